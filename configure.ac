@@ -1,0 +1,38 @@
+AC_INIT([dtprof], [0.1.0])
+AC_CONFIG_SRCDIR([src/base/error.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-pax -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+PKG_PROG_PKG_CONFIG
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
+
+missing=
+dnl NEED_MODULE(prefix, pkg-config module, Debian package)
+AC_DEFUN([NEED_MODULE], [PKG_CHECK_MODULES([$1], [$2], [], [missing="$missing $3"])])
+dnl NEED_LIBRARY(library, function, Debian package), for those with no pkg-config file
+AC_DEFUN([NEED_LIBRARY], [AC_CHECK_LIB([$1], [$2], [:], [missing="$missing $3"])])
+
+NEED_MODULE([LIBDW], [libdw >= 0.188], [libdw-dev])
+NEED_MODULE([LIBELF], [libelf], [libelf-dev])
+NEED_MODULE([XXHASH], [libxxhash >= 0.8], [libxxhash-dev])
+NEED_MODULE([ZSTD], [libzstd], [libzstd-dev])
+NEED_MODULE([ZLIB], [zlib], [zlib1g-dev])
+NEED_MODULE([NCURSES], [ncursesw], [libncurses-dev])
+NEED_MODULE([JANSSON], [jansson], [libjansson-dev])
+NEED_MODULE([CAPSTONE], [capstone], [libcapstone-dev])
+NEED_LIBRARY([Zydis], [ZydisDecoderDecodeFull], [libzydis-dev])
+NEED_LIBRARY([iberty], [cplus_demangle], [libiberty-dev])
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([libraries are missing. Their Debian packages:$missing])])
+
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([`make check' needs the package check])])
+AC_PATH_PROG([PYTHON], [python3], [python3])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,70 @@
+/* Facts about one binary's functions: from the cache, else analysed in parallel and stored. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "arch/arch.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "model/facts.h"
+#include "model/identity.h"
+#include "model/lines.h"
+
+struct analysis_options {
+	const char *vmlinux, *symfs, *debug_dir; /* each may be null */
+	unsigned threads;			 /* 0 for one a processor */
+	bool no_cache;
+	bool verbose; /* says how many functions were found in the cache, and how many analysed */
+	/* Called now and then on the calling thread, if set. Returning false stops the work. */
+	bool (*progress)(void *context, const char *binary, size_t done, size_t total);
+	void *progress_context;
+};
+
+struct analysis;
+
+/* Finds the file that ran. One that is missing or changed is no failure: see analysis_problem(). */
+struct analysis *analysis_create(const struct binary_identity *identity,
+				 const struct analysis_options *options);
+/* Opens a file that the user names, at their word. */
+MUST_USE struct error *analysis_create_for_path(const char *path,
+						const struct analysis_options *options,
+						struct analysis **analysis);
+void analysis_destroy(struct analysis *analysis);
+
+/*
+ * REASON_NO_BINARY, REASON_CHANGED_BINARY or REASON_UNSUPPORTED_ARCH if there will be no facts;
+ * REASON_NO_DEBUGINFO if they will have no types; else REASON_NONE.
+ */
+enum reason analysis_problem(const struct analysis *analysis);
+/* For samples lost to `reason` in this binary: a sentence with the file, cause and remedy. */
+const char *analysis_remedy(struct analysis *analysis, enum reason reason);
+
+/* The file that is used, or null. */
+const char *analysis_path(const struct analysis *analysis);
+const struct arch *analysis_arch(const struct analysis *analysis);
+/* What the ids in facts and lines refer to. It grows with each analysis_require*(). */
+const struct type_table *analysis_types(const struct analysis *analysis);
+
+/* The ELF virtual address of a recording's position; false if it is outside the file. */
+bool analysis_address_of(struct analysis *analysis, uint64_t position, uint64_t *address);
+
+/* Gets the facts at these addresses, in any order, and stores new ones. Fails only if stopped. */
+MUST_USE struct error *analysis_require(struct analysis *analysis, const uint64_t *addresses,
+					size_t count);
+/* Likewise their functions' source lines. */
+MUST_USE struct error *analysis_require_lines(struct analysis *analysis, const uint64_t *addresses,
+					      size_t count);
+
+/*
+ * For a required address; null if it is in no function (REASON_NO_SYMBOL) or there are no facts.
+ * The results last as long as the analysis.
+ */
+const struct function_facts *analysis_function_at(const struct analysis *analysis,
+						  uint64_t address);
+const struct function_lines *analysis_lines_at(const struct analysis *analysis, uint64_t address);
+
+/* For annotation. These read the ELF file, but no DWARF. Each gives null if there is none. */
+const uint8_t *analysis_code_of(struct analysis *analysis, const struct function_facts *function);
+/* The demangled name of the function, PLT stub or object that holds the address, and its start. */
+const char *analysis_symbol_at(struct analysis *analysis, uint64_t address, uint64_t *start);

@@ -1,0 +1,119 @@
+/*
+ * The neutral form of a machine instruction: at most one memory operand, a few operations in
+ * order, and then the registers that it clobbers. Whatever is not modelled clobbers what it may
+ * write, since a stale type is a wrong answer.
+ *
+ *	add 0x10(%rbx),%rax	memory [rbx + 0x10]	LOAD t0; ADD rax = rax + t0
+ *	push %rbp		memory [rsp - 8]	STORE rbp; ADD rsp = rsp - 8
+ *	ldp x0, x1, [x2], #16	memory [x2]		LOAD x0; LOAD x1 at 8; ADD x2 = x2 + 16
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "model/facts.h"
+
+/* Each architecture numbers the registers that it tracks from 0, below FIRST_TEMPORARY. */
+typedef uint8_t register_id;
+typedef uint64_t register_set;
+
+enum {
+	FIRST_TEMPORARY = 62, /* this one and the next hold values within one instruction */
+	REGISTER_COUNT = 64,
+	NO_REGISTER = 0xff,
+	MAX_OPERATIONS = 5,
+};
+
+static inline register_set register_bit(register_id id)
+{
+	return id == NO_REGISTER ? 0 : (register_set)1 << id;
+}
+
+enum __attribute__((packed)) segment {
+	SEGMENT_NONE,
+	SEGMENT_THREAD,	 /* relative to the thread pointer */
+	SEGMENT_PER_CPU, /* relative to the kernel's per-CPU base */
+};
+
+/* What the instruction takes the bytes for, which chooses among a union's arms. */
+enum __attribute__((packed)) data_class {
+	DATA_PLAIN, /* an integer or a pointer in a general register */
+	DATA_SIGNED,
+	DATA_UNSIGNED, /* an explicit zero extension */
+	DATA_FLOAT,
+	DATA_VECTOR, /* or any bytes moved through a vector register */
+};
+
+/* base + index * scale + displacement, with the registers' values from before the instruction. */
+struct memory_operand {
+	int64_t displacement;
+	uint32_t size; /* of all that is touched: both halves of a pair, one element of a `rep` */
+	enum access_kind access; /* ACCESS_NONE if there is no memory operand */
+	register_id base, index;
+	uint8_t scale;
+	enum segment segment;
+	enum data_class data;
+	bool is_image_address;	/* PC-relative: the displacement is the address itself */
+	bool is_implicit_stack; /* a push or pop; the slot of a call or return is no operand */
+	bool index_is_narrow, index_is_signed;
+};
+
+/* A source of NO_REGISTER is absent, or a register that is not tracked. */
+enum __attribute__((packed)) operation_kind {
+	OP_CONSTANT, /* result = immediate */
+	OP_ADDRESS,  /* result = the image address `immediate`, from the PC */
+	OP_COPY,     /* result = left, extended from `width` bytes */
+	OP_ADD,	     /* result = left + right * scale + immediate; either may be absent */
+	OP_SUBTRACT, /* result = left - right * scale; `left` is absent in a negation */
+	OP_SCALE,    /* result = left * immediate, from a multiplication or a left shift */
+	OP_MASK,     /* result = left & immediate */
+	OP_SELECT,   /* result = left or right, by a condition; an absent one is `immediate` */
+	OP_COMPUTE,  /* result = some other integer function of left and right */
+	OP_COMPUTE_FLOAT,
+	OP_LOAD,	   /* result = `width` bytes, `immediate` bytes into the memory operand */
+	OP_STORE,	   /* left goes there likewise */
+	OP_STORE_CONSTANT, /* `immediate` goes to the memory operand */
+	OP_COMPARE,	   /* sets the flags from left - (right, or if absent `immediate`) */
+	OP_TEST,	   /* sets the flags from left & immediate */
+	OP_THREAD_POINTER, /* result = the thread pointer */
+	OP_PER_CPU_BASE,   /* result = this CPU's per-CPU base */
+	OP_CURRENT_TASK,   /* result = the kernel's `current` */
+};
+
+struct operation {
+	int64_t immediate;
+	uint32_t scale;
+	enum operation_kind kind;
+	register_id result, left, right;
+	uint8_t width;	/* the bytes that it works on; a pointer needs 8 */
+	bool is_signed; /* OP_COPY and OP_LOAD extend by the sign */
+};
+
+/* When a conditional branch is taken, after an OP_COMPARE. The orderings are unsigned. */
+enum __attribute__((packed)) condition {
+	CONDITION_OTHER,
+	CONDITION_EQUAL,
+	CONDITION_NOT_EQUAL,
+	CONDITION_ABOVE,
+	CONDITION_ABOVE_OR_EQUAL,
+	CONDITION_BELOW,
+	CONDITION_BELOW_OR_EQUAL,
+};
+
+struct instruction {
+	uint64_t address;
+	uint64_t target;       /* of a direct branch, jump or call */
+	register_set clobbers; /* not those of a callee: the ABI says which they are */
+	struct memory_operand memory;
+	struct operation operations[MAX_OPERATIONS];
+	uint8_t operation_count;
+	uint8_t length;
+	uint8_t traits; /* of enum instruction_trait */
+	enum control_kind control;
+	enum condition condition;
+	register_id target_register; /* of an indirect jump or call, after the operations */
+	bool changes_flags;
+	bool is_padding; /* a no-op */
+	bool is_undecoded;
+};

@@ -1,0 +1,13 @@
+libdtprof_a_SOURCES += \
+	src/base/arena.c src/base/arena.h \
+	src/base/error.c src/base/error.h \
+	src/base/macros.h \
+	src/base/map.c src/base/map.h \
+	src/base/memory.c src/base/memory.h \
+	src/base/parallel.c src/base/parallel.h \
+	src/base/string_table.c src/base/string_table.h \
+	src/base/text.c src/base/text.h \
+	src/base/vector.c src/base/vector.h
+
+check_PROGRAMS += tests/unit/base
+tests_unit_base_LDADD = $(UNIT_LDADD)

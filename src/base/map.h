@@ -1,0 +1,34 @@
+/*
+ * A hash map from 64-bit keys to non-zero 64-bit values. A zeroed map is empty. For a wider key,
+ * hash it with map_hash() or map_mix(): at 64 bits a collision is not to be expected.
+ */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct map_entry {
+	uint64_t key;
+	union {
+		uint64_t value; /* 0 in a free entry */
+		void *pointer;
+	};
+};
+
+struct map {
+	struct map_entry *entries;
+	size_t count, capacity;
+};
+
+void map_deinit(struct map *map);
+/* 0 or null if the key is absent. */
+uint64_t map_get(const struct map *map, uint64_t key);
+void *map_get_pointer(const struct map *map, uint64_t key);
+/* Adds the key, or replaces its value. */
+void map_put(struct map *map, uint64_t key, uint64_t value);
+void map_put_pointer(struct map *map, uint64_t key, void *pointer);
+
+uint64_t map_hash(const void *bytes, size_t size);
+uint64_t map_hash_string(const char *string);
+/* Folds one more value into a hash. */
+uint64_t map_mix(uint64_t hash, uint64_t value);

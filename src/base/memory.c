@@ -1,0 +1,45 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+void memory_exhausted(void)
+{
+	fputs("dtprof: out of memory; raise the limit (ulimit -v), or use fewer threads (-j 1)\n",
+	      stderr);
+	_exit(EXIT_FAILURE);
+}
+
+static void *checked(void *block)
+{
+	if (!block)
+		memory_exhausted();
+	return block;
+}
+
+void *memory_allocate(size_t count, size_t size)
+{
+	return checked(calloc(count ?: 1, size ?: 1));
+}
+
+void *memory_resize(void *block, size_t count, size_t size)
+{
+	return checked(reallocarray(block, count ?: 1, size ?: 1));
+}
+
+char *memory_copy_string(const char *string)
+{
+	return checked(strdup(string));
+}
+
+char *memory_format(const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	char *text;
+	int length = vasprintf(&text, format, arguments);
+	va_end(arguments);
+	return checked(length < 0 ? NULL : text);
+}

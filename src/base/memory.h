@@ -1,0 +1,31 @@
+/* Allocation that cannot fail: when memory runs out, the process ends with a message. */
+#pragma once
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#include "base/macros.h"
+
+_Noreturn void memory_exhausted(void);
+
+/* Zeroed. */
+void *memory_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+char *memory_copy_string(const char *string) __attribute__((returns_nonnull));
+char *memory_format(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+
+#define ALLOCATE(type, count) ((type *)memory_allocate(count, sizeof(type)))
+
+static inline void memory_release(void *variable)
+{
+	free(*(void **)variable);
+}
+#define AUTO_FREE CLEANUP(memory_release)
+
+/* Takes a pointer out of a variable, so that the variable's cleanup leaves it alone. */
+#define TAKE(variable)                         \
+	({                                     \
+		__auto_type taken_ = variable; \
+		(variable) = NULL;             \
+		taken_;                        \
+	})

@@ -1,0 +1,31 @@
+#include "base/string_table.h"
+
+#include <string.h>
+
+void string_table_deinit(struct string_table *table)
+{
+	arena_deinit(&table->text);
+	vector_deinit(&table->strings);
+	map_deinit(&table->ids);
+}
+
+string_id string_table_intern_bytes(struct string_table *table, const char *bytes, size_t length)
+{
+	length = strnlen(bytes, length);
+	if (!length)
+		return STRING_EMPTY;
+	uint64_t key = map_hash(bytes, length);
+	for (string_id id; (id = (string_id)map_get(&table->ids, key)); key++) {
+		const char *known = string_table_text(table, id);
+		if (strncmp(known, bytes, length) == 0 && !known[length])
+			return id;
+	}
+	vector_push(&table->strings, arena_copy_text(&table->text, bytes, length));
+	map_put(&table->ids, key, table->strings.count);
+	return (string_id)table->strings.count;
+}
+
+string_id string_table_intern(struct string_table *table, const char *string)
+{
+	return string ? string_table_intern_bytes(table, string, strlen(string)) : STRING_EMPTY;
+}

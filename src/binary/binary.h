@@ -1,0 +1,88 @@
+/*
+ * An ELF file with its debug file: symbols, bytes and relocations, by ELF virtual address. A kernel
+ * module is given addresses and is relocated, DWARF included; each of its undefined symbols gets
+ * an address of its own, outside every section.
+ *
+ * After binary_load(), all that takes a const binary is thread-safe.
+ */
+#pragma once
+
+#include <elfutils/libdw.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "model/identity.h"
+
+struct binary;
+
+struct symbol {
+	uint64_t address, size; /* a thread-local one's address is its offset in the block */
+	const char *name;	/* as in the file, without a version */
+	bool is_function;
+	bool is_local;
+};
+
+enum region {
+	REGION_NONE,
+	REGION_CODE,
+	REGION_PLT,
+	REGION_GOT,
+	REGION_CONSTANT, /* .rodata and .data.rel.ro */
+	REGION_DATA,
+	REGION_PER_CPU, /* the kernel's template of the per-CPU variables */
+};
+
+/* What a pointer-sized slot holds once the file is loaded. */
+struct slot {
+	enum slot_kind {
+		SLOT_ADDRESS,
+		SLOT_THREAD_OFFSET, /* a variable's distance from the thread pointer */
+		SLOT_THREAD_MODULE, /* the argument of __tls_get_addr starts here */
+		SLOT_THREAD_DESCRIPTOR,
+	} kind;
+	/* The address, or the offset in the thread-local block; for an import, only the addend. */
+	uint64_t value;
+	const char *import; /* the symbol's name, if another file defines it */
+};
+
+/* Calls in [start, end) throw to `pad`. */
+struct landing_site {
+	uint64_t start, end, pad;
+};
+
+enum machine binary_machine(const struct binary *binary);
+/* The kernel or a module. */
+bool binary_is_kernel(const struct binary *binary);
+/* Whether a plain number in the code can be an address: not in a PIE or a shared library. */
+bool binary_has_fixed_addresses(const struct binary *binary);
+
+/* The function or object that holds the address, or null. */
+const struct symbol *binary_symbol_at(const struct binary *binary, uint64_t address);
+/* The first function or object that starts after the address, or null. */
+const struct symbol *binary_symbol_after(const struct binary *binary, uint64_t address);
+const struct symbol *binary_thread_symbol_at(const struct binary *binary, uint64_t offset);
+/* The size and alignment of the thread-local block; false if there is none. */
+bool binary_thread_block(const struct binary *binary, uint64_t *size, uint64_t *alignment);
+
+enum region binary_region_at(const struct binary *binary, uint64_t address);
+/* The file's bytes from the address to the end of their section, or null. */
+const uint8_t *binary_bytes_at(const struct binary *binary, uint64_t address, size_t *size);
+/* From the slot's dynamic relocation, else from its bytes. False if it has neither. */
+bool binary_slot_at(const struct binary *binary, uint64_t address, struct slot *slot);
+
+/* Where the kernel's static key at this instruction can jump to, or 0. */
+uint64_t binary_static_key_target(const struct binary *binary, uint64_t address);
+/* The exception table of the code that starts at `start`, by address. The caller frees it. */
+struct landing_site *binary_landing_sites(const struct binary *binary, uint64_t start,
+					  size_t *count);
+
+/*
+ * A new libdw handle, with its dwz file attached, for one thread's use; null if there is no debug
+ * information. Its addresses are those of this header. The binary owns it. Thread-safe.
+ */
+Dwarf *binary_open_dwarf(struct binary *binary);
+
+/* The readable form of a C++ or Rust name, else a copy. The caller frees it. */
+char *symbol_demangle(const char *name);

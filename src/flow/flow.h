@@ -1,0 +1,21 @@
+/* The type flow: from a function's code and debug information to its facts. */
+#pragma once
+
+#include "arch/arch.h"
+#include "base/text.h"
+#include "binary/binary.h"
+#include "dwarf/debug_info.h"
+#include "model/facts.h"
+
+/* One thread's analyser. The ids in its facts refer to `types`. */
+struct flow;
+struct flow *flow_create(const struct binary *binary, const struct arch *arch,
+			 struct debug_reader *reader, struct type_table *types);
+void flow_destroy(struct flow *flow);
+
+/* Analyses a function symbol. The result depends on nothing that was analysed before. */
+void flow_analyse(struct flow *flow, const struct symbol *function, struct function_facts *facts);
+
+/* Appends the chain of evidence for the access at `address`, one step a line. */
+void flow_explain(struct flow *flow, const struct symbol *function, uint64_t address,
+		  struct text *explanation);

@@ -1,0 +1,101 @@
+/* Recordings in, hits out. Memory follows the number of distinct sites, not of samples. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/string_table.h"
+#include "model/identity.h"
+
+typedef uint32_t binary_index; /* in `binaries` */
+typedef uint32_t event_index;  /* in `events` */
+
+struct event {
+	const char *name;
+	uint64_t samples, period;
+	bool is_simulated; /* exact counts, with no sampling noise */
+	bool has_weight, has_data_source, has_data_address, has_registers, has_branches;
+};
+
+/* The parts of a sample's context that keep hits apart. The others are left zero. */
+enum context_field {
+	CONTEXT_COMM = 1 << 0,
+	CONTEXT_PID = 1 << 1,
+	CONTEXT_TID = 1 << 2,
+	CONTEXT_CPU = 1 << 3,
+};
+
+enum { CPU_UNKNOWN = UINT32_MAX };
+
+struct context {
+	uint64_t data_source; /* perf_mem_data_src; always kept, 0 if not recorded */
+	string_id comm;	      /* in `strings` */
+	uint32_t pid, tid, cpu;
+};
+
+struct site {
+	uint64_t position; /* of the binary's position_kind */
+	binary_index binary;
+};
+
+/* The samples of one event that agree in site, exactness and context. */
+struct hit {
+	struct site site;
+	struct context context;
+	event_index event;
+	bool is_exact; /* flagged exact, a page fault, or simulated: not a late sample */
+	uint64_t samples, period;
+	uint64_t weight; /* the sum of the latencies */
+};
+
+/* Straight-line code between two taken branches of a branch stack. */
+struct branch_run {
+	struct site first;	/* where one branch arrived */
+	uint64_t last;		/* the position of the next branch */
+	uint64_t count, cycles; /* of the runs that carry cycles */
+	uint32_t min_cycles, max_cycles;
+};
+
+/* One sample, for those who need more than sums. */
+struct sample {
+	struct site site;
+	struct context context; /* with every field */
+	event_index event;
+	bool is_exact;
+	uint64_t ip; /* as recorded, so ip less the ELF address is the load bias */
+	uint64_t time, period, weight;
+	uint64_t data_address;	/* 0 if not recorded */
+	uint64_t register_mask; /* which of `registers` hold values from the moment of `ip` */
+	uint64_t registers[64];
+};
+
+struct recording_options {
+	const char *const *paths; /* merged; "-" is standard input */
+	size_t path_count;
+	const char *list_binary; /* the ELF file of an address list, or null */
+	unsigned context_fields; /* of enum context_field */
+	bool wants_branches;
+	bool wants_replay; /* keeps standard input, for recording_replay() */
+};
+
+struct recording {
+	struct string_table strings;
+	VECTOR(struct event) events;
+	VECTOR(struct binary_identity) binaries;
+	VECTOR(struct hit) hits; /* every sample is in exactly one */
+	VECTOR(struct branch_run) branch_runs;
+	uint64_t lost_samples;
+	uint32_t cache_line_size; /* as recorded, else 64 */
+	struct recording_sources *sources;
+};
+
+/* Warnings go to standard error. After a failure there is nothing to release. */
+MUST_USE struct error *recording_read(struct recording *recording,
+				      const struct recording_options *options);
+void recording_deinit(struct recording *recording);
+
+/* Streams the samples again, one file after another, each in time order. */
+MUST_USE struct error *recording_replay(struct recording *recording,
+					void (*visit)(void *context, const struct sample *sample),
+					void *context);

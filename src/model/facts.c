@@ -1,0 +1,46 @@
+#include "model/facts.h"
+
+void function_facts_deinit(struct function_facts *facts)
+{
+	free(facts->instructions);
+	free(facts->accesses);
+	free(facts->predecessors);
+	*facts = (struct function_facts){ 0 };
+}
+
+void function_facts_import(struct function_facts *facts, struct type_table *table,
+			   const struct type_table *source)
+{
+	facts->name = type_table_import_text(table, source, facts->name);
+	for (uint32_t i = 0; i < facts->access_count; i++) {
+		struct access *access = &facts->accesses[i];
+		access->type = type_table_import(table, source, access->type);
+		access->member = type_table_import_text(table, source, access->member);
+		access->route = type_table_import_text(table, source, access->route);
+		access->variable = type_table_import_text(table, source, access->variable);
+	}
+}
+
+const struct instruction_facts *function_facts_instruction_at(const struct function_facts *facts,
+							      uint64_t address)
+{
+	uint64_t offset = address - facts->start;
+	uint32_t low = 0, high = facts->instruction_count;
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2;
+		const struct instruction_facts *instruction = &facts->instructions[middle];
+		if (offset < instruction->offset)
+			high = middle;
+		else if (offset - instruction->offset >= instruction->length)
+			low = middle + 1;
+		else
+			return instruction;
+	}
+	return NULL;
+}
+
+const char *access_kind_name(enum access_kind kind)
+{
+	static const char *const names[] = { "none", "read", "write", "read-write" };
+	return names[kind];
+}

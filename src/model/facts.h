@@ -1,0 +1,121 @@
+/* All that reports need to know about one function. It depends on the binary alone. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "model/reason.h"
+#include "model/types.h"
+
+enum __attribute__((packed)) access_kind {
+	ACCESS_NONE,
+	ACCESS_READ,
+	ACCESS_WRITE,
+	ACCESS_READ_WRITE, /* both bits */
+};
+
+enum __attribute__((packed)) control_kind {
+	CONTROL_NEXT,
+	CONTROL_BRANCH, /* conditional */
+	CONTROL_JUMP,
+	CONTROL_INDIRECT_JUMP,
+	CONTROL_CALL,
+	CONTROL_INDIRECT_CALL,
+	CONTROL_RETURN,
+	CONTROL_TRAP, /* execution does not go on */
+	CONTROL_COUNT,
+};
+
+/* What bears on late samples. */
+enum instruction_trait {
+	TRAIT_FUSES = 1 << 0,	/* retires as one with a conditional branch that follows it */
+	TRAIT_REPEATS = 1 << 1, /* an interrupt can arrive in its middle, as in `rep movs` */
+	TRAIT_IDLES = 1 << 2,
+	TRAIT_ENABLES_INTERRUPTS = 1 << 3,
+	TRAIT_ATOMIC = 1 << 4,
+	TRAIT_ENTRY = 1 << 5,		    /* a call arrives here */
+	TRAIT_FOREIGN_PREDECESSOR = 1 << 6, /* also reached from code that is not listed */
+	TRAIT_ENTERS_KERNEL = 1 << 7,
+};
+
+/* A register by its bit number in perf's `sample_regs_user`. */
+typedef uint8_t sampled_register;
+enum { SAMPLED_REGISTER_NONE = 0xff };
+
+enum __attribute__((packed)) address_form {
+	ADDRESS_UNKNOWN,   /* thread-local, per-CPU, or no access */
+	ADDRESS_REGISTERS, /* base + index * scale + displacement */
+	ADDRESS_IMAGE,	   /* displacement is an ELF virtual address: add the load bias */
+	ADDRESS_FORM_COUNT,
+};
+
+struct address_expression {
+	int64_t displacement;
+	enum address_form form;
+	sampled_register base, index;
+	uint8_t scale;
+	bool index_is_narrow, index_is_signed; /* only its low 32 bits count, extended so */
+	bool is_overwritten; /* the instruction changes its base or index: no use afterwards */
+};
+
+/* One instruction's memory access. */
+struct access {
+	uint64_t offset;    /* in `type`; an unknown array index counts as 0 */
+	type_id type;	    /* TYPE_NONE unless the instruction's reason is REASON_NONE */
+	string_id member;   /* the path users see, such as "entries[].value"; empty for a scalar */
+	string_id route;    /* member numbers from `type` inward, anonymous levels too: "3.0.1" */
+	string_id variable; /* where the object or scalar came from: "jiffies", "*MemPage.aData" */
+	uint32_t size;
+	enum access_kind kind;
+	enum unknown_cause cause;
+	struct address_expression address;
+};
+
+enum { NO_ACCESS = UINT32_MAX };
+
+struct instruction_facts {
+	uint64_t target; /* of a direct branch, jump or call; else 0 */
+	uint32_t offset; /* from the function's start */
+	uint32_t access; /* in `accesses`, or NO_ACCESS */
+	/* Its predecessors other than the previous instruction, in `predecessors`. */
+	uint32_t first_predecessor, predecessor_count;
+	uint8_t length;
+	uint8_t traits; /* of enum instruction_trait */
+	enum control_kind control;
+	enum reason reason;
+	bool follows_previous; /* the previous instruction falls through, or returns, to it */
+};
+
+/*
+ * One ELF symbol's code, so a `.cold` part has facts of its own. Ids refer to the binary's type
+ * table. With a reason such as REASON_NO_DEBUGINFO the instructions are still listed, except for
+ * REASON_NO_SYMBOL, which marks a gap between functions.
+ */
+struct function_facts {
+	uint64_t start, size;
+	string_id name; /* demangled */
+	enum reason reason;
+	uint32_t instruction_count, access_count, predecessor_count;
+	struct instruction_facts *instructions;
+	struct access *accesses;
+	uint32_t *predecessors; /* numbers of instructions */
+};
+
+/* Frees the three arrays. */
+void function_facts_deinit(struct function_facts *facts);
+/* Rewrites the ids in `facts` from those of `source` to those of `table`. */
+void function_facts_import(struct function_facts *facts, struct type_table *table,
+			   const struct type_table *source);
+/* The instruction that holds the address, or null. */
+const struct instruction_facts *function_facts_instruction_at(const struct function_facts *facts,
+							      uint64_t address);
+
+static inline const struct access *
+function_facts_access(const struct function_facts *facts,
+		      const struct instruction_facts *instruction)
+{
+	return instruction->access == NO_ACCESS ? NULL : &facts->accesses[instruction->access];
+}
+
+/* "read", "write" or "read-write". */
+const char *access_kind_name(enum access_kind kind);

@@ -1,0 +1,43 @@
+/* What a recording knows about a file whose code ran. */
+#pragma once
+
+#include <stdint.h>
+
+enum machine { MACHINE_UNKNOWN, MACHINE_X86_64, MACHINE_ARM64, MACHINE_OTHER };
+
+enum binary_kind {
+	BINARY_USER, /* a program or a shared library */
+	BINARY_KERNEL,
+	BINARY_MODULE,
+	BINARY_VDSO,
+	BINARY_ANONYMOUS, /* JIT code, or an address in no mapping: there is no file */
+};
+
+enum { BUILD_ID_CAPACITY = 20 };
+
+struct build_id {
+	uint8_t size; /* 0 if unknown */
+	uint8_t bytes[BUILD_ID_CAPACITY];
+};
+
+/* How a recording's positions in a binary become ELF virtual addresses. */
+enum position_kind {
+	POSITION_FILE_OFFSET,
+	POSITION_ADDRESS,     /* they are addresses already */
+	POSITION_FROM_ANCHOR, /* a distance from `anchor`, or from the start of a module's code */
+};
+
+/* Zero means unknown in each number. */
+struct binary_identity {
+	const char *path; /* as recorded */
+	const char *name; /* the base name that reports show */
+	enum binary_kind kind;
+	enum machine machine; /* of the recording */
+	enum position_kind position_kind;
+	const char *anchor;	    /* the kernel symbol that undoes KASLR, such as _text */
+	const char *kernel_release; /* null if unknown */
+	struct build_id build_id;
+	uint32_t device_major, device_minor;
+	uint64_t inode, generation;
+	int64_t recorded_at; /* nanoseconds since 1970; a file written later has changed */
+};

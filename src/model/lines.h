@@ -1,0 +1,29 @@
+/* Where a function's code came from in the source. Ids refer to the binary's type table. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/string_table.h"
+
+enum { NO_CALLER = UINT32_MAX };
+
+/* One level of an inline chain. */
+struct source_place {
+	string_id function;
+	string_id file; /* with the compilation folder, if it was relative */
+	uint32_t line;
+	uint32_t
+		caller; /* where `function` was inlined: a lower number in `places`, or NO_CALLER */
+};
+
+/* The code from `offset` to the next row's. */
+struct line_row {
+	uint32_t offset; /* from the function's start */
+	uint32_t place;	 /* the innermost */
+};
+
+struct function_lines {
+	uint32_t row_count, place_count;
+	struct line_row *rows; /* by offset */
+	struct source_place *places;
+};

@@ -1,0 +1,66 @@
+#include <stdatomic.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "base/string_table.h"
+#include "base/text.h"
+#include "tests/unit/unit.h"
+
+START_TEST(map_agrees_with_an_array)
+{
+	enum { KEYS = 5000 };
+	static uint64_t expected[KEYS];
+	CLEANUP(map_deinit) struct map map = { 0 };
+	uint64_t seed = 1;
+	for (int i = 0; i < 4 * KEYS; i++) {
+		uint64_t key = unit_random(&seed) % KEYS;
+		ck_assert_uint_eq(map_get(&map, key << 40), expected[key]);
+		expected[key] = unit_random(&seed) | 1;
+		map_put(&map, key << 40, expected[key]);
+	}
+}
+
+START_TEST(equal_strings_share_an_id)
+{
+	CLEANUP(string_table_deinit) struct string_table table = { 0 };
+	string_id next = string_table_intern(&table, "next");
+	ck_assert_uint_eq(string_table_intern_bytes(&table, "next_hop", 4), next);
+	ck_assert_uint_ne(string_table_intern(&table, "next_hop"), next);
+	ck_assert_uint_eq(string_table_intern(&table, ""), STRING_EMPTY);
+	ck_assert_str_eq(string_table_text(&table, next), "next");
+}
+
+START_TEST(sorted_search_counts_keys)
+{
+	AUTO_VECTOR(uint64_t) keys = { 0 };
+	for (uint64_t key = 100; key > 0; key -= 10)
+		vector_push(&keys, key);
+	vector_sort(&keys, compare_leading_key);
+	ck_assert_uint_eq(sorted_count_up_to(keys.items, keys.count, sizeof(uint64_t), 9), 0);
+	ck_assert_uint_eq(sorted_count_up_to(keys.items, keys.count, sizeof(uint64_t), 30), 3);
+	ck_assert_uint_eq(sorted_count_up_to(keys.items, keys.count, sizeof(uint64_t), 999), 10);
+}
+
+START_TEST(control_characters_become_text)
+{
+	AUTO_FREE char *printable = text_printable("a\033[2J\xc2\x9b\xff größe");
+	ck_assert_str_eq(printable, "a\\x1b[2J\\xc2\\x9b\\xff größe");
+}
+
+static void count_visit(void *context, size_t item, unsigned worker)
+{
+	atomic_int *visits = context;
+	visits[item] += worker < 4;
+}
+
+START_TEST(parallel_for_visits_each_item_once)
+{
+	static atomic_int visits[1000];
+	parallel_for(ARRAY_SIZE(visits), 4, count_visit, visits);
+	for (size_t i = 0; i < ARRAY_SIZE(visits); i++)
+		ck_assert_int_eq(visits[i], 1);
+}
+
+UNIT_SUITE("base", map_agrees_with_an_array, equal_strings_share_an_id, sorted_search_counts_keys,
+	   control_characters_become_text, parallel_for_visits_each_item_once)
