@@ -1,0 +1,11 @@
+bin_PROGRAMS = dtprof
+dtprof_SOURCES = \
+	src/cli/command.c src/cli/command.h src/cli/commands.def \
+	src/cli/common_options.c src/cli/common_options.h \
+	src/cli/help.c src/cli/help.h \
+	src/cli/main.c \
+	src/cli/options.c src/cli/options.h \
+	src/cli/output.c src/cli/output.h \
+	src/cli/progress.c src/cli/progress.h
+
+# One line a command.

@@ -1,0 +1,2 @@
+libdtprof_a_SOURCES += \
+	src/render/output_file.c src/render/output_file.h

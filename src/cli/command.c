@@ -1,0 +1,28 @@
+#include "cli/command.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+
+int command_finish(struct error *error)
+{
+	if (!error)
+		return EXIT_RESULT;
+	print_notice("%s", error->message);
+	error_destroy(error);
+	return EXIT_NO_RESULT;
+}
+
+int command_misuse(const struct command *command, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	AUTO_FREE char *message = NULL;
+	if (vasprintf(&message, format, arguments) < 0)
+		memory_exhausted();
+	va_end(arguments);
+	print_notice("%s", message);
+	fprintf(stderr, "Try 'dtprof %s --help'.\n", command->name);
+	return EXIT_MISUSE;
+}

@@ -1,0 +1,54 @@
+#include "cli/progress.h"
+
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+enum { QUIET_MILLISECONDS = 1000, UPDATE_MILLISECONDS = 100, LINE_WIDTH = 79 };
+
+static int64_t milliseconds_now(void)
+{
+	struct timespec now;
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void show_line(const char *line)
+{
+	fprintf(stderr, "%-*.*s\r", LINE_WIDTH, LINE_WIDTH, line);
+}
+
+static bool report_analysis(void *context, const char *binary, size_t done, size_t total)
+{
+	struct progress *progress = context;
+	int64_t now = milliseconds_now();
+	if (done >= total) {
+		progress_clear(progress);
+	} else if (now >= progress->next_update) {
+		AUTO_FREE char *name = text_printable(binary);
+		AUTO_FREE char *line =
+			memory_format("Analysing: %zu of %zu functions of %s", done, total, name);
+		show_line(line);
+		progress->is_shown = true;
+		progress->next_update = now + UPDATE_MILLISECONDS;
+	}
+	return true;
+}
+
+void progress_init(struct progress *progress, struct analysis_options *options)
+{
+	*progress = (struct progress){ .next_update = milliseconds_now() + QUIET_MILLISECONDS };
+	if (isatty(STDERR_FILENO)) {
+		options->progress = report_analysis;
+		options->progress_context = progress;
+	}
+}
+
+void progress_clear(struct progress *progress)
+{
+	if (progress->is_shown)
+		show_line("");
+	progress->is_shown = false;
+}
