@@ -26,3 +26,10 @@ int command_misuse(const struct command *command, const char *format, ...)
 	fprintf(stderr, "Try 'dtprof %s --help'.\n", command->name);
 	return EXIT_MISUSE;
 }
+
+int command_refuse(const struct command *command, struct error *error)
+{
+	int status = command_misuse(command, "%s", error->message);
+	error_destroy(error);
+	return status;
+}

@@ -32,3 +32,5 @@ struct command {
 int command_finish(struct error *error);
 /* Says what is wrong with the command line, and returns EXIT_MISUSE. */
 int command_misuse(const struct command *command, const char *format, ...) PRINTF_LIKE(2);
+/* Likewise from an error, which it destroys. */
+int command_refuse(const struct command *command, struct error *error);

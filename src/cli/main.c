@@ -31,11 +31,8 @@ static int run_command(const struct command *command, int argc, char **argv)
 	struct parsed_options parsed;
 	struct error *error = options_parse(command->options, command->stops_at_argument, argc,
 					    argv, &arena, settings, &parsed);
-	if (error) {
-		int status = command_misuse(command, "%s", error->message);
-		error_destroy(error);
-		return status;
-	}
+	if (error)
+		return command_refuse(command, error);
 	if (!parsed.wants_help)
 		return command->run(settings, parsed.arguments);
 	help_print_command(stdout, command);

@@ -1,0 +1,62 @@
+#include "cli/profile_settings.h"
+
+const struct option_group input_option_group = {
+	"Input",
+	(const struct option_spec[]){
+		{ 'i', "input", "FILE",
+		  "the recording (default: perf.data); - is standard input; several are merged",
+		  STORE(REPEATED, struct profile_settings, inputs) },
+		{ 0 },
+	},
+};
+
+const struct option_group list_option_group = {
+	"Input",
+	(const struct option_spec[]){
+		{ 0, "binary", "ELF", "the input is a list of addresses in this file",
+		  STORE(TEXT, struct recording_options, list_binary) },
+		{ 0 },
+	},
+};
+
+#define STORE_LIST(field) STORE(COMMA_LIST, struct selection, field)
+
+const struct option_group selection_option_group = {
+	"Samples",
+	(const struct option_spec[]){
+		{ 'e', "event", "NAMES", "only these events; the first gives the order",
+		  STORE_LIST(events) },
+		{ 'd', "dsos", "NAMES", "only these binaries", STORE_LIST(dsos) },
+		{ 'S', "symbols", "NAMES", "only these functions", STORE_LIST(symbols) },
+		{ 'c', "comms", "NAMES", "only these commands", STORE_LIST(comms) },
+		{ 0, "pid", "LIST", "only these processes", STORE_LIST(pids) },
+		{ 0, "tid", "LIST", "only these threads", STORE_LIST(tids) },
+		{ 'C', "cpu", "LIST", "only these processors, such as 0-3,8", STORE_LIST(cpus) },
+		{ 0, "skid", "auto|none|previous",
+		  "move samples to the instruction that ran before: those that are not exact "
+		  "(default), none, or all",
+		  STORE(CHOICE, struct selection, skid) },
+		{ 0, "weight", "auto|period",
+		  "shares go by latency where it was recorded (default), or always by period",
+		  STORE(CHOICE, struct selection, weighting) },
+		{ 0 },
+	},
+};
+
+int profile_settings_load(struct profile_settings *settings, const struct command *command,
+			  struct profile **profile)
+{
+	static const char *const default_input[] = { "perf.data" };
+	struct profile_options options = settings->options;
+	struct error *error = selection_check(&options.selection);
+	if (error)
+		return command_refuse(command, error);
+
+	options.recording.paths = settings->inputs.count ? settings->inputs.items : default_input;
+	options.recording.path_count = settings->inputs.count ?: 1;
+	if (!options.analysis.progress)
+		progress_init(&settings->progress, &options.analysis);
+	error = profile_create(&options, profile);
+	progress_clear(&settings->progress);
+	return command_finish(error);
+}

@@ -1,0 +1,23 @@
+/* Finding what the user named, and what they may have meant. */
+#pragma once
+
+#include "profile/profile.h"
+
+typedef VECTOR(const struct profile_type *) type_list;
+
+/*
+ * Appends the types of that name, hottest first; with a null or empty name, all. The keyword, the
+ * scope, template arguments and letter case may be left out where nothing matches more exactly, and
+ * a scalar answers to its variable. If there is none, the error gives the nearest names.
+ */
+MUST_USE struct error *names_find_types(const struct profile *profile, const char *name,
+					type_list *types);
+/* The profile's entry for a type of any table, or null if it has no samples. */
+const struct profile_type *names_type_of_access(const struct profile *profile,
+						const struct type_table *table,
+						const struct access *access);
+
+/* Appends up to five of the candidates, nearest first and comma-separated. Ties keep their order.
+ */
+void names_append_nearest(struct text *text, const char *wanted, const char *const *candidates,
+			  size_t count);

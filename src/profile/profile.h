@@ -1,0 +1,119 @@
+/*
+ * A recording's hits, joined with the facts about their instructions:
+ *
+ *	hit (one event and context) -> site (one instruction) -> member node -> type
+ *
+ * Every sample that the selection takes is in one site, and so under one type or one reason.
+ *Nothing here is ordered by an id or a pointer, so a profile is the same whatever the cache held.
+ */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "input/recording.h"
+#include "profile/member_tree.h"
+#include "profile/selection.h"
+
+struct profile_event {
+	const char *name;
+	const struct event *recorded; /* its sums are from before the selection */
+	bool is_weighted;	      /* its cost is latency */
+	bool is_timer;
+};
+
+struct profile_binary {
+	const struct binary_identity *identity;
+	struct analysis *analysis; /* null if no selected sample is in it */
+};
+
+/* The samples that are put down to one instruction, for one reason. */
+struct profile_site {
+	const struct profile_binary *binary;
+	uint64_t address; /* ELF virtual, after the late-sample move; with no file, the position */
+	const struct function_facts *function;	     /* null if none is known */
+	const struct instruction_facts *instruction; /* likewise */
+	const struct access *access;		     /* null if the samples touch no memory */
+	enum reason reason;			     /* REASON_NONE if there is a type */
+	struct profile_type *type;
+	const struct member_node *node; /* where the access's route ends */
+	struct counts *counts;
+};
+
+typedef VECTOR(const struct profile_site *) site_list;
+
+/* One type, from every binary that has it. A scalar is one of these for each variable. */
+struct profile_type {
+	const char *name;
+	const char *variable; /* of a scalar; else empty */
+	const char *label;    /* the name, and a scalar's variable: "u8 (*MemPage.aData)" */
+	uint64_t identity, size;
+	type_id id; /* in `members.table` */
+	struct member_tree members;
+	struct counts *counts; /* the root's */
+	site_list sites;       /* by binary and address */
+};
+
+struct profile_hit {
+	const struct profile_site *site;
+	const struct hit *recorded;
+	uint32_t event; /* in the profile's `events` */
+};
+
+/* Samples that a missing, changed or stripped file kept from having a type. */
+struct profile_problem {
+	const struct profile_binary *binary;
+	enum reason reason;
+	const char *remedy;
+	struct counts *counts;
+};
+
+struct profile_options {
+	struct recording_options recording; /* the selection's context fields are added to it */
+	struct analysis_options analysis;
+	struct selection selection;
+	bool skips_analysis; /* for tables of contexts alone: sites have no function and no type */
+};
+
+struct profile {
+	struct profile_options options;
+	struct recording recording;
+	VECTOR(struct profile_event) events; /* those that are selected and have samples */
+	struct counts *total;
+	struct counts *reasons[REASON_COUNT];	 /* REASON_NONE sums the samples with a type */
+	struct profile_binary *binaries;	 /* one for each of the recording's */
+	VECTOR(struct profile_type *) types;	 /* hottest first */
+	VECTOR(struct profile_site *) sites;	 /* by binary, address and reason */
+	VECTOR(struct profile_hit) hits;	 /* in no order */
+	VECTOR(struct profile_problem) problems; /* largest first */
+	struct map sites_by_place, types_by_identity;
+	struct arena arena;
+};
+
+/* Reads the recording, and gets the facts of the functions that were hit. */
+MUST_USE struct error *profile_create(const struct profile_options *options,
+				      struct profile **profile);
+/* Takes null too. */
+void profile_destroy(struct profile *profile);
+
+static inline void profile_release(struct profile **profile)
+{
+	profile_destroy(*profile);
+}
+#define AUTO_PROFILE CLEANUP(profile_release) struct profile
+
+/* Zeroed, and as long-lived as the profile. */
+struct counts *profile_new_counts(struct profile *profile);
+/* Adds a hit to its event's entry in `counts`. */
+void profile_count_hit(const struct profile *profile, const struct profile_hit *hit,
+		       struct counts *counts);
+
+/* One sample of recording_replay(), as the profile has counted it. */
+struct placed_sample {
+	const struct profile_site *site;
+	struct origin origin;
+	uint64_t load_bias; /* an address in the process less its ELF address */
+	uint32_t event;	    /* in the profile's `events` */
+};
+
+/* False if the selection leaves the sample out. */
+bool profile_place_sample(const struct profile *profile, const struct sample *sample,
+			  struct placed_sample *placed);

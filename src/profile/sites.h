@@ -1,0 +1,30 @@
+/* From a member or a function to its instructions, and from those to the source. */
+#pragma once
+
+#include "profile/profile.h"
+
+/* The text of an id in the site's function, access or source place. */
+const char *site_text(const struct profile_site *site, string_id id);
+/* "[unknown]" if it is in no function. */
+const char *site_function_name(const struct profile_site *site);
+
+/* Appends the sites that touch the member, or one below it, or span it: hottest first by `event`.
+ */
+void sites_of_member(const struct profile *profile, const struct profile_type *type,
+		     const struct member_node *node, size_t event, site_list *sites);
+/* The sites in [start, end) of a binary, as a run of `profile->sites`. */
+struct profile_site *const *sites_in_range(const struct profile *profile,
+					   const struct profile_binary *binary, uint64_t start,
+					   uint64_t end, size_t *count);
+
+/* Gets the source lines of these sites. Fails only if the analysis is stopped. */
+MUST_USE struct error *sites_require_lines(const struct profile *profile,
+					   const struct profile_site *const *sites, size_t count);
+/*
+ * The innermost place of a site whose lines were required, or null. Its `caller` is a number in
+ * `(*lines)->places`; `lines` may be null.
+ */
+const struct source_place *site_source_place(const struct profile_site *site,
+					     const struct function_lines **lines);
+/* Appends "file.c:12", or nothing if the line is unknown. */
+void site_describe_line(const struct profile_site *site, struct text *text);
