@@ -1,0 +1,21 @@
+libdtprof_a_SOURCES += \
+	src/arch/arch.c src/arch/arch.h \
+	src/arch/emit.h \
+	src/arch/instruction.h \
+	src/arch/x86_64/arithmetic.c \
+	src/arch/x86_64/control.c \
+	src/arch/x86_64/decode.c \
+	src/arch/x86_64/descriptor.c \
+	src/arch/x86_64/format.c \
+	src/arch/x86_64/lowering.h \
+	src/arch/x86_64/move.c \
+	src/arch/x86_64/operands.c \
+	src/arch/x86_64/vector.c \
+	src/arch/x86_64/x86_64.h
+
+INSTRUCTION_CHECKS = tests/unit/instruction_checks.c tests/unit/instruction_checks.h \
+	tests/unit/decoder_asserts.h
+
+check_PROGRAMS += tests/unit/x86_64
+tests_unit_x86_64_SOURCES = tests/unit/x86_64.c $(INSTRUCTION_CHECKS)
+tests_unit_x86_64_LDADD = $(UNIT_LDADD)
