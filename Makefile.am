@@ -33,3 +33,4 @@ include src/render/local.mk
 include src/tui/local.mk
 include src/cli/local.mk
 include tests/local.mk
+include tests/fuzz/local.mk

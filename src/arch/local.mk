@@ -19,3 +19,7 @@ INSTRUCTION_CHECKS = tests/unit/instruction_checks.c tests/unit/instruction_chec
 check_PROGRAMS += tests/unit/x86_64
 tests_unit_x86_64_SOURCES = tests/unit/x86_64.c $(INSTRUCTION_CHECKS)
 tests_unit_x86_64_LDADD = $(UNIT_LDADD)
+
+check_PROGRAMS += tests/fuzz/decoders
+tests_fuzz_decoders_SOURCES = tests/fuzz/decoders.c $(INSTRUCTION_CHECKS)
+tests_fuzz_decoders_LDADD = $(FUZZ_LDADD)
