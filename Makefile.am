@@ -15,7 +15,7 @@ check_PROGRAMS =
 COMMAND_TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = autogen.sh tests/programs/orders.c
 dist_man_MANS =
 
 include src/base/local.mk
