@@ -51,6 +51,12 @@ void *vector_grow(void *items, size_t *capacity, size_t wanted, size_t item_size
 		 ? qsort((vector)->items, (vector)->count, sizeof(*(vector)->items), compare) \
 		 : (void)0)
 
+/* `compare` gets the context as its third argument. */
+#define vector_sort_with(vector, compare, context)                                             \
+	((vector)->count ? qsort_r((vector)->items, (vector)->count, sizeof(*(vector)->items), \
+				   compare, context)                                           \
+			 : (void)0)
+
 /*
  * In `count` items sorted by a leading uint64_t, how many have a key of at most `key`. The last of
  * those is the one whose range can hold `key`.

@@ -17,6 +17,7 @@ struct counts {
 };
 
 void counts_add(struct counts *sums, const struct counts *added, size_t event_count);
+void counts_subtract(struct counts *sums, const struct counts *part, size_t event_count);
 /* Null counts as empty. */
 bool counts_are_empty(const struct counts *counts, size_t event_count);
 /* Negative if `left` is hotter: by the `leading` event, then by the others. Null counts as empty.

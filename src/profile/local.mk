@@ -1,0 +1,13 @@
+libdtprof_a_SOURCES += \
+	src/profile/counts.c src/profile/counts.h \
+	src/profile/data_source.c src/profile/data_source.h \
+	src/profile/events.c src/profile/events.h \
+	src/profile/keys.c src/profile/keys.h \
+	src/profile/member_tree.c src/profile/member_tree.h \
+	src/profile/names.c src/profile/names.h \
+	src/profile/profile.c src/profile/profile.h \
+	src/profile/selection.c src/profile/selection.h \
+	src/profile/sites.c src/profile/sites.h \
+	src/profile/skid.c src/profile/skid.h \
+	src/profile/table.c src/profile/table.h \
+	src/profile/totals.c src/profile/totals.h

@@ -16,7 +16,8 @@
 struct profile_event {
 	const char *name;
 	const struct event *recorded; /* its sums are from before the selection */
-	bool is_weighted;	      /* its cost is latency */
+	bool has_latency;
+	bool is_weighted; /* its cost is latency */
 	bool is_timer;
 };
 
@@ -84,6 +85,7 @@ struct profile {
 	VECTOR(struct profile_site *) sites;	 /* by binary, address and reason */
 	VECTOR(struct profile_hit) hits;	 /* in no order */
 	VECTOR(struct profile_problem) problems; /* largest first */
+	uint32_t *event_numbers;		 /* in `events`, for each of the recording's */
 	struct map sites_by_place, types_by_identity;
 	struct arena arena;
 };

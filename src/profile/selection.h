@@ -23,7 +23,8 @@ MUST_USE struct error *selection_check(const struct selection *selection);
 /* The parts of the context that the filters look at, of enum context_field. */
 unsigned selection_context_fields(const struct selection *selection);
 
-bool selection_takes_event(const struct selection *selection, const char *name);
+/* `rank` is lower for an event that the list names earlier. */
+bool selection_takes_event(const struct selection *selection, const char *name, size_t *rank);
 bool selection_takes_binary(const struct selection *selection,
 			    const struct binary_identity *binary);
 bool selection_takes_symbol(const struct selection *selection, const char *name);

@@ -7,6 +7,10 @@
 const char *site_text(const struct profile_site *site, string_id id);
 /* "[unknown]" if it is in no function. */
 const char *site_function_name(const struct profile_site *site);
+/* The order of `profile->sites`. */
+int site_compare_places(const struct profile_site *left, const struct profile_site *right);
+/* Hottest first by `event`. */
+void sites_sort(const struct profile *profile, site_list *sites, size_t event);
 
 /* Appends the sites that touch the member, or one below it, or span it: hottest first by `event`.
  */

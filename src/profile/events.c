@@ -1,0 +1,71 @@
+#include "profile/events.h"
+
+#include "base/memory.h"
+
+/* Each row of a view has counts for every event. */
+enum { MAX_EVENTS = 64 };
+
+struct ranked_event {
+	uint64_t rank;
+	event_index index;
+};
+
+static struct error *explain_absence(const struct profile *profile)
+{
+	AUTO_TEXT names = { 0 };
+	vector_for_each(event, &profile->recording.events)
+		if (event->samples)
+			text_append_format(&names, "%s%s", names.length ? ", " : "", event->name);
+	const char *path = profile->options.recording.paths[0];
+	if (!names.length)
+		return error_create("%s has no samples; record for longer, or at a higher rate",
+				    path);
+	return error_create("%s has no samples of '%s'; its events are: %s", path,
+			    profile->options.selection.events, text_string(&names));
+}
+
+static void note_latencies(struct profile *profile)
+{
+	vector_for_each(hit, &profile->recording.hits)
+		if (hit->weight && profile->event_numbers[hit->event] != EVENT_LEFT_OUT)
+			profile->events.items[profile->event_numbers[hit->event]].has_latency =
+				true;
+	vector_for_each(event, &profile->events)
+		event->is_weighted =
+			event->has_latency && profile->options.selection.weighting == WEIGHT_AUTO;
+}
+
+struct error *events_choose(struct profile *profile)
+{
+	const struct recording *recording = &profile->recording;
+	AUTO_VECTOR(struct ranked_event) chosen = { 0 };
+	profile->event_numbers = ARENA_NEW(&profile->arena, uint32_t, recording->events.count);
+	for (event_index i = 0; i < recording->events.count; i++) {
+		const struct event *event = &recording->events.items[i];
+		size_t rank;
+		profile->event_numbers[i] = EVENT_LEFT_OUT;
+		if (event->samples &&
+		    selection_takes_event(&profile->options.selection, event->name, &rank))
+			vector_push(&chosen, (struct ranked_event){ (uint64_t)rank << 32 | i, i });
+	}
+	if (!chosen.count)
+		return explain_absence(profile);
+	if (chosen.count > MAX_EVENTS)
+		return error_create("%s has %zu events, and a report takes %d; choose with --event",
+				    profile->options.recording.paths[0], chosen.count, MAX_EVENTS);
+
+	vector_sort(&chosen, compare_leading_key);
+	vector_for_each(ranked, &chosen) {
+		const struct event *event = &recording->events.items[ranked->index];
+		profile->event_numbers[ranked->index] = (uint32_t)profile->events.count;
+		vector_push(&profile->events,
+			    (struct profile_event){
+				    .name = event->name,
+				    .recorded = event,
+				    .is_timer = text_starts_with(event->name, "cpu-clock") ||
+						text_starts_with(event->name, "task-clock"),
+			    });
+	}
+	note_latencies(profile);
+	return NULL;
+}

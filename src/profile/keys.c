@@ -1,0 +1,276 @@
+#include "profile/keys.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "profile/sites.h"
+
+/* A hit, as a key sees it. */
+struct subject {
+	const struct profile *profile;
+	const struct profile_site *site;
+	const struct context *context;
+};
+
+struct key {
+	const char *name, *title;
+	const char *alias; /* perf's other name for it, or null */
+	void (*describe)(const struct subject *subject, struct text *text);
+	/* Null if equal text makes one row. */
+	uint64_t (*identify)(const struct subject *subject);
+	unsigned context_field;
+	bool needs_facts;
+};
+
+static void describe_type(const struct subject *subject, struct text *text)
+{
+	if (subject->site->type)
+		text_append(text, subject->site->type->label);
+	else
+		text_append_format(text, "(%s)", reason_name(subject->site->reason));
+}
+
+static uint64_t identify_type(const struct subject *subject)
+{
+	return subject->site->type ? subject->site->type->identity : subject->site->reason;
+}
+
+static bool has_members(const struct profile_site *site)
+{
+	return site->type &&
+	       type_table_type(site->type->members.table, site->type->id)->kind != TYPE_SCALAR;
+}
+
+static void describe_offset(const struct subject *subject, struct text *text)
+{
+	const struct profile_site *site = subject->site;
+	describe_type(subject, text);
+	if (!has_members(site))
+		return;
+	const char *member = site_text(site, site->access->member);
+	text_append_format(text, " +0x%" PRIx64 "%s%s%s", site->access->offset, *member ? " (" : "",
+			   member, *member ? ")" : "");
+}
+
+static uint64_t identify_offset(const struct subject *subject)
+{
+	const struct profile_site *site = subject->site;
+	if (!has_members(site))
+		return identify_type(subject);
+	return map_mix(site->type->identity + site->access->offset,
+		       map_hash_string(site_text(site, site->access->member)));
+}
+
+static uint64_t cache_line_of(const struct subject *subject)
+{
+	return has_members(subject->site)
+		       ? subject->site->access->offset / subject->profile->recording.cache_line_size
+		       : 0;
+}
+
+static void describe_cache_line(const struct subject *subject, struct text *text)
+{
+	describe_type(subject, text);
+	if (has_members(subject->site))
+		text_append_format(text, ": cache-line %" PRIu64, cache_line_of(subject));
+}
+
+static uint64_t identify_cache_line(const struct subject *subject)
+{
+	return map_mix(identify_type(subject), cache_line_of(subject));
+}
+
+static void describe_variable(const struct subject *subject, struct text *text)
+{
+	const struct profile_site *site = subject->site;
+	if (!site->type)
+		describe_type(subject, text);
+	else if (site->access->variable)
+		text_append(text, site_text(site, site->access->variable));
+	else
+		text_append(text, "(unnamed)");
+}
+
+static void describe_symbol(const struct subject *subject, struct text *text)
+{
+	text_append(text, site_function_name(subject->site));
+}
+
+static uint64_t identify_binary(const struct subject *subject)
+{
+	return map_hash_string(subject->site->binary->identity->name);
+}
+
+static uint64_t identify_symbol(const struct subject *subject)
+{
+	const struct profile_site *site = subject->site;
+	if (!site->function || !site->function->name)
+		return identify_binary(subject);
+	return map_mix(identify_binary(subject) + site->function->start,
+		       map_hash_string(site_function_name(site)));
+}
+
+static void describe_place(const struct subject *subject, struct text *text)
+{
+	const struct profile_site *site = subject->site;
+	if (site->function && site->function->name)
+		text_append_format(text, "%s+0x%" PRIx64, site_function_name(site),
+				   site->address - site->function->start);
+	else
+		text_append_format(text, "0x%" PRIx64, site->address);
+}
+
+static uint64_t identify_place(const struct subject *subject)
+{
+	return map_mix(identify_symbol(subject), subject->site->address);
+}
+
+static void describe_line(const struct subject *subject, struct text *text)
+{
+	size_t start = text->length;
+	site_describe_line(subject->site, text);
+	if (text->length == start)
+		text_append(text, "??:0");
+}
+
+/* Files of one base name in different folders stay apart. */
+static uint64_t identify_line(const struct subject *subject)
+{
+	const struct source_place *place = site_source_place(subject->site, NULL);
+	if (!place || !place->file)
+		return 0;
+	return map_mix(map_hash_string(site_text(subject->site, place->file)), place->line);
+}
+
+static void describe_binary(const struct subject *subject, struct text *text)
+{
+	text_append(text, subject->site->binary->identity->name);
+}
+
+static void describe_comm(const struct subject *subject, struct text *text)
+{
+	string_id comm = subject->context->comm;
+	text_append(text, comm ? string_table_text(&subject->profile->recording.strings, comm)
+			       : "[unknown]");
+}
+
+/* An unknown number is all ones, which shows as -1, as in perf. */
+#define NUMBER_KEY(field)                                                              \
+	static void describe_##field(const struct subject *subject, struct text *text) \
+	{                                                                              \
+		text_append_format(text, "%d", (int)subject->context->field);          \
+	}                                                                              \
+	static uint64_t identify_##field(const struct subject *subject)                \
+	{                                                                              \
+		return subject->context->field;                                        \
+	}
+NUMBER_KEY(pid)
+NUMBER_KEY(tid)
+NUMBER_KEY(cpu)
+
+#define DATA_SOURCE_KEY(part)                                                         \
+	static void describe_##part(const struct subject *subject, struct text *text) \
+	{                                                                             \
+		data_source_describe_##part(subject->context->data_source, text);     \
+	}
+DATA_SOURCE_KEY(operation)
+DATA_SOURCE_KEY(level)
+DATA_SOURCE_KEY(snoop)
+DATA_SOURCE_KEY(tlb)
+
+static const struct key all_keys[KEY_COUNT] = {
+	[KEY_TYPE] = { "type", "Data type", NULL, describe_type, identify_type, 0, true },
+	[KEY_TYPEOFF] = { "typeoff", "Member", NULL, describe_offset, identify_offset, 0, true },
+	[KEY_TYPECLN] = { "typecln", "Cache line", NULL, describe_cache_line, identify_cache_line,
+			  0, true },
+	[KEY_VAR] = { "var", "Variable", NULL, describe_variable, NULL, 0, true },
+	[KEY_SYM] = { "sym", "Symbol", "symbol", describe_symbol, identify_symbol, 0, true },
+	[KEY_SYMOFF] = { "symoff", "Instruction", NULL, describe_place, identify_place, 0, true },
+	[KEY_SRCLINE] = { "srcline", "Source line", NULL, describe_line, identify_line, 0, true },
+	[KEY_DSO] = { "dso", "Binary", NULL, describe_binary, identify_binary, 0, false },
+	[KEY_COMM] = { "comm", "Command", NULL, describe_comm, NULL, CONTEXT_COMM, false },
+	[KEY_PID] = { "pid", "Process", "tgid", describe_pid, identify_pid, CONTEXT_PID, false },
+	[KEY_TID] = { "tid", "Thread", NULL, describe_tid, identify_tid, CONTEXT_TID, false },
+	[KEY_CPU] = { "cpu", "CPU", NULL, describe_cpu, identify_cpu, CONTEXT_CPU, false },
+	[KEY_OP] = { "op", "Operation", NULL, describe_operation, NULL, 0, false },
+	[KEY_MEM] = { "mem", "Memory access", NULL, describe_level, NULL, 0, false },
+	[KEY_SNOOP] = { "snoop", "Snoop", NULL, describe_snoop, NULL, 0, false },
+	[KEY_TLB] = { "tlb", "TLB access", NULL, describe_tlb, NULL, 0, false },
+};
+
+static bool is_word(const char *word, size_t length, const char *name)
+{
+	return name && strlen(name) == length && strncasecmp(word, name, length) == 0;
+}
+
+static struct error *find_key(const char *word, size_t length, enum key_id *key)
+{
+	AUTO_TEXT known = { 0 };
+	for (*key = 0; *key < KEY_COUNT; ++*key) {
+		if (is_word(word, length, all_keys[*key].name) ||
+		    is_word(word, length, all_keys[*key].alias))
+			return NULL;
+		text_append_format(&known, " %s", all_keys[*key].name);
+	}
+	return error_create("'%.*s' is not a sort key; the keys are:%s", (int)length, word,
+			    text_string(&known));
+}
+
+struct error *key_list_parse(const char *names, struct key_list *keys)
+{
+	*keys = (struct key_list){ 0 };
+	names += strspn(names, ", ");
+	do {
+		size_t length = strcspn(names, ", ");
+		enum key_id key;
+		TRY(find_key(names, length, &key));
+		if (!key_list_has(keys, key))
+			keys->items[keys->count++] = key;
+		names += length + strspn(names + length, ", ");
+	} while (*names);
+	return NULL;
+}
+
+bool key_list_has(const struct key_list *keys, enum key_id key)
+{
+	for (size_t i = 0; i < keys->count; i++)
+		if (keys->items[i] == key)
+			return true;
+	return false;
+}
+
+void key_list_prepare(const struct key_list *keys, struct profile_options *options)
+{
+	options->skips_analysis = true;
+	for (size_t i = 0; i < keys->count; i++) {
+		options->recording.context_fields |= all_keys[keys->items[i]].context_field;
+		options->skips_analysis &= !all_keys[keys->items[i]].needs_facts;
+	}
+}
+
+const char *key_name(enum key_id key)
+{
+	return all_keys[key].name;
+}
+
+const char *key_title(enum key_id key)
+{
+	return all_keys[key].title;
+}
+
+void key_describe(enum key_id key, const struct profile *profile, const struct profile_hit *hit,
+		  struct text *text)
+{
+	all_keys[key].describe(&(struct subject){ profile, hit->site, &hit->recorded->context },
+			       text);
+}
+
+uint64_t key_identify(enum key_id key, const struct profile *profile, const struct profile_hit *hit)
+{
+	if (all_keys[key].identify)
+		return all_keys[key].identify(
+			&(struct subject){ profile, hit->site, &hit->recorded->context });
+	AUTO_TEXT value = { 0 };
+	key_describe(key, profile, hit, &value);
+	return map_hash_string(text_string(&value));
+}

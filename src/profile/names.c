@@ -1,0 +1,153 @@
+#include "profile/names.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "profile/totals.h"
+
+enum { NEAREST_COUNT = 5 };
+/* Names are compared by no more than this many bytes, which bounds the quadratic distance. */
+enum { COMPARED_LENGTH = 96 };
+
+/* How much a name must be shortened to match: each step includes those before it. */
+enum looseness { AS_IT_IS, NO_KEYWORD, NO_SCOPE, NO_ARGUMENTS, ANY_CASE, LOOSENESS_COUNT };
+
+static const char *skip_keyword(const char *name)
+{
+	static const char *const keywords[] = { "struct ", "union ", "class ", "enum " };
+	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
+		if (strncasecmp(name, keywords[i], strlen(keywords[i])) == 0)
+			return name + strlen(keywords[i]) + strspn(name + strlen(keywords[i]), " ");
+	return name;
+}
+
+static void append_without_arguments(struct text *text, const char *name)
+{
+	for (int depth = 0; *name; name++) {
+		depth += *name == '<';
+		if (!depth)
+			text_append_bytes(text, name, 1);
+		depth -= depth && *name == '>';
+	}
+}
+
+static bool ends_with_scoped(const char *name, const char *wanted, bool any_case)
+{
+	size_t length = strlen(name), wanted_length = strlen(wanted);
+	if (length < wanted_length)
+		return false;
+	const char *tail = name + length - wanted_length;
+	return (tail == name || tail[-1] == ':') &&
+	       (any_case ? strcasecmp(tail, wanted) : strcmp(tail, wanted)) == 0;
+}
+
+static bool name_matches(const char *name, const char *wanted, enum looseness looseness)
+{
+	if (looseness == AS_IT_IS)
+		return strcmp(name, wanted) == 0;
+	name = skip_keyword(name);
+	wanted = skip_keyword(wanted);
+	if (looseness == NO_KEYWORD)
+		return strcmp(name, wanted) == 0;
+	if (looseness == NO_SCOPE)
+		return ends_with_scoped(name, wanted, false);
+	AUTO_TEXT bare = { 0 };
+	append_without_arguments(&bare, name);
+	return ends_with_scoped(text_string(&bare), wanted, looseness == ANY_CASE);
+}
+
+static bool type_matches(const struct profile_type *type, const char *wanted,
+			 enum looseness looseness)
+{
+	return name_matches(type->name, wanted, looseness) ||
+	       (looseness == NO_SCOPE && *type->variable &&
+		(strcmp(type->label, wanted) == 0 || strcmp(type->variable, wanted) == 0));
+}
+
+/* Levenshtein's distance, whatever the letter case. */
+static unsigned edit_distance(const char *left, const char *right)
+{
+	size_t length = strnlen(right, COMPARED_LENGTH);
+	unsigned row[COMPARED_LENGTH + 1];
+	for (unsigned j = 0; j <= length; j++)
+		row[j] = j;
+	for (unsigned i = 0; i < COMPARED_LENGTH && left[i]; i++) {
+		unsigned diagonal = row[0]++;
+		for (size_t j = 0; j < length; j++) {
+			bool differs =
+				tolower((unsigned char)left[i]) != tolower((unsigned char)right[j]);
+			unsigned best = MIN(diagonal + differs, MIN(row[j], row[j + 1]) + 1);
+			diagonal = row[j + 1];
+			row[j + 1] = best;
+		}
+	}
+	return row[length];
+}
+
+static unsigned name_distance(const char *wanted, const char *name)
+{
+	wanted = skip_keyword(wanted);
+	AUTO_TEXT bare = { 0 };
+	append_without_arguments(&bare, skip_keyword(name));
+	const char *whole = text_string(&bare), *colon = strrchr(whole, ':');
+	unsigned distance = edit_distance(wanted, whole);
+	if (colon)
+		distance = MIN(distance, edit_distance(wanted, colon + 1));
+	/* A part of a long name is about as near as a slip of the finger. */
+	return strcasestr(name, wanted) ? MIN(distance, 2) : distance;
+}
+
+void names_append_nearest(struct text *text, const char *wanted, const char *const *candidates,
+			  size_t count)
+{
+	AUTO_VECTOR(uint64_t) ranks = { 0 };
+	CLEANUP(map_deinit) struct map seen = { 0 };
+	for (size_t i = 0; i < count; i++) {
+		uint64_t hash = map_hash_string(candidates[i]);
+		if (!map_get(&seen, hash))
+			vector_push(&ranks,
+				    (uint64_t)name_distance(wanted, candidates[i]) << 32 | i);
+		map_put(&seen, hash, true);
+	}
+	vector_sort(&ranks, compare_leading_key);
+	for (size_t i = 0; i < MIN(ranks.count, NEAREST_COUNT); i++)
+		text_append_format(text, "%s%s", i ? ", " : "",
+				   candidates[(uint32_t)ranks.items[i]]);
+}
+
+static struct error *explain_unknown_type(const struct profile *profile, const char *name)
+{
+	if (!profile->types.count)
+		return error_create("no samples in a type named '%s', nor in any other type", name);
+	AUTO_VECTOR(const char *) candidates = { 0 };
+	vector_for_each(type, &profile->types)
+		vector_push(&candidates, (*type)->name);
+	AUTO_TEXT nearest = { 0 };
+	names_append_nearest(&nearest, name, candidates.items, candidates.count);
+	return error_create("no samples in a type named '%s'; the nearest names are: %s", name,
+			    text_string(&nearest));
+}
+
+struct error *names_find_types(const struct profile *profile, const char *name, type_list *types)
+{
+	bool wants_all = !name || !*name;
+	size_t before = types->count;
+	for (enum looseness looseness = AS_IT_IS; looseness < LOOSENESS_COUNT; looseness++) {
+		vector_for_each(type, &profile->types)
+			if (wants_all || type_matches(*type, name, looseness))
+				vector_push(types, *type);
+		if (wants_all || types->count > before)
+			return NULL;
+	}
+	return explain_unknown_type(profile, name);
+}
+
+const struct profile_type *names_type_of_access(const struct profile *profile,
+						const struct type_table *table,
+						const struct access *access)
+{
+	if (access->type == TYPE_NONE)
+		return NULL;
+	return map_get_pointer(&profile->types_by_identity, totals_type_key(table, access));
+}

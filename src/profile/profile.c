@@ -1,0 +1,235 @@
+#include "profile/profile.h"
+
+#include "base/memory.h"
+#include "profile/events.h"
+#include "profile/sites.h"
+#include "profile/totals.h"
+
+/* A hit that the selection takes so far, and the ELF address of its position. */
+struct candidate {
+	const struct hit *hit;
+	uint64_t address;
+	bool is_in_file;
+};
+
+typedef VECTOR(struct candidate) candidate_list;
+
+struct counts *profile_new_counts(struct profile *profile)
+{
+	return ARENA_NEW(&profile->arena, struct counts, profile->events.count);
+}
+
+void profile_count_hit(const struct profile *profile, const struct profile_hit *hit,
+		       struct counts *counts)
+{
+	const struct hit *recorded = hit->recorded;
+	struct counts *sums = &counts[hit->event];
+	sums->samples += recorded->samples;
+	sums->period += recorded->period;
+	sums->weight += recorded->weight;
+	/* A sample with no latency, or no period, costs 1. */
+	bool is_weighted = profile->events.items[hit->event].is_weighted;
+	sums->cost += MAX(is_weighted ? recorded->weight : recorded->period, recorded->samples);
+	sums->levels[data_source_level(recorded->context.data_source)] += recorded->samples;
+
+	enum access_kind kind = hit->site->access ? hit->site->access->kind : ACCESS_NONE;
+	if (kind != ACCESS_READ_WRITE)
+		kind = kind ?: data_source_access(recorded->context.data_source);
+	if (kind & ACCESS_WRITE)
+		sums->writes += recorded->samples;
+	else if (kind)
+		sums->reads += recorded->samples;
+}
+
+static struct sample_timing timing_of(const struct profile *profile,
+				      const struct profile_binary *binary, uint32_t event,
+				      bool is_exact)
+{
+	enum skid_mode mode = profile->options.selection.skid;
+	enum binary_kind kind = binary->identity->kind;
+	return (struct sample_timing){
+		.is_late = mode == SKID_PREVIOUS || (mode == SKID_AUTO && !is_exact),
+		.waits_for_interrupts = !is_exact && profile->events.items[event].is_timer &&
+					(kind == BINARY_KERNEL || kind == BINARY_MODULE),
+	};
+}
+
+static enum reason reason_for_no_facts(const struct profile_binary *binary)
+{
+	if (!binary->analysis)
+		return REASON_UNKNOWN_TYPE;
+	enum reason problem = analysis_problem(binary->analysis);
+	return problem == REASON_NO_DEBUGINFO ? REASON_NONE : problem;
+}
+
+static void find_address(const struct profile_binary *binary, struct candidate *candidate)
+{
+	uint64_t position = candidate->hit->site.position;
+	candidate->is_in_file =
+		!reason_for_no_facts(binary) &&
+		analysis_address_of(binary->analysis, position, &candidate->address);
+	if (!candidate->is_in_file)
+		candidate->address = position;
+}
+
+/* The site that a hit belongs in, with no counts yet. */
+static struct profile_site locate(const struct profile *profile, const struct candidate *candidate,
+				  struct origin *origin)
+{
+	const struct hit *hit = candidate->hit;
+	const struct profile_binary *binary = &profile->binaries[hit->site.binary];
+	const struct function_facts *function =
+		candidate->is_in_file ? analysis_function_at(binary->analysis, candidate->address)
+				      : NULL;
+	uint32_t event = profile->event_numbers[hit->event];
+	*origin = skid_find_origin(function, candidate->address,
+				   timing_of(profile, binary, event, hit->is_exact));
+	origin->reason = reason_for_no_facts(binary) ?: origin->reason;
+	return (struct profile_site){
+		.binary = binary,
+		.address = origin->address,
+		.function = function,
+		.instruction = origin->instruction,
+		.access = origin->access,
+		.reason = origin->reason,
+	};
+}
+
+static uint64_t place_key(const struct profile *profile, const struct profile_site *site)
+{
+	uint64_t binary = (uint64_t)(site->binary - profile->binaries);
+	return map_mix(site->address, binary * REASON_COUNT + site->reason);
+}
+
+static void add_hit(struct profile *profile, const struct candidate *candidate)
+{
+	struct origin origin;
+	struct profile_site located = locate(profile, candidate, &origin);
+	uint64_t key = place_key(profile, &located);
+	struct profile_site *site = map_get_pointer(&profile->sites_by_place, key);
+	if (!site) {
+		if (!selection_takes_symbol(&profile->options.selection,
+					    site_function_name(&located)))
+			return;
+		site = arena_copy(&profile->arena, &located, 1, sizeof(located));
+		site->counts = profile_new_counts(profile);
+		map_put_pointer(&profile->sites_by_place, key, site);
+		vector_push(&profile->sites, site);
+	}
+	struct profile_hit hit = { site, candidate->hit,
+				   profile->event_numbers[candidate->hit->event] };
+	profile_count_hit(profile, &hit, site->counts);
+	vector_push(&profile->hits, hit);
+}
+
+static struct error *analyse(struct profile *profile, struct profile_binary *binary,
+			     const candidate_list *candidates)
+{
+	if (!profile->options.skips_analysis || profile->options.selection.symbols)
+		binary->analysis = analysis_create(binary->identity, &profile->options.analysis);
+	AUTO_VECTOR(uint64_t) addresses = { 0 };
+	vector_for_each(candidate, candidates) {
+		find_address(binary, candidate);
+		if (candidate->is_in_file)
+			vector_push(&addresses, candidate->address);
+	}
+	return addresses.count
+		       ? analysis_require(binary->analysis, addresses.items, addresses.count)
+		       : NULL;
+}
+
+static struct error *join_binary(struct profile *profile, struct profile_binary *binary,
+				 const candidate_list *candidates)
+{
+	if (!candidates->count ||
+	    !selection_takes_binary(&profile->options.selection, binary->identity))
+		return NULL;
+	TRY(analyse(profile, binary, candidates));
+	vector_for_each(candidate, candidates)
+		add_hit(profile, candidate);
+	return NULL;
+}
+
+static bool takes_hit(const struct profile *profile, const struct hit *hit)
+{
+	return hit->samples && profile->event_numbers[hit->event] != EVENT_LEFT_OUT &&
+	       selection_takes_context(&profile->options.selection, &profile->recording,
+				       &hit->context);
+}
+
+static struct error *join(struct profile *profile)
+{
+	size_t count = profile->recording.binaries.count;
+	AUTO_FREE candidate_list *by_binary = ALLOCATE(candidate_list, count);
+	vector_for_each(hit, &profile->recording.hits)
+		if (takes_hit(profile, hit))
+			vector_push(&by_binary[hit->site.binary], (struct candidate){ .hit = hit });
+
+	profile->binaries = ARENA_NEW(&profile->arena, struct profile_binary, count);
+	struct error *error = NULL;
+	for (size_t i = 0; i < count; i++) {
+		profile->binaries[i].identity = &profile->recording.binaries.items[i];
+		error = error ?: join_binary(profile, &profile->binaries[i], &by_binary[i]);
+		vector_deinit(&by_binary[i]);
+	}
+	return error;
+}
+
+struct error *profile_create(const struct profile_options *options, struct profile **profile)
+{
+	AUTO_FREE struct profile *unread = ALLOCATE(struct profile, 1);
+	unread->options = *options;
+	unread->options.recording.context_fields |= selection_context_fields(&options->selection);
+	TRY(recording_read(&unread->recording, &unread->options.recording));
+
+	AUTO_PROFILE *created = TAKE(unread);
+	TRY(events_choose(created));
+	TRY(join(created));
+	if (!created->hits.count)
+		return error_create("no sample of %s passes the filters; `dtprof report -s "
+				    "comm,pid,dso,sym` shows what it has",
+				    options->recording.paths[0]);
+	totals_compute(created);
+	*profile = TAKE(created);
+	return NULL;
+}
+
+void profile_destroy(struct profile *profile)
+{
+	if (!profile)
+		return;
+	for (size_t i = 0; profile->binaries && i < profile->recording.binaries.count; i++)
+		if (profile->binaries[i].analysis)
+			analysis_destroy(profile->binaries[i].analysis);
+	vector_for_each(type, &profile->types)
+		vector_deinit(&(*type)->sites);
+	vector_deinit(&profile->events);
+	vector_deinit(&profile->types);
+	vector_deinit(&profile->sites);
+	vector_deinit(&profile->hits);
+	vector_deinit(&profile->problems);
+	map_deinit(&profile->sites_by_place);
+	map_deinit(&profile->types_by_identity);
+	arena_deinit(&profile->arena);
+	recording_deinit(&profile->recording);
+	free(profile);
+}
+
+bool profile_place_sample(const struct profile *profile, const struct sample *sample,
+			  struct placed_sample *placed)
+{
+	struct hit hit = { .site = sample->site,
+			   .context = sample->context,
+			   .event = sample->event,
+			   .is_exact = sample->is_exact,
+			   .samples = 1 };
+	if (!takes_hit(profile, &hit))
+		return false;
+	struct candidate candidate = { .hit = &hit };
+	find_address(&profile->binaries[hit.site.binary], &candidate);
+	struct profile_site located = locate(profile, &candidate, &placed->origin);
+	placed->site = map_get_pointer(&profile->sites_by_place, place_key(profile, &located));
+	placed->load_bias = sample->ip - candidate.address;
+	placed->event = profile->event_numbers[hit.event];
+	return placed->site != NULL;
+}

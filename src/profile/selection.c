@@ -1,0 +1,125 @@
+#include "profile/selection.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/*
+ * Where the first `length` bytes of `name` stand in the list, or null. C++ names and event names
+ * hold commas themselves, so the list is never split.
+ */
+static const char *find_in_list(const char *list, const char *name, size_t length)
+{
+	for (const char *item = list; item; item = strchr(item, ',')) {
+		item += strspn(item, ", ");
+		if (strncmp(item, name, length) != 0)
+			continue;
+		char next = item[length + strspn(item + length, " ")];
+		if (next == ',' || next == '\0')
+			return length ? item : NULL;
+	}
+	return NULL;
+}
+
+/* Tries the whole name, and then the part before any of the `endings`. */
+static const char *find_name(const char *list, const char *name, const char *endings)
+{
+	return find_in_list(list, name, strlen(name))
+		       ?: find_in_list(list, name, strcspn(name, endings));
+}
+
+static bool read_number(const char **list, unsigned long *number)
+{
+	*list += strspn(*list, " ");
+	if (!isdigit((unsigned char)**list))
+		return false;
+	char *end;
+	*number = strtoul(*list, &end, 10);
+	*list = end + strspn(end, " ");
+	return true;
+}
+
+static bool read_range(const char **list, unsigned long *first, unsigned long *last)
+{
+	if (!read_number(list, first))
+		return false;
+	*last = *first;
+	if (**list == '-') {
+		++*list;
+		if (!read_number(list, last) || *last < *first)
+			return false;
+	}
+	if (**list != ',')
+		return **list == '\0';
+	++*list;
+	return true;
+}
+
+static bool takes_number(const char *list, uint32_t number)
+{
+	unsigned long first, last;
+	while (list && read_range(&list, &first, &last))
+		if (number >= first && number <= last)
+			return true;
+	return !list;
+}
+
+static struct error *check_numbers(const char *option, const char *list)
+{
+	unsigned long first, last;
+	for (const char *rest = list; rest; rest = *rest ? rest : NULL)
+		if (!read_range(&rest, &first, &last))
+			return error_create("%s takes numbers and ranges such as 0-3,8, not '%s'",
+					    option, list);
+	return NULL;
+}
+
+struct error *selection_check(const struct selection *selection)
+{
+	TRY(check_numbers("--pid", selection->pids));
+	TRY(check_numbers("--tid", selection->tids));
+	return check_numbers("--cpu", selection->cpus);
+}
+
+unsigned selection_context_fields(const struct selection *selection)
+{
+	return (selection->comms ? CONTEXT_COMM : 0U) | (selection->pids ? CONTEXT_PID : 0U) |
+	       (selection->tids ? CONTEXT_TID : 0U) | (selection->cpus ? CONTEXT_CPU : 0U);
+}
+
+bool selection_takes_event(const struct selection *selection, const char *name, size_t *rank)
+{
+	*rank = 0;
+	if (!selection->events)
+		return true;
+	/* "cycles" also names "cycles:u" and "cpu_core/cycles,period=1/P". */
+	const char *item = find_name(selection->events, name, ":/");
+	const char *slash = strchr(name, '/');
+	if (!item && slash)
+		item = find_name(selection->events, slash + 1, ":/,");
+	if (item)
+		*rank = (size_t)(item - selection->events);
+	return item != NULL;
+}
+
+bool selection_takes_binary(const struct selection *selection, const struct binary_identity *binary)
+{
+	return !selection->dsos || find_name(selection->dsos, binary->name, "") ||
+	       (binary->path && find_name(selection->dsos, binary->path, ""));
+}
+
+bool selection_takes_symbol(const struct selection *selection, const char *name)
+{
+	/* "parse" also names "parse(char*)", and the compiler's "parse.cold" and "parse.isra.0". */
+	return !selection->symbols || find_name(selection->symbols, name, "(.");
+}
+
+bool selection_takes_context(const struct selection *selection, const struct recording *recording,
+			     const struct context *context)
+{
+	if (selection->comms &&
+	    !find_name(selection->comms, string_table_text(&recording->strings, context->comm), ""))
+		return false;
+	return takes_number(selection->pids, context->pid) &&
+	       takes_number(selection->tids, context->tid) &&
+	       takes_number(selection->cpus, context->cpu);
+}

@@ -1,0 +1,145 @@
+#include "profile/sites.h"
+
+#include <string.h>
+
+struct site_order {
+	size_t event_count, event;
+};
+
+const char *site_text(const struct profile_site *site, string_id id)
+{
+	return id ? type_table_text(analysis_types(site->binary->analysis), id) : "";
+}
+
+const char *site_function_name(const struct profile_site *site)
+{
+	return site->function && site->function->name ? site_text(site, site->function->name)
+						      : "[unknown]";
+}
+
+int site_compare_places(const struct profile_site *left, const struct profile_site *right)
+{
+	return COMPARE(left->binary, right->binary)
+		       ?: COMPARE(left->address, right->address)
+				  ?: COMPARE(left->reason, right->reason);
+}
+
+static int compare_heat(const void *left, const void *right, void *context)
+{
+	const struct profile_site *a = *(const struct profile_site *const *)left;
+	const struct profile_site *b = *(const struct profile_site *const *)right;
+	const struct site_order *order = context;
+	return counts_compare(a->counts, b->counts, order->event_count, order->event)
+		       ?: site_compare_places(a, b);
+}
+
+void sites_sort(const struct profile *profile, site_list *sites, size_t event)
+{
+	struct site_order order = { profile->events.count, event };
+	vector_sort_with(sites, compare_heat, &order);
+}
+
+/* The access's offset with every array index taken as 0, as a node's offset is. */
+static uint64_t offset_in_first_elements(const struct profile_site *site,
+					 const struct member_node *node)
+{
+	if (!node->parent)
+		return site->access->offset;
+	uint64_t offset = offset_in_first_elements(site, node->parent);
+	if (!node->member.is_array || !node->member.unit_size || offset < node->offset)
+		return offset;
+	return node->offset + (offset - node->offset) % node->member.unit_size;
+}
+
+static bool spans(const struct profile_site *site, const struct member_node *node)
+{
+	const struct member_node *common = node;
+	while (!member_node_is_within(site->node, common))
+		common = common->parent;
+	const struct type_table *table = site->type->members.table;
+	if (type_table_type(table, common->member.record)->kind == TYPE_UNION ||
+	    (node->member.bit_size && site->node->member.bit_size))
+		return false;
+	uint64_t start = offset_in_first_elements(site, common);
+	return start < node->offset + node->member.size &&
+	       start + site->access->size > node->offset;
+}
+
+void sites_of_member(const struct profile *profile, const struct profile_type *type,
+		     const struct member_node *node, size_t event, site_list *sites)
+{
+	vector_for_each(site, &type->sites)
+		if (member_node_is_within((*site)->node, node) ||
+		    (node->covered && spans(*site, node)))
+			vector_push(sites, *site);
+	sites_sort(profile, sites, event);
+}
+
+static size_t count_sites_before(const struct profile *profile, const struct profile_binary *binary,
+				 uint64_t address)
+{
+	const struct profile_site wanted = { .binary = binary, .address = address };
+	size_t low = 0, high = profile->sites.count;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (site_compare_places(profile->sites.items[middle], &wanted) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+struct profile_site *const *sites_in_range(const struct profile *profile,
+					   const struct profile_binary *binary, uint64_t start,
+					   uint64_t end, size_t *count)
+{
+	size_t first = count_sites_before(profile, binary, start);
+	*count = end > start ? count_sites_before(profile, binary, end) - first : 0;
+	return profile->sites.items + first;
+}
+
+struct error *sites_require_lines(const struct profile *profile,
+				  const struct profile_site *const *sites, size_t count)
+{
+	AUTO_VECTOR(uint64_t) addresses = { 0 };
+	for (size_t number = 0; number < profile->recording.binaries.count; number++) {
+		const struct profile_binary *binary = &profile->binaries[number];
+		addresses.count = 0;
+		for (size_t i = 0; binary->analysis && i < count; i++)
+			if (sites[i]->binary == binary && sites[i]->instruction)
+				vector_push(&addresses, sites[i]->address);
+		if (addresses.count)
+			TRY(analysis_require_lines(binary->analysis, addresses.items,
+						   addresses.count));
+	}
+	return NULL;
+}
+
+const struct source_place *site_source_place(const struct profile_site *site,
+					     const struct function_lines **lines)
+{
+	const struct function_lines *found =
+		site->instruction ? analysis_lines_at(site->binary->analysis, site->address) : NULL;
+	if (lines)
+		*lines = found;
+	if (!found)
+		return NULL;
+	uint32_t low = 0, high = found->row_count;
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2;
+		if (found->rows[middle].offset <= site->instruction->offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low ? &found->places[found->rows[low - 1].place] : NULL;
+}
+
+void site_describe_line(const struct profile_site *site, struct text *text)
+{
+	const struct source_place *place = site_source_place(site, NULL);
+	if (place && place->file)
+		text_append_format(text, "%s:%u", basename(site_text(site, place->file)),
+				   place->line);
+}

@@ -1,0 +1,126 @@
+#include "profile/totals.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "profile/sites.h"
+
+static const char *scalar_variable(const struct type_table *table, const struct access *access)
+{
+	bool is_scalar = type_table_type(table, access->type)->kind == TYPE_SCALAR;
+	return is_scalar ? type_table_text(table, access->variable) : "";
+}
+
+uint64_t totals_type_key(const struct type_table *table, const struct access *access)
+{
+	uint64_t identity = type_table_type(table, access->type)->identity;
+	const char *variable = scalar_variable(table, access);
+	return *variable ? map_mix(identity, map_hash_string(variable)) : identity;
+}
+
+static const char *label_of(struct profile *profile, const struct profile_type *type)
+{
+	if (!*type->variable)
+		return type->name;
+	AUTO_FREE char *label = memory_format("%s (%s)", type->name, type->variable);
+	return arena_copy_text(&profile->arena, label, strlen(label));
+}
+
+static struct profile_type *require_type(struct profile *profile, const struct profile_site *site)
+{
+	const struct type_table *table = analysis_types(site->binary->analysis);
+	uint64_t key = totals_type_key(table, site->access);
+	struct profile_type *type = map_get_pointer(&profile->types_by_identity, key);
+	if (type)
+		return type;
+	type = ARENA_NEW(&profile->arena, struct profile_type, 1);
+	type->id = site->access->type;
+	type->identity = key;
+	type->name = type_table_name(table, type->id);
+	type->variable = scalar_variable(table, site->access);
+	type->label = label_of(profile, type);
+	type->size = type_table_type(table, type->id)->size;
+	member_tree_init(&type->members, table, type->id, &profile->arena, profile->events.count);
+	type->counts = type->members.root->counts;
+	map_put_pointer(&profile->types_by_identity, key, type);
+	vector_push(&profile->types, type);
+	return type;
+}
+
+static void add_to_type(struct profile *profile, struct profile_site *site)
+{
+	site->type = require_type(profile, site);
+	site->node = member_tree_add(&site->type->members, site->access,
+				     site_text(site, site->access->route), site->counts);
+	vector_push(&site->type->sites, site);
+}
+
+/* `known` has the counts of each problem so far, by binary and reason, and by remedy. */
+static void add_to_problem(struct profile *profile, const struct profile_site *site,
+			   struct map *known)
+{
+	uint64_t place = (uint64_t)(site->binary - profile->binaries) * REASON_COUNT + site->reason;
+	struct counts *counts = map_get_pointer(known, place);
+	if (!counts) {
+		const char *remedy = analysis_remedy(site->binary->analysis, site->reason);
+		uint64_t wording = map_mix(map_hash_string(remedy), site->reason);
+		counts = map_get_pointer(known, wording);
+		if (!counts) {
+			counts = profile_new_counts(profile);
+			remedy = arena_copy_text(&profile->arena, remedy, strlen(remedy));
+			vector_push(&profile->problems,
+				    (struct profile_problem){ site->binary, site->reason, remedy,
+							      counts });
+			map_put_pointer(known, wording, counts);
+		}
+		map_put_pointer(known, place, counts);
+	}
+	counts_add(counts, site->counts, profile->events.count);
+}
+
+static int compare_sites(const void *left, const void *right)
+{
+	return site_compare_places(*(const struct profile_site *const *)left,
+				   *(const struct profile_site *const *)right);
+}
+
+static int compare_types(const void *left, const void *right)
+{
+	const struct profile_type *a = *(const struct profile_type *const *)left;
+	const struct profile_type *b = *(const struct profile_type *const *)right;
+	return counts_compare(a->counts, b->counts, a->members.event_count, 0)
+		       ?: strcmp(a->label, b->label)
+				  ?: COMPARE(a->identity, b->identity);
+}
+
+static int compare_problems(const void *left, const void *right, void *context)
+{
+	const struct profile_problem *a = left, *b = right;
+	const struct profile *profile = context;
+	return counts_compare(a->counts, b->counts, profile->events.count, 0)
+		       ?: strcmp(a->remedy, b->remedy)
+				  ?: COMPARE(a->reason, b->reason);
+}
+
+void totals_compute(struct profile *profile)
+{
+	profile->total = profile_new_counts(profile);
+	for (size_t reason = 0; reason < REASON_COUNT; reason++)
+		profile->reasons[reason] = profile_new_counts(profile);
+
+	vector_sort(&profile->sites, compare_sites);
+	CLEANUP(map_deinit) struct map problems = { 0 };
+	vector_for_each(entry, &profile->sites) {
+		struct profile_site *site = *entry;
+		counts_add(profile->reasons[site->reason], site->counts, profile->events.count);
+		if (site->reason == REASON_NONE)
+			add_to_type(profile, site);
+		else if (site->reason >= REASON_NO_BINARY)
+			add_to_problem(profile, site, &problems);
+	}
+	for (size_t reason = 0; reason < REASON_COUNT; reason++)
+		counts_add(profile->total, profile->reasons[reason], profile->events.count);
+
+	vector_sort(&profile->types, compare_types);
+	vector_sort_with(&profile->problems, compare_problems, profile);
+}
