@@ -1,0 +1,26 @@
+libdtprof_a_SOURCES += \
+	src/input/address_list.c \
+	src/input/address_space.c src/input/address_space.h \
+	src/input/callgrind.c src/input/callgrind.h \
+	src/input/cursor.h \
+	src/input/lines.c src/input/lines.h \
+	src/input/mapped_files.c src/input/mapped_files.h \
+	src/input/perf_changes.c \
+	src/input/perf_event_names.c \
+	src/input/perf_events.c src/input/perf_events.h \
+	src/input/perf_features.c \
+	src/input/perf_format.h \
+	src/input/perf_header.c src/input/perf_header.h \
+	src/input/perf_intake.c src/input/perf_intake.h \
+	src/input/perf_reader.c \
+	src/input/perf_sample.c src/input/perf_sample.h \
+	src/input/perf_stream.c src/input/perf_stream.h \
+	src/input/perf_timeline.c src/input/perf_timeline.h \
+	src/input/reader.h \
+	src/input/recording.c src/input/recording.h \
+	src/input/source.c src/input/source.h \
+	src/input/tally.c src/input/tally.h \
+	src/input/tasks.c src/input/tasks.h \
+	src/input/time_order.c src/input/time_order.h
+
+EXTRA_DIST += tests/commands/perfdata.py

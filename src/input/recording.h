@@ -49,6 +49,9 @@ struct hit {
 	uint64_t weight; /* the sum of the latencies */
 };
 
+/* The position at which a run starts, if that is not in the stack or not in the same mapping. */
+#define RUN_START_UNKNOWN UINT64_MAX
+
 /* Straight-line code between two taken branches of a branch stack. */
 struct branch_run {
 	struct site first;	/* where one branch arrived */
@@ -67,7 +70,7 @@ struct sample {
 	uint64_t time, period, weight;
 	uint64_t data_address;	/* 0 if not recorded */
 	uint64_t register_mask; /* which of `registers` hold values from the moment of `ip` */
-	uint64_t registers[64];
+	uint64_t registers[64]; /* by perf's numbers for the machine */
 };
 
 struct recording_options {
@@ -90,12 +93,18 @@ struct recording {
 	struct recording_sources *sources;
 };
 
-/* Warnings go to standard error. After a failure there is nothing to release. */
+/*
+ * Warnings, that of lost samples among them, go to standard error. A recording with no samples is
+ * a failure. After a failure there is nothing to release.
+ */
 MUST_USE struct error *recording_read(struct recording *recording,
 				      const struct recording_options *options);
 void recording_deinit(struct recording *recording);
 
-/* Streams the samples again, one file after another, each in time order. */
+/*
+ * Streams the samples again, one file after another, each in time order. Callgrind files and
+ * address lists hold only sums, and give none.
+ */
 MUST_USE struct error *recording_replay(struct recording *recording,
 					void (*visit)(void *context, const struct sample *sample),
 					void *context);

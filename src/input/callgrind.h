@@ -1,0 +1,11 @@
+/* What `dtprof record --simulate` adds to a callgrind file. */
+#pragma once
+
+/*
+ * Starts a comment line that goes on with a build id in hexadecimal, a space and a path. It holds
+ * for all of the file's parts.
+ */
+#define CALLGRIND_BUILD_ID_NOTE "# dtprof build-id: "
+
+/* The name of the object that an `ob=` or `cob=` line defines, or null. */
+const char *callgrind_defined_object(const char *line);

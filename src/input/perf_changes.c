@@ -1,0 +1,109 @@
+/* The records that change the tasks and their address spaces. */
+#include "input/perf_timeline.h"
+
+bool perf_change_is_type(uint32_t type)
+{
+	/* An exit changes nothing: a task is still sampled after it, on its way out. */
+	return type == PERF_RECORD_MMAP || type == PERF_RECORD_MMAP2 || type == PERF_RECORD_COMM ||
+	       type == PERF_RECORD_FORK || type == PERF_RECORD_KSYMBOL;
+}
+
+static struct mapping mapping_of(uint64_t start, uint64_t size, struct mapped_file *file)
+{
+	return (struct mapping){ start, start + MIN(size, UINT64_MAX - start), 0, file };
+}
+
+static void read_file_identity(struct record *record, struct binary_identity *identity)
+{
+	struct cursor *body = &record->body;
+	if (record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {
+		const uint8_t *field = cursor_take(body, 1, 4 + BUILD_ID_CAPACITY);
+		if (!field)
+			return;
+		identity->build_id.size = (uint8_t)MIN(field[0], BUILD_ID_CAPACITY);
+		memcpy(identity->build_id.bytes, field + 4, identity->build_id.size);
+	} else {
+		identity->device_major = cursor_u32(body);
+		identity->device_minor = cursor_u32(body);
+		identity->inode = cursor_u64(body);
+		identity->generation = cursor_u64(body);
+	}
+	cursor_take(body, 2, sizeof(uint32_t)); /* protection and flags */
+}
+
+static void apply_mapping(struct tasks *tasks, struct mapped_files *files, struct record record)
+{
+	struct cursor *body = &record.body;
+	uint32_t pid = cursor_u32(body), tid = cursor_u32(body);
+	uint64_t start = cursor_u64(body), size = cursor_u64(body), offset = cursor_u64(body);
+	struct binary_identity recorded = { 0 };
+	if (record.type == PERF_RECORD_MMAP2)
+		read_file_identity(&record, &recorded);
+	recorded.path = cursor_text(body);
+	unsigned mode = record_mode(record.misc);
+	if (body->has_overrun || mode == PERF_RECORD_MISC_GUEST_KERNEL ||
+	    mode == PERF_RECORD_MISC_GUEST_USER)
+		return;
+
+	bool is_kernel = mode == PERF_RECORD_MISC_KERNEL;
+	/* For the kernel, the offset is the address of the symbol that ends its name. */
+	struct mapped_file *file = is_kernel ? mapped_files_kernel(files, &recorded, offset)
+					     : mapped_files_user(files, &recorded, pid);
+	struct mapping mapping = mapping_of(start, size, file);
+	if (file->identity.kind == BINARY_KERNEL)
+		mapping.to_position = -offset;
+	else if (file->identity.kind == BINARY_MODULE)
+		mapping.to_position = -start;
+	else if (file->identity.kind != BINARY_ANONYMOUS)
+		mapping.to_position = offset - start;
+	if (file->is_unplaced_kernel && !size)
+		mapping.end = UINT64_MAX;
+	address_space_map(is_kernel ? &tasks->kernel : tasks_thread(tasks, pid, tid)->space,
+			  &mapping);
+}
+
+static void apply_name(struct tasks *tasks, struct record record)
+{
+	uint32_t pid = cursor_u32(&record.body), tid = cursor_u32(&record.body);
+	if (record.body.has_overrun)
+		return;
+	struct thread *thread = tasks_thread(tasks, pid, tid);
+	tasks_rename(tasks, thread, cursor_text(&record.body));
+	if (record.misc & PERF_RECORD_MISC_COMM_EXEC)
+		address_space_deinit(thread->space);
+}
+
+static void apply_fork(struct tasks *tasks, struct record record)
+{
+	struct cursor *body = &record.body;
+	uint32_t pid = cursor_u32(body), parent_pid = cursor_u32(body);
+	uint32_t tid = cursor_u32(body), parent_tid = cursor_u32(body);
+	/* perf flags the forks that it makes up for running processes; their mappings follow. */
+	if (!body->has_overrun)
+		tasks_fork(tasks, tasks_thread(tasks, parent_pid, parent_tid), pid, tid,
+			   !(record.misc & PERF_RECORD_MISC_FORK_EXEC));
+}
+
+/* BPF programs and trampolines. */
+static void apply_kernel_symbol(struct tasks *tasks, struct mapped_files *files, struct cursor body)
+{
+	uint64_t start = cursor_u64(&body), size = cursor_u32(&body);
+	cursor_u16(&body); /* its kind */
+	if (cursor_u16(&body) & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER || !*cursor_text(&body))
+		return;
+	struct mapping mapping =
+		mapping_of(start, size, mapped_files_anonymous(files, cursor_text(&body)));
+	address_space_map(&tasks->kernel, &mapping);
+}
+
+void perf_change_apply(struct tasks *tasks, struct mapped_files *files, struct record record)
+{
+	if (record.type == PERF_RECORD_COMM)
+		apply_name(tasks, record);
+	else if (record.type == PERF_RECORD_FORK)
+		apply_fork(tasks, record);
+	else if (record.type == PERF_RECORD_KSYMBOL)
+		apply_kernel_symbol(tasks, files, record.body);
+	else
+		apply_mapping(tasks, files, record);
+}

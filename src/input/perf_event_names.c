@@ -1,0 +1,61 @@
+/* Names for the events of a recording that ended before perf wrote them down. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "input/perf_events.h"
+
+static const char *const HARDWARE[] = {
+	"cycles",
+	"instructions",
+	"cache-references",
+	"cache-misses",
+	"branches",
+	"branch-misses",
+	"bus-cycles",
+	"stalled-cycles-frontend",
+	"stalled-cycles-backend",
+	"ref-cycles",
+};
+static const char *const SOFTWARE[] = {
+	"cpu-clock",	    "task-clock",   "page-faults",  "context-switches",
+	"cpu-migrations",   "minor-faults", "major-faults", "alignment-faults",
+	"emulation-faults", "dummy",	    "bpf-output",   "cgroup-switches",
+};
+static const char *const CACHES[] = { "L1-dcache", "L1-icache", "LLC", "dTLB",
+				      "iTLB",	   "branch",	"node" };
+static const char *const CACHE_OPERATIONS[][2] = {
+	{ "loads", "load-misses" },
+	{ "stores", "store-misses" },
+	{ "prefetches", "prefetch-misses" },
+};
+
+static void append_base_name(struct text *name, const struct perf_event *event)
+{
+	uint32_t id = (uint32_t)event->config; /* the upper half chooses a hybrid CPU's PMU */
+	uint32_t cache = id & 0xff, operation = id >> 8 & 0xff, result = id >> 16;
+	if (event->type == PERF_TYPE_HARDWARE && id < ARRAY_SIZE(HARDWARE))
+		text_append(name, HARDWARE[id]);
+	else if (event->type == PERF_TYPE_SOFTWARE && id < ARRAY_SIZE(SOFTWARE))
+		text_append(name, SOFTWARE[id]);
+	else if (event->type == PERF_TYPE_HW_CACHE && cache < ARRAY_SIZE(CACHES) &&
+		 operation < ARRAY_SIZE(CACHE_OPERATIONS) && result < 2)
+		text_append_format(name, "%s-%s", CACHES[cache],
+				   CACHE_OPERATIONS[operation][result]);
+	else if (event->type == PERF_TYPE_RAW)
+		text_append_format(name, "r%" PRIx64, event->config);
+	else
+		text_append_format(name, "%" PRIu32 ":0x%" PRIx64, event->type, event->config);
+}
+
+char *perf_event_default_name(const struct perf_event *event)
+{
+	struct text name = { 0 };
+	append_base_name(&name, event);
+	const char *level = event->flags & FLAG_EXCLUDE_KERNEL ? "u"
+			    : event->flags & FLAG_EXCLUDE_USER ? "k"
+							       : "";
+	int precise = (int)(event->flags >> FLAG_PRECISE_SHIFT & 3);
+	if (*level || precise)
+		text_append_format(&name, ":%s%.*s", level, precise, "ppp");
+	return name.bytes;
+}

@@ -1,0 +1,30 @@
+/* What a perf.data file says about itself: in its header, or in records if it is a pipe. */
+#pragma once
+
+#include "input/mapped_files.h"
+#include "input/perf_events.h"
+#include "input/source.h"
+
+/* Zeroed but for the two tables that it fills, it is empty. */
+struct perf_header {
+	struct perf_events *events;
+	struct mapped_files *files;
+	bool is_swapped, is_pipe;
+	bool is_cut;	   /* perf did not finish the file, or its end is gone */
+	bool is_directory; /* further records are in the files beside this one */
+	enum machine machine;
+	char *kernel_release;
+	uint32_t cache_line_size; /* 0 if unknown */
+};
+
+/* Looks at the first bytes, without consuming them. */
+bool perf_header_is_present(struct source *source);
+/* Leaves the source at the first record, and limits it to the records. */
+MUST_USE struct error *perf_header_read(struct perf_header *header, struct source *source);
+void perf_header_deinit(struct perf_header *header);
+
+/* Takes one of perf's own records; false if it is damaged. */
+bool perf_header_take_record(struct perf_header *header, struct record record);
+/* Takes the contents of a feature section. */
+void perf_header_take_feature(struct perf_header *header, uint64_t feature, struct cursor contents);
+void perf_header_take_build_id(struct perf_header *header, struct record record);

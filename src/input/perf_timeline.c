@@ -1,0 +1,183 @@
+#include "input/perf_timeline.h"
+
+#include "input/perf_sample.h"
+
+void perf_timeline_init(struct perf_timeline *timeline, const struct perf_header *header,
+			const struct sample_visitor *visitor)
+{
+	*timeline = (struct perf_timeline){
+		.header = header,
+		.visitor = visitor,
+		.tasks = { .strings = &header->files->tally->recording->strings },
+	};
+}
+
+void perf_timeline_deinit(struct perf_timeline *timeline)
+{
+	tasks_deinit(&timeline->tasks);
+}
+
+static struct record record_of(const struct perf_timeline *timeline,
+			       const struct timed_entry *entry)
+{
+	const struct kept_record *kept = entry->record;
+	return (struct record){ kept->type,
+				entry->misc,
+				{ kept->body, kept->size, timeline->header->is_swapped, false } };
+}
+
+static struct mapping find_mapping(struct perf_timeline *timeline, unsigned mode, uint64_t ip)
+{
+	const struct mapping *found = NULL;
+	if (mode == PERF_RECORD_MISC_KERNEL)
+		found = address_space_find(&timeline->tasks.kernel, ip);
+	else if (mode == PERF_RECORD_MISC_USER)
+		found = address_space_find(timeline->thread->space, ip);
+	if (found) {
+		timeline->has_unplaced_kernel_samples |= found->file->is_unplaced_kernel;
+		return *found;
+	}
+	bool is_guest =
+		mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER;
+	return (struct mapping){ .file = mapped_files_anonymous(timeline->header->files,
+								is_guest ? "[guest]"
+									 : "[unknown]") };
+}
+
+static inline struct site find_site(struct perf_timeline *timeline, const struct timed_entry *entry)
+{
+	struct mapping *mapping = &timeline->mapping;
+	const struct thread *thread = timeline->thread;
+	unsigned mode = record_mode(entry->misc);
+	bool is_same_thread = thread && thread->tid == entry->tid && thread->pid == entry->pid;
+	if (!is_same_thread)
+		timeline->thread = tasks_thread(&timeline->tasks, entry->pid, entry->tid);
+	if (!is_same_thread || mode != timeline->mode || entry->ip < mapping->start ||
+	    entry->ip >= mapping->end) {
+		*mapping = find_mapping(timeline, mode, entry->ip);
+		timeline->mode = mode;
+	}
+	return (struct site){ entry->ip + mapping->to_position,
+			      mapped_files_use(timeline->header->files, mapping->file) };
+}
+
+/* A branch stack mixes user and kernel addresses, and says of none which it is. */
+static void count_run(struct perf_timeline *timeline, uint64_t first, const struct branch *last)
+{
+	const struct mapping *mapping = address_space_find(timeline->thread->space, last->from);
+	if (!mapping)
+		mapping = address_space_find(&timeline->tasks.kernel, last->from);
+	if (!mapping || !last->cycles)
+		return;
+	struct mapped_files *files = timeline->header->files;
+	bool has_start = first >= mapping->start && first <= last->from;
+	const struct branch_run run = {
+		.first = { has_start ? first + mapping->to_position : RUN_START_UNKNOWN,
+			   mapped_files_use(files, mapping->file) },
+		.last = last->from + mapping->to_position,
+		.count = 1,
+		.cycles = last->cycles,
+		.min_cycles = last->cycles,
+		.max_cycles = last->cycles,
+	};
+	tally_branch_run(files->tally, &run);
+}
+
+static const struct perf_event *recorded_event(const struct perf_timeline *timeline,
+					       struct record record)
+{
+	return perf_events_of_sample(timeline->header->events, &record.body);
+}
+
+static void count_branches(struct perf_timeline *timeline, struct record record)
+{
+	const struct perf_event *event = recorded_event(timeline, record);
+	struct sample_tail tail;
+	struct branch later, earlier;
+	if (!event || !perf_sample_read_tail(event, record, &tail) ||
+	    !perf_sample_next_branch(&tail.branches, &later))
+		return;
+	for (; perf_sample_next_branch(&tail.branches, &earlier); later = earlier)
+		count_run(timeline, earlier.to, &later);
+	count_run(timeline, RUN_START_UNKNOWN, &later);
+}
+
+static void read_details(const struct perf_timeline *timeline, struct record record,
+			 struct sample *sample)
+{
+	const struct perf_event *event = recorded_event(timeline, record);
+	struct sample_tail tail;
+	if (!event || !perf_sample_read_tail(event, record, &tail))
+		return;
+	if (event->layout.address >= 0)
+		sample->data_address =
+			load_u64(record.body.at + event->layout.address, record.body.is_swapped);
+	sample->register_mask = tail.register_mask;
+	for (uint64_t left = tail.register_mask; left; left &= left - 1)
+		sample->registers[__builtin_ctzll(left)] = cursor_u64(&tail.registers);
+}
+
+static void visit_sample(const struct perf_timeline *timeline, const struct timed_entry *entry,
+			 const struct hit *hit)
+{
+	struct sample sample = { .site = hit->site,
+				 .context = hit->context,
+				 .event = hit->event,
+				 .is_exact = hit->is_exact,
+				 .ip = entry->ip,
+				 .time = entry->time,
+				 .period = entry->period,
+				 .weight = entry->weight };
+	if (entry->record)
+		read_details(timeline, record_of(timeline, entry), &sample);
+	timeline->visitor->visit(timeline->visitor->context, &sample);
+}
+
+/* Arm's SPE follows one instruction, but `perf inject` does not flag its samples as exact. */
+static bool is_from_spe(const struct perf_header *header, uint64_t data_source)
+{
+	return header->machine == MACHINE_ARM64 &&
+	       data_source >> PERF_MEM_OP_SHIFT & (PERF_MEM_OP_LOAD | PERF_MEM_OP_STORE);
+}
+
+static inline void count_sample(struct perf_timeline *timeline, const struct timed_entry *entry)
+{
+	const struct perf_header *header = timeline->header;
+	struct tally *tally = header->files->tally;
+	struct perf_event *event = &header->events->all.items[entry->event];
+	if (!event->is_listed)
+		perf_events_list(header->events, tally, event);
+	struct site site = find_site(timeline, entry);
+	const struct hit hit = {
+		.site = site,
+		.context = { entry->data_source, timeline->thread->comm, entry->pid, entry->tid,
+			     entry->cpu },
+		.event = event->index,
+		.is_exact = entry->misc & PERF_RECORD_MISC_EXACT_IP ||
+			    is_from_spe(header, entry->data_source),
+		.samples = 1,
+		.period = entry->period,
+		.weight = entry->weight,
+	};
+	if (timeline->visitor) {
+		visit_sample(timeline, entry, &hit);
+		return;
+	}
+	tally_hit(tally, &hit);
+	if (entry->record)
+		count_branches(timeline, record_of(timeline, entry));
+}
+
+void perf_timeline_advance(void *context, const struct timed_entry *entries, size_t count)
+{
+	struct perf_timeline *timeline = context;
+	for (const struct timed_entry *entry = entries; entry < entries + count; entry++) {
+		if (entry->event != ENTRY_IS_CHANGE) {
+			count_sample(timeline, entry);
+			continue;
+		}
+		perf_change_apply(&timeline->tasks, timeline->header->files,
+				  record_of(timeline, entry));
+		timeline->thread = NULL;
+	}
+}

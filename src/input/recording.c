@@ -1,0 +1,228 @@
+#include "input/recording.h"
+
+#include <libgen.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "input/perf_header.h"
+#include "input/reader.h"
+
+/*
+ * The window in which records are put in time order. The first size holds the rounds of a few
+ * dozen processors. If a record comes too late for it, everything is read again with a wider one;
+ * what cannot be read again starts with the widest, of which it uses only what its rounds need.
+ */
+enum { FIRST_WINDOW = 16 << 20, WINDOW_GROWTH = 8, LAST_WINDOW = 1 << 30 };
+
+struct input {
+	char *path; /* of the file with the header */
+	bool is_directory;
+	struct source source; /* stays open if it could not be opened a second time */
+	size_t window;
+};
+
+struct recording_sources {
+	VECTOR(struct input) inputs;
+	struct tally tally;
+	bool reads_again;
+};
+
+static struct error *describe_input(struct input *input, const char *path)
+{
+	struct stat status;
+	*input = (struct input){ .window = FIRST_WINDOW };
+	input->is_directory =
+		strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+	input->path = memory_format(input->is_directory ? "%s/data" : "%s", path);
+	if (input->is_directory && (stat(input->path, &status) < 0 || !S_ISREG(status.st_mode)))
+		return error_create("%s is a folder, but not one that `perf record --threads` "
+				    "wrote: it has no file named data. Give -i a recording",
+				    path);
+	return NULL;
+}
+
+static struct error *open_input(struct input *input)
+{
+	if (!input->source.name)
+		return source_open(&input->source, input->path);
+	if (!input->source.is_seekable)
+		return error_create("%s cannot be read a second time. Save it to a file first",
+				    input->source.name);
+	source_seek(&input->source, 0, UINT64_MAX);
+	return NULL;
+}
+
+static void release_input(struct input *input)
+{
+	if (input->source.modified_at && strcmp(input->path, "-") != 0)
+		source_close(&input->source);
+}
+
+static struct error *refuse(struct source *source)
+{
+	TRY(source_error(source));
+	if (!window_size(&source->window))
+		return error_create("%s is empty. Make a recording with `dtprof record`",
+				    source->name);
+	return error_create("%s is not a recording: neither perf.data nor a callgrind file. If it "
+			    "is a list of addresses, name their program with --binary",
+			    source->name);
+}
+
+static struct error *read_perf_input(struct tally *tally, struct input *input,
+				     struct perf_reading *reading)
+{
+	AUTO_FREE char *path = memory_copy_string(input->path);
+	if (!input->source.is_seekable)
+		input->window = LAST_WINDOW;
+	reading->directory = strcmp(path, "-") != 0 ? dirname(path) : NULL;
+	reading->is_directory = input->is_directory;
+	reading->window = MAX(reading->window, input->window);
+	reading->can_widen_window = input->window < LAST_WINDOW && !reading->visitor;
+	return perf_read(tally, &input->source, reading);
+}
+
+static struct error *read_input(struct recording_sources *sources, struct input *input,
+				const struct recording_options *options, bool *must_start_over)
+{
+	struct source *source = &input->source;
+	TRY(open_input(input));
+	bool is_perf = perf_header_is_present(source);
+	bool is_callgrind = !is_perf && callgrind_is_present(source);
+	if (!is_perf && !is_callgrind && !options->list_binary)
+		return refuse(source);
+	if (sources->reads_again)
+		TRY(source_spool(source));
+	if (is_callgrind)
+		return callgrind_read(&sources->tally, source);
+	if (!is_perf)
+		return address_list_read(&sources->tally, source, options->list_binary);
+
+	struct perf_reading reading = { .wants_branches = options->wants_branches };
+	TRY(read_perf_input(&sources->tally, input, &reading));
+	*must_start_over = reading.window_was_too_small && reading.can_widen_window;
+	if (*must_start_over)
+		input->window *= WINDOW_GROWTH;
+	return NULL;
+}
+
+static void clear_results(struct recording *recording)
+{
+	struct recording_sources *sources = recording->sources;
+	tally_deinit(&sources->tally);
+	string_table_deinit(&recording->strings);
+	vector_deinit(&recording->events);
+	vector_deinit(&recording->binaries);
+	vector_deinit(&recording->hits);
+	vector_deinit(&recording->branch_runs);
+	*recording = (struct recording){ .sources = sources };
+}
+
+static struct error *read_inputs(struct recording *recording,
+				 const struct recording_options *options)
+{
+	struct recording_sources *sources = recording->sources;
+	for (size_t i = 0; i < options->path_count; i++) {
+		vector_push(&sources->inputs, (struct input){ 0 });
+		TRY(describe_input(vector_last(&sources->inputs), options->paths[i]));
+	}
+	for (bool must_start = true; must_start;) {
+		clear_results(recording);
+		tally_init(&sources->tally, recording, options->context_fields);
+		must_start = false;
+		for (size_t i = 0; i < sources->inputs.count && !must_start; i++) {
+			sources->tally.input = i;
+			TRY(read_input(sources, &sources->inputs.items[i], options, &must_start));
+			release_input(&sources->inputs.items[i]);
+		}
+	}
+	tally_finish(&sources->tally);
+	return NULL;
+}
+
+static struct error *check_for_samples(const struct recording *recording,
+				       const struct recording_options *options)
+{
+	if (recording->hits.count)
+		return NULL;
+	AUTO_TEXT names = { 0 };
+	for (size_t i = 0; i < options->path_count; i++)
+		text_append_format(&names, "%s%s", i ? ", " : "",
+				   strcmp(options->paths[i], "-") ? options->paths[i]
+								  : "standard input");
+	return error_create("%s: there are no samples. Record for longer, or with a higher -F",
+			    text_string(&names));
+}
+
+struct error *recording_read(struct recording *recording, const struct recording_options *options)
+{
+	*recording = (struct recording){ .sources = ALLOCATE(struct recording_sources, 1) };
+	recording->sources->reads_again = options->wants_replay || options->path_count > 1;
+	struct error *error = read_inputs(recording, options);
+	if (!error) {
+		vector_for_each(warning, &recording->sources->tally.warnings)
+			print_warning("%s", *warning);
+		error = check_for_samples(recording, options);
+	}
+	if (error)
+		recording_deinit(recording);
+	return error;
+}
+
+void recording_deinit(struct recording *recording)
+{
+	struct recording_sources *sources = recording->sources;
+	if (!sources)
+		return;
+	clear_results(recording);
+	vector_for_each(input, &sources->inputs) {
+		source_close(&input->source);
+		free(input->path);
+	}
+	vector_deinit(&sources->inputs);
+	free(TAKE(recording->sources));
+}
+
+/* Holds back what a file that changed since the first reading would bring. */
+struct replay {
+	struct sample_visitor visitor;
+	size_t event_count, binary_count;
+};
+
+static void visit_if_known(void *context, const struct sample *sample)
+{
+	const struct replay *replay = context;
+	if (sample->event < replay->event_count && sample->site.binary < replay->binary_count)
+		replay->visitor.visit(replay->visitor.context, sample);
+}
+
+struct error *recording_replay(struct recording *recording,
+			       void (*visit)(void *context, const struct sample *sample),
+			       void *context)
+{
+	struct recording_sources *sources = recording->sources;
+	struct replay replay = { { visit, context },
+				 recording->events.count,
+				 recording->binaries.count };
+	const struct sample_visitor visitor = { visit_if_known, &replay };
+	sources->tally.recording = recording;
+	for (size_t i = 0; i < sources->inputs.count; i++) {
+		struct input *input = &sources->inputs.items[i];
+		/* Whole records wait in the window this time, so it must be wider. */
+		struct perf_reading reading = {
+			.visitor = &visitor,
+			.window = MIN(input->window * WINDOW_GROWTH, (size_t)LAST_WINDOW),
+		};
+		sources->tally.input = i;
+		TRY(open_input(input));
+		if (perf_header_is_present(&input->source))
+			TRY(read_perf_input(&sources->tally, input, &reading));
+		release_input(input);
+	}
+	if (recording->events.count > replay.event_count ||
+	    recording->binaries.count > replay.binary_count)
+		return error_create("the recording changed while it was read. Try again");
+	return NULL;
+}

@@ -1,0 +1,69 @@
+/*
+ * Puts samples and changes to the address spaces in time order. perf writes each processor's
+ * records in turn, so they wait here until a round ends, or until they fill the window.
+ *
+ * Sums do not care about the order of the samples between two changes, so nothing is sorted unless
+ * a change is due or the order is asked for.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/vector.h"
+
+struct timed_entry {
+	uint64_t time;
+	uint64_t ip, period, weight, data_source;
+	uint32_t pid, tid, cpu;
+	uint16_t event; /* in the file's events, or ENTRY_IS_CHANGE */
+	uint16_t misc;
+	struct kept_record *record; /* if the fields above do not say it all */
+};
+
+enum { ENTRY_IS_CHANGE = UINT16_MAX };
+
+struct kept_record {
+	uint32_t type, size;
+	uint8_t body[];
+};
+
+/* Zeroed but for the first four fields, it is empty. */
+struct time_order {
+	void (*deliver)(void *context, const struct timed_entry *entries, size_t count);
+	void *context;
+	size_t window; /* in bytes */
+	bool sorts_samples;
+
+	bool window_was_too_small; /* something came too late to take its place */
+	VECTOR(struct timed_entry) entries;
+	size_t held; /* bytes */
+	uint64_t latest, latest_of_last_round;
+	uint64_t earliest_change; /* of those that wait, if `change_count` */
+	size_t change_count, count_after_flush;
+	uint64_t forced_up_to, last_change_delivered;
+};
+
+void time_order_deinit(struct time_order *order);
+
+/* Room for the next entry, to be filled and then committed. */
+static inline struct timed_entry *time_order_next(struct time_order *order)
+{
+	vector_reserve(&order->entries, order->entries.count + 1);
+	return &order->entries.items[order->entries.count];
+}
+
+void time_order_commit_slowly(struct time_order *order);
+
+/* The order then owns the entry's record. */
+static inline void time_order_commit(struct time_order *order, const struct timed_entry *entry)
+{
+	order->entries.count++;
+	order->held += sizeof(*entry);
+	order->latest = MAX(order->latest, entry->time);
+	if (entry->record || entry->time < order->forced_up_to || order->held > order->window)
+		time_order_commit_slowly(order);
+}
+
+/* After a round, nothing can come that is older than the latest entry of the round before. */
+void time_order_finish_round(struct time_order *order);
+void time_order_finish(struct time_order *order);
