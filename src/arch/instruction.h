@@ -67,6 +67,7 @@ enum __attribute__((packed)) operation_kind {
 	OP_ADD,	     /* result = left + right * scale + immediate; either may be absent */
 	OP_SUBTRACT, /* result = left - right * scale; `left` is absent in a negation */
 	OP_SCALE,    /* result = left * immediate, from a multiplication or a left shift */
+	OP_MULTIPLY, /* result = left * right; arm64 holds an element's size in a register */
 	OP_MASK,     /* result = left & immediate */
 	OP_SELECT,   /* result = left or right, by a condition; an absent one is `immediate` */
 	OP_COMPUTE,  /* result = some other integer function of left and right */

@@ -1,5 +1,19 @@
 libdtprof_a_SOURCES += \
 	src/arch/arch.c src/arch/arch.h \
+	src/arch/arm64/access.c \
+	src/arch/arm64/access.h \
+	src/arch/arm64/arm64.h \
+	src/arch/arm64/atomic.c \
+	src/arch/arm64/control.c \
+	src/arch/arm64/decode.c \
+	src/arch/arm64/descriptor.c \
+	src/arch/arm64/encoding.h \
+	src/arch/arm64/format.c \
+	src/arch/arm64/immediate.c \
+	src/arch/arm64/load_store.c \
+	src/arch/arm64/register.c \
+	src/arch/arm64/scalable.c \
+	src/arch/arm64/vector.c \
 	src/arch/emit.h \
 	src/arch/instruction.h \
 	src/arch/x86_64/arithmetic.c \
@@ -19,6 +33,16 @@ INSTRUCTION_CHECKS = tests/unit/instruction_checks.c tests/unit/instruction_chec
 check_PROGRAMS += tests/unit/x86_64
 tests_unit_x86_64_SOURCES = tests/unit/x86_64.c $(INSTRUCTION_CHECKS)
 tests_unit_x86_64_LDADD = $(UNIT_LDADD)
+
+check_PROGRAMS += tests/unit/arm64
+tests_unit_arm64_SOURCES = tests/unit/arm64.c $(INSTRUCTION_CHECKS)
+tests_unit_arm64_LDADD = $(UNIT_LDADD)
+
+# No test by itself: arm64_objdump.py holds what it prints against objdump.
+EXTRA_PROGRAMS += tests/tools/decode_arm64
+check_SCRIPTS += tests/tools/decode_arm64$(EXEEXT)
+CLEANFILES += tests/tools/decode_arm64$(EXEEXT)
+COMMAND_TESTS += tests/commands/arm64_objdump.py
 
 check_PROGRAMS += tests/fuzz/decoders
 tests_fuzz_decoders_SOURCES = tests/fuzz/decoders.c $(INSTRUCTION_CHECKS)

@@ -40,6 +40,7 @@ static void describe_operation(const struct arch *arch, const struct operation *
 		[OP_ADD] = "add",
 		[OP_SUBTRACT] = "subtract",
 		[OP_SCALE] = "scale",
+		[OP_MULTIPLY] = "multiply",
 		[OP_MASK] = "mask",
 		[OP_SELECT] = "select",
 		[OP_COMPUTE] = "compute",

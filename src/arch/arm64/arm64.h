@@ -1,0 +1,31 @@
+/* What the parts of the arm64 descriptor share. */
+#pragma once
+
+#include "arch/arch.h"
+
+extern const struct arch arch_arm64;
+
+/* x0 to x30 have their own numbers. Of a vector register, only the low 8 bytes are tracked. */
+enum {
+	ARM64_LINK = 30,
+	ARM64_SP = 31,
+	ARM64_V0 = 32,
+	ARM64_INSTRUCTION_SIZE = 4,
+};
+
+#define ARM64_VECTOR_REGISTERS \
+	(((register_set)1 << FIRST_TEMPORARY) - ((register_set)1 << ARM64_V0))
+
+/* There are ids for 30. Compilers allocate up from v16 or down from v31, so v23 and v24 go without.
+ */
+static inline register_id arm64_vector_register(unsigned number)
+{
+	if (number == 23 || number == 24)
+		return NO_REGISTER;
+	return (register_id)(ARM64_V0 + (number < 23 ? number : number - 2));
+}
+
+void arm64_decode(const uint8_t *bytes, size_t size, uint64_t address,
+		  struct instruction *instruction);
+void arm64_format(const uint8_t *bytes, size_t size, uint64_t address, enum syntax syntax,
+		  struct text *text);

@@ -1,0 +1,96 @@
+/* The procedure call standard for arm64, and the functions that depart from it. */
+#include <fnmatch.h>
+
+#include "arch/arm64/arm64.h"
+
+/* The registers from `first` to `last`. */
+#define RANGE(first, last) (((register_set)2 << (last)) - ((register_set)1 << (first)))
+
+static register_id register_from_dwarf(unsigned number)
+{
+	enum { DWARF_V0 = 64, VECTOR_COUNT = 32 };
+	if (number <= ARM64_SP)
+		return (register_id)number;
+	if (number >= DWARF_V0 && number < DWARF_V0 + VECTOR_COUNT)
+		return arm64_vector_register(number - DWARF_V0);
+	return NO_REGISTER;
+}
+
+static sampled_register register_in_sample(register_id id)
+{
+	return id <= ARM64_SP ? id : SAMPLED_REGISTER_NONE;
+}
+
+static const char *register_name(register_id id)
+{
+	static const char *const names[FIRST_TEMPORARY] = {
+		"x0",  "x1",  "x2",  "x3",  "x4",  "x5",  "x6",	 "x7",	"x8",  "x9",  "x10",
+		"x11", "x12", "x13", "x14", "x15", "x16", "x17", "x18", "x19", "x20", "x21",
+		"x22", "x23", "x24", "x25", "x26", "x27", "x28", "x29", "x30", "sp",  "v0",
+		"v1",  "v2",  "v3",  "v4",  "v5",  "v6",  "v7",	 "v8",	"v9",  "v10", "v11",
+		"v12", "v13", "v14", "v15", "v16", "v17", "v18", "v19", "v20", "v21", "v22",
+		"v25", "v26", "v27", "v28", "v29", "v30", "v31",
+	};
+	return id < ARRAY_SIZE(names) ? names[id] : "temporary";
+}
+
+static bool find_helper(const char *name, struct helper *helper)
+{
+	/* The outlined atomics of libgcc and compiler-rt return the old value, and work in x14-x17.
+	 */
+	static const struct {
+		const char *pattern;
+		register_set clobbers;
+	} functions[] = {
+		{ "__aarch64_cas16_*", RANGE(0, 1) | RANGE(14, 17) },
+		{ "__aarch64_cas[1248]_*", RANGE(0, 0) | RANGE(14, 17) },
+		{ "__aarch64_swp[1248]_*", RANGE(0, 0) | RANGE(14, 17) },
+		{ "__aarch64_ld???[1248]_*", RANGE(0, 0) | RANGE(14, 17) },
+		{ "__hwasan_check_x*", RANGE(16, 17) },
+	};
+	for (size_t i = 0; name[0] == '_' && i < ARRAY_SIZE(functions); i++) {
+		if (fnmatch(functions[i].pattern, name, 0) == 0) {
+			*helper =
+				(struct helper){ HELPER_PRESERVING, NO_REGISTER,
+						 functions[i].clobbers | register_bit(ARM64_LINK) };
+			return true;
+		}
+	}
+	return false;
+}
+
+/* The block follows the two words at the thread pointer. */
+static int64_t thread_block_offset(uint64_t block_size, uint64_t block_alignment)
+{
+	(void)block_size;
+	return (int64_t)MAX(block_alignment, 16);
+}
+
+static const register_id integer_arguments[] = { 0, 1, 2, 3, 4, 5, 6, 7 };
+static const register_id float_arguments[] = { ARM64_V0,     ARM64_V0 + 1, ARM64_V0 + 2,
+					       ARM64_V0 + 3, ARM64_V0 + 4, ARM64_V0 + 5,
+					       ARM64_V0 + 6, ARM64_V0 + 7 };
+
+const struct arch arch_arm64 = {
+	.name = "arm64",
+	.machine = MACHINE_ARM64,
+	.decode = arm64_decode,
+	.format = arm64_format,
+	.register_from_dwarf = register_from_dwarf,
+	.register_in_sample = register_in_sample,
+	.register_name = register_name,
+	.find_helper = find_helper,
+	.thread_block_offset = thread_block_offset,
+	.stack_pointer = ARM64_SP,
+	.entry_stack_offset = 0,
+	.integer_arguments = { integer_arguments, ARRAY_SIZE(integer_arguments) },
+	.float_arguments = { float_arguments, ARRAY_SIZE(float_arguments) },
+	.integer_results = { 0, 1 },
+	.result_address = 8,
+	.returns_result_address = false,
+	.passes_large_records_by_address = true,
+	.float_registers = ARM64_VECTOR_REGISTERS,
+	.call_clobbers = RANGE(0, 18) | RANGE(ARM64_LINK, ARM64_LINK) |
+			 (ARM64_VECTOR_REGISTERS & ~RANGE(ARM64_V0 + 8, ARM64_V0 + 15)),
+	.canary_offset = 0,
+};

@@ -1,0 +1,101 @@
+/*
+ * Classes of instructions, as the "A64 instruction set encoding" chapter of the Arm Architecture
+ * Reference Manual has them, and the fields of an instruction word.
+ */
+#pragma once
+
+#include <endian.h>
+#include <string.h>
+
+#include "arch/arm64/arm64.h"
+#include "arch/emit.h"
+
+/* A table of these ends with one whose mask is 0. The first match counts. */
+struct encoding {
+	uint32_t mask, value;
+	void (*lower)(uint32_t word, struct instruction *instruction);
+};
+
+extern const struct encoding arm64_immediate_encodings[], arm64_register_encodings[],
+	arm64_control_encodings[], arm64_load_store_encodings[], arm64_atomic_encodings[],
+	arm64_vector_encodings[], arm64_scalable_encodings[], arm64_matrix_encodings[];
+
+void arm64_lower_from(const struct encoding *table, uint32_t word, struct instruction *instruction);
+/* For a word of no known class: it clobbers what its destination field may name. */
+void arm64_lower_unknown(uint32_t word, struct instruction *instruction);
+void arm64_lower_nothing(uint32_t word, struct instruction *instruction);
+void arm64_lower_trap(uint32_t word, struct instruction *instruction);
+/* Some integer function of one register. */
+void arm64_lower_computation(uint32_t word, struct instruction *instruction);
+
+/* Where each register's number starts. A load or store names its data where others name `RD`. */
+enum register_field { RD = 0, RN = 5, RA = 10, RM = 16 };
+
+static inline uint32_t word_at(const uint8_t *bytes)
+{
+	uint32_t word;
+	memcpy(&word, bytes, sizeof(word));
+	return le32toh(word);
+}
+
+static inline unsigned field(uint32_t word, unsigned lowest, unsigned count)
+{
+	return word >> lowest & ((1U << count) - 1);
+}
+
+static inline bool bit(uint32_t word, unsigned position)
+{
+	return word >> position & 1;
+}
+
+static inline int64_t signed_field(uint32_t word, unsigned lowest, unsigned count)
+{
+	int64_t sign = (int64_t)1 << (count - 1);
+	return (field(word, lowest, count) ^ sign) - sign;
+}
+
+static inline register_id register_or_sp(uint32_t word, enum register_field position)
+{
+	return (register_id)field(word, position, 5);
+}
+
+/* NO_REGISTER for the zero register. */
+static inline register_id register_or_zero(uint32_t word, enum register_field position)
+{
+	register_id id = register_or_sp(word, position);
+	return id == ARM64_SP ? NO_REGISTER : id;
+}
+
+static inline register_id vector_register(uint32_t word, enum register_field position)
+{
+	return arm64_vector_register(field(word, position, 5));
+}
+
+/* Of an instruction that comes in a 32-bit and a 64-bit form. */
+static inline unsigned operand_width(uint32_t word)
+{
+	return bit(word, 31) ? 8 : 4;
+}
+
+static inline int64_t pc_relative(const struct instruction *instruction, int64_t distance)
+{
+	return (int64_t)(instruction->address + (uint64_t)distance);
+}
+
+/* A copy of a general register, or of the zero register. */
+static inline void emit_copy_or_zero(struct instruction *instruction, register_id result,
+				     register_id source, unsigned width)
+{
+	if (source == NO_REGISTER)
+		emit_constant(instruction, result, 0, width);
+	else
+		emit_copy(instruction, result, source, width);
+}
+
+/* Cores fuse a comparison, which keeps no result, with the branch after it. */
+static inline void set_flags(uint32_t word, struct instruction *instruction)
+{
+	instruction->changes_flags = true;
+	if (register_or_zero(word, RD) == NO_REGISTER)
+		instruction->traits |= TRAIT_FUSES;
+}
