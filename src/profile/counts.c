@@ -63,3 +63,8 @@ bool counts_reach(const struct counts *part, const struct counts *whole, size_t 
 			return true;
 	return false;
 }
+
+uint64_t counts_mean_latency(const struct counts *counts)
+{
+	return counts->samples ? (counts->weight + counts->samples / 2) / counts->samples : 0;
+}

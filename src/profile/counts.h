@@ -29,3 +29,5 @@ double counts_percent(const struct counts *part, const struct counts *whole);
 /* Whether any event's share is at least `percent`. */
 bool counts_reach(const struct counts *part, const struct counts *whole, size_t event_count,
 		  double percent);
+/* Rounded; 0 with no samples. */
+uint64_t counts_mean_latency(const struct counts *counts);

@@ -35,17 +35,11 @@ static uint64_t identify_type(const struct subject *subject)
 	return subject->site->type ? subject->site->type->identity : subject->site->reason;
 }
 
-static bool has_members(const struct profile_site *site)
-{
-	return site->type &&
-	       type_table_type(site->type->members.table, site->type->id)->kind != TYPE_SCALAR;
-}
-
 static void describe_offset(const struct subject *subject, struct text *text)
 {
 	const struct profile_site *site = subject->site;
 	describe_type(subject, text);
-	if (!has_members(site))
+	if (!site_has_members(site))
 		return;
 	const char *member = site_text(site, site->access->member);
 	text_append_format(text, " +0x%" PRIx64 "%s%s%s", site->access->offset, *member ? " (" : "",
@@ -55,7 +49,7 @@ static void describe_offset(const struct subject *subject, struct text *text)
 static uint64_t identify_offset(const struct subject *subject)
 {
 	const struct profile_site *site = subject->site;
-	if (!has_members(site))
+	if (!site_has_members(site))
 		return identify_type(subject);
 	return map_mix(site->type->identity + site->access->offset,
 		       map_hash_string(site_text(site, site->access->member)));
@@ -63,7 +57,7 @@ static uint64_t identify_offset(const struct subject *subject)
 
 static uint64_t cache_line_of(const struct subject *subject)
 {
-	return has_members(subject->site)
+	return site_has_members(subject->site)
 		       ? subject->site->access->offset / subject->profile->recording.cache_line_size
 		       : 0;
 }
@@ -71,7 +65,7 @@ static uint64_t cache_line_of(const struct subject *subject)
 static void describe_cache_line(const struct subject *subject, struct text *text)
 {
 	describe_type(subject, text);
-	if (has_members(subject->site))
+	if (site_has_members(subject->site))
 		text_append_format(text, ": cache-line %" PRIu64, cache_line_of(subject));
 }
 

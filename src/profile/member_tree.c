@@ -122,6 +122,11 @@ struct member_node *member_tree_add(struct member_tree *tree, const struct acces
 	}
 }
 
+uint32_t member_node_child_count(const struct member_tree *tree, const struct member_node *node)
+{
+	return node->children ? member_count(tree, node) : 0;
+}
+
 bool member_node_is_within(const struct member_node *node, const struct member_node *ancestor)
 {
 	while (node && node != ancestor)
@@ -134,7 +139,7 @@ void member_node_own_counts(const struct member_tree *tree, const struct member_
 {
 	for (size_t event = 0; event < tree->event_count; event++)
 		own[event] = node->counts[event];
-	for (uint32_t i = 0; node->children && i < member_count(tree, node); i++)
+	for (uint32_t i = 0; i < member_node_child_count(tree, node); i++)
 		if (node->children[i])
 			counts_subtract(own, node->children[i]->counts, tree->event_count);
 }

@@ -35,6 +35,8 @@ static inline const struct member_node *member_node_child(const struct member_no
 	return node && node->children ? node->children[number] : NULL;
 }
 
+/* The length of `children`: 0 if no member is touched. */
+uint32_t member_node_child_count(const struct member_tree *tree, const struct member_node *node);
 /* Whether `node` is `ancestor` or lies below it. */
 bool member_node_is_within(const struct member_node *node, const struct member_node *ancestor);
 /* Fills `own` with the accesses that stop at the node, as a copy of a whole struct does. */

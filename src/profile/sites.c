@@ -17,6 +17,12 @@ const char *site_function_name(const struct profile_site *site)
 						      : "[unknown]";
 }
 
+bool site_has_members(const struct profile_site *site)
+{
+	return site->type &&
+	       type_table_type(site->type->members.table, site->type->id)->kind != TYPE_SCALAR;
+}
+
 int site_compare_places(const struct profile_site *left, const struct profile_site *right)
 {
 	return COMPARE(left->binary, right->binary)

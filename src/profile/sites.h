@@ -7,6 +7,8 @@
 const char *site_text(const struct profile_site *site, string_id id);
 /* "[unknown]" if it is in no function. */
 const char *site_function_name(const struct profile_site *site);
+/* Whether its type is a struct or a union. */
+bool site_has_members(const struct profile_site *site);
 /* The order of `profile->sites`. */
 int site_compare_places(const struct profile_site *left, const struct profile_site *right);
 /* Hottest first by `event`. */

@@ -122,3 +122,9 @@ void table_sort(struct table *table, size_t event)
 {
 	sort_children(&table->root, &(struct group_order){ table->profile->events.count, event });
 }
+
+bool table_shows(const struct table *table, const struct group *group, double percent_limit)
+{
+	return counts_reach(group->counts, table->root.counts, table->profile->events.count,
+			    percent_limit);
+}

@@ -30,3 +30,5 @@ MUST_USE struct error *table_init(struct table *table, const struct profile *pro
 void table_deinit(struct table *table);
 /* Orders the groups by another event than the first. */
 void table_sort(struct table *table, size_t event);
+/* Whether any event has at least that percentage of its total in the group. */
+bool table_shows(const struct table *table, const struct group *group, double percent_limit);

@@ -6,6 +6,7 @@
 enum figure_kind {
 	FIGURE_PERCENT,
 	FIGURE_SAMPLES,
+	FIGURE_COUNT, /* the samples of a simulated event */
 	FIGURE_PERIOD,
 	FIGURE_READS,
 	FIGURE_WRITES,

@@ -1,2 +1,12 @@
 libdtprof_a_SOURCES += \
-	src/render/output_file.c src/render/output_file.h
+	src/render/csv.c src/render/csv.h \
+	src/render/declaration.c src/render/declaration.h \
+	src/render/figures.c src/render/figures.h \
+	src/render/format.c src/render/format.h \
+	src/render/json.c src/render/json.h \
+	src/render/output_file.c src/render/output_file.h \
+	src/render/report.h src/render/report_csv.c src/render/report_json.c src/render/report_text.c \
+	src/render/sheet.c src/render/sheet.h \
+	src/render/summary.c src/render/summary.h \
+	src/render/type_stat.c src/render/type_stat.h \
+	src/render/view.h src/render/table_view.c src/render/type_view.c

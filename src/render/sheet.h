@@ -58,6 +58,8 @@ void sheet_deinit(struct sheet *sheet);
 const char *sheet_keep(struct sheet *sheet, const char *text);
 /* Add every column before the first row. Returns its number. */
 size_t sheet_add_column(struct sheet *sheet, const char *title, bool is_text);
+/* Puts a heading over the columns from that one to the last so far, and makes room for it. */
+void sheet_set_heading(struct sheet *sheet, size_t first_column, const char *heading);
 /* The pointer lasts until the next row is added. */
 struct sheet_row *sheet_add_row(struct sheet *sheet, enum row_kind kind, unsigned depth);
 /* Sets a cell of the last row to a printable copy, and widens the column. */

@@ -5,9 +5,14 @@
 
 /* Appends a printable line such as "18,204 samples of cpu-clock, 71.3% with a type". */
 void summary_describe_event(const struct profile *profile, size_t event, struct text *line);
+/* Appends a printable phrase such as "41.2% of 18,204 samples of cpu-clock". */
+void summary_describe_share(const struct profile *profile, const struct counts *counts,
+			    size_t event, struct text *line);
 /* Appends a printable line with a problem's share, reason, file and remedy. */
 void summary_describe_problem(const struct profile *profile, const struct profile_problem *problem,
 			      struct text *line);
+/* Appends a line on the samples that the recorder lost; false if it lost none. */
+bool summary_describe_loss(const struct profile *profile, struct text *line);
 
 /* The events, lost samples and the larger problems, and then an empty line. */
 void summary_print_head(const struct profile *profile, FILE *stream, bool has_color);
@@ -16,6 +21,8 @@ void summary_print_foot(const struct profile *profile, FILE *stream, bool has_co
 /* Lost samples and the larger problems on standard error, for output that has no place for them. */
 void summary_warn(const struct profile *profile);
 
+/* The reasons that have samples, largest first. Returns how many. */
+size_t summary_list_reasons(const struct profile *profile, enum reason reasons[REASON_COUNT]);
 /* Fills an empty sheet with the samples that have no type, by reason. */
 void summary_build_reasons(struct sheet *sheet, const struct profile *profile,
 			   const struct view_options *options);

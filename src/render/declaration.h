@@ -1,0 +1,19 @@
+/* Members and types, in the words of C. What is appended may hold any bytes. */
+#pragma once
+
+#include "profile/profile.h"
+
+/* "struct conn *peers[4]", "unsigned flag:1" or "union { ... } value", with no semicolon. */
+void declaration_append(struct text *text, const struct type_table *table,
+			const struct member *member);
+/* The same with no name: "struct conn *[4]". */
+void declaration_append_type(struct text *text, const struct type_table *table,
+			     const struct member *member);
+/* "(server, libconn.so)  192 bytes, 3 cache lines" */
+void declaration_append_facts(struct text *text, const struct profile *profile,
+			      const struct profile_type *type);
+
+static inline bool member_is_base(const struct member *member)
+{
+	return member->role == MEMBER_BASE || member->role == MEMBER_VIRTUAL_BASE;
+}

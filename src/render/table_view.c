@@ -1,0 +1,53 @@
+#include "render/figures.h"
+
+struct builder {
+	struct sheet *sheet;
+	const struct table *table;
+	const struct view_options *options;
+	struct figures figures;
+};
+
+static void add_key_columns(struct sheet *sheet, const struct table *table)
+{
+	AUTO_TEXT levels = { 0 };
+	for (size_t i = 0; i < table->keys.count; i++) {
+		const char *title = key_title(table->keys.items[i]);
+		if (table->is_hierarchy)
+			text_append_format(&levels, "%s%s", i ? " / " : "", title);
+		else
+			sheet_add_column(sheet, title, true);
+	}
+	if (table->is_hierarchy)
+		sheet_add_column(sheet, text_string(&levels), true);
+}
+
+static void add_groups(struct builder *builder, const struct group *parent, unsigned depth)
+{
+	const struct view_options *options = builder->options;
+	vector_for_each(child, &parent->children) {
+		const struct group *group = *child;
+		if (!table_shows(builder->table, group, options->percent_limit))
+			continue;
+		struct sheet_row *row = sheet_add_row(builder->sheet, ROW_ENTRY, depth);
+		row->group = group;
+		row->identity = group->identity;
+		if (group->children.count)
+			row->fold = view_is_open(options, group->identity, true) ? FOLD_OPEN
+										 : FOLD_CLOSED;
+		figures_set(&builder->figures, group->counts);
+		for (size_t i = 0; i < group->key_count; i++)
+			sheet_set(builder->sheet, builder->figures.count + i, group->values[i]);
+		if (row->fold == FOLD_OPEN)
+			add_groups(builder, group, depth + 1);
+	}
+}
+
+void table_view_build(struct sheet *sheet, const struct table *table,
+		      const struct view_options *options)
+{
+	struct builder builder = { .sheet = sheet, .table = table, .options = options };
+	figures_init(&builder.figures, sheet, table->profile, table->profile->total, options,
+		     false);
+	add_key_columns(sheet, table);
+	add_groups(&builder, &table->root, 0);
+}

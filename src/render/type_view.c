@@ -1,0 +1,345 @@
+/* A type's layout, shaped like its declaration, with hits beside each member. */
+#include <inttypes.h>
+
+#include "base/memory.h"
+#include "render/declaration.h"
+#include "render/figures.h"
+#include "render/format.h"
+#include "render/summary.h"
+
+/* Fewer members with no hits are shown, since their names say more than their number. */
+enum { MIN_FOLDED_RUN = 3 };
+/* Unions of unions can unfold without end. Past this, only members with hits are opened. */
+enum { MAX_UNFOLDED_ROWS = 100000 };
+/* Mixed into an identity, beside a member's number. */
+enum row_role { ROLE_MEMBER, ROLE_RUN, ROLE_HOLE, ROLE_CLOSE, ROLE_LINE, ROLE_WHOLE, ROLE_COUNT };
+
+struct builder {
+	struct sheet *sheet;
+	const struct profile_type *type;
+	const struct type_table *table;
+	const struct view_options *options;
+	struct figures figures;
+	size_t offset_column, size_column, text_column;
+	uint64_t line_size, line; /* `line` is the cache line of the last row */
+	bool shows_layout;
+};
+
+/* A record whose members are being listed. */
+struct level {
+	const struct type *record;
+	const struct member *members;
+	const struct member_node *node; /* null if it has no hits */
+	uint64_t offset, identity;
+	uint64_t end; /* of the members so far, from `offset` */
+	unsigned depth;
+};
+
+static void add_members(struct builder *builder, struct level *level);
+
+static uint64_t identity_of(const struct level *level, enum row_role role, uint64_t number)
+{
+	return map_mix(level->identity, number * ROLE_COUNT + role);
+}
+
+static void mark_cache_line(struct builder *builder, uint64_t offset, uint64_t identity)
+{
+	uint64_t line = offset / builder->line_size, late = offset % builder->line_size;
+	if (!builder->shows_layout || line == builder->line || offset >= builder->type->size)
+		return;
+	builder->line = line;
+	struct sheet_row *row = sheet_add_row(builder->sheet, ROW_CACHE_LINE, 0);
+	row->identity = map_mix(identity, ROLE_LINE);
+	row->offset = offset - late;
+	if (late)
+		sheet_set_format(builder->sheet, builder->text_column,
+				 "/* --- cache line %" PRIu64 ", from offset %" PRIu64 " --- */",
+				 line, offset - late);
+	else
+		sheet_set_format(builder->sheet, builder->text_column,
+				 "/* --- cache line %" PRIu64 " --- */", line);
+}
+
+static struct sheet_row *add_row(struct builder *builder, struct sheet_row shape, const char *text)
+{
+	mark_cache_line(builder, shape.offset, shape.identity);
+	struct sheet_row *row = sheet_add_row(builder->sheet, shape.kind, shape.depth);
+	shape.cells = row->cells;
+	*row = shape;
+	sheet_set_format(builder->sheet, builder->offset_column, "%" PRIu64, shape.offset);
+	sheet_set_format(builder->sheet, builder->size_column, "%" PRIu64, shape.size);
+	sheet_set(builder->sheet, builder->text_column, text);
+	return row;
+}
+
+static void add_hole(struct builder *builder, const struct level *level, uint64_t until,
+		     const char *text)
+{
+	if (builder->shows_layout && until > level->end)
+		add_row(builder,
+			(struct sheet_row){ .kind = ROW_HOLE,
+					    .depth = level->depth,
+					    .identity = identity_of(level, ROLE_HOLE, until),
+					    .offset = level->offset + level->end,
+					    .size = until - level->end },
+			text);
+}
+
+static uint64_t end_after(uint64_t end, const struct member *member)
+{
+	return MAX(end, member->offset + member->size);
+}
+
+/* Such as atomic_t: to open it would say the same thing again. */
+static bool wraps_one_scalar(const struct type_table *table, type_id record)
+{
+	while (record && type_table_type(table, record)->member_count == 1)
+		record = type_table_members(table, record)->record;
+	return record == TYPE_NONE;
+}
+
+static enum fold_state fold_of(const struct builder *builder, const struct member *member,
+			       const struct member_node *node, uint64_t identity)
+{
+	if (!member->record || !type_table_type(builder->table, member->record)->member_count)
+		return FOLD_NONE;
+	bool has_hits_below = node && node->children;
+	if (!has_hits_below &&
+	    (builder->options->hides_cold || builder->sheet->rows.count > MAX_UNFOLDED_ROWS))
+		return FOLD_NONE;
+	bool is_telling = !member->name || member_is_base(member) ||
+			  !wraps_one_scalar(builder->table, member->record);
+	return view_is_open(builder->options, identity, has_hits_below && is_telling) ? FOLD_OPEN
+										      : FOLD_CLOSED;
+}
+
+static void describe_member(const struct builder *builder, const struct member *member,
+			    const struct sheet_row *shape, struct text *text)
+{
+	if (shape->fold == FOLD_OPEN) {
+		text_append(text, type_table_text(builder->table, member->prefix ?: member->name));
+		text_append(text, text_ends_with(text_string(text), " ") ? "{" : " {");
+	} else {
+		declaration_append(text, builder->table, member);
+		text_append(text, ";");
+	}
+	if (member_is_base(member))
+		text_append(text,
+			    member->role == MEMBER_BASE ? "  /* base */" : "  /* virtual base */");
+	const struct counts *covered = shape->node ? shape->node->covered : NULL;
+	if (covered && covered[builder->options->event].samples && shape->fold != FOLD_OPEN)
+		text_append_format(text, "  /* +%s in wider accesses */",
+				   format_number(covered[builder->options->event].samples).text);
+}
+
+static struct level level_of(const struct builder *builder, type_id record,
+			     const struct sheet_row *shape, unsigned depth)
+{
+	const struct type *type = type_table_type(builder->table, record);
+	return (struct level){
+		.record = type,
+		.members = type->member_count ? type_table_members(builder->table, record) : NULL,
+		.node = shape->node,
+		.offset = shape->offset,
+		.identity = shape->identity,
+		.depth = depth,
+	};
+}
+
+static void add_body(struct builder *builder, const struct member *member,
+		     const struct sheet_row *shape)
+{
+	struct level inner = level_of(builder, member->record, shape, shape->depth + 1);
+	add_members(builder, &inner);
+	struct sheet_row *row = sheet_add_row(builder->sheet, ROW_CLOSE, shape->depth);
+	row->identity = identity_of(&inner, ROLE_CLOSE, 0);
+	row->offset = shape->offset;
+	row->size = shape->size;
+	row->node = shape->node;
+	const char *name =
+		member_is_base(member) ? "" : type_table_text(builder->table, member->name);
+	sheet_set_format(builder->sheet, builder->text_column, "}%s%s%s;", *name ? " " : "", name,
+			 type_table_text(builder->table, member->suffix));
+}
+
+static void add_member(struct builder *builder, struct level *level, uint32_t number)
+{
+	const struct member *member = &level->members[number];
+	struct sheet_row shape = {
+		.kind = ROW_ENTRY,
+		.depth = level->depth,
+		.identity = identity_of(level, ROLE_MEMBER, number),
+		.offset = level->offset + member->offset,
+		.size = member->size,
+		.node = member_node_child(level->node, number),
+	};
+	if (!shape.node && builder->options->hides_cold)
+		return;
+	add_hole(builder, level, member->offset, "/* hole */");
+	level->end = end_after(level->end, member);
+
+	shape.fold = fold_of(builder, member, shape.node, shape.identity);
+	AUTO_TEXT text = { 0 };
+	describe_member(builder, member, &shape, &text);
+	struct sheet_row *row = add_row(builder, shape, text_string(&text));
+	figures_set(&builder->figures, shape.node ? shape.node->counts : NULL);
+	row->has_hits = shape.node != NULL;
+	if (shape.fold == FOLD_OPEN)
+		add_body(builder, member, &shape);
+}
+
+/* Members with no hits that follow each other. */
+struct run {
+	uint32_t count, hole_count;
+	uint64_t end, hole_bytes;
+};
+
+/* One hole ends a run, so that it is seen in place. Many are folded with it. */
+static struct run measure_run(const struct level *level, uint32_t first)
+{
+	struct run run = { .end = MAX(level->end, level->members[first].offset) },
+		   before_hole = run;
+	for (uint32_t i = first;
+	     i < level->record->member_count && !member_node_child(level->node, i); i++) {
+		const struct member *member = &level->members[i];
+		if (member->offset > run.end) {
+			before_hole = run;
+			run.hole_count++;
+			run.hole_bytes += member->offset - run.end;
+		}
+		run.end = end_after(run.end, member);
+		run.count++;
+	}
+	return run.hole_count == 1 ? before_hole : run;
+}
+
+static void add_folded_run(struct builder *builder, struct level *level, uint32_t first,
+			   const struct run *run)
+{
+	uint64_t start = level->members[first].offset;
+	add_hole(builder, level, start, "/* hole */");
+	level->end = run->end;
+	AUTO_TEXT text = { 0 };
+	text_append_format(&text, "/* %s members with no hits", format_number(run->count).text);
+	if (run->hole_count)
+		text_append_format(&text, ", and %s bytes in %u holes",
+				   format_number(run->hole_bytes).text, run->hole_count);
+	text_append(&text, " */");
+	add_row(builder,
+		(struct sheet_row){ .kind = ROW_COLD,
+				    .depth = level->depth,
+				    .identity = identity_of(level, ROLE_RUN, first),
+				    .fold = FOLD_CLOSED,
+				    .offset = level->offset + start,
+				    .size = run->end - start },
+		text_string(&text));
+}
+
+static void add_members_by_offset(struct builder *builder, struct level *level)
+{
+	for (uint32_t number = 0; number < level->record->member_count;) {
+		struct run run = measure_run(level, number);
+		/* A record with no hits is open only because the user wants to see into it. */
+		bool is_folded = run.count >= MIN_FOLDED_RUN && builder->shows_layout &&
+				 level->node && level->node->children &&
+				 !view_is_open(builder->options,
+					       identity_of(level, ROLE_RUN, number), false);
+		if (is_folded)
+			add_folded_run(builder, level, number, &run);
+		for (uint32_t i = 0; !is_folded && i < MAX(run.count, 1); i++)
+			add_member(builder, level, number + i);
+		number += MAX(run.count, 1);
+	}
+	if (level->record->member_count)
+		add_hole(builder, level, level->record->size, "/* padding */");
+}
+
+struct heat_order {
+	const struct member_node *node;
+	size_t event_count, event;
+};
+
+static int compare_heat(const void *left, const void *right, void *context)
+{
+	const struct heat_order *order = context;
+	uint32_t first = *(const uint32_t *)left, second = *(const uint32_t *)right;
+	const struct member_node *a = member_node_child(order->node, first);
+	const struct member_node *b = member_node_child(order->node, second);
+	return counts_compare(a ? a->counts : NULL, b ? b->counts : NULL, order->event_count,
+			      order->event)
+		       ?: COMPARE(!a, !b)
+				  ?: COMPARE(first, second);
+}
+
+static void add_members_by_heat(struct builder *builder, struct level *level)
+{
+	AUTO_VECTOR(uint32_t) numbers = { 0 };
+	for (uint32_t number = 0; number < level->record->member_count; number++)
+		vector_push(&numbers, number);
+	struct heat_order order = { level->node, builder->figures.event_count,
+				    builder->options->event };
+	vector_sort_with(&numbers, compare_heat, &order);
+	vector_for_each(number, &numbers)
+		add_member(builder, level, *number);
+}
+
+/* The accesses that name none of the record's members, so that the rows add up. */
+static void add_whole(struct builder *builder, const struct level *level)
+{
+	size_t event_count = builder->figures.event_count;
+	AUTO_FREE struct counts *own = ALLOCATE(struct counts, event_count);
+	member_node_own_counts(&builder->type->members, level->node, own);
+	if (counts_are_empty(own, event_count))
+		return;
+	const char *text =
+		level->record->kind == TYPE_UNION ? "/* no one arm */" : "/* no one member */";
+	if (level->record->kind == TYPE_SCALAR)
+		text = *builder->type->variable ? builder->type->variable : builder->type->name;
+	add_row(builder,
+		(struct sheet_row){ .kind = ROW_ENTRY,
+				    .depth = level->depth,
+				    .identity = identity_of(level, ROLE_WHOLE, 0),
+				    .offset = level->offset,
+				    .size = level->record->size,
+				    .node = level->node },
+		text);
+	figures_set(&builder->figures, own);
+}
+
+static void add_members(struct builder *builder, struct level *level)
+{
+	if (level->node)
+		add_whole(builder, level);
+	if (builder->options->sorts_by_heat)
+		add_members_by_heat(builder, level);
+	else
+		add_members_by_offset(builder, level);
+}
+
+void type_view_build(struct sheet *sheet, const struct profile *profile,
+		     const struct profile_type *type, const struct view_options *options)
+{
+	AUTO_TEXT title = { 0 };
+	text_append_format(&title, "%s  ", type->label);
+	declaration_append_facts(&title, profile, type);
+	text_append(&title, "  ");
+	summary_describe_share(profile, type->counts, options->event, &title);
+	sheet->title = sheet_keep(sheet, text_string(&title));
+
+	struct builder builder = {
+		.sheet = sheet,
+		.type = type,
+		.table = type->members.table,
+		.options = options,
+		.line_size = profile->recording.cache_line_size,
+		.shows_layout = !options->sorts_by_heat && !options->hides_cold,
+	};
+	figures_init(&builder.figures, sheet, profile,
+		     options->percent_is_global ? profile->total : type->counts, options, true);
+	builder.offset_column = sheet_add_column(sheet, "Offset", false);
+	builder.size_column = sheet_add_column(sheet, "Size", false);
+	builder.text_column = sheet_add_column(sheet, "Member", true);
+	struct sheet_row whole = { .node = type->members.root, .identity = type->identity };
+	struct level level = level_of(&builder, type->id, &whole, 0);
+	add_members(&builder, &level);
+}
