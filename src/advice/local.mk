@@ -1,0 +1,1 @@
+libdtprof_a_SOURCES += src/advice/diff.c src/advice/diff.h

@@ -4,8 +4,6 @@
 
 #include "base/memory.h"
 
-enum { JSON_FORMAT_VERSION = 1 };
-
 json_t *json_text(const char *text)
 {
 	AUTO_FREE char *printable = text_printable(text);

@@ -6,6 +6,8 @@
 
 #include "profile/profile.h"
 
+enum { JSON_FORMAT_VERSION = 1 };
+
 /* Takes any bytes: what is not printable UTF-8 is written as in text, as `\xNN`. */
 json_t *json_text(const char *text);
 /* JSON readers take no integer over 2^63 - 1, so a larger one is given as that. */

@@ -1,6 +1,9 @@
 libdtprof_a_SOURCES += \
 	src/render/csv.c src/render/csv.h \
 	src/render/declaration.c src/render/declaration.h \
+	src/render/diff_data.c src/render/diff_report.h src/render/diff_text.c \
+	src/render/export.h src/render/html.c src/render/html.h src/render/html_heat_map.c \
+	src/render/pprof.c \
 	src/render/figures.c src/render/figures.h \
 	src/render/format.c src/render/format.h \
 	src/render/json.c src/render/json.h \

@@ -156,6 +156,8 @@ bool sheet_format_headings(const struct sheet *sheet, struct text *line)
 
 static enum style style_of_row(const struct sheet_row *row)
 {
+	if (row->style)
+		return row->style;
 	if (row->kind == ROW_HOLE)
 		return STYLE_NOTICE;
 	if (row->kind == ROW_CLOSE)

@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 #include "profile/table.h"
+#include "render/format.h"
 
 enum row_kind {
 	ROW_ENTRY,	/* a member, or a row of a table */
@@ -37,6 +38,7 @@ struct sheet_row {
 	bool has_hits;
 	double percent;	   /* of the leading event, for heat */
 	uint64_t identity; /* the same in every build of the sheet, and the key for `folds` */
+	enum style style;  /* if not plain, it takes the place of the style that the heat gives */
 	enum fold_state fold;
 	uint64_t offset, size;		/* in the type view */
 	const struct member_node *node; /* in the type view, if the member was touched */

@@ -1,0 +1,282 @@
+#include "advice/diff.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "profile/names.h"
+
+/* Three standard deviations, since among many rows some always pass two. */
+static const double noise_deviations = 3;
+/* With this share of a recording lost to a problem, its types cannot be judged. */
+static const double blinding_percent = 1;
+
+struct builder {
+	struct diff *diff;
+	enum diff_side side;
+	struct map entries; /* by a hash of their list and label */
+};
+
+struct entry_order {
+	const struct diff *diff;
+	size_t event;
+};
+
+static const char *path_of(const struct diff *diff, enum diff_side side)
+{
+	return diff->profiles[side]->options.recording.paths[0];
+}
+
+/* "cycles:u" and "cycles:uppp" count the same thing. */
+static bool is_same_event(const char *left, const char *right)
+{
+	size_t length = strcspn(left, ":");
+	if (length != strcspn(right, ":") || strncmp(left, right, length) != 0)
+		return false;
+	for (left += length, right += length;; left++, right++) {
+		left += strspn(left, ":pP");
+		right += strspn(right, ":pP");
+		if (*left != *right || !*left)
+			return *left == *right;
+	}
+}
+
+static struct error *match_events(struct diff *diff)
+{
+	const struct profile *old = diff->profiles[SIDE_OLD], *new = diff->profiles[SIDE_NEW];
+	AUTO_FREE bool *is_taken = ALLOCATE(bool, new->events.count);
+	for (size_t i = 0; i < old->events.count; i++) {
+		const struct profile_event *event = &old->events.items[i];
+		size_t j = 0;
+		while (j < new->events.count &&
+		       (is_taken[j] || !is_same_event(event->name, new->events.items[j].name)))
+			j++;
+		if (j == new->events.count)
+			continue;
+		is_taken[j] = true;
+		bool is_exact = event->recorded->is_simulated &&
+				new->events.items[j].recorded->is_simulated;
+		vector_push(&diff->events, (struct diff_event){ event->name, { i, j }, is_exact });
+	}
+	if (diff->events.count)
+		return NULL;
+	return error_create("%s has %s and %s has %s, and no event in common; record both alike",
+			    path_of(diff, SIDE_OLD), old->events.items[0].name,
+			    path_of(diff, SIDE_NEW), new->events.items[0].name);
+}
+
+static void init_entry(struct diff *diff, struct diff_entry *entry, const char *label)
+{
+	entry->name = entry->label = arena_copy_text(&diff->arena, label, strlen(label));
+	entry->variable = "";
+	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++)
+		entry->counts[side] = ARENA_NEW(&diff->arena, struct counts, diff->events.count);
+}
+
+static struct diff_entry *require_entry(struct builder *builder, diff_entry_list *list,
+					const char *label)
+{
+	uint64_t key = map_mix((uintptr_t)list, map_hash_string(label));
+	struct diff_entry *entry = map_get_pointer(&builder->entries, key);
+	if (!entry) {
+		entry = ARENA_NEW(&builder->diff->arena, struct diff_entry, 1);
+		init_entry(builder->diff, entry, label);
+		map_put_pointer(&builder->entries, key, entry);
+		vector_push(list, entry);
+	}
+	return entry;
+}
+
+static void add_counts(const struct builder *builder, struct diff_entry *entry,
+		       const struct counts *counts)
+{
+	for (size_t event = 0; event < builder->diff->events.count; event++)
+		counts_add(&entry->counts[builder->side][event],
+			   &counts[builder->diff->events.items[event].numbers[builder->side]], 1);
+}
+
+/* Of several types of one name, the hottest gives the place. */
+static void set_place(struct diff_entry *entry, enum diff_side side, const struct member_node *node)
+{
+	if (entry->has_place[side])
+		return;
+	entry->has_place[side] = true;
+	entry->offsets[side] = node->offset;
+	entry->sizes[side] = node->member.size;
+}
+
+static void add_members(struct builder *builder, struct diff_entry *type,
+			const struct member_tree *tree, const struct member_node *node)
+{
+	AUTO_FREE struct counts *own = ALLOCATE(struct counts, tree->event_count);
+	member_node_own_counts(tree, node, own);
+	if (!counts_are_empty(own, tree->event_count)) {
+		AUTO_TEXT path = { 0 };
+		member_node_path(tree, node, &path);
+		struct diff_entry *member =
+			require_entry(builder, &type->members, text_string(&path));
+		add_counts(builder, member, own);
+		set_place(member, builder->side, node);
+	}
+	for (uint32_t i = 0; i < member_node_child_count(tree, node); i++)
+		if (node->children[i])
+			add_members(builder, type, tree, node->children[i]);
+}
+
+static void add_type(struct builder *builder, const struct profile_type *type)
+{
+	struct diff_entry *entry = require_entry(builder, &builder->diff->types, type->label);
+	entry->name = type->name;
+	entry->variable = type->variable;
+	add_counts(builder, entry, type->counts);
+	set_place(entry, builder->side, type->members.root);
+	if (type_table_type(type->members.table, type->id)->kind != TYPE_SCALAR)
+		add_members(builder, entry, &type->members, type->members.root);
+}
+
+static struct error *add_profile(struct builder *builder, const char *type_name)
+{
+	struct diff *diff = builder->diff;
+	const struct profile *profile = diff->profiles[builder->side];
+	add_counts(builder, &diff->total, profile->total);
+	for (enum reason reason = REASON_NONE + 1; reason < REASON_COUNT && !type_name; reason++)
+		if (!counts_are_empty(profile->reasons[reason], profile->events.count))
+			add_counts(builder,
+				   require_entry(builder, &diff->reasons, reason_name(reason)),
+				   profile->reasons[reason]);
+	CLEANUP(vector_deinit) type_list types = { 0 };
+	TRY(names_find_types(profile, type_name, &types));
+	vector_for_each(type, &types)
+		add_type(builder, *type);
+	return NULL;
+}
+
+struct error *diff_init(struct diff *diff, const struct profile *old, const struct profile *new,
+			const char *type_name)
+{
+	*diff = (struct diff){ .profiles = { old, new }, .is_of_named_type = type_name != NULL };
+	TRY(match_events(diff));
+	init_entry(diff, &diff->total, "total");
+	struct builder builder = { .diff = diff };
+	struct error *error = NULL;
+	for (builder.side = SIDE_OLD; builder.side < SIDE_COUNT; builder.side++) {
+		error_destroy(error);
+		error = add_profile(&builder, type_name);
+	}
+	map_deinit(&builder.entries);
+	/* It is enough that one side has the named type. */
+	if (error && !diff->types.count)
+		return error;
+	error_destroy(error);
+	diff_sort(diff, 0);
+	return NULL;
+}
+
+void diff_deinit(struct diff *diff)
+{
+	vector_for_each(type, &diff->types)
+		vector_deinit(&(*type)->members);
+	vector_deinit(&diff->types);
+	vector_deinit(&diff->reasons);
+	vector_deinit(&diff->events);
+	arena_deinit(&diff->arena);
+}
+
+/* Samples arrive as a Poisson process, so n of them, each of period p, have a variance of n p². */
+static double variance_of(const struct counts *counts, const struct counts *total)
+{
+	const struct counts *measured = counts->samples ? counts : total;
+	double period = (double)measured->cost / (double)MAX(measured->samples, 1);
+	return (double)MAX(counts->samples, 1) * period * period;
+}
+
+struct change diff_change(const struct diff *diff, const struct diff_entry *entry, size_t event)
+{
+	struct change change = { 0 };
+	double variance = 0;
+	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+		const struct counts *counts = &entry->counts[side][event];
+		const struct counts *total = &diff->total.counts[side][event];
+		change.amounts[side] = counts->cost;
+		change.shares[side] = counts_percent(counts, total);
+		variance += variance_of(counts, total);
+	}
+	double old = (double)change.amounts[SIDE_OLD];
+	double difference = (double)change.amounts[SIDE_NEW] - old;
+	if (difference != 0)
+		change.growth = old > 0 ? 100 * difference / old : INFINITY;
+	change.is_noise = !diff->events.items[event].is_exact &&
+			  fabs(difference) <= noise_deviations * sqrt(variance);
+	return change;
+}
+
+static uint64_t distance_of(const struct diff_entry *entry, size_t event)
+{
+	uint64_t old = entry->counts[SIDE_OLD][event].cost,
+		 new = entry->counts[SIDE_NEW][event].cost;
+	return MAX(old, new) - MIN(old, new);
+}
+
+static int compare_entries(const void *left, const void *right, void *context)
+{
+	const struct diff_entry *a = *(const struct diff_entry *const *)left;
+	const struct diff_entry *b = *(const struct diff_entry *const *)right;
+	const struct entry_order *order = context;
+	return COMPARE(distance_of(b, order->event), distance_of(a, order->event))
+		       ?: counts_compare(a->counts[SIDE_NEW], b->counts[SIDE_NEW],
+					 order->diff->events.count, order->event)
+				  ?: strcmp(a->label, b->label);
+}
+
+void diff_sort(struct diff *diff, size_t event)
+{
+	struct entry_order order = { diff, event };
+	vector_sort_with(&diff->types, compare_entries, &order);
+	vector_sort_with(&diff->reasons, compare_entries, &order);
+	vector_for_each(type, &diff->types)
+		vector_sort_with(&(*type)->members, compare_entries, &order);
+}
+
+static struct error *check_entry(const struct diff *diff, const struct diff_entry *entry,
+				 double limit, double least_share)
+{
+	for (size_t event = 0; event < diff->events.count; event++) {
+		struct change change = diff_change(diff, entry, event);
+		if (change.growth <= limit || change.is_noise ||
+		    change.shares[SIDE_NEW] < least_share)
+			continue;
+		const char *name = diff->events.items[event].name;
+		if (isinf(change.growth))
+			return error_create(
+				"%s: %s grew from none, which is over the limit of %g%%",
+				entry->label, name, limit);
+		return error_create("%s: %s grew by %.2f%%, which is over the limit of %g%%",
+				    entry->label, name, change.growth, limit);
+	}
+	return NULL;
+}
+
+/* A type that cannot be seen has not shrunk. */
+static struct error *check_sight(const struct diff *diff, enum diff_side side)
+{
+	const struct profile *profile = diff->profiles[side];
+	bool has_types = false;
+	vector_for_each(type, &diff->types)
+		has_types |= (*type)->has_place[side];
+	vector_for_each(problem, &profile->problems)
+		if ((problem->reason == REASON_CHANGED_BINARY || !has_types) &&
+		    counts_reach(problem->counts, profile->total, profile->events.count,
+				 blinding_percent))
+			return error_create("the types of %s cannot be held to the limit: %s",
+					    path_of(diff, side), problem->remedy);
+	return NULL;
+}
+
+struct error *diff_check_growth(const struct diff *diff, double limit, double least_share)
+{
+	TRY(check_sight(diff, SIDE_OLD));
+	TRY(check_sight(diff, SIDE_NEW));
+	vector_for_each(type, &diff->types)
+		TRY(check_entry(diff, *type, limit, diff->is_of_named_type ? 0 : least_share));
+	return diff->is_of_named_type ? NULL : check_entry(diff, &diff->total, limit, 0);
+}

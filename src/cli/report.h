@@ -1,0 +1,19 @@
+/* `dtprof report`, which `dtprof annotate --data-type` runs too. */
+#pragma once
+
+#include "cli/profile_settings.h"
+
+struct report_settings {
+	struct profile_settings profile;
+	struct output_settings output;
+	const char *type; /* null for a table, and empty for every type */
+	const char *keys;
+	bool is_hierarchy, shows_type_stat;
+	bool shows_samples, shows_period;
+	bool unfolds, sorts_by_heat, hides_cold;
+	struct percent percent_limit;
+	const char *html, *pprof;
+};
+
+/* Returns the exit status. */
+int report_run(struct report_settings *settings, const struct command *command);
