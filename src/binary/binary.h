@@ -3,7 +3,7 @@
  * module is given addresses and is relocated, DWARF included; each of its undefined symbols gets
  * an address of its own, outside every section.
  *
- * After binary_load(), all that takes a const binary is thread-safe.
+ * locate.h opens one. After binary_load(), all that takes a const binary is thread-safe.
  */
 #pragma once
 
@@ -22,6 +22,7 @@ struct symbol {
 	const char *name;	/* as in the file, without a version */
 	bool is_function;
 	bool is_local;
+	bool is_import; /* a module's undefined symbol: it has a made-up size, and no bytes */
 };
 
 enum region {
@@ -52,16 +53,27 @@ struct landing_site {
 	uint64_t start, end, pad;
 };
 
+/* Finds the debug files and reads the symbols. What is missing is no failure. */
+void binary_load(struct binary *binary);
+void binary_destroy(struct binary *binary);
+
 enum machine binary_machine(const struct binary *binary);
 /* The kernel or a module. */
 bool binary_is_kernel(const struct binary *binary);
 /* Whether a plain number in the code can be an address: not in a PIE or a shared library. */
 bool binary_has_fixed_addresses(const struct binary *binary);
 
+/* All functions and objects, by address. They do not overlap. */
+const struct symbol *binary_symbols(const struct binary *binary, size_t *count);
 /* The function or object that holds the address, or null. */
 const struct symbol *binary_symbol_at(const struct binary *binary, uint64_t address);
 /* The first function or object that starts after the address, or null. */
 const struct symbol *binary_symbol_after(const struct binary *binary, uint64_t address);
+/* The symbol's other names, from number 0; null after the last. */
+const char *binary_symbol_alias(const struct binary *binary, const struct symbol *symbol,
+				size_t number);
+/* The value of a symbol of any kind. It reads through the whole table. */
+bool binary_find_symbol(const struct binary *binary, const char *name, uint64_t *address);
 const struct symbol *binary_thread_symbol_at(const struct binary *binary, uint64_t offset);
 /* The size and alignment of the thread-local block; false if there is none. */
 bool binary_thread_block(const struct binary *binary, uint64_t *size, uint64_t *alignment);
@@ -83,6 +95,8 @@ struct landing_site *binary_landing_sites(const struct binary *binary, uint64_t 
  * information. Its addresses are those of this header. The binary owns it. Thread-safe.
  */
 Dwarf *binary_open_dwarf(struct binary *binary);
+/* Frees a handle, and all that libdw has kept in it, before the binary's end. Thread-safe. */
+void binary_close_dwarf(struct binary *binary, Dwarf *dwarf);
 
 /* The readable form of a C++ or Rust name, else a copy. The caller frees it. */
 char *symbol_demangle(const char *name);

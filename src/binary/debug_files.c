@@ -1,0 +1,154 @@
+/* Finds and checks a binary's separate debug file, and the file that dwz made it share. */
+#include <elfutils/libdwelf.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "base/memory.h"
+#include "binary/build_id.h"
+#include "binary/debuginfod.h"
+#include "binary/internal.h"
+#include "binary/places.h"
+
+struct search {
+	struct binary *binary;
+	struct build_id id;
+	bool wants_units; /* a dwz file may hold only strings */
+	struct elf_file *found;
+	char *objection; /* to the first file that was there, but would not do */
+};
+
+static bool has_linked_checksum(const struct elf_file *candidate, const struct elf_file *file)
+{
+	GElf_Word expected;
+	size_t size;
+	const char *bytes = elf_rawfile(candidate->elf, &size);
+	return bytes && dwelf_elf_gnu_debuglink(file->elf, &expected) &&
+	       crc32_z(0, (const Bytef *)bytes, size) == expected;
+}
+
+static struct error *check_candidate(const struct search *search, struct elf_file *candidate,
+				     enum warrant warrant)
+{
+	bool belongs = search->id.size && candidate->build_id.size
+			       ? build_id_equals(&search->id, &candidate->build_id)
+			       : warrant == WARRANT_CHECKSUM &&
+					 has_linked_checksum(candidate, search->binary->file);
+	if (!belongs || elf_machine_of(&candidate->header) != search->binary->machine)
+		return error_create("it is from another build");
+	if (search->wants_units && !elf_file_has_dwarf(candidate))
+		return error_create("it has no DWARF either");
+	return debug_sections_decompress(candidate);
+}
+
+static bool is_same_file(const struct elf_file *left, const struct elf_file *right)
+{
+	return left->status.st_dev == right->status.st_dev &&
+	       left->status.st_ino == right->status.st_ino;
+}
+
+static void try_place(struct search *search, const struct place *place)
+{
+	if (search->found)
+		return;
+	binary_depend_on(search->binary, place->path);
+	if (!vector_last(&search->binary->dependencies)->stamp)
+		return;
+	struct elf_file *candidate;
+	struct error *error = elf_file_open(place->path, &candidate);
+	if (!error && is_same_file(candidate, search->binary->file)) {
+		elf_file_destroy(candidate);
+		return;
+	}
+	error = error ?: check_candidate(search, candidate, place->warrant);
+	if (!error) {
+		search->found = candidate;
+		return;
+	}
+	if (!search->objection)
+		search->objection =
+			memory_format(" (%s cannot be used: %s)", place->path, error->message);
+	error_destroy(error);
+	elf_file_destroy(candidate);
+}
+
+static void try_places(struct search *search, const place_vector *places)
+{
+	vector_for_each(place, places)
+		try_place(search, place);
+	if (search->found || !search->id.size || !debuginfod_servers())
+		return;
+	AUTO_FREE char *served = debuginfod_fetch(&search->id, SERVED_DEBUG_FILE);
+	if (served)
+		try_place(search, &(struct place){ served, WARRANT_NONE });
+	search->binary->awaits_server = !search->found;
+}
+
+static struct error *find_debug_file(struct binary *binary)
+{
+	struct elf_file *file = binary->file;
+	if (elf_file_has_dwarf(file)) {
+		binary->debug_file = file;
+		struct error *cause = debug_sections_decompress(file);
+		struct error *error =
+			cause ? error_create("%s is damaged: %s; rebuild or reinstall it",
+					     file->path, cause->message)
+			      : NULL;
+		error_destroy(cause);
+		return error;
+	}
+	AUTO_PLACES places = { 0 };
+	places_of_debug_file(&places, file, &binary->options);
+	struct search search = { binary, file->build_id, .wants_units = true };
+	try_places(&search, &places);
+	AUTO_FREE char *objection = search.objection;
+	binary->debug_file = search.found;
+	if (search.found)
+		return NULL;
+	return error_create("%s %s%s; build it with -g, install its debug package, "
+			    "or use --debug-dir or DEBUGINFOD_URLS",
+			    file->path,
+			    elf_file_section_of_type(file, SHT_SYMTAB)
+				    ? "has no debug information"
+				    : "is stripped, with no debug information",
+			    objection ?: "");
+}
+
+/* Without its dwz file the DWARF must not be read: libdw would take any file of that name. */
+static struct error *find_shared_file(struct binary *binary)
+{
+	const struct elf_file *file = binary->debug_file;
+	if (elf_file_section(file, ".debug_sup"))
+		return error_create("%s refers to a DWARF 5 supplementary file, which libdw cannot "
+				    "find; run dwz without --dwarf-5",
+				    file->path);
+	size_t size;
+	const char *name = elf_section_bytes(elf_file_section(file, ".gnu_debugaltlink"), &size);
+	if (!name)
+		return NULL;
+	size_t id_offset = strnlen(name, size) + 1;
+	if (id_offset >= size)
+		return error_create("%s has a damaged link to its dwz file; reinstall it",
+				    file->path);
+	struct search search = { binary,
+				 .id = build_id_from_bytes(name + id_offset, size - id_offset) };
+	AUTO_PLACES places = { 0 };
+	places_of_shared_file(&places, file, name, &search.id, &binary->options);
+	try_places(&search, &places);
+	AUTO_FREE char *objection = search.objection;
+	binary->shared_file = search.found;
+	if (!search.found)
+		return error_create("%s needs the dwz file %s, which was not found%s; "
+				    "install it, or use --debug-dir",
+				    file->path, name, objection ?: "");
+	elf_file_release_descriptor(search.found);
+	return NULL;
+}
+
+void debug_files_find(struct binary *binary)
+{
+	struct error *error = find_debug_file(binary) ?: find_shared_file(binary);
+	binary->has_dwarf = !error;
+	if (error)
+		binary->debug_problem = TAKE(error->message);
+	error_destroy(error);
+}

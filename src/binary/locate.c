@@ -1,0 +1,220 @@
+/* Holds each candidate file against what the recording knows of the one that ran. */
+#include <linux/fs.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/ioctl.h>
+#include <sys/sysmacros.h>
+#include <sys/utsname.h>
+
+#include "base/memory.h"
+#include "binary/build_id.h"
+#include "binary/debuginfod.h"
+#include "binary/internal.h"
+#include "binary/places.h"
+
+enum { NANOSECONDS = 1000000000 };
+
+struct search {
+	const struct binary_identity *identity;
+	const struct search_options *options;
+	struct elf_file *found;
+	/* About the first file that was in the right place, but would not do. */
+	struct error *objection;
+	enum reason reason;
+};
+
+static struct error *open_code(const char *path, struct elf_file **file)
+{
+	TRY(elf_file_open(path, file));
+	if (elf_file_has_code(*file))
+		return NULL;
+	elf_file_destroy(TAKE(*file));
+	return error_create("it is a debug file, with no code");
+}
+
+struct error *binary_open(const char *path, const struct search_options *options,
+			  struct binary **binary)
+{
+	struct elf_file *file;
+	struct error *cause = open_code(path, &file);
+	if (!cause) {
+		*binary = binary_create(file, options);
+		return NULL;
+	}
+	struct error *error =
+		error_create("cannot use %s: %s; name a program, a library, a vmlinux or a module",
+			     path, cause->message);
+	error_destroy(cause);
+	return error;
+}
+
+static bool is_written_after(const struct elf_file *file, int64_t time)
+{
+	const struct timespec *written = &file->status.st_mtim;
+	return time && (COMPARE(written->tv_sec, time / NANOSECONDS)
+				?: COMPARE(written->tv_nsec, time % NANOSECONDS)) > 0;
+}
+
+static bool is_mapped_inode(const struct elf_file *file, const struct binary_identity *identity)
+{
+	if (!identity->inode)
+		return true;
+	/* overlayfs and btrfs show another device, and overlayfs may set an inode's high bits. */
+	if (file->status.st_dev != makedev(identity->device_major, identity->device_minor))
+		return (uint32_t)file->status.st_ino == (uint32_t)identity->inode;
+	if (file->status.st_ino != identity->inode)
+		return false;
+	long generation = 0;
+	return !identity->generation || ioctl(file->descriptor, FS_IOC_GETVERSION, &generation) ||
+	       (uint32_t)generation == (uint32_t)identity->generation;
+}
+
+/* How the file is known to differ from the one that ran, or null. */
+static char *find_difference(const struct elf_file *file, const struct binary_identity *identity,
+			     enum warrant warrant)
+{
+	if (identity->build_id.size) {
+		if (build_id_equals(&file->build_id, &identity->build_id))
+			return NULL;
+		return memory_format("its build id is not %s",
+				     build_id_format(&identity->build_id).digits);
+	}
+	if (warrant != WARRANT_USER && is_written_after(file, identity->recorded_at))
+		return memory_copy_string("it was written after the recording");
+	if (warrant == WARRANT_MAPPING && !is_mapped_inode(file, identity))
+		return memory_copy_string("another inode was mapped");
+	return NULL;
+}
+
+static const char *remedy_for(const struct binary_identity *identity)
+{
+	switch (identity->kind) {
+	case BINARY_KERNEL:
+		return "install that kernel's debug package, or name its vmlinux with -k";
+	case BINARY_MODULE:
+		return "install that kernel's debug package, or name its folder with --debug-dir";
+	case BINARY_VDSO:
+		return "report under the recorded kernel, or bring the files with `perf archive`";
+	default:
+		return "record again, or put the recorded file under a folder and use --symfs";
+	}
+}
+
+static void object(struct search *search, enum reason reason, const char *path, const char *cause)
+{
+	if (search->objection)
+		return;
+	search->reason = reason;
+	search->objection =
+		error_create("%s %s: %s; %s", path,
+			     reason == REASON_CHANGED_BINARY ? "is not the file that was recorded"
+							     : "cannot be used",
+			     cause, remedy_for(search->identity));
+}
+
+static void try_place(struct search *search, const struct place *place)
+{
+	bool is_expected = place->warrant != WARRANT_NONE;
+	if (search->found || (!is_expected && !search->identity->build_id.size))
+		return;
+	bool is_named = search->identity->kind == BINARY_KERNEL && search->options->vmlinux;
+	if (!is_named && !file_stamp(place->path))
+		return;
+	struct elf_file *file;
+	struct error *error = open_code(place->path, &file);
+	if (error) {
+		if (is_expected)
+			object(search, REASON_NO_BINARY, place->path, error->message);
+		error_destroy(error);
+		return;
+	}
+	AUTO_FREE char *difference = find_difference(file, search->identity, place->warrant);
+	if (!difference) {
+		search->found = file;
+		return;
+	}
+	if (is_expected)
+		object(search, REASON_CHANGED_BINARY, place->path, difference);
+	elf_file_destroy(file);
+}
+
+static void try_places(struct search *search,
+		       void (*list)(place_vector *places, const struct binary_identity *identity,
+				    const struct search_options *options))
+{
+	AUTO_PLACES places = { 0 };
+	if (!search->found)
+		list(&places, search->identity, search->options);
+	vector_for_each(place, &places)
+		try_place(search, place);
+}
+
+/* The running kernel maps the same image into every 64-bit process, this one too. */
+static void try_own_vdso(struct search *search)
+{
+	const struct binary_identity *identity = search->identity;
+	const Elf64_Ehdr *image = (void *)getauxval(AT_SYSINFO_EHDR); /* NOLINT(performance-*) */
+	if (search->found || !image)
+		return;
+	size_t size = image->e_shoff + (size_t)image->e_shnum * image->e_shentsize;
+	struct elf_file *file = elf_file_from_memory("[vdso]", image, size);
+	if (!file)
+		return;
+	struct utsname system;
+	bool is_same_kernel = identity->kernel_release && uname(&system) == 0 &&
+			      strcmp(system.release, identity->kernel_release) == 0 &&
+			      strcmp(identity->path, "[vdso]") == 0;
+	if (identity->build_id.size ? build_id_equals(&identity->build_id, &file->build_id)
+				    : is_same_kernel)
+		search->found = file;
+	else
+		elf_file_destroy(file);
+}
+
+static void try_server(struct search *search, enum served_file kind)
+{
+	AUTO_FREE char *path =
+		search->found ? NULL : debuginfod_fetch(&search->identity->build_id, kind);
+	if (path)
+		try_place(search, &(struct place){ path, WARRANT_NONE });
+}
+
+static struct error *not_found(const struct binary_identity *identity)
+{
+	if (identity->kind == BINARY_KERNEL)
+		return error_create("no vmlinux was found for the kernel %s; %s",
+				    identity->kernel_release ?: "that was recorded",
+				    remedy_for(identity));
+	return error_create("%s was not found; %s", identity->path, remedy_for(identity));
+}
+
+struct error *binary_locate(const struct binary_identity *identity,
+			    const struct search_options *options, struct binary **binary,
+			    enum reason *reason)
+{
+	*reason = REASON_NO_BINARY;
+	if (identity->kind == BINARY_ANONYMOUS)
+		return error_create("%s is code with no file, such as a JIT compiler's, "
+				    "so it has no debug information",
+				    identity->name);
+	struct search search = { identity, options, .reason = REASON_NO_BINARY };
+	if (identity->kind == BINARY_VDSO)
+		try_own_vdso(&search);
+	try_places(&search, places_of_binary);
+	if (identity->kind == BINARY_MODULE)
+		try_places(&search, places_of_stray_module);
+	if (identity->kind != BINARY_KERNEL || !options->vmlinux) {
+		/* A kernel's debug file has its code too; its executable is a boot image. */
+		if (identity->kind != BINARY_USER)
+			try_server(&search, SERVED_DEBUG_FILE);
+		try_server(&search, SERVED_EXECUTABLE);
+	}
+	if (!search.found) {
+		*reason = search.reason;
+		return search.objection ?: not_found(identity);
+	}
+	error_destroy(search.objection);
+	*reason = REASON_NONE;
+	*binary = binary_create(search.found, options);
+	return NULL;
+}

@@ -1,0 +1,147 @@
+/* What the dynamic linker puts in pointer-sized slots, and the PLT stubs that jump through them. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "binary/internal.h"
+
+static int compare_relocations(const void *left, const void *right)
+{
+	const struct dynamic_relocation *a = left, *b = right;
+	return COMPARE(a->address, b->address) ?: COMPARE(a->entry->r_info, b->entry->r_info);
+}
+
+void slots_index(struct binary *binary)
+{
+	const struct elf_file *file = binary->file;
+	const struct elf_section *symbols = elf_file_section_of_type(file, SHT_DYNSYM);
+	if (symbols)
+		binary->dynamic_symbols =
+			elf_file_symbols(file, (size_t)(symbols - file->sections.items));
+	vector_for_each(section, &file->sections) {
+		if (!(section->flags & SHF_ALLOC))
+			continue;
+		size_t count;
+		const Elf64_Rela *entries = elf_section_relocations(section, &count);
+		/* Only sections that overlap can hold more than the file does. */
+		if (binary->relocations.count > (size_t)file->status.st_size / sizeof(*entries))
+			break;
+		for (size_t i = 0; i < count; i++)
+			vector_push(
+				&binary->relocations,
+				(struct dynamic_relocation){ entries[i].r_offset, &entries[i] });
+	}
+	vector_sort(&binary->relocations, compare_relocations);
+}
+
+static const Elf64_Rela *relocation_at(const struct binary *binary, uint64_t address)
+{
+	size_t count = sorted_count_up_to(binary->relocations.items, binary->relocations.count,
+					  sizeof(struct dynamic_relocation), address);
+	const struct dynamic_relocation *found =
+		count ? &binary->relocations.items[count - 1] : NULL;
+	return found && found->address == address ? found->entry : NULL;
+}
+
+static bool read_pointer(const struct binary *binary, uint64_t address, uint64_t *value)
+{
+	size_t size;
+	const uint8_t *bytes = binary_bytes_at(binary, address, &size);
+	if (size < sizeof(*value))
+		return false;
+	memcpy(value, bytes, sizeof(*value));
+	return true;
+}
+
+static const Elf64_Sym *symbol_of(const struct binary *binary, const Elf64_Rela *entry)
+{
+	size_t number = ELF64_R_SYM(entry->r_info);
+	return number && number < binary->dynamic_symbols.count
+		       ? &binary->dynamic_symbols.items[number]
+		       : NULL;
+}
+
+/* A resolver's own address would lend its signature to the function that it picks. */
+static bool read_resolved_slot(const struct binary *binary, struct slot *slot)
+{
+	const char *name = map_get_pointer(&binary->resolved_names, slot->value);
+	*slot = (struct slot){ .kind = SLOT_ADDRESS, .import = name };
+	return name != NULL;
+}
+
+bool binary_slot_at(const struct binary *binary, uint64_t address, struct slot *slot)
+{
+	*slot = (struct slot){ .kind = SLOT_ADDRESS };
+	const Elf64_Rela *entry = relocation_at(binary, address);
+	if (!entry)
+		return read_pointer(binary, address, &slot->value);
+
+	slot->value = (uint64_t)entry->r_addend;
+	const Elf64_Sym *symbol = symbol_of(binary, entry);
+	if (symbol && (!symbol->st_shndx || ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC))
+		slot->import = elf_symbol_name(&binary->dynamic_symbols, symbol);
+	else if (symbol)
+		slot->value += symbol->st_value;
+
+	switch (binary->machine->dynamic_kind((uint32_t)ELF64_R_TYPE(entry->r_info))) {
+	case DYNAMIC_ADDRESS:
+		return true;
+	case DYNAMIC_RESOLVED:
+		return read_resolved_slot(binary, slot);
+	case DYNAMIC_THREAD_OFFSET:
+		slot->kind = SLOT_THREAD_OFFSET;
+		return true;
+	case DYNAMIC_THREAD_MODULE:
+		slot->kind = SLOT_THREAD_MODULE;
+		/* With no symbol, the linker has written the offset in the next slot. */
+		return symbol || read_pointer(binary, address + sizeof(uint64_t), &slot->value);
+	case DYNAMIC_THREAD_DESCRIPTOR:
+		slot->kind = SLOT_THREAD_DESCRIPTOR;
+		return true;
+	default:
+		return false;
+	}
+}
+
+static const char *name_of_callee(const struct binary *binary, uint64_t slot_address)
+{
+	const Elf64_Rela *entry = relocation_at(binary, slot_address);
+	if (!entry)
+		return NULL;
+	const Elf64_Sym *symbol = symbol_of(binary, entry);
+	if (symbol)
+		return elf_symbol_name(&binary->dynamic_symbols, symbol);
+	struct slot slot;
+	return binary_slot_at(binary, slot_address, &slot) ? slot.import : NULL;
+}
+
+static void find_stubs_in(struct binary *binary, const struct mapped_section *section,
+			  symbol_vector *stubs)
+{
+	const struct elf_machine *machine = binary->machine;
+	uint64_t free_from = 0;
+	for (uint64_t at = 0; at < section->size; at += machine->stub_alignment) {
+		uint64_t address = section->address + at, room = section->size - at, slot;
+		size_t length = machine->read_stub(section->bytes + at, room, address, &slot);
+		const char *callee =
+			length && at >= free_from ? name_of_callee(binary, slot) : NULL;
+		if (!callee)
+			continue;
+		free_from = at + length;
+		AUTO_FREE char *name = memory_format("%s@plt", callee);
+		vector_push(stubs,
+			    (struct symbol){
+				    .address = address,
+				    .size = MIN(room, machine->stub_max_size),
+				    .name = arena_copy_text(&binary->arena, name, strlen(name)),
+				    .is_function = true,
+				    .is_local = true,
+			    });
+	}
+}
+
+void plt_find_stubs(struct binary *binary, symbol_vector *stubs)
+{
+	vector_for_each(section, &binary->sections)
+		if (section->region == REGION_PLT && section->bytes)
+			find_stubs_in(binary, section, stubs);
+}

@@ -1,0 +1,129 @@
+/* Split DWARF. libdw opens the .dwo files itself; here they are noted, and their absence said. */
+#include <dwarf.h>
+#include <elfutils/version.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "binary/internal.h"
+#include "binary/places.h"
+
+struct survey {
+	struct binary *binary;
+	char *folder;				     /* of the debug file */
+	size_t total_count, unit_count, found_count; /* all units, split ones, readable ones */
+	char *first_problem;
+	bool is_unsafe;
+};
+
+static const char *text_attribute(Dwarf_Die *unit, unsigned name)
+{
+	Dwarf_Attribute attribute;
+	return dwarf_formstring(dwarf_attr(unit, name, &attribute));
+}
+
+static bool has_unreadable_compression(const struct elf_file *file)
+{
+	const struct elf_section *units = elf_file_section(file, ".debug_info.dwo");
+	return units && units->flags & SHF_COMPRESSED && elf_compress(units->handle, 0, 0) < 0;
+}
+
+/* Whether the file is there. libdw would wait for ever on a FIFO. */
+static bool note_file(struct survey *survey, const char *path)
+{
+	binary_depend_on(survey->binary, path);
+	struct stat status;
+	if (stat(path, &status))
+		return false;
+	if (!S_ISREG(status.st_mode) && !survey->is_unsafe) {
+		free(survey->first_problem);
+		survey->first_problem = memory_format("%s is not a regular file; remove it", path);
+		survey->is_unsafe = true;
+	}
+	return true;
+}
+
+static char *find_problem(const char *path)
+{
+	struct elf_file *file;
+	struct error *error = elf_file_open(path, &file);
+	char *problem = NULL;
+	if (error)
+		problem = memory_format("%s cannot be used: %s; restore the .dwo files, or rebuild",
+					path, error->message);
+	else if (has_unreadable_compression(file))
+		problem = memory_format("%s is compressed in a way that this libdw cannot read; "
+					"build with -gz=zlib",
+					path);
+	error_destroy(error);
+	elf_file_destroy(file);
+	return problem;
+}
+
+static char *join(const char *folder, const char *path)
+{
+	return *path == '/' ? memory_copy_string(path) : memory_format("%s/%s", folder, path);
+}
+
+/* libdw looks beside the debug file, and then in the compilation folder. */
+static void survey_unit(struct survey *survey, Dwarf_Die *unit)
+{
+	const char *name =
+		text_attribute(unit, DW_AT_dwo_name) ?: text_attribute(unit, DW_AT_GNU_dwo_name);
+	if (!name)
+		return;
+	survey->unit_count++;
+	AUTO_FREE char *build_folder =
+		join(survey->folder, text_attribute(unit, DW_AT_comp_dir) ?: ".");
+	AUTO_FREE char *beside = join(survey->folder, name), *built = join(build_folder, name);
+	bool is_beside = note_file(survey, beside);
+	bool is_built = strcmp(beside, built) != 0 && note_file(survey, built);
+	/* One file that can be read stands for all: a large program has thousands. */
+	bool needs_look = !(is_beside || is_built) || !survey->found_count;
+	AUTO_FREE char *problem = needs_look ? find_problem(is_beside ? beside : built) : NULL;
+	survey->found_count += !problem;
+	if (!survey->first_problem)
+		survey->first_problem = TAKE(problem);
+}
+
+static void conclude(struct survey *survey)
+{
+	struct binary *binary = survey->binary;
+	AUTO_FREE char *path = path_resolved(binary->debug_file->path);
+	AUTO_FREE char *package = memory_format("%s.dwp", path);
+	bool has_package = note_file(survey, package);
+	if (survey->is_unsafe)
+		binary->has_dwarf = false;
+	if (!survey->first_problem ||
+	    (has_package && binary->has_dwarf && _ELFUTILS_PREREQ(0, 191)))
+		return;
+	if (has_package && binary->has_dwarf)
+		binary->debug_problem = memory_format(
+			"%s has its debug information in %s, and reading a .dwp package needs "
+			"libdw 0.191; keep the .dwo files, or build dtprof with a newer libdw",
+			binary->file->path, package);
+	else
+		binary->debug_problem = memory_format("%s has split debug information, but %s",
+						      binary->file->path, survey->first_problem);
+	if (!survey->found_count && survey->unit_count == survey->total_count)
+		binary->has_dwarf = false;
+}
+
+void split_units_check(struct binary *binary)
+{
+	if (!binary->has_dwarf || !elf_file_section(binary->debug_file, ".debug_addr"))
+		return;
+	Dwarf *dwarf = binary_open_dwarf(binary);
+	struct survey survey = { binary, .folder = path_folder(binary->debug_file->path) };
+	Dwarf_Die die;
+	for (Dwarf_CU *unit = NULL;
+	     dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;) {
+		survey.total_count++;
+		survey_unit(&survey, &die);
+	}
+	binary_close_dwarf(binary, dwarf);
+	binary->has_split_units = survey.unit_count > 0;
+	if (binary->has_split_units)
+		conclude(&survey);
+	free(survey.folder);
+	free(survey.first_problem);
+}

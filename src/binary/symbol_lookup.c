@@ -1,0 +1,72 @@
+#include <libiberty/demangle.h>
+#undef ARRAY_SIZE /* libiberty has its own */
+#include <string.h>
+
+#include "base/memory.h"
+#include "binary/internal.h"
+
+static size_t count_up_to(const symbol_vector *symbols, uint64_t address)
+{
+	return sorted_count_up_to(symbols->items, symbols->count, sizeof(struct symbol), address);
+}
+
+static const struct symbol *symbol_at(const symbol_vector *symbols, uint64_t address)
+{
+	size_t count = count_up_to(symbols, address);
+	const struct symbol *symbol = count ? &symbols->items[count - 1] : NULL;
+	return symbol && address - symbol->address < symbol->size ? symbol : NULL;
+}
+
+const struct symbol *binary_symbols(const struct binary *binary, size_t *count)
+{
+	*count = binary->symbols.count;
+	return binary->symbols.items;
+}
+
+const struct symbol *binary_symbol_at(const struct binary *binary, uint64_t address)
+{
+	return symbol_at(&binary->symbols, address);
+}
+
+const struct symbol *binary_symbol_after(const struct binary *binary, uint64_t address)
+{
+	size_t count = count_up_to(&binary->symbols, address);
+	return count < binary->symbols.count ? &binary->symbols.items[count] : NULL;
+}
+
+const struct symbol *binary_thread_symbol_at(const struct binary *binary, uint64_t offset)
+{
+	return symbol_at(&binary->thread_symbols, offset);
+}
+
+const char *binary_symbol_alias(const struct binary *binary, const struct symbol *symbol,
+				size_t number)
+{
+	size_t count = sorted_count_up_to(binary->aliases.items, binary->aliases.count,
+					  sizeof(struct alias), symbol->address);
+	const struct alias *alias =
+		number < count ? &binary->aliases.items[count - 1 - number] : NULL;
+	return alias && alias->address == symbol->address ? alias->name : NULL;
+}
+
+bool binary_find_symbol(const struct binary *binary, const char *name, uint64_t *address)
+{
+	const struct elf_symbols *table = &binary->symbol_table;
+	/* Global symbols come last. */
+	for (size_t i = table->count; i-- > 0;) {
+		const Elf64_Sym *symbol = &table->items[i];
+		if (symbol->st_shndx && strcmp(elf_symbol_name(table, symbol), name) == 0) {
+			*address = symbol->st_value;
+			return true;
+		}
+	}
+	return false;
+}
+
+char *symbol_demangle(const char *name)
+{
+	const char *suffix = strchrnul(name, '@');
+	AUTO_FREE char *bare = memory_format("%.*s", (int)(suffix - name), name);
+	AUTO_FREE char *readable = cplus_demangle(bare, DMGL_AUTO);
+	return memory_format("%s%s", readable ?: bare, suffix);
+}
