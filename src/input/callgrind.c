@@ -136,7 +136,7 @@ static bool take_costs(struct callgrind *file, const char *line)
 			list_object(file);
 		file->hit.event = column->event;
 		file->hit.samples = file->hit.period = cost;
-		tally_hit(file->tally, &file->hit);
+		hit_table_add(&file->tally->hits, file->hit);
 	}
 	file->is_call_cost = false;
 	return true;

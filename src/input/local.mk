@@ -3,6 +3,7 @@ libdtprof_a_SOURCES += \
 	src/input/address_space.c src/input/address_space.h \
 	src/input/callgrind.c src/input/callgrind.h \
 	src/input/cursor.h \
+	src/input/hit_table.c src/input/hit_table.h \
 	src/input/lines.c src/input/lines.h \
 	src/input/mapped_files.c src/input/mapped_files.h \
 	src/input/perf_changes.c \

@@ -1,7 +1,6 @@
 #include "input/perf_events.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 
 void perf_events_deinit(struct perf_events *events)
 {
@@ -143,11 +142,12 @@ uint64_t perf_events_time_of(const struct perf_events *events, const struct curs
 	return word_from_end(body, (size_t)__builtin_popcountll(event->sample_type & from_time_on));
 }
 
-static bool only_carries_records(const struct perf_event *event)
+static bool only_serves_others(const struct perf_event *event)
 {
-	static const char *const tracers[] = { "intel_pt", "intel_bts", "arm_spe", "cs_etm" };
-	for (size_t i = 0; event->name && i < ARRAY_SIZE(tracers); i++)
-		if (text_starts_with(event->name, tracers[i]))
+	static const char *const helpers[] = { "intel_pt", "intel_bts", "arm_spe", "cs_etm",
+					       "mem-loads-aux" };
+	for (size_t i = 0; event->name && i < ARRAY_SIZE(helpers); i++)
+		if (strstr(event->name, helpers[i]))
 			return true;
 	return event->type == PERF_TYPE_SOFTWARE && event->config == PERF_COUNT_SW_DUMMY;
 }
@@ -175,7 +175,7 @@ void perf_events_list(struct perf_events *events, struct tally *tally, struct pe
 {
 	for (; events->listed_up_to < events->all.count; events->listed_up_to++) {
 		struct perf_event *event = &events->all.items[events->listed_up_to];
-		if (!only_carries_records(event))
+		if (!only_serves_others(event))
 			list_event(events, tally, event);
 	}
 	if (sampled && !sampled->is_listed)

@@ -57,8 +57,8 @@ bool perf_events_have_times(const struct perf_events *events);
 uint64_t perf_events_time_of(const struct perf_events *events, const struct cursor *body);
 
 /*
- * Enters the events in the recording, in their order. One that only carries mappings or trace data
- * is left out, unless it is `sampled`.
+ * Enters the events in the recording, in their order. One that only carries mappings or trace data,
+ * or leads a group, is left out, unless it is `sampled`.
  */
 void perf_events_list(struct perf_events *events, struct tally *tally, struct perf_event *sampled);
 

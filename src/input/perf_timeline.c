@@ -118,12 +118,12 @@ static void read_details(const struct perf_timeline *timeline, struct record rec
 }
 
 static void visit_sample(const struct perf_timeline *timeline, const struct timed_entry *entry,
-			 const struct hit *hit)
+			 struct hit hit)
 {
-	struct sample sample = { .site = hit->site,
-				 .context = hit->context,
-				 .event = hit->event,
-				 .is_exact = hit->is_exact,
+	struct sample sample = { .site = hit.site,
+				 .context = hit.context,
+				 .event = hit.event,
+				 .is_exact = hit.is_exact,
 				 .ip = entry->ip,
 				 .time = entry->time,
 				 .period = entry->period,
@@ -160,10 +160,10 @@ static inline void count_sample(struct perf_timeline *timeline, const struct tim
 		.weight = entry->weight,
 	};
 	if (timeline->visitor) {
-		visit_sample(timeline, entry, &hit);
+		visit_sample(timeline, entry, hit);
 		return;
 	}
-	tally_hit(tally, &hit);
+	hit_table_add(&tally->hits, hit);
 	if (entry->record)
 		count_branches(timeline, record_of(timeline, entry));
 }

@@ -5,26 +5,17 @@
 
 #include "base/memory.h"
 
-/* A collision costs a mispredicted branch for each sample, so the slots are kept sparse. */
-enum { FIRST_HIT_SLOTS = 1 << 15, SLOTS_PER_HIT = 4 };
 enum { MIN_CACHE_LINE = 16, USUAL_CACHE_LINE = 64, MAX_CACHE_LINE = 1024 };
-
-static void clear_hit_slots(struct tally *tally, size_t count)
-{
-	free(tally->hit_slots);
-	tally->hit_slots = ALLOCATE(uint32_t, count);
-	tally->hit_slot_mask = count - 1;
-}
 
 void tally_init(struct tally *tally, struct recording *recording, unsigned context_fields)
 {
-	*tally = (struct tally){ .recording = recording, .context_fields = context_fields };
-	clear_hit_slots(tally, FIRST_HIT_SLOTS);
+	*tally = (struct tally){ .recording = recording };
+	hit_table_init(&tally->hits, recording, context_fields);
 }
 
 void tally_deinit(struct tally *tally)
 {
-	free(tally->hit_slots);
+	hit_table_deinit(&tally->hits);
 	map_deinit(&tally->events);
 	map_deinit(&tally->binaries);
 	map_deinit(&tally->branch_runs);
@@ -73,70 +64,6 @@ binary_index tally_binary(struct tally *tally, uint64_t key, const struct binary
 		map_put(&tally->binaries, key, recording->binaries.count);
 	}
 	return (binary_index)(map_get(&tally->binaries, key) - 1);
-}
-
-static inline bool is_same_hit(const struct hit *left, const struct hit *right)
-{
-	return left->site.position == right->site.position &&
-	       left->site.binary == right->site.binary && left->event == right->event &&
-	       left->is_exact == right->is_exact &&
-	       left->context.data_source == right->context.data_source &&
-	       left->context.comm == right->context.comm &&
-	       left->context.pid == right->context.pid && left->context.tid == right->context.tid &&
-	       left->context.cpu == right->context.cpu;
-}
-
-/* Runs for every sample, so its hash is a few independent multiplications and no call. */
-static inline uint32_t *slot_of_hit(const struct tally *tally, const struct hit *hit)
-{
-	const struct context *context = &hit->context;
-	uint64_t hash = hit->site.position +
-			((uint64_t)hit->site.binary << 32 | hit->event) * 0xc2b2ae3d27d4eb4f +
-			((uint64_t)context->pid << 32 | context->tid) * 0x165667b19e3779f9 +
-			((uint64_t)context->comm << 32 | context->cpu) * 0xd6e8feb86659fd93 +
-			context->data_source * 0xff51afd7ed558ccd;
-	size_t at = (size_t)(((hash ^ (hash >> 32)) * 0x9e3779b97f4a7c15) >> 32);
-	for (;; at++) {
-		uint32_t *slot = &tally->hit_slots[at & tally->hit_slot_mask];
-		if (!*slot || is_same_hit(&tally->recording->hits.items[*slot - 1], hit))
-			return slot;
-	}
-}
-
-__attribute__((noinline)) static void add_new_hit(struct tally *tally, struct hit hit)
-{
-	struct recording *recording = tally->recording;
-	if (recording->hits.count * SLOTS_PER_HIT > tally->hit_slot_mask) {
-		clear_hit_slots(tally, (tally->hit_slot_mask + 1) * 2);
-		for (uint32_t i = 0; i < recording->hits.count; i++)
-			*slot_of_hit(tally, &recording->hits.items[i]) = i + 1;
-	}
-	vector_push(&recording->hits, hit);
-	*slot_of_hit(tally, &hit) = (uint32_t)recording->hits.count;
-}
-
-void tally_hit(struct tally *tally, const struct hit *hit)
-{
-	unsigned fields = tally->context_fields;
-	struct hit key = {
-		.site = { hit->site.position, hit->site.binary },
-		.context = { .data_source = hit->context.data_source,
-			     .comm = fields & CONTEXT_COMM ? hit->context.comm : 0,
-			     .pid = fields & CONTEXT_PID ? hit->context.pid : 0,
-			     .tid = fields & CONTEXT_TID ? hit->context.tid : 0,
-			     .cpu = fields & CONTEXT_CPU ? hit->context.cpu : 0 },
-		.event = hit->event,
-		.is_exact = hit->is_exact,
-	};
-	uint32_t slot = *slot_of_hit(tally, &key);
-	if (!slot) {
-		add_new_hit(tally, key);
-		slot = (uint32_t)tally->recording->hits.count;
-	}
-	struct hit *sum = &tally->recording->hits.items[slot - 1];
-	sum->samples += hit->samples;
-	sum->period += hit->period;
-	sum->weight += hit->weight;
 }
 
 void tally_branch_run(struct tally *tally, const struct branch_run *run)
@@ -197,15 +124,13 @@ static uint64_t identity_key(const struct binary_identity *identity)
 static void renumber_binaries(struct tally *tally, const binary_index *numbers)
 {
 	struct recording *recording = tally->recording;
-	size_t hit_count = recording->hits.count, run_count = recording->branch_runs.count;
-	recording->hits.count = recording->branch_runs.count = 0;
-	clear_hit_slots(tally, tally->hit_slot_mask + 1);
+	vector_for_each(hit, &recording->hits)
+		hit->site.binary = numbers[hit->site.binary];
+	hit_table_regroup(&tally->hits);
+
+	size_t run_count = recording->branch_runs.count;
+	recording->branch_runs.count = 0;
 	map_deinit(&tally->branch_runs);
-	for (size_t i = 0; i < hit_count; i++) {
-		struct hit hit = recording->hits.items[i];
-		hit.site.binary = numbers[hit.site.binary];
-		tally_hit(tally, &hit);
-	}
 	for (size_t i = 0; i < run_count; i++) {
 		struct branch_run run = recording->branch_runs.items[i];
 		run.first.binary = numbers[run.first.binary];
@@ -239,6 +164,7 @@ static void join_binaries(struct tally *tally)
 
 void tally_finish(struct tally *tally)
 {
+	hit_table_flush(&tally->hits);
 	join_binaries(tally);
 	tally_cache_line_size(tally, USUAL_CACHE_LINE);
 	vector_for_each(hit, &tally->recording->hits) {

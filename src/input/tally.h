@@ -1,13 +1,11 @@
 /* What every reader fills: the recording's events, binaries and hits, without repeats. */
 #pragma once
 
-#include "input/recording.h"
+#include "input/hit_table.h"
 
 struct tally {
 	struct recording *recording;
-	unsigned context_fields;
-	uint32_t *hit_slots; /* open addressing: an index in `hits` plus one, or 0 */
-	size_t hit_slot_mask;
+	struct hit_table hits;
 	struct map events, binaries, branch_runs; /* from a key to an index plus one */
 	size_t input;				  /* which input is being read */
 	VECTOR(char *) warnings; /* held back, since an input may be read more than once */
@@ -24,8 +22,6 @@ binary_index tally_binary(struct tally *tally, uint64_t key,
 			  const struct binary_identity *identity);
 const char *tally_string(struct tally *tally, const char *string);
 
-/* Clears the fields of the context that are not asked for, and adds to the hit that agrees. */
-void tally_hit(struct tally *tally, const struct hit *hit);
 void tally_branch_run(struct tally *tally, const struct branch_run *run);
 /* Keeps the first size that a processor could have. */
 void tally_cache_line_size(struct tally *tally, uint64_t size);

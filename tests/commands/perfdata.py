@@ -235,7 +235,7 @@ class PerfData:
         return self.pack("I", len(text(string, 64))) + text(string, 64)
 
     def build_id_records(self):
-        return b"".join(self.record(67, mode | 1 << 15, self.pack("i20sB3x", -1, build_id, len(build_id)) + text(path, 4))
+        return b"".join(self.record(67, mode | 1 << 15, padded(self.pack("i20sB3x", -1, build_id, len(build_id)) + text(path, 1)))
                         for path, mode, build_id in self.build_ids)
 
     def features(self):
