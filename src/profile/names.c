@@ -57,6 +57,14 @@ static bool name_matches(const char *name, const char *wanted, enum looseness lo
 	return ends_with_scoped(text_string(&bare), wanted, looseness == ANY_CASE);
 }
 
+unsigned names_looseness(const char *name, const char *wanted)
+{
+	for (enum looseness looseness = AS_IT_IS; looseness < LOOSENESS_COUNT; looseness++)
+		if (name_matches(name, wanted, looseness))
+			return looseness;
+	return NAME_MISMATCH;
+}
+
 static bool type_matches(const struct profile_type *type, const char *wanted,
 			 enum looseness looseness)
 {

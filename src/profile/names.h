@@ -17,6 +17,10 @@ const struct profile_type *names_type_of_access(const struct profile *profile,
 						const struct type_table *table,
 						const struct access *access);
 
+/* 0 for the same name, more for each thing that `wanted` leaves out, else NAME_MISMATCH. */
+unsigned names_looseness(const char *name, const char *wanted);
+enum { NAME_MISMATCH = 100 };
+
 /* Appends up to five of the candidates, nearest first and comma-separated. Ties keep their order.
  */
 void names_append_nearest(struct text *text, const char *wanted, const char *const *candidates,

@@ -129,17 +129,20 @@ const struct source_place *site_source_place(const struct profile_site *site,
 		site->instruction ? analysis_lines_at(site->binary->analysis, site->address) : NULL;
 	if (lines)
 		*lines = found;
-	if (!found)
-		return NULL;
-	uint32_t low = 0, high = found->row_count;
+	return found ? source_place_at(found, site->instruction->offset) : NULL;
+}
+
+const struct source_place *source_place_at(const struct function_lines *lines, uint32_t offset)
+{
+	uint32_t low = 0, high = lines->row_count;
 	while (low < high) {
 		uint32_t middle = low + (high - low) / 2;
-		if (found->rows[middle].offset <= site->instruction->offset)
+		if (lines->rows[middle].offset <= offset)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	return low ? &found->places[found->rows[low - 1].place] : NULL;
+	return low ? &lines->places[lines->rows[low - 1].place] : NULL;
 }
 
 void site_describe_line(const struct profile_site *site, struct text *text)

@@ -32,5 +32,7 @@ MUST_USE struct error *sites_require_lines(const struct profile *profile,
  */
 const struct source_place *site_source_place(const struct profile_site *site,
 					     const struct function_lines **lines);
+/* The innermost place of the code at that offset in a function, or null. */
+const struct source_place *source_place_at(const struct function_lines *lines, uint32_t offset);
 /* Appends "file.c:12", or nothing if the line is unknown. */
 void site_describe_line(const struct profile_site *site, struct text *text);

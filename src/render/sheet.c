@@ -18,6 +18,7 @@ struct pen {
 
 void sheet_deinit(struct sheet *sheet)
 {
+	vector_deinit(&sheet->notes);
 	vector_deinit(&sheet->columns);
 	vector_deinit(&sheet->rows);
 	arena_deinit(&sheet->arena);
@@ -33,6 +34,11 @@ const char *sheet_keep(struct sheet *sheet, const char *text)
 		return arena_copy_text(&sheet->arena, text, length);
 	AUTO_FREE char *printable = text_printable(text);
 	return arena_copy_text(&sheet->arena, printable, strlen(printable));
+}
+
+void sheet_add_note(struct sheet *sheet, const char *text)
+{
+	vector_push(&sheet->notes, sheet_keep(sheet, text));
 }
 
 size_t sheet_add_column(struct sheet *sheet, const char *title, bool is_text)
@@ -154,13 +160,13 @@ bool sheet_format_headings(const struct sheet *sheet, struct text *line)
 	return pen.written > 0;
 }
 
-static enum style style_of_row(const struct sheet_row *row)
+enum style sheet_row_style(const struct sheet_row *row)
 {
 	if (row->style)
 		return row->style;
 	if (row->kind == ROW_HOLE)
 		return STYLE_NOTICE;
-	if (row->kind == ROW_CLOSE)
+	if (row->kind == ROW_CLOSE || row->kind == ROW_TEXT)
 		return STYLE_PLAIN;
 	return row->has_hits ? style_of_percent(row->percent) : STYLE_FAINT;
 }
@@ -169,6 +175,8 @@ void sheet_print(const struct sheet *sheet, FILE *stream, bool has_color)
 {
 	if (sheet->title) {
 		style_print_line(stream, has_color, STYLE_TITLE, sheet->title);
+		vector_for_each(note, &sheet->notes)
+			style_print_line(stream, has_color, STYLE_NOTICE, *note);
 		fputc('\n', stream);
 	}
 	AUTO_TEXT line = { 0 };
@@ -180,6 +188,6 @@ void sheet_print(const struct sheet *sheet, FILE *stream, bool has_color)
 	vector_for_each(row, &sheet->rows) {
 		text_truncate(&line, 0);
 		sheet_format_row(sheet, row, &line);
-		style_print_line(stream, has_color, style_of_row(row), text_string(&line));
+		style_print_line(stream, has_color, sheet_row_style(row), text_string(&line));
 	}
 }

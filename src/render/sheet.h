@@ -16,6 +16,7 @@ enum row_kind {
 	ROW_HOLE,	/* a hole, or padding */
 	ROW_COLD,	/* stands for a run of members with no hits */
 	ROW_CACHE_LINE, /* a line starts here */
+	ROW_TEXT,	/* a line of source or of prose */
 };
 
 enum fold_state {
@@ -31,6 +32,9 @@ struct sheet_column {
 	bool is_text;	     /* set left; figures are set right */
 };
 
+/* The number of the row for accesses that name none of a record's members. */
+enum { NO_MEMBER = UINT32_MAX };
+
 struct sheet_row {
 	enum row_kind kind;
 	const char **cells; /* one for each column; null is blank */
@@ -40,14 +44,16 @@ struct sheet_row {
 	uint64_t identity; /* the same in every build of the sheet, and the key for `folds` */
 	enum style style;  /* if not plain, it takes the place of the style that the heat gives */
 	enum fold_state fold;
-	uint64_t offset, size;		/* in the type view */
+	uint32_t number;       /* of the member, instruction or site; in a run, of the first */
+	uint64_t offset, size; /* in the type view */
 	const struct member_node *node; /* in the type view, if the member was touched */
 	const struct group *group;	/* in a table */
 };
 
 /* A zeroed sheet is empty. */
 struct sheet {
-	const char *title; /* or null */
+	const char *title;	    /* or null */
+	VECTOR(const char *) notes; /* what the reader must know, such as a missing file */
 	VECTOR(struct sheet_column) columns;
 	VECTOR(struct sheet_row) rows;
 	struct arena arena;
@@ -58,6 +64,7 @@ void sheet_deinit(struct sheet *sheet);
 
 /* A printable copy that lasts as long as the sheet. */
 const char *sheet_keep(struct sheet *sheet, const char *text);
+void sheet_add_note(struct sheet *sheet, const char *text);
 /* Add every column before the first row. Returns its number. */
 size_t sheet_add_column(struct sheet *sheet, const char *title, bool is_text);
 /* Puts a heading over the columns from that one to the last so far, and makes room for it. */
@@ -76,5 +83,7 @@ void sheet_format_titles(const struct sheet *sheet, struct text *line);
 /* False, and nothing is appended, if no column has a heading. */
 bool sheet_format_headings(const struct sheet *sheet, struct text *line);
 
-/* The title, the column titles and the rows. */
+enum style sheet_row_style(const struct sheet_row *row);
+
+/* The title, the notes, the column titles and the rows. */
 void sheet_print(const struct sheet *sheet, FILE *stream, bool has_color);
