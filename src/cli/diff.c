@@ -133,7 +133,12 @@ const struct command diff_command = {
 		(const struct option_binding[]){
 			{ &comparison_option_group, 0 },
 			{ &old_option_group, 0 },
-			BIND_SELECTION_OPTIONS(struct diff_settings, profile),
+			BIND_PROFILE_PART(list_option_group, struct diff_settings, profile,
+					  options.recording),
+			BIND_PROFILE_PART(selection_option_group, struct diff_settings, profile,
+					  options.selection),
+			BIND_PROFILE_PART(analysis_option_group, struct diff_settings, profile,
+					  options.analysis),
 			{ &text_option_group, offsetof(struct diff_settings, output) },
 			{ &json_option_group, offsetof(struct diff_settings, output) },
 			{ &csv_option_group, offsetof(struct diff_settings, output) },

@@ -5,7 +5,7 @@ const struct option_group input_option_group = {
 	(const struct option_spec[]){
 		{ 'i', "input", "FILE",
 		  "the recording (default: perf.data); - is standard input; several are merged",
-		  STORE(REPEATED, struct profile_settings, inputs) },
+		  .kind = OPTION_REPEATED },
 		{ 0 },
 	},
 };
@@ -36,6 +36,13 @@ const struct option_group selection_option_group = {
 		  "move samples to the instruction that ran before: those that are not exact "
 		  "(default), none, or all",
 		  STORE(CHOICE, struct selection, skid) },
+		{ 0 },
+	},
+};
+
+const struct option_group weight_option_group = {
+	"Samples",
+	(const struct option_spec[]){
 		{ 0, "weight", "auto|period",
 		  "shares go by latency where it was recorded (default), or always by period",
 		  STORE(CHOICE, struct selection, weighting) },
@@ -43,17 +50,22 @@ const struct option_group selection_option_group = {
 	},
 };
 
+struct word_list profile_settings_inputs(const struct profile_settings *settings)
+{
+	static const char *default_input[] = { "perf.data" };
+	return settings->inputs.count ? settings->inputs : (struct word_list){ default_input, 1 };
+}
+
 int profile_settings_load(struct profile_settings *settings, const struct command *command,
 			  struct profile **profile)
 {
-	static const char *const default_input[] = { "perf.data" };
 	struct profile_options options = settings->options;
 	struct error *error = selection_check(&options.selection);
 	if (error)
 		return command_refuse(command, error);
 
-	options.recording.paths = settings->inputs.count ? settings->inputs.items : default_input;
-	options.recording.path_count = settings->inputs.count ?: 1;
+	options.recording.paths = profile_settings_inputs(settings).items;
+	options.recording.path_count = profile_settings_inputs(settings).count;
 	if (!options.analysis.progress)
 		progress_init(&settings->progress, &options.analysis);
 	error = profile_create(&options, profile);

@@ -12,22 +12,28 @@ struct profile_settings {
 	struct progress progress;
 };
 
-extern const struct option_group input_option_group;	 /* struct profile_settings: -i */
+extern const struct option_group input_option_group;	 /* struct word_list: -i */
 extern const struct option_group list_option_group;	 /* struct recording_options: --binary */
 extern const struct option_group selection_option_group; /* struct selection: filters, --skid */
+extern const struct option_group weight_option_group;	 /* struct selection: --weight */
 
-/* Bindings for a `struct profile_settings` at `field`: without -i, and with it. */
-#define BIND_SELECTION_OPTIONS(type, field)                                           \
-	{ &list_option_group, offsetof(type, field.options.recording) },              \
-		{ &selection_option_group, offsetof(type, field.options.selection) }, \
-	{                                                                             \
-		&analysis_option_group, offsetof(type, field.options.analysis)        \
+/* The bindings of all of them, for a `struct profile_settings` that is `field` of `type`. */
+#define BIND_PROFILE_PART(group, type, field, part)                                       \
+	{                                                                                 \
+		&(group), offsetof(type, field) + offsetof(struct profile_settings, part) \
 	}
-#define BIND_PROFILE_OPTIONS(type, field) \
-	{ &input_option_group, offsetof(type, field) }, BIND_SELECTION_OPTIONS(type, field)
+#define BIND_PROFILE_OPTIONS(type, field)                                                  \
+	BIND_PROFILE_PART(input_option_group, type, field, inputs),                        \
+		BIND_PROFILE_PART(list_option_group, type, field, options.recording),      \
+		BIND_PROFILE_PART(selection_option_group, type, field, options.selection), \
+		BIND_PROFILE_PART(weight_option_group, type, field, options.selection),    \
+		BIND_PROFILE_PART(analysis_option_group, type, field, options.analysis)
+
+/* Those that the user named, else perf.data. */
+struct word_list profile_settings_inputs(const struct profile_settings *settings);
 
 /*
- * Reads `inputs`, or perf.data, with progress on a terminal unless the options have a callback of
+ * Reads the inputs, with progress on a terminal unless the options have a callback of
  * their own. The settings must outlive the profile. Returns the exit status; a failure has been
  * said.
  */

@@ -1,5 +1,7 @@
 #include "cli/report.h"
 
+#include <sys/stat.h>
+
 #include "profile/sites.h"
 #include "render/export.h"
 #include "render/output_file.h"
@@ -63,6 +65,17 @@ static bool shapes_layouts(const struct report_settings *settings)
 	return settings->unfolds || settings->sorts_by_heat || settings->hides_cold;
 }
 
+static struct error *check_target(const struct report_settings *settings, const char *path)
+{
+	struct word_list inputs = profile_settings_inputs(&settings->profile);
+	struct stat target, input;
+	for (size_t i = 0; path && i < inputs.count; i++)
+		if (stat(path, &target) == 0 && stat(inputs.items[i], &input) == 0 &&
+		    target.st_dev == input.st_dev && target.st_ino == input.st_ino)
+			return error_create("%s is a recording; name another file to write", path);
+	return NULL;
+}
+
 static struct error *check_settings(const struct report_settings *settings)
 {
 	bool wants_table = settings->keys || settings->is_hierarchy;
@@ -76,7 +89,7 @@ static struct error *check_settings(const struct report_settings *settings)
 		return error_create("--html and --pprof take the place of --json and --csv");
 	if (settings->shows_type_stat && format == FORMAT_CSV)
 		return error_create("--type-stat has no CSV form; use --json");
-	return NULL;
+	return check_target(settings, settings->html) ?: check_target(settings, settings->pprof);
 }
 
 static struct error *write_export(const struct report *report, const char *path,

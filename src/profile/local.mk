@@ -11,3 +11,6 @@ libdtprof_a_SOURCES += \
 	src/profile/skid.c src/profile/skid.h \
 	src/profile/table.c src/profile/table.h \
 	src/profile/totals.c src/profile/totals.h
+
+check_PROGRAMS += tests/unit/skid
+tests_unit_skid_LDADD = $(UNIT_LDADD)
