@@ -15,6 +15,7 @@ libdtprof_a_SOURCES += \
 	src/binary/elf_x86_64.c \
 	src/binary/exceptions.c \
 	src/binary/internal.h \
+	src/binary/kept_copies.c src/binary/kept_copies.h \
 	src/binary/locate.c \
 	src/binary/locate.h \
 	src/binary/module.c \

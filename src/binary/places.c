@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "binary/build_id.h"
 #include "binary/debuginfod.h"
+#include "binary/kept_copies.h"
 
 #define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
 
@@ -43,11 +44,7 @@ static struct roots roots_create(const struct search_options *options)
 	};
 	roots.debug = options->debug_dir ? path_resolved(options->debug_dir)
 					 : memory_format("%s" SYSTEM_DEBUG_FOLDER, roots.system);
-	const char *perf = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
-	if (perf && *perf)
-		roots.perf = path_resolved(perf);
-	else if (home && *home)
-		roots.perf = memory_format("%s/.debug", home);
+	roots.perf = kept_copies_folder();
 	return roots;
 }
 
