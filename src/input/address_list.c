@@ -15,9 +15,6 @@
 
 enum { MAX_FIELDS = 4 };
 
-/* Keeps every sum within the integers of JSON readers. */
-static const uint64_t MAX_TOTAL = 1ULL << 53;
-
 struct fields {
 	const char *text[MAX_FIELDS];
 	size_t count; /* more than MAX_FIELDS if there are too many */
@@ -115,7 +112,7 @@ static struct error *count_lines(struct tally *tally, struct line_reader *lines,
 			return line_reader_error(
 				lines, "expected a hexadecimal address, and after it at most a "
 				       "count in plain digits. Start a comment with #");
-		if (entry.count > MAX_TOTAL - total)
+		if (entry.count > MAX_TOTAL_COUNT - total)
 			return line_reader_error(lines, "the counts add up to more than 2^53. "
 							"The address comes first, then the count");
 		total += entry.count;

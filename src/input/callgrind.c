@@ -42,6 +42,7 @@ struct callgrind {
 	struct hit hit; /* with the last address, and the part's context */
 	struct column columns[MAX_COLUMNS];
 	size_t column_count, position_count;
+	uint64_t total;
 	bool has_addresses, has_data_events, is_call_cost;
 	bool part_is_open, is_cut, has_wrong_totals;
 };
@@ -129,9 +130,12 @@ static bool take_costs(struct callgrind *file, const char *line)
 		struct column *column = &file->columns[i];
 		if (i == file->column_count || !parse_value(&line, &cost))
 			return false;
-		column->sum += cost;
 		if (!cost || !column->is_counted)
 			continue;
+		if (cost > MAX_TOTAL_COUNT - file->total)
+			return false;
+		file->total += cost;
+		column->sum += cost;
 		if (!file->object_is_listed)
 			list_object(file);
 		file->hit.event = column->event;

@@ -4,6 +4,9 @@
 #include "base/text.h"
 #include "input/source.h"
 
+/* Keeps the sum of the counts in a text input within the integers of JSON readers. */
+#define MAX_TOTAL_COUNT (UINT64_C(1) << 53)
+
 /* Zeroed but for the source, it is before the first line. */
 struct line_reader {
 	struct source *source;

@@ -24,4 +24,14 @@ libdtprof_a_SOURCES += \
 	src/input/tasks.c src/input/tasks.h \
 	src/input/time_order.c src/input/time_order.h
 
-EXTRA_DIST += tests/commands/perfdata.py
+check_PROGRAMS += tests/unit/input tests/fuzz/address_list tests/fuzz/callgrind tests/fuzz/perf_data
+tests_unit_input_LDADD = $(UNIT_LDADD)
+tests_fuzz_address_list_LDADD = $(FUZZ_LDADD)
+tests_fuzz_callgrind_LDADD = $(FUZZ_LDADD)
+tests_fuzz_perf_data_LDADD = $(FUZZ_LDADD)
+
+COMMAND_TESTS += tests/commands/perf_damage.py tests/commands/perf_forms.py \
+	tests/commands/perf_mappings.py tests/commands/record.py tests/commands/text_inputs.py
+EXTRA_DIST += tests/commands/perfdata.py tests/commands/recordings.py \
+	tests/fuzz/recording_target.h tests/programs/family.c tests/programs/tallies.c
+dist_man_MANS += man/dtprof-inputs.5 man/dtprof-record.1

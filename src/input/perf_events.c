@@ -78,12 +78,19 @@ static struct perf_event read_attributes(struct cursor attributes)
 
 bool perf_events_add(struct perf_events *events, struct cursor attributes, struct cursor ids)
 {
-	if (attributes.left < PERF_ATTR_SIZE_VER0 || events->all.count == MAX_PERF_EVENTS)
+	events->are_too_many = events->all.count == MAX_PERF_EVENTS;
+	if (attributes.left < PERF_ATTR_SIZE_VER0 || events->are_too_many)
 		return false;
 	vector_push(&events->all, read_attributes(attributes));
 	while (ids.left >= sizeof(uint64_t))
 		map_put(&events->by_id, cursor_u64(&ids), events->all.count);
 	return true;
+}
+
+struct error *perf_events_excess(const char *file_name)
+{
+	return error_create("%s has more than %d events. Record fewer at a time", file_name,
+			    MAX_PERF_EVENTS);
 }
 
 void perf_event_set_name(struct perf_event *event, const char *name)

@@ -39,11 +39,14 @@ struct perf_events {
 	struct map by_id;	/* to an index in `all`, plus one */
 	struct map occurrences; /* how many listed events have a name */
 	size_t listed_up_to;
+	bool are_too_many;
 };
 
 void perf_events_deinit(struct perf_events *events);
 /* False if the attributes are cut short, or there are too many events. */
 bool perf_events_add(struct perf_events *events, struct cursor attributes, struct cursor ids);
+/* The error for a file with too many events. */
+MUST_USE struct error *perf_events_excess(const char *file_name);
 void perf_event_set_name(struct perf_event *event, const char *name);
 
 /* Each gives null if the id is not known. */

@@ -129,7 +129,9 @@ static struct error *read_file_header(struct perf_header *header, struct source 
 	read_feature_bits(&cursor, features);
 
 	if (!read_events(header, source, events, entry_size))
-		return unusable(source, "its list of events is damaged, cut short or too long");
+		return header->events->are_too_many
+			       ? perf_events_excess(source->name)
+			       : unusable(source, "its list of events is damaged or cut short");
 	if (data.offset < size || data.offset > source->size)
 		return unusable(source, "its header is damaged, or it ends before its records");
 	/* perf writes the size last, so it is 0 in a file that perf did not finish. */

@@ -127,6 +127,8 @@ static struct error *read_parts(struct perf_reader *reader)
 			return error_create("%s: its compressed data expands more than 4096 times, "
 					    "which no recording does. Make a new recording",
 					    part->stream.source->name);
+		if (reader->events.are_too_many)
+			return perf_events_excess(reader->source->name);
 		reading->window_was_too_small = reader->order.window_was_too_small;
 		if (reading->window_was_too_small && reading->can_widen_window)
 			return NULL;
@@ -157,9 +159,10 @@ static void warn_of_damage(const struct perf_reader *reader)
 			   name);
 	else if (reader->intake.damaged_records)
 		tally_warn(reader->tally,
-			   "%s has %" PRIu64 " damaged records, which are left out. Copy the "
+			   "%s has %" PRIu64 " damaged record%s; the rest is used. Copy the "
 			   "recording again, or make a new one",
-			   name, reader->intake.damaged_records);
+			   name, reader->intake.damaged_records,
+			   reader->intake.damaged_records == 1 ? "" : "s");
 }
 
 static void warn_of_gaps(const struct perf_reader *reader, uint64_t lost)
