@@ -1,0 +1,12 @@
+libdtprof_a_SOURCES += \
+	src/dwarf/debug_info.c src/dwarf/debug_info.h \
+	src/dwarf/declarator.c src/dwarf/declarator.h \
+	src/dwarf/die.c src/dwarf/die.h \
+	src/dwarf/export.c src/dwarf/export.h \
+	src/dwarf/function_info.c src/dwarf/function_info.h \
+	src/dwarf/globals.c src/dwarf/globals.h \
+	src/dwarf/location.c src/dwarf/location.h \
+	src/dwarf/reader.h \
+	src/dwarf/signature.c src/dwarf/signature.h \
+	src/dwarf/source_field.c src/dwarf/source_type.c src/dwarf/source_type.h \
+	src/dwarf/unit_index.c src/dwarf/unit_index.h

@@ -1,0 +1,220 @@
+#include "dwarf/debug_info.h"
+
+#include <pthread.h>
+
+#include "base/memory.h"
+#include "dwarf/reader.h"
+#include "dwarf/unit_index.h"
+
+struct unit_range {
+	uint64_t start, end;
+	Dwarf_Off unit; /* of its DIE; of the skeleton's, for split DWARF */
+};
+
+struct unit_ranges {
+	VECTOR(struct unit_range) ranges;
+	bool is_built;
+};
+
+struct debug_info {
+	struct binary *binary;
+	pthread_mutex_t ranges_lock, names_lock;
+	struct unit_ranges listed; /* in .debug_aranges, which clang omits */
+	struct unit_ranges all;
+	struct map units_by_name;
+	bool has_names;
+};
+
+/* A reader keeps the types and indexes of this many units, so that memory stays bounded. */
+enum { KEPT_UNITS = 1, KEPT_LINKED_UNITS = 256 };
+
+struct debug_info *debug_info_create(struct binary *binary)
+{
+	struct debug_info *info = ALLOCATE(struct debug_info, 1);
+	info->binary = binary;
+	pthread_mutex_init(&info->ranges_lock, NULL);
+	pthread_mutex_init(&info->names_lock, NULL);
+	return info;
+}
+
+void debug_info_destroy(struct debug_info *info)
+{
+	if (!info)
+		return;
+	pthread_mutex_destroy(&info->ranges_lock);
+	pthread_mutex_destroy(&info->names_lock);
+	vector_deinit(&info->listed.ranges);
+	vector_deinit(&info->all.ranges);
+	map_deinit(&info->units_by_name);
+	free(info);
+}
+
+struct debug_reader *debug_reader_create(struct debug_info *info)
+{
+	struct debug_reader *reader = ALLOCATE(struct debug_reader, 1);
+	reader->info = info;
+	reader->binary = info->binary;
+	reader->dwarf = binary_open_dwarf(info->binary);
+	return reader;
+}
+
+static void forget_units(struct debug_reader *reader)
+{
+	vector_for_each(index, &reader->all_indexes)
+		unit_index_destroy(*index);
+	vector_deinit(&reader->all_indexes);
+	map_deinit(&reader->indexes);
+	map_deinit(&reader->types);
+	arena_deinit(&reader->arena);
+	reader->unit = NULL;
+}
+
+void debug_reader_destroy(struct debug_reader *reader)
+{
+	if (!reader)
+		return;
+	forget_units(reader);
+	map_deinit(&reader->exported);
+	free(reader);
+}
+
+static void read_listed_ranges(Dwarf *dwarf, struct unit_ranges *table)
+{
+	Dwarf_Aranges *aranges;
+	size_t count;
+	if (dwarf_getaranges(dwarf, &aranges, &count))
+		return;
+	for (size_t i = 0; i < count; i++) {
+		Dwarf_Addr start;
+		Dwarf_Word size;
+		Dwarf_Off unit;
+		if (!dwarf_getarangeinfo(dwarf_onearange(aranges, i), &start, &size, &unit) && size)
+			vector_push(&table->ranges,
+				    (struct unit_range){ start, start + size, unit });
+	}
+}
+
+static void read_all_ranges(Dwarf *dwarf, struct unit_ranges *table)
+{
+	Dwarf_Die unit;
+	for (Dwarf_CU *cu = NULL; !dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &unit, NULL);) {
+		Dwarf_Addr base, start, end;
+		for (ptrdiff_t at = 0; (at = dwarf_ranges(&unit, at, &base, &start, &end)) > 0;)
+			if (start < end)
+				vector_push(
+					&table->ranges,
+					(struct unit_range){ start, end, dwarf_dieoffset(&unit) });
+	}
+}
+
+/* Of the units that claim one address, as those of a merged inline function do, the first is last.
+ */
+static int compare_ranges(const void *left, const void *right)
+{
+	const struct unit_range *a = left, *b = right;
+	return COMPARE(a->start, b->start) ?: COMPARE(b->unit, a->unit);
+}
+
+static Dwarf_Off find_unit(struct debug_reader *reader, struct unit_ranges *table,
+			   void (*read)(Dwarf *, struct unit_ranges *), uint64_t address)
+{
+	pthread_mutex_lock(&reader->info->ranges_lock);
+	if (!table->is_built) {
+		read(reader->dwarf, table);
+		vector_sort(&table->ranges, compare_ranges);
+		table->is_built = true;
+	}
+	pthread_mutex_unlock(&reader->info->ranges_lock);
+	const struct unit_range *ranges = table->ranges.items;
+	size_t count = sorted_count_up_to(ranges, table->ranges.count, sizeof(*ranges), address);
+	/* The linker leaves discarded code at address 0, where it may seem to cover real code. */
+	if (!count || address >= ranges[count - 1].end ||
+	    (!ranges[count - 1].start && binary_region_at(reader->binary, 0) != REGION_CODE))
+		return 0;
+	return ranges[count - 1].unit;
+}
+
+uint64_t debug_reader_unit_key(struct debug_reader *reader, uint64_t address)
+{
+	if (!reader->dwarf)
+		return 0;
+	return find_unit(reader, &reader->info->listed, read_listed_ranges, address)
+		       ?: find_unit(reader, &reader->info->all, read_all_ranges, address);
+}
+
+/* Replaces a skeleton unit by the unit in its .dwo file. */
+static bool open_split_unit(Dwarf_Die *unit)
+{
+	uint8_t kind;
+	Dwarf_Die split;
+	if (dwarf_cu_info(unit->cu, NULL, &kind, NULL, &split, NULL, NULL, NULL))
+		return false;
+	if (kind == DW_UT_skeleton)
+		*unit = split;
+	return unit->cu;
+}
+
+static struct unit_index *unit_at_offset(struct debug_reader *reader, Dwarf_Off offset)
+{
+	Dwarf_Die unit;
+	if (!offset || !dwarf_offdie(reader->dwarf, offset, &unit) || !open_split_unit(&unit))
+		return NULL;
+	return unit_index_of(reader, &unit);
+}
+
+struct unit_index *debug_reader_unit_at(struct debug_reader *reader, uint64_t address)
+{
+	return unit_at_offset(reader, debug_reader_unit_key(reader, address));
+}
+
+struct unit_index *debug_reader_enter(struct debug_reader *reader, uint64_t address)
+{
+	Dwarf_Off offset = debug_reader_unit_key(reader, address);
+	const struct unit_index *current = reader->unit;
+	if (offset && current && current->entered_as != offset &&
+	    reader->all_indexes.count >=
+		    (current->is_self_contained ? KEPT_UNITS : KEPT_LINKED_UNITS))
+		forget_units(reader);
+	struct unit_index *unit = unit_at_offset(reader, offset);
+	if (unit) {
+		unit->entered_as = offset;
+		reader->unit = unit;
+	}
+	return unit;
+}
+
+static void index_all_names(struct debug_reader *reader, struct map *units_by_name)
+{
+	Dwarf_Die unit;
+	uint8_t kind;
+	for (Dwarf_CU *cu = NULL;
+	     !dwarf_get_units(reader->dwarf, cu, &cu, NULL, &kind, &unit, NULL);) {
+		Dwarf_Off offset = dwarf_dieoffset(&unit);
+		if (kind == DW_UT_type || kind == DW_UT_partial || !open_split_unit(&unit))
+			continue;
+		struct unit_index *index = unit_index_create(&unit, UNIT_DEFINITIONS);
+		for (size_t i = 0; i < index->names.capacity; i++) {
+			const struct map_entry *name = &index->names.entries[i];
+			if (name->value && !map_get(units_by_name, name->key))
+				map_put(units_by_name, name->key, offset);
+		}
+		unit_index_destroy(index);
+	}
+}
+
+struct unit_index *debug_reader_unit_naming(struct debug_reader *reader, uint64_t key)
+{
+	struct debug_info *info = reader->info;
+	pthread_mutex_lock(&info->names_lock);
+	if (!info->has_names)
+		index_all_names(reader, &info->units_by_name);
+	info->has_names = true;
+	pthread_mutex_unlock(&info->names_lock);
+	return unit_at_offset(reader, map_get(&info->units_by_name, key));
+}
+
+bool debug_reader_function_die(struct debug_reader *reader, uint64_t address, Dwarf_Die *die)
+{
+	const struct unit_index *unit = debug_reader_enter(reader, address);
+	return unit && unit_index_function_at(unit, address, die);
+}

@@ -1,0 +1,249 @@
+#include "dwarf/declarator.h"
+
+#include <inttypes.h>
+
+#include "dwarf/unit_index.h"
+
+/* Function types can nest so that the text doubles at each level. */
+enum { MAX_DIES_IN_DECLARATOR = 512 };
+
+struct writer {
+	struct debug_reader *reader;
+	enum language language;
+	unsigned dies_left;
+};
+
+uint64_t declarator_array_length(Dwarf_Die *subrange)
+{
+	uint64_t number;
+	if (die_number(subrange, DW_AT_count, &number))
+		return number;
+	return die_number(subrange, DW_AT_upper_bound, &number) ? number + 1 : 0;
+}
+
+static void append_scoped(struct debug_reader *reader, Dwarf_Die *die, struct text *name,
+			  unsigned depth)
+{
+	Dwarf_Die parent;
+	if (depth < DIE_MAX_DEPTH && unit_index_parent(reader, die, &parent)) {
+		append_scoped(reader, &parent, name, depth + 1);
+		text_append(name, "::");
+	}
+	bool is_namespace = dwarf_tag(die) == DW_TAG_namespace;
+	text_append(name, dwarf_diename(die)
+				  ?: is_namespace ? "(anonymous namespace)"
+						  : "(anonymous)");
+}
+
+void declarator_scoped_name(struct debug_reader *reader, Dwarf_Die *die, struct text *name)
+{
+	append_scoped(reader, die, name, 0);
+}
+
+static const char *keyword_of(Dwarf_Die *die)
+{
+	switch (dwarf_tag(die)) {
+	case DW_TAG_structure_type:
+	case DW_TAG_class_type:
+		return "struct";
+	case DW_TAG_union_type:
+		return "union";
+	case DW_TAG_enumeration_type:
+		return "enum";
+	default:
+		return NULL;
+	}
+}
+
+void declarator_type_name(struct debug_reader *reader, Dwarf_Die *die, enum language language,
+			  struct text *name)
+{
+	if (language != LANGUAGE_C && dwarf_tag(die) != DW_TAG_base_type) {
+		declarator_scoped_name(reader, die, name);
+		return;
+	}
+	const char *keyword = keyword_of(die);
+	if (keyword) {
+		text_append(name, keyword);
+		text_append(name, " ");
+	}
+	text_append(name, dwarf_diename(die) ?: "(anonymous)");
+}
+
+static void append_word(struct text *text, const char *word)
+{
+	const char *last = text->length ? &text->bytes[text->length - 1] : "(";
+	if (*last != '*' && *last != '&' && *last != '(' && *last != ' ')
+		text_append(text, " ");
+	text_append(text, word);
+}
+
+static void prepend(struct text *text, const char *string)
+{
+	struct text joined = { 0 };
+	text_append(&joined, string);
+	text_append(&joined, text_string(text));
+	text_deinit(text);
+	*text = joined;
+}
+
+static void write_type(struct writer *writer, Dwarf_Die *type, struct declarator *out);
+
+static void write_type_of(struct writer *writer, Dwarf_Die *owner, struct declarator *out)
+{
+	Dwarf_Die type;
+	write_type(writer, die_type(owner, &type) ? &type : NULL, out);
+}
+
+static void write_anonymous_enum(Dwarf_Die *type, struct text *out)
+{
+	const char *separator = "enum { ";
+	int64_t expected = 0;
+	die_for_each_child(child, type) {
+		int64_t value = (int64_t)die_number_or(child, DW_AT_const_value, 0);
+		text_append_format(out, "%s%s", separator, dwarf_diename(child) ?: "");
+		if (value != expected)
+			text_append_format(out, " = %" PRId64, value);
+		expected = (int64_t)((uint64_t)value + 1);
+		separator = ", ";
+	}
+	text_append(out, *separator == ',' ? " }" : "enum");
+}
+
+static void write_pointer(struct writer *writer, Dwarf_Die *type, const char *mark,
+			  struct declarator *out)
+{
+	write_type_of(writer, type, out);
+	if (out->is_declared_inline)
+		append_word(&out->prefix, "(anonymous)");
+	out->is_declared_inline = false;
+	const char *suffix = text_string(&out->suffix);
+	if (*suffix == '[' || *suffix == '(') {
+		append_word(&out->prefix, "(");
+		prepend(&out->suffix, ")");
+	}
+	append_word(&out->prefix, mark);
+}
+
+static void write_member_pointer(struct writer *writer, Dwarf_Die *type, struct declarator *out)
+{
+	AUTO_TEXT mark = { 0 };
+	Dwarf_Die class;
+	if (die_reference(type, DW_AT_containing_type, &class))
+		declarator_scoped_name(writer->reader, &class, &mark);
+	text_append(&mark, "::*");
+	write_pointer(writer, type, text_string(&mark), out);
+}
+
+static void write_qualifier(struct writer *writer, Dwarf_Die *type, const char *qualifier,
+			    struct declarator *out)
+{
+	write_type_of(writer, type, out);
+	const char *prefix = text_string(&out->prefix);
+	if (text_ends_with(prefix, "*") || text_ends_with(prefix, "&")) {
+		text_append(&out->prefix, qualifier);
+	} else if (!text_starts_with(prefix, qualifier) && !text_ends_with(prefix, qualifier)) {
+		/* GCC qualifies both an array and its elements. */
+		prepend(&out->prefix, " ");
+		prepend(&out->prefix, qualifier);
+	}
+}
+
+static void write_array(struct writer *writer, Dwarf_Die *type, struct declarator *out)
+{
+	write_type_of(writer, type, out);
+	AUTO_TEXT bounds = { 0 };
+	die_for_each_child(child, type) {
+		if (dwarf_hasattr(child, DW_AT_count) || dwarf_hasattr(child, DW_AT_upper_bound))
+			text_append_format(&bounds, "[%" PRIu64 "]",
+					   declarator_array_length(child));
+		else
+			text_append(&bounds, "[]");
+	}
+	prepend(&out->suffix, text_string(&bounds));
+}
+
+static void write_function(struct writer *writer, Dwarf_Die *type, struct declarator *out)
+{
+	write_type_of(writer, type, out);
+	AUTO_TEXT list = { 0 };
+	bool is_prototyped =
+		writer->language != LANGUAGE_C || dwarf_hasattr(type, DW_AT_prototyped);
+	die_for_each_child(child, type) {
+		if (dwarf_hasattr(child, DW_AT_artificial) || !is_prototyped || !writer->dies_left)
+			continue;
+		CLEANUP(declarator_deinit) struct declarator parameter = { 0 };
+		if (dwarf_tag(child) == DW_TAG_formal_parameter)
+			write_type_of(writer, child, &parameter);
+		else
+			text_append(&parameter.prefix, "...");
+		text_append(&list, list.length ? ", " : "(");
+		text_append(&list, text_string(&parameter.prefix));
+		text_append(&list, text_string(&parameter.suffix));
+	}
+	if (!list.length)
+		text_append(&list, writer->language == LANGUAGE_C && is_prototyped ? "(void" : "(");
+	text_append(&list, ")");
+	prepend(&out->suffix, text_string(&list));
+}
+
+static void write_named(struct writer *writer, Dwarf_Die *type, struct declarator *out)
+{
+	if (dwarf_diename(type) || !keyword_of(type)) {
+		declarator_type_name(writer->reader, type, writer->language, &out->prefix);
+	} else if (die_is_record(type)) {
+		text_append(&out->prefix, keyword_of(type));
+		out->is_declared_inline = true;
+	} else {
+		write_anonymous_enum(type, &out->prefix);
+	}
+}
+
+static void write_type(struct writer *writer, Dwarf_Die *type, struct declarator *out)
+{
+	if (!type || !writer->dies_left) {
+		text_append(&out->prefix, type ? "..." : "void");
+		return;
+	}
+	writer->dies_left--;
+	switch (dwarf_tag(type)) {
+	case DW_TAG_pointer_type:
+		if (writer->language == LANGUAGE_RUST && dwarf_diename(type))
+			return text_append(&out->prefix, dwarf_diename(type));
+		return write_pointer(writer, type, "*", out);
+	case DW_TAG_reference_type:
+		return write_pointer(writer, type, "&", out);
+	case DW_TAG_rvalue_reference_type:
+		return write_pointer(writer, type, "&&", out);
+	case DW_TAG_ptr_to_member_type:
+		return write_member_pointer(writer, type, out);
+	case DW_TAG_const_type:
+		return write_qualifier(writer, type, "const", out);
+	case DW_TAG_volatile_type:
+		return write_qualifier(writer, type, "volatile", out);
+	case DW_TAG_restrict_type:
+		return write_qualifier(writer, type, "__restrict", out);
+	case DW_TAG_atomic_type:
+		return write_qualifier(writer, type, "_Atomic", out);
+	case DW_TAG_array_type:
+		return write_array(writer, type, out);
+	case DW_TAG_subroutine_type:
+		return write_function(writer, type, out);
+	default:
+		return write_named(writer, type, out);
+	}
+}
+
+void declarator_init(struct declarator *declarator, struct debug_reader *reader, Dwarf_Die *type,
+		     enum language language)
+{
+	*declarator = (struct declarator){ 0 };
+	struct writer writer = { reader, language, MAX_DIES_IN_DECLARATOR };
+	write_type(&writer, type, declarator);
+}
+
+void declarator_deinit(struct declarator *declarator)
+{
+	text_deinit(&declarator->prefix);
+	text_deinit(&declarator->suffix);
+}

@@ -1,0 +1,173 @@
+#include "dwarf/function_info.h"
+
+#include <limits.h>
+
+#include "dwarf/reader.h"
+
+/* Inlining nests scopes far deeper than anything else in DWARF. */
+enum { MAX_SCOPE_DEPTH = 512, MAX_VARIABLE_PLACES = 1 << 21 };
+
+struct walk {
+	struct function_info *info;
+	struct debug_reader *reader;
+	const struct location *frame_base;
+};
+
+struct scope {
+	Dwarf_Die *die;
+	struct scope *outer;
+	uint32_t first_range, range_count;
+	uint16_t depth;
+	bool has_ranges;
+};
+
+static void read_scope_ranges(struct function_info *info, struct scope *scope)
+{
+	if (scope->has_ranges)
+		return;
+	scope->has_ranges = true;
+	scope->first_range = (uint32_t)info->scope_ranges.count;
+	Dwarf_Addr base, start, end;
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(scope->die, at, &base, &start, &end)) > 0;)
+		vector_push(&info->scope_ranges, (struct code_range){ start, end });
+	scope->range_count = (uint32_t)info->scope_ranges.count - scope->first_range;
+	if (!scope->range_count && scope->outer && dwarf_tag(scope->die) == DW_TAG_lexical_block) {
+		read_scope_ranges(info, scope->outer);
+		scope->first_range = scope->outer->first_range;
+		scope->range_count = scope->outer->range_count;
+	}
+}
+
+static void add_pieces(struct walk *walk, struct variable_place place, const Dwarf_Op *operations,
+		       size_t count)
+{
+	struct function_info *info = walk->info;
+	for (size_t first = 0, end; first < count; first = end + 1) {
+		end = first;
+		while (end < count && operations[end].atom != DW_OP_piece &&
+		       operations[end].atom != DW_OP_bit_piece)
+			end++;
+		if (end < count)
+			place.piece_size = operations[end].atom == DW_OP_piece
+						   ? operations[end].number
+						   : operations[end].number / CHAR_BIT;
+		if ((end == count || place.piece_size) &&
+		    info->variables.count < MAX_VARIABLE_PLACES &&
+		    location_decode(operations + first, end - first, walk->frame_base,
+				    &place.location))
+			vector_push(&info->variables, place);
+		if (end < count && operations[end].atom == DW_OP_bit_piece &&
+		    operations[end].number % CHAR_BIT)
+			return;
+		place.piece_offset += place.piece_size;
+	}
+}
+
+static bool is_list(const Dwarf_Attribute *location)
+{
+	return location->form == DW_FORM_sec_offset || location->form == DW_FORM_loclistx ||
+	       location->form == DW_FORM_data4 || location->form == DW_FORM_data8;
+}
+
+static void add_places(struct walk *walk, struct scope *scope, Dwarf_Attribute *location,
+		       struct variable_place place)
+{
+	Dwarf_Op *operations;
+	size_t count;
+	if (is_list(location)) {
+		place.is_tracked = true;
+		Dwarf_Addr base;
+		for (ptrdiff_t at = 0;
+		     (at = dwarf_getlocations(location, at, &base, &place.range.start,
+					      &place.range.end, &operations, &count)) > 0;)
+			add_pieces(walk, place, operations, count);
+	} else if (dwarf_getlocation(location, &operations, &count) == 0) {
+		read_scope_ranges(walk->info, scope);
+		for (uint32_t i = 0; i < scope->range_count; i++) {
+			place.range = walk->info->scope_ranges.items[scope->first_range + i];
+			add_pieces(walk, place, operations, count);
+		}
+	}
+}
+
+static void add_mention(struct walk *walk, struct scope *scope, struct source_type *type,
+			const char *name, bool has_location)
+{
+	if (type->kind != SOURCE_POINTER || !source_type_is_record(source_type_target(type)))
+		return;
+	read_scope_ranges(walk->info, scope);
+	vector_push(&walk->info->mentions,
+		    (struct mention){ source_type_target(type), name, scope->first_range,
+				      scope->range_count, scope->depth, has_location });
+}
+
+static void add_variable(struct walk *walk, struct scope *scope, Dwarf_Die *die)
+{
+	struct source_type *type = source_type_of(walk->reader, die);
+	Dwarf_Attribute location;
+	bool has_location = dwarf_attr(die, DW_AT_location, &location);
+	/* Most location lists are those of small integers, which lead to no member. */
+	bool is_small = type->kind == SOURCE_INTEGER && type->size < sizeof(uint64_t);
+	if (type->kind == SOURCE_VOID || (is_small && (!has_location || is_list(&location))))
+		return;
+	const char *name = dwarf_diename(die);
+	add_mention(walk, scope, type, name, has_location);
+	if (has_location)
+		add_places(walk, scope, &location,
+			   (struct variable_place){
+				   .type = type, .name = name, .depth = scope->depth });
+}
+
+static void walk_children(struct walk *walk, struct scope *scope, Dwarf_Die *parent, uint16_t depth)
+{
+	if (depth > MAX_SCOPE_DEPTH)
+		return;
+	uint16_t deeper = (uint16_t)(depth + 1);
+	die_for_each_child(child, parent) {
+		int tag = dwarf_tag(child);
+		if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) {
+			add_variable(walk, scope, child);
+		} else if (tag == DW_TAG_GNU_formal_parameter_pack) {
+			walk_children(walk, scope, child, deeper);
+		} else if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) {
+			struct scope inner = { .die = child, .outer = scope, .depth = deeper };
+			if (tag == DW_TAG_inlined_subroutine)
+				add_mention(walk, scope, source_type_of(walk->reader, child), NULL,
+					    false);
+			walk_children(walk, &inner, child, deeper);
+		}
+	}
+}
+
+bool function_info_read(struct function_info *info, struct debug_reader *reader, uint64_t address)
+{
+	info->function = NULL;
+	info->ranges.count = info->scope_ranges.count = 0;
+	info->variables.count = info->mentions.count = 0;
+	Dwarf_Die die;
+	if (!debug_reader_function_die(reader, address, &die))
+		return false;
+	info->function = source_type_from_die(reader, &die);
+
+	struct scope scope = { .die = &die };
+	read_scope_ranges(info, &scope);
+	vector_for_each(range, &info->scope_ranges)
+		if (range->start < range->end)
+			vector_push(&info->ranges, *range);
+	if (dwarf_entrypc(&die, &info->entry))
+		info->entry = info->ranges.count ? info->ranges.items[0].start : address;
+
+	struct location frame_base;
+	struct walk walk = { info, reader,
+			     location_of_frame_base(&die, &frame_base) ? &frame_base : NULL };
+	walk_children(&walk, &scope, &die, 0);
+	return true;
+}
+
+void function_info_deinit(struct function_info *info)
+{
+	vector_deinit(&info->ranges);
+	vector_deinit(&info->scope_ranges);
+	vector_deinit(&info->variables);
+	vector_deinit(&info->mentions);
+}

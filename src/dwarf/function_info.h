@@ -1,0 +1,43 @@
+/* What DWARF says about one function: its code, and where its variables are. */
+#pragma once
+
+#include "base/vector.h"
+#include "dwarf/debug_info.h"
+#include "dwarf/location.h"
+#include "dwarf/source_type.h"
+
+struct code_range {
+	uint64_t start, end;
+};
+
+/* Where a variable, or a piece of one, is while the PC is in a range. The range may be empty. */
+struct variable_place {
+	struct code_range range;
+	struct location location;
+	struct source_type *type;
+	const char *name;
+	uint64_t piece_offset, piece_size; /* both 0 for the whole variable */
+	uint16_t depth;			   /* of its scope */
+	bool is_tracked; /* the range is exact; else it is just the variable's scope */
+};
+
+/* A record that a scope holds pointers to, whether or not it says where they are. */
+struct mention {
+	struct source_type *record;
+	const char *name;
+	uint32_t first_range, range_count; /* of its scope, in `scope_ranges` */
+	uint16_t depth;
+	bool has_location;
+};
+
+struct function_info {
+	struct source_type *function;
+	uint64_t entry;
+	VECTOR(struct code_range) ranges, scope_ranges;
+	VECTOR(struct variable_place) variables;
+	VECTOR(struct mention) mentions;
+};
+
+/* Fills a zeroed or used `info` for the function at the address; false if DWARF has none. */
+bool function_info_read(struct function_info *info, struct debug_reader *reader, uint64_t address);
+void function_info_deinit(struct function_info *info);

@@ -1,0 +1,152 @@
+#include "dwarf/globals.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "dwarf/unit_index.h"
+
+/* Other units are read only where the compiler may have left a declaration out. */
+static bool find_named(struct debug_reader *reader, enum name_kind kind, const char *name,
+		       Dwarf_Die *die)
+{
+	uint64_t key = unit_name_key(kind, name);
+	return unit_index_find(reader->unit, key, die) ||
+	       (!reader->unit->is_self_contained &&
+		unit_index_find(debug_reader_unit_naming(reader, key), key, die));
+}
+
+static bool describe(struct debug_reader *reader, Dwarf_Die *die, uint64_t address,
+		     struct global *global)
+{
+	*global = (struct global){ dwarf_diename(die), source_type_of(reader, die), address };
+	return global->type->kind != SOURCE_VOID;
+}
+
+bool globals_variable_named(struct debug_reader *reader, const char *name, struct global *global)
+{
+	Dwarf_Die die;
+	return find_named(reader, NAME_VARIABLE, name, &die) && describe(reader, &die, 0, global);
+}
+
+static bool find_placed(struct debug_reader *reader, uint64_t address, struct global *global)
+{
+	struct placed_die *variable = unit_index_variable_before(reader->unit, address);
+	return variable && describe(reader, &variable->die, variable->start, global) &&
+	       address - variable->start < global->type->size;
+}
+
+static bool find_by_symbol(struct debug_reader *reader, const struct symbol *symbol,
+			   struct global *global)
+{
+	/* The rest of a name such as counter.lto_priv.0 is the compiler's. */
+	AUTO_FREE char *name = memory_copy_string(symbol->name);
+	char *suffix = strstr(name, ".lto_priv.") ?: strstr(name, ".llvm.");
+	if (suffix)
+		*suffix = '\0';
+	if (!globals_variable_named(reader, name, global))
+		return false;
+	global->address = symbol->address;
+	/* Another unit's static variable can have the same name. */
+	return !symbol->is_local || !global->type->size || global->type->size <= symbol->size;
+}
+
+bool globals_variable_at(struct debug_reader *reader, uint64_t address, struct global *global)
+{
+	if (find_placed(reader, address, global))
+		return true;
+	const struct symbol *symbol = binary_symbol_at(reader->binary, address);
+	if (!symbol || symbol->is_function)
+		return false;
+	if (!strchr(symbol->name, '.') && !text_starts_with(symbol->name, "_ZZ") &&
+	    find_by_symbol(reader, symbol, global))
+		return true;
+	unit_index_add_local_statics(reader->unit);
+	return find_placed(reader, address, global) || find_by_symbol(reader, symbol, global);
+}
+
+static bool find_local_named(Dwarf_Die *scope, const char *name, Dwarf_Die *found, unsigned depth)
+{
+	die_for_each_child(child, scope) {
+		int tag = dwarf_tag(child);
+		if (tag == DW_TAG_lexical_block && depth < DIE_MAX_DEPTH &&
+		    find_local_named(child, name, found, depth + 1))
+			return true;
+		const char *own = tag == DW_TAG_variable ? dwarf_diename(child) : NULL;
+		if (own && strcmp(own, name) == 0) {
+			*found = *child;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* A function's own thread-local variable has a symbol such as cache.0 (GCC) or lookup.cache. */
+static bool find_local_by_symbol(struct debug_reader *reader, const struct symbol *symbol,
+				 struct global *global)
+{
+	AUTO_FREE char *copy = memory_copy_string(symbol->name);
+	char *dot = strchr(copy, '.');
+	if (!dot)
+		return false;
+	*dot = '\0';
+	const char *name = dot[1] >= '0' && dot[1] <= '9' ? copy : dot + 1;
+	bool is_found = false;
+	vector_for_each(function, &reader->unit->subprograms) {
+		Dwarf_Die die;
+		struct global other;
+		if (!find_local_named(function, name, &die, 0) ||
+		    !describe(reader, &die, symbol->address, &other) ||
+		    other.type->size != symbol->size)
+			continue;
+		if (is_found && !source_type_equal(global->type, other.type))
+			return false;
+		*global = other;
+		is_found = true;
+	}
+	return is_found;
+}
+
+bool globals_thread_variable_at(struct debug_reader *reader, uint64_t offset, struct global *global)
+{
+	const struct symbol *symbol = binary_thread_symbol_at(reader->binary, offset);
+	return symbol && (find_by_symbol(reader, symbol, global) ||
+			  find_local_by_symbol(reader, symbol, global));
+}
+
+/* GCC declares a constructor or destructor once, as variant 4, whichever variant is called. */
+static bool unify_variant(char *name)
+{
+	for (char *at = name; text_starts_with(name, "_ZN") && at[0] && at[1]; at++) {
+		if ((at[0] == 'C' || at[0] == 'D') && at[1] >= '0' && at[1] <= '2' &&
+		    (at[2] == 'E' || at[2] == 'I')) {
+			at[1] = '4';
+			return true;
+		}
+	}
+	return false;
+}
+
+struct source_type *globals_function_named(struct debug_reader *reader, const char *name)
+{
+	AUTO_FREE char *plain = memory_copy_string(name);
+	plain[strcspn(plain, "@")] = '\0';
+	Dwarf_Die die;
+	if (find_named(reader, NAME_FUNCTION, plain, &die) ||
+	    (unify_variant(plain) && find_named(reader, NAME_FUNCTION, plain, &die)))
+		return source_type_from_die(reader, &die);
+	return NULL;
+}
+
+struct source_type *globals_function_of(struct debug_reader *reader, const struct symbol *symbol)
+{
+	Dwarf_Die die;
+	if (unit_index_function_at(reader->unit, symbol->address, &die))
+		return source_type_from_die(reader, &die);
+	if (!reader->unit->is_self_contained) {
+		const struct unit_index *unit = debug_reader_unit_at(reader, symbol->address);
+		if (unit && unit_index_function_at(unit, symbol->address, &die))
+			return source_type_from_die(reader, &die);
+	}
+	return globals_function_named(reader, symbol->name);
+}

@@ -1,0 +1,31 @@
+/* DWARF location expressions, reduced to the forms that say where a pointer or an object is. */
+#pragma once
+
+#include <elfutils/libdw.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum __attribute__((packed)) location_base {
+	BASE_REGISTER,
+	BASE_ENTRY_REGISTER, /* as it was when the function was entered */
+	BASE_BODY_REGISTER,  /* as it is between the prologue and the epilogue */
+	BASE_CFA,
+};
+
+/* The variable's value is `base + offset`, or if in memory `*(base + offset) + addend`. */
+struct location {
+	int64_t offset, addend;
+	uint32_t dwarf_register;
+	enum location_base base;
+	bool is_in_memory;
+};
+
+/*
+ * Reduces one piece of an expression. `frame_base` is null if the function has none. False if it is
+ * of another form, such as a constant.
+ */
+bool location_decode(const Dwarf_Op *operations, size_t count, const struct location *frame_base,
+		     struct location *location);
+bool location_of_frame_base(Dwarf_Die *function, struct location *frame_base);
+/* The address of a variable with static storage. */
+bool location_static_address(Dwarf_Die *variable, uint64_t *address);

@@ -1,0 +1,28 @@
+/* What functions take and give. */
+#pragma once
+
+#include "dwarf/source_type.h"
+
+enum { NO_DWARF_REGISTER = UINT32_MAX };
+
+struct parameter {
+	struct source_type *type;
+	const char *name;
+	uint32_t dwarf_register; /* that holds it on entry, if the function's definition says */
+};
+
+struct signature {
+	struct source_type *result;
+	struct parameter *parameters;
+	uint32_t parameter_count;
+	bool never_returns;
+	/* False where the compiler was free to pass arguments as it liked, as to a clone. */
+	bool follows_abi;
+};
+
+/* Of a type of kind SOURCE_FUNCTION. */
+const struct signature *source_type_signature(struct source_type *function);
+/* The virtual function in this slot of a class's vtable, or null. */
+struct source_type *source_type_virtual_function(struct source_type *class, uint64_t slot);
+/* Whether C++ passes and returns a record by its address, whatever its size. */
+bool source_type_is_passed_by_address(struct source_type *record);

@@ -1,0 +1,190 @@
+/* The members of a source type. */
+#include <limits.h>
+
+#include "base/text.h"
+#include "dwarf/reader.h"
+#include "dwarf/source_type.h"
+
+typedef VECTOR(struct source_field) field_vector;
+
+/* The attributes of a member, which one pass over its DIE collects. */
+struct member_attributes {
+	const char *name;
+	uint64_t offset, bit_size, data_bit_offset, bits_from_top, storage_size;
+	bool is_static, is_virtual, has_computed_offset, counts_from_top;
+};
+
+static int note_attribute(Dwarf_Attribute *attribute, void *context)
+{
+	struct member_attributes *member = context;
+	Dwarf_Op *operations;
+	size_t count;
+	switch (attribute->code) {
+	case DW_AT_name:
+		member->name = dwarf_formstring(attribute);
+		break;
+	case DW_AT_data_member_location:
+		if (dwarf_formudata(attribute, &member->offset) == 0)
+			break;
+		if (!dwarf_getlocation(attribute, &operations, &count) && count == 1 &&
+		    operations->atom == DW_OP_plus_uconst)
+			member->offset = operations->number;
+		else
+			member->has_computed_offset = true;
+		break;
+	case DW_AT_data_bit_offset:
+		dwarf_formudata(attribute, &member->data_bit_offset);
+		break;
+	case DW_AT_bit_offset:
+		member->counts_from_top = dwarf_formudata(attribute, &member->bits_from_top) == 0;
+		break;
+	case DW_AT_bit_size:
+		dwarf_formudata(attribute, &member->bit_size);
+		break;
+	case DW_AT_byte_size:
+		dwarf_formudata(attribute, &member->storage_size);
+		break;
+	case DW_AT_declaration:
+	case DW_AT_external:
+		member->is_static = true;
+		break;
+	case DW_AT_virtuality:
+		member->is_virtual = true;
+		break;
+	default:
+		break;
+	}
+	return DWARF_CB_OK;
+}
+
+static void add_field(struct source_type *record, Dwarf_Die *die, field_vector *fields)
+{
+	struct member_attributes member = { 0 };
+	dwarf_getattrs(die, note_attribute, &member, 0);
+	if (member.is_static || (member.has_computed_offset && !member.is_virtual))
+		return;
+	struct source_field field = { .name = member.name,
+				      .bit_size = (uint16_t)member.bit_size,
+				      .declared_as = (uint32_t)fields->count,
+				      .die = *die };
+	uint64_t bits = member.offset * CHAR_BIT + member.data_bit_offset;
+	if (member.counts_from_top)
+		bits += (member.storage_size ?: source_field_type(record, &field)->size) *
+				CHAR_BIT -
+			member.bits_from_top - member.bit_size;
+	field.offset = bits / CHAR_BIT;
+	field.bit_offset = (uint8_t)(bits % CHAR_BIT);
+
+	if (dwarf_tag(die) == DW_TAG_inheritance) {
+		field.role = member.is_virtual ? MEMBER_VIRTUAL_BASE : MEMBER_BASE;
+		field.name = source_field_type(record, &field)->name;
+	} else if (record->language == LANGUAGE_CXX && field.name &&
+		   (text_starts_with(field.name, "_vptr.") ||
+		    text_starts_with(field.name, "_vptr$"))) {
+		field.role = MEMBER_VTABLE_POINTER;
+		field.name = "_vptr";
+	} else if (record->language == LANGUAGE_RUST && !field.name) {
+		field.name = "_tag";
+	}
+	if (field.offset <= record->size)
+		vector_push(fields, field);
+}
+
+static void add_fields(struct source_type *record, Dwarf_Die *parent, field_vector *fields,
+		       unsigned depth)
+{
+	die_for_each_child(child, parent) {
+		int tag = dwarf_tag(child);
+		if (tag == DW_TAG_member || tag == DW_TAG_inheritance)
+			add_field(record, child, fields);
+		else if ((tag == DW_TAG_variant_part || tag == DW_TAG_variant) &&
+			 depth < DIE_MAX_DEPTH)
+			add_fields(record, child, fields, depth + 1);
+	}
+}
+
+/*
+ * DWARF gives a virtual base's offset only as a read from the vtable. In a complete object a sole
+ * virtual base comes last, so its place is known if it exactly fills the rest. Others are dropped.
+ */
+static void place_virtual_bases(struct source_type *record, field_vector *fields)
+{
+	enum { POINTER_ALIGNMENT = 8 };
+	uint64_t end = POINTER_ALIGNMENT;
+	size_t kept = 0, virtual_count = 0;
+	struct source_field base = { 0 };
+	vector_for_each(field, fields) {
+		if (field->role == MEMBER_VIRTUAL_BASE) {
+			base = *field;
+			virtual_count++;
+		} else {
+			fields->items[kept++] = *field;
+		}
+	}
+	fields->count = kept;
+	if (virtual_count != 1)
+		return;
+	vector_for_each(field, fields)
+		end = MAX(end, field->offset + source_field_type(record, field)->size);
+	uint64_t size = source_field_type(record, &base)->size;
+	uint64_t alignment = MIN(size & -size, POINTER_ALIGNMENT);
+	if (size < 2)
+		return;
+	base.offset = (end + alignment - 1) / alignment * alignment;
+	if (base.offset + size <= record->size &&
+	    record->size - base.offset - size < POINTER_ALIGNMENT)
+		vector_push(fields, base);
+}
+
+static int compare_fields(const void *left, const void *right)
+{
+	const struct source_field *a = left, *b = right;
+	return COMPARE(a->offset, b->offset) ?: COMPARE(a->declared_as, b->declared_as);
+}
+
+static bool is_in_order(const field_vector *fields)
+{
+	for (size_t i = 1; i < fields->count; i++)
+		if (fields->items[i - 1].offset > fields->items[i].offset)
+			return false;
+	return true;
+}
+
+struct source_field *source_type_fields(struct source_type *type, uint32_t *count)
+{
+	struct source_type *record = type->unaliased;
+	if (!record->has_fields) {
+		CLEANUP(vector_deinit) field_vector fields = { 0 };
+		if (source_type_is_record(record) && !record->is_incomplete)
+			add_fields(record, &record->die, &fields, 0);
+		place_virtual_bases(record, &fields);
+		if (!is_in_order(&fields))
+			vector_sort(&fields, compare_fields);
+		record->fields = ARENA_COPY_VECTOR(&record->reader->arena, &fields);
+		record->field_count = (uint32_t)fields.count;
+		record->has_fields = true;
+	}
+	*count = record->field_count;
+	return record->fields;
+}
+
+struct source_type *source_field_type(struct source_type *record, struct source_field *field)
+{
+	if (!field->type)
+		field->type = source_type_of(record->reader, &field->die);
+	return field->type;
+}
+
+uint64_t source_field_size(struct source_type *record, struct source_field *field)
+{
+	if (field->bit_size)
+		return ((uint64_t)field->bit_offset + field->bit_size + CHAR_BIT - 1) / CHAR_BIT;
+	const struct source_type *type = source_field_type(record, field);
+	if (!type->is_incomplete)
+		return type->size;
+	const struct source_field *end = record->unaliased->fields + record->unaliased->field_count;
+	for (const struct source_field *next = field; next < end; next++)
+		if (next->offset > field->offset)
+			return next->offset - field->offset;
+	return record->size - field->offset;
+}

@@ -1,0 +1,272 @@
+#include "dwarf/unit_index.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "dwarf/location.h"
+
+struct walk {
+	struct unit_index *index;
+	struct text scope; /* "outer::inner::" */
+};
+
+uint64_t unit_name_key(enum name_kind kind, const char *name)
+{
+	return map_hash_string(name) + kind;
+}
+
+static uint64_t keep_die(struct unit_index *index, const Dwarf_Die *die)
+{
+	vector_push(&index->dies, *die);
+	return index->dies.count;
+}
+
+static void add_name(struct unit_index *index, enum name_kind kind, const char *name,
+		     Dwarf_Die *die, bool is_definition)
+{
+	if (!name || (!is_definition && index->detail == UNIT_DEFINITIONS))
+		return;
+	uint64_t key = unit_name_key(kind, name);
+	if (is_definition || !map_get(&index->names, key))
+		map_put(&index->names, key, keep_die(index, die));
+}
+
+static const char *symbol_name(const struct unit_index *index, Dwarf_Die *die)
+{
+	/* In C only an asm label gives a linkage name, and never through a reference. */
+	if (index->language == LANGUAGE_C && !dwarf_hasattr(die, DW_AT_linkage_name))
+		return dwarf_diename(die);
+	return die_symbol_name(die);
+}
+
+static bool has_code(Dwarf_Die *function)
+{
+	return dwarf_hasattr(function, DW_AT_low_pc) || dwarf_hasattr(function, DW_AT_ranges);
+}
+
+static void add_function(struct unit_index *index, Dwarf_Die *die)
+{
+	bool is_definition = has_code(die);
+	bool is_declaration = !is_definition && dwarf_hasattr(die, DW_AT_declaration);
+	if (is_definition || (is_declaration && index->detail == UNIT_EVERYTHING))
+		add_name(index, NAME_FUNCTION, symbol_name(index, die), die, is_definition);
+	if (is_declaration || index->detail == UNIT_DEFINITIONS)
+		return;
+	vector_push(&index->subprograms, *die);
+	Dwarf_Addr base, start, end;
+	for (ptrdiff_t at = 0;
+	     is_definition && (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
+		if (start < end)
+			vector_push(&index->functions, (struct placed_die){ start, end, *die });
+}
+
+static void add_variable(struct unit_index *index, Dwarf_Die *die)
+{
+	add_name(index, NAME_VARIABLE, symbol_name(index, die), die,
+		 !dwarf_hasattr(die, DW_AT_declaration));
+	uint64_t address;
+	if (index->detail == UNIT_EVERYTHING && location_static_address(die, &address))
+		vector_push(&index->variables,
+			    (struct placed_die){ .start = address, .die = *die });
+}
+
+static void walk_scope(struct walk *walk, Dwarf_Die *scope, uint64_t scope_number, unsigned depth);
+
+static void walk_named_scope(struct walk *walk, Dwarf_Die *die, unsigned depth)
+{
+	size_t outer_length = walk->scope.length;
+	const char *name = dwarf_diename(die);
+	text_append(&walk->scope, name ?: "");
+	if (name && die_is_record(die) && !dwarf_hasattr(die, DW_AT_declaration))
+		add_name(walk->index, NAME_RECORD, text_string(&walk->scope), die, true);
+	if (walk->index->language != LANGUAGE_C && dwarf_haschildren(die) > 0) {
+		text_append(&walk->scope, "::");
+		walk_scope(walk, die, keep_die(walk->index, die), depth + 1);
+	}
+	text_truncate(&walk->scope, outer_length);
+}
+
+static void walk_import(struct walk *walk, Dwarf_Die *import, unsigned depth)
+{
+	Dwarf_Die unit;
+	if (!die_reference(import, DW_AT_import, &unit) ||
+	    map_get(&walk->index->imports, (uintptr_t)unit.addr))
+		return;
+	map_put(&walk->index->imports, (uintptr_t)unit.addr, true);
+	walk_scope(walk, &unit, 0, depth + 1);
+}
+
+static void walk_child(struct walk *walk, Dwarf_Die *child, uint64_t scope_number, unsigned depth)
+{
+	struct unit_index *index = walk->index;
+	switch (dwarf_tag(child)) {
+	case DW_TAG_subprogram:
+		add_function(index, child);
+		/* The code of a lambda or of a local class's method is described inside it. */
+		if (index->language != LANGUAGE_C && !dwarf_hasattr(child, DW_AT_declaration))
+			walk_named_scope(walk, child, depth);
+		break;
+	case DW_TAG_lexical_block:
+		walk_scope(walk, child, scope_number, depth + 1);
+		return;
+	case DW_TAG_variable:
+		if (!scope_number || dwarf_hasattr(child, DW_AT_external) ||
+		    dwarf_tag(&index->dies.items[scope_number - 1]) != DW_TAG_subprogram)
+			add_variable(index, child);
+		return;
+	case DW_TAG_member: /* a static one, before DWARF 5 */
+		if (dwarf_hasattr(child, DW_AT_linkage_name))
+			add_variable(index, child);
+		return;
+	case DW_TAG_imported_unit:
+		walk_import(walk, child, depth);
+		return;
+	case DW_TAG_structure_type:
+	case DW_TAG_class_type:
+	case DW_TAG_union_type:
+		vector_push(&index->records, *child);
+		if (index->language != LANGUAGE_C || !index->is_self_contained ||
+		    index->detail == UNIT_DEFINITIONS)
+			walk_named_scope(walk, child, depth);
+		break;
+	case DW_TAG_namespace:
+		walk_named_scope(walk, child, depth);
+		break;
+	case DW_TAG_typedef:
+	case DW_TAG_enumeration_type:
+		break;
+	default:
+		return;
+	}
+	if (scope_number && index->detail == UNIT_EVERYTHING)
+		map_put(&index->parents, (uintptr_t)child->addr, scope_number);
+}
+
+static void walk_scope(struct walk *walk, Dwarf_Die *scope, uint64_t scope_number, unsigned depth)
+{
+	if (depth < DIE_MAX_DEPTH)
+		die_for_each_child(child, scope)
+			walk_child(walk, child, scope_number, depth);
+}
+
+static bool is_plain_gcc_unit(Dwarf_Die *unit)
+{
+	Dwarf_Attribute attribute;
+	const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
+	return producer && text_starts_with(producer, "GNU C") && !strstr(producer, " -flto");
+}
+
+static int compare_placed(const void *left, const void *right)
+{
+	const struct placed_die *a = left, *b = right;
+	Dwarf_Die first = a->die, second = b->die;
+	return COMPARE(a->start, b->start)
+		       ?: COMPARE(dwarf_dieoffset(&second), dwarf_dieoffset(&first));
+}
+
+struct unit_index *unit_index_create(Dwarf_Die *unit, enum unit_detail detail)
+{
+	struct unit_index *index = ALLOCATE(struct unit_index, 1);
+	index->die = *unit;
+	index->detail = detail;
+	/* C++'s walk finds all that C's does. */
+	index->language = die_language(unit, LANGUAGE_CXX);
+	index->is_self_contained = is_plain_gcc_unit(unit);
+	struct walk walk = { .index = index };
+	walk_scope(&walk, unit, 0, 0);
+	text_deinit(&walk.scope);
+	vector_sort(&index->functions, compare_placed);
+	vector_sort(&index->variables, compare_placed);
+	return index;
+}
+
+void unit_index_destroy(struct unit_index *index)
+{
+	vector_deinit(&index->functions);
+	vector_deinit(&index->variables);
+	vector_deinit(&index->dies);
+	vector_deinit(&index->subprograms);
+	vector_deinit(&index->records);
+	map_deinit(&index->names);
+	map_deinit(&index->parents);
+	map_deinit(&index->imports);
+	free(index);
+}
+
+struct unit_index *unit_index_of(struct debug_reader *reader, Dwarf_Die *die)
+{
+	struct unit_index *index = map_get_pointer(&reader->indexes, (uintptr_t)die->cu);
+	Dwarf_Die unit;
+	if (index || !dwarf_diecu(die, &unit, NULL, NULL))
+		return index;
+	index = unit_index_create(&unit, UNIT_EVERYTHING);
+	map_put_pointer(&reader->indexes, (uintptr_t)die->cu, index);
+	vector_push(&reader->all_indexes, index);
+	return index;
+}
+
+static bool kept_die(const struct unit_index *index, uint64_t number, Dwarf_Die *die)
+{
+	if (number)
+		*die = index->dies.items[number - 1];
+	return number;
+}
+
+bool unit_index_find(const struct unit_index *index, uint64_t key, Dwarf_Die *die)
+{
+	return index && kept_die(index, map_get(&index->names, key), die);
+}
+
+bool unit_index_function_at(const struct unit_index *index, uint64_t address, Dwarf_Die *die)
+{
+	const struct placed_die *all = index->functions.items;
+	size_t count = sorted_count_up_to(all, index->functions.count, sizeof(*all), address);
+	if (!count || address >= all[count - 1].end)
+		return false;
+	*die = all[count - 1].die;
+	return true;
+}
+
+struct placed_die *unit_index_variable_before(const struct unit_index *index, uint64_t address)
+{
+	struct placed_die *all = index->variables.items;
+	size_t count = sorted_count_up_to(all, index->variables.count, sizeof(*all), address);
+	return count ? &all[count - 1] : NULL;
+}
+
+static void add_statics_of(struct unit_index *index, Dwarf_Die *scope, unsigned depth)
+{
+	die_for_each_child(child, scope) {
+		int tag = dwarf_tag(child);
+		uint64_t address;
+		if (tag == DW_TAG_lexical_block && depth < DIE_MAX_DEPTH)
+			add_statics_of(index, child, depth + 1);
+		else if (tag == DW_TAG_variable && location_static_address(child, &address))
+			vector_push(&index->variables,
+				    (struct placed_die){ .start = address, .die = *child });
+	}
+}
+
+void unit_index_add_local_statics(struct unit_index *index)
+{
+	if (index->has_local_statics)
+		return;
+	index->has_local_statics = true;
+	vector_for_each(function, &index->subprograms)
+		add_statics_of(index, function, 0);
+	vector_sort(&index->variables, compare_placed);
+}
+
+bool unit_index_parent(struct debug_reader *reader, Dwarf_Die *die, Dwarf_Die *parent)
+{
+	/* A definition outside its scope, as in a type unit, points to a declaration inside. */
+	Dwarf_Die declaration;
+	if (die_reference(die, DW_AT_specification, &declaration))
+		die = &declaration;
+	const struct unit_index *index = unit_index_of(reader, die);
+	if (!index || !kept_die(index, map_get(&index->parents, (uintptr_t)die->addr), parent))
+		return false;
+	die_follow_signature(parent);
+	return true;
+}
