@@ -242,7 +242,7 @@ void key_list_prepare(const struct key_list *keys, struct profile_options *optio
 	}
 }
 
-const char *key_name(enum key_id key)
+const char *key_keyword(enum key_id key)
 {
 	return all_keys[key].name;
 }

@@ -34,7 +34,7 @@ bool key_list_has(const struct key_list *keys, enum key_id key);
 /* Makes a profile keep what the keys need, and skip what they do not. */
 void key_list_prepare(const struct key_list *keys, struct profile_options *options);
 
-const char *key_name(enum key_id key);
+const char *key_keyword(enum key_id key);
 const char *key_title(enum key_id key);
 /* Appends the hit's value, which may hold any bytes. */
 void key_describe(enum key_id key, const struct profile *profile, const struct profile_hit *hit,

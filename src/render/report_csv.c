@@ -116,7 +116,7 @@ static void write_table(struct writer *writer)
 {
 	const struct table *table = writer->report->table;
 	for (size_t i = 0; i < table->keys.count; i++)
-		fprintf(writer->csv.stream, "%s,", key_name(table->keys.items[i]));
+		fprintf(writer->csv.stream, "%s,", key_keyword(table->keys.items[i]));
 	if (key_list_has(&table->keys, KEY_TYPEOFF))
 		fputs("member,offset,", writer->csv.stream);
 	fputs(FIGURE_TITLES, writer->csv.stream);

@@ -118,7 +118,7 @@ static void set_values(json_t *row, const struct table *table, const struct grou
 	for (size_t i = 0; i < group->key_count; i++) {
 		enum key_id key = table->keys.items[group->first_key + i];
 		bool is_type = key == KEY_TYPE && site->type;
-		json_object_set_new(row, key_name(key),
+		json_object_set_new(row, key_keyword(key),
 				    json_text(is_type ? site->type->name : group->values[i]));
 		if (key <= KEY_TYPECLN && !site->type)
 			json_object_set_new(row, "reason", json_string(reason_name(site->reason)));
