@@ -1,5 +1,4 @@
-/* The options that several commands take. Bind each group to a field of the struct named beside it.
- */
+/* The options that several commands take. Bind each to a field of the struct named beside it. */
 #pragma once
 
 #include "analysis/analysis.h"

@@ -1,5 +1,4 @@
-/* Options are described once, in tables. The parser and each command's --help are made from them.
- */
+/* Options are described once, in tables, for the parser and for each command's --help. */
 #pragma once
 
 #include <stdbool.h>

@@ -3,8 +3,8 @@
  *
  *	ADDRESS [COUNT]			hexadecimal, and decimal
  *	COUNT 0xADDRESS			from uniq -c
- *	@name[ADDRESS]: COUNT		a map of bpftrace's, which prints decimal unless there is a
- *0x ADDRESS FUNCTION START END	from pmcstat -m
+ *	@name[ADDRESS]: COUNT		a map of bpftrace's: decimal, unless it has 0x
+ *	ADDRESS FUNCTION START END	from pmcstat -m
  */
 #include <errno.h>
 #include <string.h>

@@ -6,8 +6,8 @@
  *	ob=(2) /usr/bin/program		an object, and a number that stands for it from here on
  *	0x1139 12 1 1			an ELF address in that object, a source line, costs
  *	+4 * 1 0 1			positions relative to the line before
- *	calls=1 0x1200 20		the next line has the callee's costs, which are counted
- *there totals: 2 1 1
+ *	calls=1 0x1200 20		the next line has the callee's costs, counted elsewhere
+ *	totals: 2 1 1			the sums of the part
  */
 #include "input/callgrind.h"
 
@@ -123,10 +123,15 @@ static void list_object(struct callgrind *file)
 static bool take_costs(struct callgrind *file, const char *line)
 {
 	uint64_t cost, unused = 0;
+	/* Callgrind counts the next relative position from the line before a call's. */
+	if (file->is_call_cost) {
+		file->is_call_cost = false;
+		return true;
+	}
 	for (size_t i = 0; i < file->position_count; i++)
 		if (!parse_position(&line, i ? &unused : &file->hit.site.position))
 			return false;
-	for (size_t i = 0; *line && !file->is_call_cost; i++) {
+	for (size_t i = 0; *line; i++) {
 		struct column *column = &file->columns[i];
 		if (i == file->column_count || !parse_value(&line, &cost))
 			return false;
@@ -142,7 +147,6 @@ static bool take_costs(struct callgrind *file, const char *line)
 		file->hit.samples = file->hit.period = cost;
 		hit_table_add(&file->tally->hits, file->hit);
 	}
-	file->is_call_cost = false;
 	return true;
 }
 

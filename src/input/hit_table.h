@@ -24,8 +24,7 @@ void hit_table_flush(struct hit_table *table);
 /* Sums the hits again, after their sites were changed. */
 void hit_table_regroup(struct hit_table *table);
 
-/* A few independent multiplications, since a call to a hash library would cost more than the rest.
- */
+/* A few independent multiplications: a call to a hash library would cost more than the rest. */
 static inline uint32_t hit_hash(const struct hit *hit)
 {
 	const struct context *context = &hit->context;

@@ -165,14 +165,9 @@ static void warn_of_damage(const struct perf_reader *reader)
 			   reader->intake.damaged_records == 1 ? "" : "s");
 }
 
-static void warn_of_gaps(const struct perf_reader *reader, uint64_t lost)
+static void warn_of_gaps(const struct perf_reader *reader)
 {
 	const char *name = reader->source->name;
-	if (lost)
-		tally_warn(reader->tally,
-			   "%s: %" PRIu64 " %s lost while recording. Record with a lower -F, or "
-			   "with larger buffers (perf record -m)",
-			   name, lost, lost == 1 ? "sample was" : "samples were");
 	if (reader->intake.has_trace)
 		tally_warn(reader->tally,
 			   "%s holds trace data (Intel PT, Arm SPE or the like), which is skipped. "
@@ -202,10 +197,10 @@ static void finish(struct perf_reader *reader)
 						    .recorded_at = reader->source->modified_at });
 	tally_cache_line_size(reader->tally, header->cache_line_size);
 	/* Since 6.1, perf repeats the buffers' losses in each event's own count. */
-	uint64_t lost = MAX(reader->intake.lost_in_buffers, reader->intake.lost_by_events);
-	reader->tally->recording->lost_samples += lost;
+	reader->tally->recording->lost_samples +=
+		MAX(reader->intake.lost_in_buffers, reader->intake.lost_by_events);
 	warn_of_damage(reader);
-	warn_of_gaps(reader, lost);
+	warn_of_gaps(reader);
 }
 
 struct error *perf_read(struct tally *tally, struct source *source, struct perf_reading *reading)

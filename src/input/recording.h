@@ -94,8 +94,8 @@ struct recording {
 };
 
 /*
- * Warnings, that of lost samples among them, go to standard error. A recording with no samples is
- * a failure. After a failure there is nothing to release.
+ * Warnings go to standard error. A recording with no samples is a failure. After a failure there is
+ * nothing to release.
  */
 MUST_USE struct error *recording_read(struct recording *recording,
 				      const struct recording_options *options);

@@ -1,5 +1,4 @@
-/* Sums of samples. A `struct counts *` is an array, with one entry for each event of the profile.
- */
+/* Sums of samples. A `struct counts *` is an array, with an entry for each event. */
 #pragma once
 
 #include <stdbool.h>
@@ -20,8 +19,7 @@ void counts_add(struct counts *sums, const struct counts *added, size_t event_co
 void counts_subtract(struct counts *sums, const struct counts *part, size_t event_count);
 /* Null counts as empty. */
 bool counts_are_empty(const struct counts *counts, size_t event_count);
-/* Negative if `left` is hotter: by the `leading` event, then by the others. Null counts as empty.
- */
+/* Negative if `left` is hotter: by the `leading` event, then by the others. Null is empty. */
 int counts_compare(const struct counts *left, const struct counts *right, size_t event_count,
 		   size_t leading);
 /* One event's share, from 0 to 100. */

@@ -40,15 +40,19 @@ struct error *events_choose(struct profile *profile)
 	const struct recording *recording = &profile->recording;
 	AUTO_VECTOR(struct ranked_event) chosen = { 0 };
 	profile->event_numbers = ARENA_NEW(&profile->arena, uint32_t, recording->events.count);
+	bool has_samples = false;
 	for (event_index i = 0; i < recording->events.count; i++) {
 		const struct event *event = &recording->events.items[i];
 		size_t rank;
 		profile->event_numbers[i] = EVENT_LEFT_OUT;
-		if (event->samples &&
-		    selection_takes_event(&profile->options.selection, event->name, &rank))
-			vector_push(&chosen, (struct ranked_event){ (uint64_t)rank << 32 | i, i });
+		/* In a simulation, a count of none is a result. */
+		if (!(event->samples || event->is_simulated) ||
+		    !selection_takes_event(&profile->options.selection, event->name, &rank))
+			continue;
+		vector_push(&chosen, (struct ranked_event){ (uint64_t)rank << 32 | i, i });
+		has_samples |= event->samples != 0;
 	}
-	if (!chosen.count)
+	if (!has_samples)
 		return explain_absence(profile);
 	if (chosen.count > MAX_EVENTS)
 		return error_create("%s has %zu events, and a report takes %d; choose with --event",

@@ -21,7 +21,6 @@ const struct profile_type *names_type_of_access(const struct profile *profile,
 unsigned names_looseness(const char *name, const char *wanted);
 enum { NAME_MISMATCH = 100 };
 
-/* Appends up to five of the candidates, nearest first and comma-separated. Ties keep their order.
- */
+/* Appends the five nearest candidates, comma-separated. Ties keep their order. */
 void names_append_nearest(struct text *text, const char *wanted, const char *const *candidates,
 			  size_t count);

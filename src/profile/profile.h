@@ -4,7 +4,7 @@
  *	hit (one event and context) -> site (one instruction) -> member node -> type
  *
  * Every sample that the selection takes is in one site, and so under one type or one reason.
- *Nothing here is ordered by an id or a pointer, so a profile is the same whatever the cache held.
+ * Nothing is ordered by an id or a pointer, so a profile is the same whatever the cache held.
  */
 #pragma once
 
@@ -77,7 +77,7 @@ struct profile_options {
 struct profile {
 	struct profile_options options;
 	struct recording recording;
-	VECTOR(struct profile_event) events; /* those that are selected and have samples */
+	VECTOR(struct profile_event) events; /* those that are selected, and sampled or simulated */
 	struct counts *total;
 	struct counts *reasons[REASON_COUNT];	 /* REASON_NONE sums the samples with a type */
 	struct profile_binary *binaries;	 /* one for each of the recording's */

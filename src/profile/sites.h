@@ -14,8 +14,7 @@ int site_compare_places(const struct profile_site *left, const struct profile_si
 /* Hottest first by `event`. */
 void sites_sort(const struct profile *profile, site_list *sites, size_t event);
 
-/* Appends the sites that touch the member, or one below it, or span it: hottest first by `event`.
- */
+/* Appends the sites that touch the member or one below it, or span it, hottest by `event` first. */
 void sites_of_member(const struct profile *profile, const struct profile_type *type,
 		     const struct member_node *node, size_t event, site_list *sites);
 /* The sites in [start, end) of a binary, as a run of `profile->sites`. */

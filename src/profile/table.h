@@ -1,5 +1,4 @@
-/* A profile's samples, grouped by keys: one row for each combination, or a tree with a level a key.
- */
+/* Samples grouped by keys: one row for each combination, or a tree with a level a key. */
 #pragma once
 
 #include "profile/keys.h"

@@ -1,5 +1,4 @@
-/* What `dtprof diff` prints. Entries under `percent_limit` of the total on both sides are left out.
- */
+/* What `dtprof diff` prints. Entries under `percent_limit` on both sides are left out. */
 #pragma once
 
 #include <stdio.h>

@@ -135,6 +135,8 @@ void summary_print_foot(const struct profile *profile, FILE *stream, bool has_co
 void summary_warn(const struct profile *profile)
 {
 	AUTO_TEXT line = { 0 };
+	if (summary_describe_loss(profile, &line))
+		print_warning("%s", text_string(&line));
 	for (size_t i = 0; i < count_leading_problems(profile); i++) {
 		text_truncate(&line, 0);
 		summary_describe_problem(profile, &profile->problems.items[i], &line);

@@ -18,7 +18,7 @@ bool summary_describe_loss(const struct profile *profile, struct text *line);
 void summary_print_head(const struct profile *profile, FILE *stream, bool has_color);
 /* The problems that the head left out. */
 void summary_print_foot(const struct profile *profile, FILE *stream, bool has_color);
-/* The larger problems on standard error, for output that has no place for them. */
+/* Lost samples and the larger problems on standard error, for output that has no place for them. */
 void summary_warn(const struct profile *profile);
 
 /* The reasons that have samples, largest first. Returns how many. */

@@ -73,11 +73,11 @@ class Forms(recordings.RecordingTest):
         data.write(self.folder / "perf.data")
         self.assertEqual(self.events(), [("cycles", 3, 300), ("instructions", 2, 90), ("cache-misses", 1, 2)])
 
-    def test_dummy_events_are_no_columns(self):
+    def test_events_without_samples_are_no_columns(self):
         data = PerfData("dummy:u", "cycles", "instructions")
         data.sample(0x1000, event=1)
         data.write(self.folder / "perf.data")
-        self.assertEqual(self.events(), [("cycles", 1, 1), ("instructions", 0, 0)])
+        self.assertEqual(self.events(), [("cycles", 1, 1)])
 
     def test_trace_data_is_skipped_with_the_remedy(self):
         data = example()
@@ -94,7 +94,10 @@ class Forms(recordings.RecordingTest):
         data.lost(40)
         data.lost(2)
         data.write(self.folder / "perf.data")
-        self.assertIn("42 samples were lost", self.complaint(status=0))
+        text, data = self.dtprof("report", "-s", "dso"), self.dtprof("report", "-s", "dso", "--json")
+        self.assertIn("42 samples (12.0%) lost", text.stdout)
+        self.assertEqual(text.stderr, "")
+        self.assertIn("42 samples (12.0%) lost", data.stderr)
 
     def test_other_architectures_are_counted(self):
         example(machine="s390x", order=">").write(self.folder / "perf.data")

@@ -32,6 +32,9 @@ calls=10 {self.read:#x} 20
 ob=(2)
 fn=(2)
 {self.read:#x} 20 10 10 0 0 4
+cfn=(1)
+calls=0 0x100 3
++9 * 70 70 70
 {self.write - self.read:+} +5 3 0 3
 {self.read - self.write:+} -5 2 2
 totals: 16 13 3 0 4
