@@ -84,7 +84,7 @@ const uint8_t *binary_bytes_at(const struct binary *binary, uint64_t address, si
 /* From the slot's dynamic relocation, else from its bytes. False if it has neither. */
 bool binary_slot_at(const struct binary *binary, uint64_t address, struct slot *slot);
 
-/* Where the kernel's static key at this instruction can jump to, or 0. */
+/* If the kernel makes this instruction either a no-op or a jump: where that leads. Else 0. */
 uint64_t binary_static_key_target(const struct binary *binary, uint64_t address);
 /* The exception table of the code that starts at `start`, by address. The caller frees it. */
 struct landing_site *binary_landing_sites(const struct binary *binary, uint64_t start,

@@ -110,6 +110,12 @@ static size_t read_stub(const uint8_t *bytes, size_t size, uint64_t address, uin
 	return at + 8;
 }
 
+static uint64_t read_jump(const uint8_t *bytes, size_t size, uint64_t address)
+{
+	uint64_t word = word_at(bytes, size, 0), sign = 1 << 25;
+	return word >> 26 == 5 ? address + (((word & 0x3ffffff) ^ sign) - sign) * 4 : 0;
+}
+
 const struct elf_machine elf_machine_arm64 = {
 	.machine = MACHINE_ARM64,
 	.dynamic_kind = dynamic_kind,
@@ -118,4 +124,6 @@ const struct elf_machine elf_machine_arm64 = {
 	.read_stub = read_stub,
 	.stub_alignment = 4,
 	.stub_max_size = 24,
+	.alternative_size = 12,
+	.read_jump = read_jump,
 };

@@ -32,6 +32,10 @@ struct elf_machine {
 	/* The length of the jump through `slot` that starts a stub here, else 0. */
 	size_t (*read_stub)(const uint8_t *bytes, size_t size, uint64_t address, uint64_t *slot);
 	size_t stub_alignment, stub_max_size;
+	/* The size of an entry in the kernel's .altinstructions; 0 if no code depends on them. */
+	size_t alternative_size;
+	/* Where the direct jump here leads; 0 for any other instruction. For the alternatives. */
+	uint64_t (*read_jump)(const uint8_t *bytes, size_t size, uint64_t address);
 };
 
 extern const struct elf_machine elf_machine_x86_64, elf_machine_arm64;
