@@ -1,0 +1,27 @@
+libdtprof_a_SOURCES += \
+	cache/archive.c \
+	cache/archive.h \
+	cache/bytes.h \
+	cache/cache.h \
+	cache/catalogue.c \
+	cache/catalogue.h \
+	cache/dictionary.c \
+	cache/dictionary.h \
+	cache/entry.c \
+	cache/entry.h \
+	cache/folder.c \
+	cache/folder.h \
+	cache/inventory.c \
+	cache/inventory.h \
+	cache/key.h \
+	cache/records.c \
+	cache/records.h \
+	cache/store.c
+
+# Any change to the library's sources makes every older entry a miss.
+nodist_libdtprof_a_SOURCES = cache/fingerprint.c
+CLEANFILES += cache/fingerprint.c
+cache/fingerprint.c: $(libdtprof_a_SOURCES)
+	$(AM_V_GEN)$(MKDIR_P) cache && \
+	sum=$$(cd $(srcdir) && cat $(libdtprof_a_SOURCES) | sha256sum | cut -c 1-16) && \
+	printf '#include "cache/key.h"\nconst uint64_t cache_fingerprint = 0x%s;\n' "$$sum" >$@

@@ -1,0 +1,272 @@
+/*
+ *	facts       = name reason instruction-count access-count predecessor-count instruction...
+ *	instruction = length shape [flow [gap] [traits] [target] [count predecessor...]] [access]
+ *	access      = manner size type offset member route variable cause base index scale
+ *		      displacement
+ *	lines       = place-count row-count (function file line caller)... (offset place)...
+ */
+#include "cache/records.h"
+
+#include "base/memory.h"
+
+/* The parts of `shape`, `flow` and `manner`. Each fits one byte. */
+enum {
+	SHAPE_HAS_ACCESS = 1 << 0,
+	SHAPE_HAS_FLOW = 1 << 1,
+	SHAPE_FOLLOWS_PREVIOUS = 1 << 2,
+	SHAPE_REASON_SHIFT = 3,
+
+	FLOW_HAS_GAP = 1 << 0,
+	FLOW_HAS_TRAITS = 1 << 1,
+	FLOW_HAS_TARGET = 1 << 2,
+	FLOW_HAS_PREDECESSORS = 1 << 3,
+	FLOW_CONTROL_SHIFT = 4,
+
+	MANNER_KIND_MASK = ACCESS_READ_WRITE,
+	MANNER_NARROW_INDEX = 1 << 2,
+	MANNER_SIGNED_INDEX = 1 << 3,
+	MANNER_OVERWRITTEN = 1 << 4,
+	MANNER_FORM_SHIFT = 5,
+};
+
+static unsigned bit_if(bool condition, unsigned bit)
+{
+	return condition ? bit : 0;
+}
+
+static void put_access(byte_vector *bytes, const struct access *access,
+		       struct dictionary_writer *dictionary)
+{
+	const struct address_expression *address = &access->address;
+	put_number(bytes, access->kind | bit_if(address->index_is_narrow, MANNER_NARROW_INDEX) |
+				  bit_if(address->index_is_signed, MANNER_SIGNED_INDEX) |
+				  bit_if(address->is_overwritten, MANNER_OVERWRITTEN) |
+				  (unsigned)address->form << MANNER_FORM_SHIFT);
+	put_number(bytes, access->size);
+	put_number(bytes, dictionary_write_type(dictionary, access->type));
+	put_number(bytes, access->offset);
+	put_number(bytes, dictionary_write_string(dictionary, access->member));
+	put_number(bytes, dictionary_write_string(dictionary, access->route));
+	put_number(bytes, dictionary_write_string(dictionary, access->variable));
+	put_number(bytes, access->cause);
+	/* Adding one makes SAMPLED_REGISTER_NONE zero. */
+	put_number(bytes, (uint8_t)(address->base + 1));
+	put_number(bytes, (uint8_t)(address->index + 1));
+	put_number(bytes, address->scale);
+	put_difference(bytes, (uint64_t)address->displacement - access->offset);
+}
+
+static void get_access(struct byte_reader *bytes, struct access *access)
+{
+	struct address_expression *address = &access->address;
+	uint32_t manner = get_below(bytes, ADDRESS_FORM_COUNT << MANNER_FORM_SHIFT);
+	access->kind = (enum access_kind)(manner & MANNER_KIND_MASK);
+	address->index_is_narrow = manner & MANNER_NARROW_INDEX;
+	address->index_is_signed = manner & MANNER_SIGNED_INDEX;
+	address->is_overwritten = manner & MANNER_OVERWRITTEN;
+	address->form = (enum address_form)(manner >> MANNER_FORM_SHIFT);
+	access->size = get_word(bytes);
+	access->type = get_word(bytes);
+	access->offset = get_number(bytes);
+	access->member = get_word(bytes);
+	access->route = get_word(bytes);
+	access->variable = get_word(bytes);
+	access->cause = (enum unknown_cause)get_below(bytes, CAUSE_COUNT);
+	address->base = (sampled_register)(get_byte(bytes) - 1);
+	address->index = (sampled_register)(get_byte(bytes) - 1);
+	address->scale = get_byte(bytes);
+	address->displacement = (int64_t)(get_difference(bytes) + access->offset);
+}
+
+static void put_instruction(byte_vector *bytes, const struct function_facts *facts, uint32_t number,
+			    uint32_t gap)
+{
+	const struct instruction_facts *instruction = &facts->instructions[number];
+	unsigned flow = bit_if(gap, FLOW_HAS_GAP) | bit_if(instruction->traits, FLOW_HAS_TRAITS) |
+			bit_if(instruction->target, FLOW_HAS_TARGET) |
+			bit_if(instruction->predecessor_count, FLOW_HAS_PREDECESSORS) |
+			(unsigned)instruction->control << FLOW_CONTROL_SHIFT;
+	put_number(bytes, instruction->length);
+	put_number(bytes, bit_if(instruction->access != NO_ACCESS, SHAPE_HAS_ACCESS) |
+				  bit_if(flow, SHAPE_HAS_FLOW) |
+				  bit_if(instruction->follows_previous, SHAPE_FOLLOWS_PREVIOUS) |
+				  (unsigned)instruction->reason << SHAPE_REASON_SHIFT);
+	if (flow)
+		put_number(bytes, flow);
+	if (gap)
+		put_number(bytes, gap);
+	if (instruction->traits)
+		put_number(bytes, instruction->traits);
+	if (instruction->target)
+		put_difference(bytes, instruction->target - facts->start);
+	if (instruction->predecessor_count)
+		put_number(bytes, instruction->predecessor_count);
+	for (uint32_t i = 0; i < instruction->predecessor_count; i++)
+		put_difference(bytes,
+			       (uint64_t)facts->predecessors[instruction->first_predecessor + i] -
+				       number);
+}
+
+void record_put_facts(byte_vector *bytes, const struct function_facts *facts,
+		      struct dictionary_writer *dictionary)
+{
+	uint64_t access_count = 0, predecessor_count = 0;
+	for (uint32_t i = 0; i < facts->instruction_count; i++) {
+		access_count += facts->instructions[i].access != NO_ACCESS;
+		predecessor_count += facts->instructions[i].predecessor_count;
+	}
+	put_number(bytes, dictionary_write_string(dictionary, facts->name));
+	put_number(bytes, facts->reason);
+	put_number(bytes, facts->instruction_count);
+	put_number(bytes, access_count);
+	put_number(bytes, predecessor_count);
+	uint32_t end = 0;
+	for (uint32_t i = 0; i < facts->instruction_count; i++) {
+		const struct instruction_facts *instruction = &facts->instructions[i];
+		put_instruction(bytes, facts, i, instruction->offset - end);
+		if (instruction->access != NO_ACCESS)
+			put_access(bytes, &facts->accesses[instruction->access], dictionary);
+		end = instruction->offset + instruction->length;
+	}
+}
+
+/* How much of the facts' arrays has been filled. */
+struct position {
+	uint32_t instruction, access, predecessor;
+	uint64_t offset;
+};
+
+static void get_flow(struct byte_reader *bytes, struct function_facts *facts, struct position *at)
+{
+	struct instruction_facts *instruction = &facts->instructions[at->instruction];
+	uint32_t flow = get_below(bytes, CONTROL_COUNT << FLOW_CONTROL_SHIFT);
+	instruction->control = (enum control_kind)(flow >> FLOW_CONTROL_SHIFT);
+	if (flow & FLOW_HAS_GAP)
+		at->offset += get_word(bytes);
+	if (flow & FLOW_HAS_TRAITS)
+		instruction->traits = get_byte(bytes);
+	if (flow & FLOW_HAS_TARGET)
+		instruction->target = facts->start + get_difference(bytes);
+	if (flow & FLOW_HAS_PREDECESSORS)
+		instruction->predecessor_count =
+			get_below(bytes, (uint64_t)facts->predecessor_count - at->predecessor + 1);
+	for (uint32_t i = 0; i < instruction->predecessor_count; i++) {
+		uint64_t number = at->instruction + get_difference(bytes);
+		facts->predecessors[at->predecessor++] = (uint32_t)number;
+		if (number >= facts->instruction_count)
+			get_failure(bytes);
+	}
+}
+
+static bool get_instruction(struct byte_reader *bytes, struct function_facts *facts,
+			    struct position *at)
+{
+	uint8_t length = get_byte(bytes);
+	uint32_t shape = get_below(bytes, REASON_COUNT << SHAPE_REASON_SHIFT);
+	struct instruction_facts *instruction = &facts->instructions[at->instruction];
+	*instruction = (struct instruction_facts){
+		.access = NO_ACCESS,
+		.first_predecessor = at->predecessor,
+		.length = length,
+		.reason = (enum reason)(shape >> SHAPE_REASON_SHIFT),
+		.follows_previous = shape & SHAPE_FOLLOWS_PREVIOUS,
+	};
+	if (shape & SHAPE_HAS_FLOW)
+		get_flow(bytes, facts, at);
+	if (!length || at->offset >= MIN(facts->size, UINT32_MAX))
+		return false;
+	instruction->offset = (uint32_t)at->offset;
+	at->offset += length;
+	if (!(shape & SHAPE_HAS_ACCESS))
+		return instruction->reason != REASON_NONE;
+	if (at->access == facts->access_count)
+		return false;
+	struct access *access = &facts->accesses[instruction->access = at->access++];
+	get_access(bytes, access);
+	return instruction->reason != REASON_NONE || access->type != TYPE_NONE;
+}
+
+bool record_get_facts(struct byte_reader bytes, struct function_facts *facts)
+{
+	facts->name = get_word(&bytes);
+	facts->reason = (enum reason)get_below(&bytes, REASON_COUNT);
+	facts->instruction_count = get_count(&bytes);
+	facts->access_count = get_count(&bytes);
+	facts->predecessor_count = get_count(&bytes);
+	facts->instructions =
+		memory_resize(NULL, facts->instruction_count, sizeof(*facts->instructions));
+	facts->accesses = memory_resize(NULL, facts->access_count, sizeof(*facts->accesses));
+	facts->predecessors =
+		memory_resize(NULL, facts->predecessor_count, sizeof(*facts->predecessors));
+	struct position at = { 0 };
+	for (; at.instruction < facts->instruction_count; at.instruction++)
+		if (!get_instruction(&bytes, facts, &at))
+			return false;
+	return !bytes.has_failed && at.access == facts->access_count &&
+	       at.predecessor == facts->predecessor_count;
+}
+
+void record_resolve_facts(struct function_facts *facts, struct dictionary_reader *dictionary)
+{
+	facts->name = dictionary_read_string(dictionary, facts->name);
+	for (uint32_t i = 0; i < facts->access_count; i++) {
+		struct access *access = &facts->accesses[i];
+		access->type = dictionary_read_type(dictionary, access->type);
+		access->member = dictionary_read_string(dictionary, access->member);
+		access->route = dictionary_read_string(dictionary, access->route);
+		access->variable = dictionary_read_string(dictionary, access->variable);
+	}
+}
+
+void record_put_lines(byte_vector *bytes, const struct function_lines *lines,
+		      struct dictionary_writer *dictionary)
+{
+	put_number(bytes, lines->place_count);
+	put_number(bytes, lines->row_count);
+	for (uint32_t i = 0; i < lines->place_count; i++) {
+		const struct source_place *place = &lines->places[i];
+		put_number(bytes, dictionary_write_string(dictionary, place->function));
+		put_number(bytes, dictionary_write_string(dictionary, place->file));
+		put_number(bytes, place->line);
+		put_number(bytes, place->caller == NO_CALLER ? 0 : i - place->caller);
+	}
+	struct line_row previous = { 0 };
+	for (uint32_t i = 0; i < lines->row_count; previous = lines->rows[i++]) {
+		put_number(bytes, lines->rows[i].offset - previous.offset);
+		put_difference(bytes, (uint64_t)lines->rows[i].place - previous.place);
+	}
+}
+
+bool record_get_lines(struct byte_reader bytes, struct function_lines *lines)
+{
+	lines->place_count = get_count(&bytes);
+	lines->row_count = get_count(&bytes);
+	lines->places = ALLOCATE(struct source_place, lines->place_count);
+	lines->rows = ALLOCATE(struct line_row, lines->row_count);
+	for (uint32_t i = 0; i < lines->place_count; i++) {
+		struct source_place *place = &lines->places[i];
+		place->function = get_word(&bytes);
+		place->file = get_word(&bytes);
+		place->line = get_word(&bytes);
+		uint32_t distance = get_below(&bytes, (uint64_t)i + 1);
+		place->caller = distance ? i - distance : NO_CALLER;
+	}
+	uint64_t offset = 0, place = 0;
+	for (uint32_t i = 0; i < lines->row_count; i++) {
+		offset += get_word(&bytes);
+		place += get_difference(&bytes);
+		if (offset > UINT32_MAX || place >= lines->place_count)
+			return false;
+		lines->rows[i] = (struct line_row){ (uint32_t)offset, (uint32_t)place };
+	}
+	return !bytes.has_failed;
+}
+
+void record_resolve_lines(struct function_lines *lines, struct dictionary_reader *dictionary)
+{
+	for (uint32_t i = 0; i < lines->place_count; i++) {
+		struct source_place *place = &lines->places[i];
+		place->function = dictionary_read_string(dictionary, place->function);
+		place->file = dictionary_read_string(dictionary, place->file);
+	}
+}
