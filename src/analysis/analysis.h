@@ -31,6 +31,10 @@ MUST_USE struct error *analysis_create_for_path(const char *path,
 						const struct analysis_options *options,
 						struct analysis **analysis);
 void analysis_destroy(struct analysis *analysis);
+void analysis_set_progress(struct analysis *analysis,
+			   bool (*progress)(void *context, const char *binary, size_t done,
+					    size_t total),
+			   void *context);
 
 /*
  * REASON_NO_BINARY, REASON_CHANGED_BINARY or REASON_UNSUPPORTED_ARCH if there will be no facts;
@@ -68,3 +72,10 @@ const struct function_lines *analysis_lines_at(const struct analysis *analysis, 
 const uint8_t *analysis_code_of(struct analysis *analysis, const struct function_facts *function);
 /* The demangled name of the function, PLT stub or object that holds the address, and its start. */
 const char *analysis_symbol_at(struct analysis *analysis, uint64_t address, uint64_t *start);
+
+/* The start of every function, in order. The caller frees them. */
+uint64_t *analysis_list_functions(struct analysis *analysis, size_t *count);
+/* The start of the first function with this name, as in the file or demangled. */
+bool analysis_find_function(struct analysis *analysis, const char *name, uint64_t *start);
+/* Appends the chain of evidence for the access at an instruction, one step a line. */
+void analysis_explain(struct analysis *analysis, uint64_t address, struct text *explanation);

@@ -75,6 +75,7 @@ void debug_reader_destroy(struct debug_reader *reader)
 		return;
 	forget_units(reader);
 	map_deinit(&reader->exported);
+	binary_close_dwarf(reader->info->binary, reader->dwarf);
 	free(reader);
 }
 

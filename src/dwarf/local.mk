@@ -5,6 +5,7 @@ libdtprof_a_SOURCES += \
 	src/dwarf/export.c src/dwarf/export.h \
 	src/dwarf/function_info.c src/dwarf/function_info.h \
 	src/dwarf/globals.c src/dwarf/globals.h \
+	src/dwarf/lines.c src/dwarf/lines.h \
 	src/dwarf/location.c src/dwarf/location.h \
 	src/dwarf/reader.h \
 	src/dwarf/signature.c src/dwarf/signature.h \

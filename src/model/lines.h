@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/string_table.h"
+#include "model/types.h"
 
 enum { NO_CALLER = UINT32_MAX };
 
@@ -27,3 +27,8 @@ struct function_lines {
 	struct line_row *rows; /* by offset */
 	struct source_place *places;
 };
+
+void function_lines_deinit(struct function_lines *lines);
+/* Rewrites the ids in `lines` from those of `source` to those of `table`. */
+void function_lines_import(struct function_lines *lines, struct type_table *table,
+			   const struct type_table *source);

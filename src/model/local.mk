@@ -1,6 +1,6 @@
 libdtprof_a_SOURCES += \
 	src/model/facts.c src/model/facts.h \
 	src/model/identity.h \
-	src/model/lines.h \
+	src/model/lines.c src/model/lines.h \
 	src/model/reason.c src/model/reason.h \
 	src/model/types.c src/model/types.h

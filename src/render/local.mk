@@ -9,6 +9,7 @@ libdtprof_a_SOURCES += \
 	src/render/json.c src/render/json.h \
 	src/render/output_file.c src/render/output_file.h \
 	src/render/report.h src/render/report_csv.c src/render/report_json.c src/render/report_text.c \
+	src/render/resolution.c src/render/resolution.h \
 	src/render/sheet.c src/render/sheet.h \
 	src/render/summary.c src/render/summary.h \
 	src/render/type_stat.c src/render/type_stat.h \

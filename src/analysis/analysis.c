@@ -1,0 +1,216 @@
+/* Opens a binary and its cache entry, and says what is missing. */
+#include <string.h>
+
+#include "analysis/internal.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "cache/folder.h"
+
+/* A worker holds a libdw handle and a unit's types, so a mistyped -j must not ask for thousands. */
+enum { MAX_THREADS = 64 };
+
+static const char *keep(struct analysis *analysis, const char *text)
+{
+	return arena_copy_text(&analysis->arena, text, strlen(text));
+}
+
+static const char *keep_error(struct analysis *analysis, struct error *error)
+{
+	const char *message = keep(analysis, error->message);
+	error_destroy(error);
+	return message;
+}
+
+static struct analysis *create(const struct analysis_options *options)
+{
+	struct analysis *analysis = ALLOCATE(struct analysis, 1);
+	analysis->options = *options;
+	analysis->options.threads = MIN(options->threads ?: parallel_processors(), MAX_THREADS);
+	return analysis;
+}
+
+static struct search_options search_options_of(const struct analysis_options *options)
+{
+	return (struct search_options){ options->vmlinux, options->symfs, options->debug_dir };
+}
+
+void analysis_load(struct analysis *analysis)
+{
+	if (analysis->debug_info)
+		return;
+	struct binary *binary = analysis->binary;
+	binary_load(binary);
+	analysis->debug_info = debug_info_create(binary);
+	struct cache_summary *summary = &analysis->summary;
+	summary->path = binary_path(binary);
+	summary->debug_problem = binary_debug_problem(binary) ?: "";
+	summary->has_debug_information = binary_has_dwarf(binary);
+	summary->dependencies = binary_dependencies(binary, &summary->dependency_count);
+	if (*summary->anchor)
+		binary_find_symbol(binary, summary->anchor, &summary->anchor_address);
+	if (analysis->entry &&
+	    !cache_summaries_share_sources(summary, cache_entry_summary(analysis->entry)))
+		cache_entry_close(TAKE(analysis->entry));
+	if (binary_awaits_server(binary))
+		free(TAKE(analysis->cache_folder));
+}
+
+static void open_entry(struct analysis *analysis)
+{
+	struct error *error = cache_folder_find(&analysis->cache_folder);
+	if (error) {
+		cache_warn_once(error);
+		return;
+	}
+	AUTO_TEXT description = { 0 };
+	binary_describe(analysis->binary, &description);
+	analysis->key = cache_key_of(description.bytes, description.length);
+	analysis->entry =
+		cache_entry_open(analysis->cache_folder, &analysis->key, &analysis->types);
+}
+
+static void refuse_machine(struct analysis *analysis, const char *path)
+{
+	analysis->problem = REASON_UNSUPPORTED_ARCH;
+	analysis->failure = keep_error(
+		analysis,
+		error_create(
+			"%s is not 64-bit x86 or Arm code, which is all that dtprof can analyse",
+			path));
+}
+
+/* `anchor` is the symbol that the recording's positions count from, if any. */
+static void start(struct analysis *analysis, const char *anchor)
+{
+	analysis->arch = arch_for_machine(binary_machine(analysis->binary));
+	if (!analysis->arch) {
+		refuse_machine(analysis, binary_path(analysis->binary));
+		return;
+	}
+	if (!analysis->options.no_cache)
+		open_entry(analysis);
+	const struct cache_summary *stored =
+		analysis->entry ? cache_entry_summary(analysis->entry) : NULL;
+	if (stored && (!anchor || strcmp(anchor, stored->anchor) == 0)) {
+		analysis->summary = *stored;
+		analysis->summary.anchor = keep(analysis, stored->anchor);
+	} else {
+		analysis->summary.anchor = keep(analysis, anchor ?: "");
+		analysis->has_unstored_work = true;
+		analysis_load(analysis);
+	}
+	if (!analysis->summary.has_debug_information)
+		analysis->problem = REASON_NO_DEBUGINFO;
+}
+
+struct analysis *analysis_create(const struct binary_identity *identity,
+				 const struct analysis_options *options)
+{
+	struct analysis *analysis = create(options);
+	analysis->position_kind = identity->position_kind;
+	if (identity->machine == MACHINE_OTHER) {
+		refuse_machine(analysis, identity->path);
+		return analysis;
+	}
+	struct search_options search = search_options_of(options);
+	struct error *error =
+		binary_locate(identity, &search, &analysis->binary, &analysis->problem);
+	if (error)
+		analysis->failure = keep_error(analysis, error);
+	else
+		start(analysis, identity->kind == BINARY_KERNEL ? identity->anchor : NULL);
+	return analysis;
+}
+
+struct error *analysis_create_for_path(const char *path, const struct analysis_options *options,
+				       struct analysis **analysis)
+{
+	struct search_options search = search_options_of(options);
+	struct binary *binary;
+	TRY(binary_open(path, &search, &binary));
+	*analysis = create(options);
+	(*analysis)->binary = binary;
+	(*analysis)->position_kind = POSITION_ADDRESS;
+	start(*analysis, NULL);
+	return NULL;
+}
+
+void analysis_destroy(struct analysis *analysis)
+{
+	if (!analysis)
+		return;
+	vector_for_each(known, &analysis->items) {
+		function_facts_deinit(&known->item->facts);
+		function_lines_deinit(&known->item->lines);
+	}
+	vector_deinit(&analysis->items);
+	map_deinit(&analysis->symbol_names);
+	map_deinit(&analysis->functions_by_name);
+	worker_deinit(&analysis->explainer);
+	debug_info_destroy(analysis->debug_info);
+	cache_entry_close(analysis->entry);
+	binary_destroy(analysis->binary);
+	type_table_deinit(&analysis->types);
+	arena_deinit(&analysis->arena);
+	free(analysis->cache_folder);
+	free(analysis);
+}
+
+void analysis_set_progress(struct analysis *analysis,
+			   bool (*progress)(void *context, const char *binary, size_t done,
+					    size_t total),
+			   void *context)
+{
+	analysis->options.progress = progress;
+	analysis->options.progress_context = context;
+}
+
+enum reason analysis_problem(const struct analysis *analysis)
+{
+	return analysis->problem;
+}
+
+const char *analysis_remedy(struct analysis *analysis, enum reason reason)
+{
+	if (analysis->failure)
+		return analysis->failure;
+	if (*analysis->summary.debug_problem)
+		return keep(analysis, analysis->summary.debug_problem);
+	return keep_error(
+		analysis,
+		error_create(reason == REASON_NO_SYMBOL
+				     ? "%s has no function symbol for some code; use a copy "
+				       "that is not stripped, and give assembly code a .size"
+				     : "%s has no debug information for some functions; "
+				       "build all of its sources and libraries with -g",
+			     analysis_path(analysis)));
+}
+
+const char *analysis_path(const struct analysis *analysis)
+{
+	return analysis->binary ? binary_path(analysis->binary) : NULL;
+}
+
+const struct arch *analysis_arch(const struct analysis *analysis)
+{
+	return analysis->arch;
+}
+
+const struct type_table *analysis_types(const struct analysis *analysis)
+{
+	return &analysis->types;
+}
+
+bool analysis_address_of(struct analysis *analysis, uint64_t position, uint64_t *address)
+{
+	if (analysis->failure)
+		return false;
+	if (analysis->position_kind == POSITION_FILE_OFFSET)
+		return binary_address_of_offset(analysis->binary, position, address);
+	*address = position;
+	if (analysis->position_kind == POSITION_ADDRESS)
+		return true;
+	uint64_t base = binary_module_base(analysis->binary) ?: analysis->summary.anchor_address;
+	*address += base;
+	return base != 0;
+}

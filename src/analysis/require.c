@@ -1,0 +1,168 @@
+/* From addresses to their functions: those that the cache has, then the rest, which are stored. */
+#include "analysis/internal.h"
+#include "base/memory.h"
+
+static bool holds(const struct cache_item *item, uint64_t address)
+{
+	return address - item->facts.start < item->facts.size;
+}
+
+static struct cache_item *item_among(const struct known_item *items, size_t count, uint64_t address)
+{
+	count = sorted_count_up_to(items, count, sizeof(*items), address);
+	return count && holds(items[count - 1].item, address) ? items[count - 1].item : NULL;
+}
+
+static struct cache_item *item_at(const struct analysis *analysis, uint64_t address)
+{
+	return item_among(analysis->items.items, analysis->items.count, address);
+}
+
+/* The symbol that holds the address, or all that lies between two symbols. */
+static void find_extent(const struct binary *binary, uint64_t address, struct function_facts *facts)
+{
+	size_t total;
+	const struct symbol *symbols = binary_symbols(binary, &total);
+	size_t count = sorted_count_up_to(symbols, total, sizeof(*symbols), address);
+	const struct symbol *holder = binary_symbol_at(binary, address);
+	if (holder) {
+		facts->start = holder->address;
+		facts->size = MIN(holder->size, UINT64_MAX - holder->address);
+		return;
+	}
+	facts->start = count ? symbols[count - 1].address + symbols[count - 1].size : 0;
+	facts->size = (count < total ? symbols[count].address : UINT64_MAX) - facts->start;
+}
+
+static struct cache_item *add_item(struct analysis *analysis, uint64_t address)
+{
+	struct cache_item *item = ARENA_NEW(&analysis->arena, struct cache_item, 1);
+	struct function_facts *facts = &item->facts;
+	if (!analysis->entry ||
+	    !cache_entry_find(analysis->entry, address, &facts->start, &facts->size)) {
+		analysis_load(analysis);
+		find_extent(analysis->binary, address, facts);
+	}
+	vector_push(&analysis->items, (struct known_item){ facts->start, item });
+	return item;
+}
+
+static void find_items(struct analysis *analysis, const uint64_t *addresses, size_t count,
+		       item_vector *found)
+{
+	AUTO_VECTOR(uint64_t) sorted = { 0 };
+	for (size_t i = 0; i < count; i++)
+		if (addresses[i] != UINT64_MAX) /* which no extent can hold */
+			vector_push(&sorted, addresses[i]);
+	vector_sort(&sorted, compare_leading_key);
+	size_t known_count = analysis->items.count;
+	vector_for_each(address, &sorted) {
+		if (!found->count || !holds(*vector_last(found), *address))
+			vector_push(found, item_among(analysis->items.items, known_count, *address)
+						   ?: add_item(analysis, *address));
+	}
+	if (analysis->items.count > known_count)
+		vector_sort(&analysis->items, compare_leading_key);
+}
+
+static void drop_those_with(item_vector *items, enum cache_part part)
+{
+	size_t kept = 0;
+	vector_for_each(item, items)
+		if (!*item_has(*item, part))
+			items->items[kept++] = *item;
+	items->count = kept;
+}
+
+/* A gap needs no worker. */
+static void fill_gaps(struct analysis *analysis, const item_vector *items)
+{
+	vector_for_each(item, items) {
+		if (analysis_function_symbol(analysis, (*item)->facts.start))
+			continue;
+		(*item)->facts.reason = REASON_NO_SYMBOL;
+		(*item)->has_facts = (*item)->has_lines = true;
+	}
+}
+
+static void store(struct analysis *analysis)
+{
+	if (!analysis->cache_folder || !analysis->has_unstored_work)
+		return;
+	CLEANUP(vector_deinit) item_vector finished = { 0 };
+	vector_for_each(known, &analysis->items)
+		if (known->item->has_facts)
+			vector_push(&finished, known->item);
+	cache_store(analysis->cache_folder, &analysis->key, &analysis->summary, &analysis->types,
+		    finished.items, finished.count, analysis->options.threads);
+	analysis->has_unstored_work = false;
+}
+
+static size_t count_functions(const item_vector *items)
+{
+	size_t count = 0;
+	vector_for_each(item, items)
+		count += (*item)->facts.reason != REASON_NO_SYMBOL;
+	return count;
+}
+
+static struct error *require(struct analysis *analysis, enum cache_part part,
+			     const uint64_t *addresses, size_t count)
+{
+	if (analysis->failure)
+		return NULL;
+	CLEANUP(vector_deinit) item_vector wanted = { 0 };
+	CLEANUP(vector_deinit) item_vector missing = { 0 };
+	find_items(analysis, addresses, count, &wanted);
+	drop_those_with(&wanted, part);
+	if (analysis->entry)
+		cache_entry_load(analysis->entry, part, wanted.items, wanted.count,
+				 analysis->options.threads);
+	vector_for_each(item, &wanted)
+		if (!*item_has(*item, part))
+			vector_push(&missing, *item);
+
+	bool is_finished = true;
+	if (missing.count) {
+		analysis_load(analysis);
+		fill_gaps(analysis, &missing);
+		drop_those_with(&missing, part);
+		is_finished = workers_fill(analysis, part, &missing);
+		analysis->has_unstored_work = true;
+	}
+	store(analysis);
+	if (!is_finished)
+		return error_create("the analysis of %s was stopped", analysis_path(analysis));
+	size_t function_count = count_functions(&wanted);
+	if (analysis->options.verbose && function_count)
+		print_notice("%s: %s%zu functions found in the cache, %zu analysed",
+			     analysis_path(analysis), part == CACHE_LINES ? "source lines of " : "",
+			     function_count - MIN(missing.count, function_count), missing.count);
+	return NULL;
+}
+
+struct error *analysis_require(struct analysis *analysis, const uint64_t *addresses, size_t count)
+{
+	return require(analysis, CACHE_FACTS, addresses, count);
+}
+
+struct error *analysis_require_lines(struct analysis *analysis, const uint64_t *addresses,
+				     size_t count)
+{
+	return require(analysis, CACHE_FACTS, addresses, count)
+		       ?: require(analysis, CACHE_LINES, addresses, count);
+}
+
+const struct function_facts *analysis_function_at(const struct analysis *analysis, uint64_t address)
+{
+	const struct cache_item *item = item_at(analysis, address);
+	return item && item->has_facts && item->facts.reason != REASON_NO_SYMBOL ? &item->facts
+										 : NULL;
+}
+
+const struct function_lines *analysis_lines_at(const struct analysis *analysis, uint64_t address)
+{
+	const struct cache_item *item = item_at(analysis, address);
+	return item && item->has_lines && item->facts.reason != REASON_NO_SYMBOL ? &item->lines
+										 : NULL;
+}

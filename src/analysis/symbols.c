@@ -1,0 +1,95 @@
+/* What is asked of the ELF file itself: names and code. */
+#include <string.h>
+
+#include "analysis/internal.h"
+#include "base/memory.h"
+
+static const struct binary *loaded_binary(struct analysis *analysis)
+{
+	if (analysis->failure)
+		return NULL;
+	analysis_load(analysis);
+	return analysis->binary;
+}
+
+static bool has_code(const struct symbol *symbol)
+{
+	return symbol && symbol->is_function && !symbol->is_import;
+}
+
+const struct symbol *analysis_function_symbol(const struct analysis *analysis, uint64_t address)
+{
+	const struct symbol *symbol = binary_symbol_at(analysis->binary, address);
+	return has_code(symbol) ? symbol : NULL;
+}
+
+const uint8_t *analysis_code_of(struct analysis *analysis, const struct function_facts *function)
+{
+	const struct binary *binary = loaded_binary(analysis);
+	size_t size = 0;
+	const uint8_t *code = binary ? binary_bytes_at(binary, function->start, &size) : NULL;
+	return size >= function->size ? code : NULL;
+}
+
+const char *analysis_symbol_at(struct analysis *analysis, uint64_t address, uint64_t *start)
+{
+	const struct binary *binary = loaded_binary(analysis);
+	const struct symbol *symbol = binary ? binary_symbol_at(binary, address) : NULL;
+	if (!symbol)
+		return NULL;
+	*start = symbol->address;
+	char *name = map_get_pointer(&analysis->symbol_names, symbol->address);
+	if (!name) {
+		AUTO_FREE char *readable = symbol_demangle(symbol->name);
+		name = arena_copy_text(&analysis->arena, readable, strlen(readable));
+		map_put_pointer(&analysis->symbol_names, symbol->address, name);
+	}
+	return name;
+}
+
+uint64_t *analysis_list_functions(struct analysis *analysis, size_t *count)
+{
+	const struct binary *binary = loaded_binary(analysis);
+	size_t symbol_count = 0;
+	const struct symbol *symbols = binary ? binary_symbols(binary, &symbol_count) : NULL;
+	uint64_t *starts = ALLOCATE(uint64_t, symbol_count);
+	*count = 0;
+	for (size_t i = 0; i < symbol_count; i++)
+		if (has_code(&symbols[i]))
+			starts[(*count)++] = symbols[i].address;
+	return starts;
+}
+
+static void index_function_name(struct map *starts, const char *name, const struct symbol *symbol)
+{
+	uint64_t key = map_hash_string(name);
+	if (!map_get(starts, key))
+		map_put_pointer(starts, key, (void *)symbol);
+}
+
+static void index_function_names(struct map *starts, const struct binary *binary)
+{
+	size_t count;
+	const struct symbol *symbols = binary_symbols(binary, &count);
+	for (size_t i = 0; i < count; i++) {
+		const char *name = has_code(&symbols[i]) ? symbols[i].name : NULL;
+		for (size_t alias = 0; name;
+		     name = binary_symbol_alias(binary, &symbols[i], alias++)) {
+			AUTO_FREE char *readable = symbol_demangle(name);
+			index_function_name(starts, name, &symbols[i]);
+			index_function_name(starts, readable, &symbols[i]);
+		}
+	}
+}
+
+bool analysis_find_function(struct analysis *analysis, const char *name, uint64_t *start)
+{
+	const struct binary *binary = loaded_binary(analysis);
+	if (binary && !analysis->functions_by_name.count)
+		index_function_names(&analysis->functions_by_name, binary);
+	const struct symbol *symbol =
+		map_get_pointer(&analysis->functions_by_name, map_hash_string(name));
+	if (symbol)
+		*start = symbol->address;
+	return symbol;
+}

@@ -1,0 +1,169 @@
+/* Shares functions out among threads, unit by unit. */
+#include <stdatomic.h>
+
+#include "analysis/internal.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "dwarf/lines.h"
+
+enum {
+	/* Each thread that shares a unit reads its types again, so only large units are shared. */
+	BATCHES_A_THREAD = 32,
+	SMALLEST_SHARE = 8 << 10,
+	/* libdw keeps all that it has read of a unit until its handle ends. */
+	UNITS_A_HANDLE = 256,
+	LINE_TABLES_A_HANDLE = 16,
+};
+
+struct task {
+	uint64_t unit;
+	const struct symbol *symbol;
+	struct cache_item *item;
+	struct worker *worker; /* null until it is done */
+};
+
+struct job {
+	struct analysis *analysis;
+	enum cache_part part;
+	struct worker *workers;
+	VECTOR(struct task) tasks;
+	VECTOR(size_t) batches; /* where each starts in `tasks`, and then the end */
+	atomic_size_t done_count;
+	atomic_bool is_stopped;
+};
+
+static void worker_open(struct worker *worker, struct analysis *analysis)
+{
+	if (worker->reader)
+		return;
+	worker->reader = debug_reader_create(analysis->debug_info);
+	worker->flow =
+		flow_create(analysis->binary, analysis->arch, worker->reader, &worker->types);
+}
+
+static void worker_close(struct worker *worker)
+{
+	if (!worker->reader)
+		return;
+	flow_destroy(TAKE(worker->flow));
+	debug_reader_destroy(TAKE(worker->reader));
+	worker->units_read = 0;
+}
+
+void worker_deinit(struct worker *worker)
+{
+	worker_close(worker);
+	type_table_deinit(&worker->types);
+}
+
+static int compare_tasks(const void *left, const void *right)
+{
+	const struct task *a = left, *b = right;
+	return COMPARE(a->unit, b->unit) ?: COMPARE(a->symbol->address, b->symbol->address);
+}
+
+static void plan(struct job *job, const item_vector *items)
+{
+	struct analysis *analysis = job->analysis;
+	worker_open(job->workers, analysis);
+	uint64_t total_size = 0;
+	vector_for_each(item, items) {
+		uint64_t start = (*item)->facts.start;
+		vector_push(&job->tasks,
+			    (struct task){ debug_reader_unit_key(job->workers->reader, start),
+					   analysis_function_symbol(analysis, start),
+					   .item = *item });
+		total_size += (*item)->facts.size;
+	}
+	vector_sort(&job->tasks, compare_tasks);
+	uint64_t share =
+		MAX(total_size / analysis->options.threads / BATCHES_A_THREAD, SMALLEST_SHARE);
+	uint64_t size = 0;
+	for (size_t i = 0; i < job->tasks.count; i++) {
+		const struct task *task = &job->tasks.items[i];
+		if (!i || task->unit != task[-1].unit || size >= share) {
+			vector_push(&job->batches, i);
+			size = 0;
+		}
+		size += task->symbol->size;
+	}
+	vector_push(&job->batches, job->tasks.count);
+}
+
+static void report_progress(struct job *job)
+{
+	const struct analysis_options *options = &job->analysis->options;
+	if (options->progress &&
+	    !options->progress(options->progress_context, analysis_path(job->analysis),
+			       atomic_load(&job->done_count), job->tasks.count))
+		atomic_store(&job->is_stopped, true);
+}
+
+static void run_batch(void *context, size_t batch, unsigned worker_number)
+{
+	struct job *job = context;
+	struct worker *worker = &job->workers[worker_number];
+	struct task *task = &job->tasks.items[job->batches.items[batch]];
+	const struct task *end = &job->tasks.items[job->batches.items[batch + 1]];
+	if (worker->unit != task->unit &&
+	    ++worker->units_read >
+		    (job->part == CACHE_FACTS ? UNITS_A_HANDLE : LINE_TABLES_A_HANDLE))
+		worker_close(worker);
+	worker->unit = task->unit;
+	for (; task < end && !atomic_load(&job->is_stopped); task++) {
+		worker_open(worker, job->analysis);
+		if (job->part == CACHE_FACTS)
+			flow_analyse(worker->flow, task->symbol, &task->item->facts);
+		else
+			lines_read(worker->reader, task->symbol, &worker->types.strings,
+				   &task->item->lines);
+		task->worker = worker;
+		atomic_fetch_add(&job->done_count, 1);
+		if (!worker_number)
+			report_progress(job);
+	}
+}
+
+static void collect(struct job *job, const struct task *task)
+{
+	struct type_table *types = &job->analysis->types;
+	if (job->part == CACHE_FACTS)
+		function_facts_import(&task->item->facts, types, &task->worker->types);
+	else
+		function_lines_import(&task->item->lines, types, &task->worker->types);
+	*item_has(task->item, job->part) = true;
+}
+
+bool workers_fill(struct analysis *analysis, enum cache_part part, const item_vector *items)
+{
+	if (!items->count)
+		return true;
+	unsigned threads = analysis->options.threads;
+	AUTO_FREE struct worker *workers = ALLOCATE(struct worker, threads);
+	struct job job = { .analysis = analysis, .part = part, .workers = workers };
+	plan(&job, items);
+	parallel_for(job.batches.count - 1, threads, run_batch, &job);
+	report_progress(&job);
+	for (unsigned i = 0; i < threads; i++)
+		worker_close(&workers[i]);
+	vector_for_each(task, &job.tasks)
+		if (task->worker)
+			collect(&job, task);
+	for (unsigned i = 0; i < threads; i++)
+		worker_deinit(&workers[i]);
+	vector_deinit(&job.tasks);
+	vector_deinit(&job.batches);
+	return job.done_count == items->count;
+}
+
+void analysis_explain(struct analysis *analysis, uint64_t address, struct text *explanation)
+{
+	if (analysis->failure)
+		return;
+	analysis_load(analysis);
+	const struct symbol *function = analysis_function_symbol(analysis, address);
+	if (!function)
+		return;
+	worker_open(&analysis->explainer, analysis);
+	flow_explain(analysis->explainer.flow, function, address, explanation);
+}
