@@ -50,12 +50,14 @@ static void apply_mapping(struct tasks *tasks, struct mapped_files *files, struc
 	struct mapped_file *file = is_kernel ? mapped_files_kernel(files, &recorded, offset)
 					     : mapped_files_user(files, &recorded, pid);
 	struct mapping mapping = mapping_of(start, size, file);
-	if (file->identity.kind == BINARY_KERNEL)
+	if (file->identity.kind == BINARY_KERNEL) {
 		mapping.to_position = -offset;
-	else if (file->identity.kind == BINARY_MODULE)
+		tasks->kernel_start = start;
+	} else if (file->identity.kind == BINARY_MODULE) {
 		mapping.to_position = -start;
-	else if (file->identity.kind != BINARY_ANONYMOUS)
+	} else if (file->identity.kind != BINARY_ANONYMOUS) {
 		mapping.to_position = offset - start;
+	}
 	if (file->is_unplaced_kernel && !size)
 		mapping.end = UINT64_MAX;
 	address_space_map(is_kernel ? &tasks->kernel : tasks_thread(tasks, pid, tid)->space,

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "input/perf_sample.h"
-#include "input/perf_timeline.h"
 
 static const uint64_t COUNTED_TAIL_FIELDS =
 	PERF_SAMPLE_READ | PERF_SAMPLE_WEIGHT_TYPE | PERF_SAMPLE_DATA_SRC;
@@ -93,6 +92,8 @@ static inline uint64_t take_sample(struct perf_intake *intake, const struct reco
 	uint64_t time = entry->time;
 	if (event->sample_type & (COUNTED_TAIL_FIELDS | intake->kept_fields))
 		take_sample_with_tail(intake, event, *record, *entry);
+	else if (perf_timeline_is_timeless(intake->timeline, entry))
+		perf_timeline_count_timeless(intake->timeline, entry);
 	else
 		time_order_commit(intake->order, entry);
 	return time;
@@ -106,11 +107,14 @@ static uint64_t take_change(struct perf_intake *intake, const struct record *rec
 	/* With no times on such records, their place in the file is all there is to go by. */
 	if (!perf_events_have_times(events))
 		time_order_finish(intake->order);
+	/* What perf makes up for the state at the start has no time, and nothing comes before it.
+	 */
+	bool is_first = !time && !intake->order->entries.count;
 	queue(intake, &(struct timed_entry){ .time = time == UINT64_MAX ? 0 : time,
 					     .event = ENTRY_IS_CHANGE,
 					     .misc = record->misc,
 					     .record = keep_record(record) });
-	if (!perf_events_have_times(events))
+	if (is_first || !perf_events_have_times(events))
 		time_order_finish(intake->order);
 	return time;
 }

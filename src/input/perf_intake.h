@@ -3,12 +3,13 @@
 
 #include "input/perf_header.h"
 #include "input/perf_stream.h"
-#include "input/time_order.h"
+#include "input/perf_timeline.h"
 
-/* Zeroed but for the first four fields, it has seen nothing. */
+/* Zeroed but for the first five fields, it has seen nothing. */
 struct perf_intake {
 	struct perf_header *header;
 	struct time_order *order;
+	struct perf_timeline *timeline; /* to which the order delivers */
 	uint64_t kept_fields; /* samples with one of these PERF_SAMPLE_ fields are queued whole */
 	bool trusts_rounds;
 

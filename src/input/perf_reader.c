@@ -43,7 +43,9 @@ static void reader_init(struct perf_reader *reader)
 					     .context = &reader->timeline,
 					     .window = reading->window,
 					     .sorts_samples = reading->visitor };
-	reader->intake = (struct perf_intake){ .header = &reader->header, .order = &reader->order };
+	reader->intake = (struct perf_intake){ .header = &reader->header,
+					       .order = &reader->order,
+					       .timeline = &reader->timeline };
 	if (reading->visitor)
 		reader->intake.kept_fields =
 			PERF_SAMPLE_ADDR | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR;

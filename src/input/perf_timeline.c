@@ -140,18 +140,15 @@ static bool is_from_spe(const struct perf_header *header, uint64_t data_source)
 	       data_source >> PERF_MEM_OP_SHIFT & (PERF_MEM_OP_LOAD | PERF_MEM_OP_STORE);
 }
 
-static inline void count_sample(struct perf_timeline *timeline, const struct timed_entry *entry)
+static inline struct hit hit_of(const struct perf_header *header, const struct timed_entry *entry,
+				struct site site, string_id comm)
 {
-	const struct perf_header *header = timeline->header;
-	struct tally *tally = header->files->tally;
 	struct perf_event *event = &header->events->all.items[entry->event];
 	if (!event->is_listed)
-		perf_events_list(header->events, tally, event);
-	struct site site = find_site(timeline, entry);
-	const struct hit hit = {
+		perf_events_list(header->events, header->files->tally, event);
+	return (struct hit){
 		.site = site,
-		.context = { entry->data_source, timeline->thread->comm, entry->pid, entry->tid,
-			     entry->cpu },
+		.context = { entry->data_source, comm, entry->pid, entry->tid, entry->cpu },
 		.event = event->index,
 		.is_exact = entry->misc & PERF_RECORD_MISC_EXACT_IP ||
 			    is_from_spe(header, entry->data_source),
@@ -159,25 +156,49 @@ static inline void count_sample(struct perf_timeline *timeline, const struct tim
 		.period = entry->period,
 		.weight = entry->weight,
 	};
+}
+
+static inline void count_sample(struct perf_timeline *timeline, const struct timed_entry *entry)
+{
+	struct site site = find_site(timeline, entry);
+	const struct hit hit = hit_of(timeline->header, entry, site, timeline->thread->comm);
 	if (timeline->visitor) {
 		visit_sample(timeline, entry, hit);
 		return;
 	}
-	hit_table_add(&tally->hits, hit);
+	hit_table_add(&timeline->header->files->tally->hits, hit);
 	if (entry->record)
 		count_branches(timeline, record_of(timeline, entry));
+}
+
+void perf_timeline_count_timeless(struct perf_timeline *timeline, const struct timed_entry *entry)
+{
+	struct mapped_files *files = timeline->header->files;
+	struct site site = { entry->ip + timeline->steady.to_position,
+			     mapped_files_use(files, timeline->steady.file) };
+	hit_table_add(&files->tally->hits, hit_of(timeline->header, entry, site, STRING_EMPTY));
+}
+
+static void apply_change(struct perf_timeline *timeline, const struct timed_entry *entry)
+{
+	struct tasks *tasks = &timeline->tasks;
+	struct mapped_files *files = timeline->header->files;
+	perf_change_apply(tasks, files, record_of(timeline, entry));
+	timeline->thread = NULL;
+	if (timeline->visitor || files->tally->hits.kept.comm)
+		return;
+	const struct mapping *image = address_space_find(&tasks->kernel, tasks->kernel_start);
+	bool is_image = image && image->file->identity.kind == BINARY_KERNEL;
+	timeline->steady = is_image ? *image : (struct mapping){ 0 };
 }
 
 void perf_timeline_advance(void *context, const struct timed_entry *entries, size_t count)
 {
 	struct perf_timeline *timeline = context;
 	for (const struct timed_entry *entry = entries; entry < entries + count; entry++) {
-		if (entry->event != ENTRY_IS_CHANGE) {
+		if (entry->event == ENTRY_IS_CHANGE)
+			apply_change(timeline, entry);
+		else
 			count_sample(timeline, entry);
-			continue;
-		}
-		perf_change_apply(&timeline->tasks, timeline->header->files,
-				  record_of(timeline, entry));
-		timeline->thread = NULL;
 	}
 }

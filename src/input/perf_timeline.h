@@ -15,13 +15,27 @@ struct perf_timeline {
 	struct thread *thread;
 	struct mapping mapping;
 	unsigned mode;
+	struct mapping steady; /* see perf_timeline_is_timeless(); empty if there is none */
 };
 
 void perf_timeline_init(struct perf_timeline *timeline, const struct perf_header *header,
 			const struct sample_visitor *visitor);
 void perf_timeline_deinit(struct perf_timeline *timeline);
-/* The `deliver` of a time order. */
-void perf_timeline_advance(void *timeline, const struct timed_entry *entries, size_t count);
+/* The `deliver` of a time order, whose context is the timeline. */
+void perf_timeline_advance(void *context, const struct timed_entry *entries, size_t count);
+
+/*
+ * The kernel's own image never moves, so its samples need not wait for their turn, unless their
+ * order or their command's name is wanted. They are most of a recording of a whole system.
+ */
+static inline bool perf_timeline_is_timeless(const struct perf_timeline *timeline,
+					     const struct timed_entry *entry)
+{
+	return entry->ip < timeline->steady.end && entry->ip >= timeline->steady.start &&
+	       record_mode(entry->misc) == PERF_RECORD_MISC_KERNEL;
+}
+
+void perf_timeline_count_timeless(struct perf_timeline *timeline, const struct timed_entry *entry);
 
 /* Whether a record of this type changes the tasks or their address spaces. */
 bool perf_change_is_type(uint32_t type);

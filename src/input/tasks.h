@@ -17,6 +17,7 @@ struct thread {
 struct tasks {
 	struct string_table *strings;
 	struct address_space kernel;
+	uint64_t kernel_start;	    /* of its own image */
 	struct map threads, spaces; /* by tid, and by pid */
 	struct arena arena;
 };

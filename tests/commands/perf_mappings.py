@@ -3,7 +3,7 @@ import os
 
 import recordings
 import support
-from perfdata import KERNEL, PID, PerfData
+from perfdata import KERNEL, PID, USER, PerfData
 
 
 class Mappings(recordings.RecordingTest):
@@ -69,6 +69,19 @@ class Mappings(recordings.RecordingTest):
         self.data.map_range("/lib/modules/6.1/dm-mod.ko.xz", 1 << 63, 0x1000, mode=KERNEL)
         self.data.sample(1 << 63)
         self.assertEqual(self.found(), {f"[JIT] tid {PID}": 1, "[vdso]": 1, "memfd:code (deleted)": 1, "[dm_mod]": 1})
+
+    def test_kernel_samples_are_the_same_with_and_without_their_commands(self):
+        self.data.records.clear()
+        text, module = 0xffffffff81000000, 0xffffffffc0000000
+        self.data.map_range("[kernel.kallsyms]_text", text, 1 << 31, text, mode=KERNEL, time=0)
+        self.data.map_range("/lib/modules/6.1/xfs.ko", module, 0x1000, mode=KERNEL, time=0)
+        self.data.sample(text + 16, count=3, time=30)
+        self.data.sample(text + 16, mode=USER, time=30)
+        self.data.sample(module, count=2, time=30)
+        self.data.comm("renamed", time=20)
+        expected = {"[kernel.kallsyms]": 3, "[xfs]": 2, "[unknown]": 1}
+        self.assertEqual(self.found(), expected)
+        self.assertEqual(self.found("comm,dso"), {("renamed", dso): count for dso, count in expected.items()})
 
     def test_a_kernel_at_a_hidden_address_gets_no_types(self):
         self.data.map_range("[kernel.kallsyms]_text", 0, 0, mode=KERNEL)
