@@ -27,12 +27,15 @@ static void add_options(struct command_line *line, const struct record_settings 
 {
 	enum sampling_kind kind = plan.choice->kind;
 	COMMAND_LINE_ADD(line, "perf", "record", "-e", plan.choice->events, "--sample-cpu", "-N");
-	if (kind == SAMPLING_MEMORY || kind == SAMPLING_FAULTS)
+	/* The timer has no data address, but this also notes the memory that processes share. */
+	if (kind == SAMPLING_MEMORY || kind == SAMPLING_FAULTS || kind == SAMPLING_TIMER)
 		COMMAND_LINE_ADD(line, "-d");
 	if (kind == SAMPLING_MEMORY)
 		COMMAND_LINE_ADD(line, "-W");
+	/* The registers at the interrupt serve for the kernel's own data too. */
 	if (kind == SAMPLING_TIMER)
-		COMMAND_LINE_ADD(line, "--user-regs");
+		COMMAND_LINE_ADD(line,
+				 watches_processors(settings) ? "--intr-regs" : "--user-regs");
 	if (plan.has_build_ids_in_mappings)
 		COMMAND_LINE_ADD(line, "--buildid-mmap");
 	if (settings->period || kind == SAMPLING_TRACE)

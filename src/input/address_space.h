@@ -12,6 +12,8 @@ struct mapping {
 	uint64_t start, end;
 	uint64_t to_position; /* added to an address, with wrap-around */
 	struct mapped_file *file;
+	uint64_t shared_object; /* stands for what a MAP_SHARED mapping shows; else 0 */
+	uint64_t to_offset;	/* added to an address, gives the offset in that */
 };
 
 struct address_space {

@@ -1,4 +1,6 @@
 /* The records that change the tasks and their address spaces. */
+#include <sys/mman.h>
+
 #include "input/perf_timeline.h"
 
 bool perf_change_is_type(uint32_t type)
@@ -10,7 +12,9 @@ bool perf_change_is_type(uint32_t type)
 
 static struct mapping mapping_of(uint64_t start, uint64_t size, struct mapped_file *file)
 {
-	return (struct mapping){ start, start + MIN(size, UINT64_MAX - start), 0, file };
+	return (struct mapping){ .start = start,
+				 .end = start + MIN(size, UINT64_MAX - start),
+				 .file = file };
 }
 
 static void read_file_identity(struct record *record, struct binary_identity *identity)
@@ -28,7 +32,19 @@ static void read_file_identity(struct record *record, struct binary_identity *id
 		identity->inode = cursor_u64(body);
 		identity->generation = cursor_u64(body);
 	}
-	cursor_take(body, 2, sizeof(uint32_t)); /* protection and flags */
+}
+
+static bool read_is_shared(struct cursor *body)
+{
+	cursor_u32(body); /* the protection */
+	return cursor_u32(body) & MAP_SHARED;
+}
+
+/* Anonymous shared memory has an inode too. The path is left out, since unlinking changes it. */
+static uint64_t shared_object_of(const struct binary_identity *file)
+{
+	const uint64_t parts[] = { file->device_major, file->device_minor, file->inode };
+	return map_hash(parts, sizeof(parts));
 }
 
 static void apply_mapping(struct tasks *tasks, struct mapped_files *files, struct record record)
@@ -37,8 +53,11 @@ static void apply_mapping(struct tasks *tasks, struct mapped_files *files, struc
 	uint32_t pid = cursor_u32(body), tid = cursor_u32(body);
 	uint64_t start = cursor_u64(body), size = cursor_u64(body), offset = cursor_u64(body);
 	struct binary_identity recorded = { 0 };
-	if (record.type == PERF_RECORD_MMAP2)
+	bool is_shared = false;
+	if (record.type == PERF_RECORD_MMAP2) {
 		read_file_identity(&record, &recorded);
+		is_shared = read_is_shared(body);
+	}
 	recorded.path = cursor_text(body);
 	unsigned mode = record_mode(record.misc);
 	if (body->has_overrun || mode == PERF_RECORD_MISC_GUEST_KERNEL ||
@@ -60,6 +79,10 @@ static void apply_mapping(struct tasks *tasks, struct mapped_files *files, struc
 	}
 	if (file->is_unplaced_kernel && !size)
 		mapping.end = UINT64_MAX;
+	if (is_shared && (recorded.device_major || recorded.device_minor)) {
+		mapping.shared_object = shared_object_of(&recorded);
+		mapping.to_offset = offset - start;
+	}
 	address_space_map(is_kernel ? &tasks->kernel : tasks_thread(tasks, pid, tid)->space,
 			  &mapping);
 }

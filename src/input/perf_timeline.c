@@ -127,10 +127,22 @@ static void visit_sample(const struct perf_timeline *timeline, const struct time
 				 .ip = entry->ip,
 				 .time = entry->time,
 				 .period = entry->period,
-				 .weight = entry->weight };
+				 .weight = entry->weight,
+				 .space = timeline->thread->space };
 	if (entry->record)
 		read_details(timeline, record_of(timeline, entry), &sample);
 	timeline->visitor->visit(timeline->visitor->context, &sample);
+}
+
+struct data_location sample_locate(const struct sample *sample, uint64_t address)
+{
+	if (address >> 63)
+		return (struct data_location){ UINT64_MAX, address };
+	const struct mapping *mapping = address_space_find(sample->space, address);
+	if (mapping && mapping->shared_object)
+		return (struct data_location){ mapping->shared_object,
+					       address + mapping->to_offset };
+	return (struct data_location){ sample->context.pid, address };
 }
 
 /* Arm's SPE follows one instruction, but `perf inject` does not flag its samples as exact. */

@@ -71,7 +71,16 @@ struct sample {
 	uint64_t data_address;	/* 0 if not recorded */
 	uint64_t register_mask; /* which of `registers` hold values from the moment of `ip` */
 	uint64_t registers[64]; /* by perf's numbers for the machine */
+	const struct address_space *space; /* of its process, at that moment */
 };
+
+/* Bytes of data, named alike in every process that can reach them. */
+struct data_location {
+	uint64_t memory; /* stands for the kernel, a process, or an object that processes share */
+	uint64_t address;
+};
+
+struct data_location sample_locate(const struct sample *sample, uint64_t address);
 
 struct recording_options {
 	const char *const *paths; /* merged; "-" is standard input */

@@ -120,12 +120,14 @@ class PerfData:
         """A new process, or with the parent's pid a new thread."""
         self.add(FORK, 0, self.pack("IIIIQ", pid, parent, tid or pid, parent, time or self.time), parent, parent, time)
 
-    def map_range(self, path, start, size, offset=0, pid=PID, mode=USER, identity=None, build_id=None, time=None):
+    def map_range(self, path, start, size, offset=0, pid=PID, mode=USER, identity=None, build_id=None, time=None,
+                  is_shared=False):
         """`identity` is (major, minor, inode, generation)."""
         which = struct.pack("B3x20s", len(build_id), build_id) if build_id else self.pack("IIQQ", *identity or [0] * 4)
         pid = 0xffffffff if mode == KERNEL else pid
         self.add(MMAP2, mode | bool(build_id) << 14,
-                 self.pack("IIQQQ", pid, pid, start, size, offset) + which + self.pack("II", 5, 2) + text(path),
+                 self.pack("IIQQQ", pid, pid, start, size, offset) + which
+                 + self.pack("II", 5, 1 if is_shared else 2) + text(path),
                  pid, pid, time)
 
     def map(self, path, pid=PID, base=None, identify=None, name=None, time=None):

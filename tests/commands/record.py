@@ -68,7 +68,7 @@ class StandIn(support.CommandTest):
         self.check_choice(AMD, "ibs_op//", "AMD IBS", ["-d", "-W"])
         refused = {"ibs_op//": "Invalid event"}
         self.check_choice({**AMD, "ibs_op/format/swfilt": ""}, "ibs_op/swfilt=1/u", "AMD IBS", ["-d", "-W"], refused)
-        self.check_choice(AMD, "cpu-clock", "timer", ["--user-regs"], refused)
+        self.check_choice(AMD, "cpu-clock", "timer", ["-d", "--user-regs"], refused)
 
     def test_arm_traces_are_turned_into_samples(self):
         self.check_choice(ARM, "arm_spe/ts_enable=1,load_filter=1,store_filter=1,jitter=1/", "Arm SPE", [])
@@ -76,7 +76,7 @@ class StandIn(support.CommandTest):
         self.assertEqual(sorted(path.name for path in self.folder.glob("perf.data*")), ["perf.data", "perf.data.old"])
 
     def test_no_pmu(self):
-        self.check_choice({}, "cpu-clock", "timer", ["--user-regs"])
+        self.check_choice({}, "cpu-clock", "timer", ["-d", "--user-regs"])
 
     def test_an_old_kernel_has_no_build_ids_in_mappings(self):
         calls = self.record(INTEL, refused={"--buildid-mmap": "Failed: no support to record build id in mmap events"})

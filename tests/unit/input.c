@@ -20,7 +20,9 @@ START_TEST(address_spaces_agree_with_an_array)
 			address_space_copy(&spaces[changed], &spaces[other]);
 			models[changed] = models[other];
 		} else {
-			struct mapping mapping = { start, MIN(start + size, PAGES), step, NULL };
+			struct mapping mapping = { .start = start,
+						   .end = MIN(start + size, PAGES),
+						   .to_position = step };
 			address_space_map(&spaces[changed], &mapping);
 			for (uint64_t at = mapping.start; at < mapping.end; at++)
 				models[changed].at[at] = step;
