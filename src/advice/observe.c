@@ -1,0 +1,190 @@
+#include "advice/observe.h"
+
+#include <string.h>
+
+#include "advice/basic_block.h"
+#include "profile/sites.h"
+
+/* In instructions: about what a processor has in flight, and so can hide behind one miss. */
+enum { BLOCK_REACH = 128 };
+
+/* Callgrind's events whose names start so. */
+#define SIMULATED_MISSES "D1m"
+static const char *const simulated_accesses[] = { "Dr", "Dw" };
+
+struct error *contention_init(struct contention *contention, struct profile *profile)
+{
+	contention->touches = (struct touches){ 0 };
+	contests_init(&contention->on_lines, &contention->touches);
+	contests_init(&contention->in_objects, &contention->touches);
+	if (!touches_are_recorded(profile))
+		return NULL;
+	return touches_replay(&contention->touches, profile, &contention->on_lines.detector,
+			      &contention->in_objects.detector);
+}
+
+void contention_deinit(struct contention *contention)
+{
+	contests_deinit(&contention->on_lines);
+	contests_deinit(&contention->in_objects);
+	touches_deinit(&contention->touches);
+}
+
+typedef bool event_test(const struct profile_event *event);
+
+static bool counts_misses(const struct profile_event *event)
+{
+	return event->recorded->is_simulated && text_starts_with(event->name, SIMULATED_MISSES);
+}
+
+static bool counts_accesses(const struct profile_event *event)
+{
+	return event->recorded->is_simulated && (!strcmp(event->name, simulated_accesses[0]) ||
+						 !strcmp(event->name, simulated_accesses[1]));
+}
+
+static bool has_event(const struct profile *profile, event_test *test)
+{
+	vector_for_each(event, &profile->events)
+		if (test(event))
+			return true;
+	return false;
+}
+
+/* Sums the events that pass the test, or all if none does, each scaled to its samples. */
+static double weigh(const struct profile *profile, const struct counts *counts, event_test *test)
+{
+	bool is_choosy = has_event(profile, test);
+	double weight = 0;
+	for (size_t i = 0; counts && i < profile->events.count; i++)
+		if (!is_choosy || test(&profile->events.items[i]))
+			weight += counts_percent(&counts[i], &profile->total[i]) *
+				  (double)profile->total[i].samples;
+	return weight;
+}
+
+double observe_weight(const struct profile *profile, const struct counts *counts)
+{
+	return weigh(profile, counts, counts_accesses);
+}
+
+double observe_share(const struct profile *profile, const struct counts *counts)
+{
+	double whole = weigh(profile, profile->total, counts_misses);
+	return whole > 0 ? 100 * weigh(profile, counts, counts_misses) / whole : 0;
+}
+
+const char *observe_share_unit(const struct profile *profile)
+{
+	return has_event(profile, counts_misses) ? "L1 misses" : "samples";
+}
+
+/* Bytes of the whole record. */
+struct range {
+	uint64_t offset, size;
+};
+
+/* An element of an array stands for the whole array, since its index is not known. */
+static struct range range_of(const struct profile_site *site, const struct access *access)
+{
+	const struct type_table *table = analysis_types(site->binary->analysis);
+	const char *route = site_text(site, access->route);
+	uint64_t offset = 0;
+	for (type_id record = access->type; record && *route; route += *route == '.') {
+		char *end;
+		unsigned long number = strtoul(route, &end, 10);
+		if (end == route || number >= type_table_type(table, record)->member_count)
+			break;
+		const struct member *member = &type_table_members(table, record)[number];
+		offset += member->offset;
+		if (member->is_array)
+			return (struct range){ offset, member->size };
+		record = member->record;
+		route = end;
+	}
+	return (struct range){ access->offset, access->size };
+}
+
+/* False if the range misses that member. */
+static bool span_of(const struct profile_type *type, uint32_t number, struct range range,
+		    struct span *span)
+{
+	const struct member *member = &type_table_members(type->members.table, type->id)[number];
+	uint64_t first = MAX(range.offset, member->offset);
+	uint64_t end = MIN(range.offset + range.size, member->offset + member->size);
+	*span = (struct span){ number, first - member->offset, end - first };
+	return first < end;
+}
+
+static uint32_t member_count(const struct profile_type *type)
+{
+	return type_table_type(type->members.table, type->id)->member_count;
+}
+
+/*
+ * Of several loads that miss at once, one takes all the samples. So each member that the
+ * surrounding straight-line code touches gets the weight of the site.
+ */
+static void observe_site(struct usage *usage, const struct profile_site *site, double weight)
+{
+	struct basic_block block =
+		basic_block_around(site->function, site->instruction, BLOCK_REACH);
+	size_t first_use = usage->uses.count;
+	for (const struct instruction_facts *next = block.first; next < block.end; next++) {
+		const struct access *access = function_facts_access(site->function, next);
+		if (!access || access->type != site->access->type)
+			continue;
+		struct range range = range_of(site, access);
+		struct use use = { .function = (uint32_t)usage->functions.count - 1,
+				   .weight = weight };
+		for (uint32_t i = 0; i < member_count(site->type); i++)
+			if (span_of(site->type, i, range, &use.span))
+				usage_add_once(usage, first_use, &use);
+	}
+}
+
+static bool span_of_subject(const struct subject *subject, struct span *span)
+{
+	const struct profile_site *site = subject->site;
+	const char *route = site_text(site, site->access->route);
+	unsigned long number = strtoul(route, NULL, 10);
+	return *route && number < member_count(site->type) &&
+	       span_of(site->type, (uint32_t)number, range_of(site, site->access), span);
+}
+
+static void observe_contests(struct usage *usage, const struct profile_type *type,
+			     const struct contests *contests, bool shares_line)
+{
+	vector_for_each(contest, &contests->list) {
+		const struct subject *a = &contests->touches->subjects.items[contest->subjects[0]];
+		const struct subject *b = &contests->touches->subjects.items[contest->subjects[1]];
+		if (contest->kind != SHARING_FALSE || !contest_is_proven(contest) ||
+		    a->site->type != type || b->site->type != type)
+			continue;
+		struct rivalry rivalry = { .shares_line = shares_line };
+		if (contest->scope == SCOPE_OBJECTS)
+			usage->has_rival_neighbours = true;
+		else if (span_of_subject(a, &rivalry.spans[0]) &&
+			 span_of_subject(b, &rivalry.spans[1]))
+			usage_add_rivalry(usage, &rivalry);
+	}
+}
+
+void observe_usage(struct usage *usage, const struct profile *profile,
+		   const struct profile_type *type, const struct contention *contention)
+{
+	const struct function_facts *function = NULL;
+	vector_for_each(entry, &type->sites) {
+		const struct profile_site *site = *entry;
+		double weight = observe_weight(profile, site->counts);
+		if (!site->function || !site->instruction || weight <= 0)
+			continue;
+		if (site->function != function)
+			vector_push(&usage->functions, site_function_name(site));
+		function = site->function;
+		observe_site(usage, site, weight);
+	}
+	observe_contests(usage, type, &contention->on_lines, true);
+	observe_contests(usage, type, &contention->in_objects, false);
+	usage_settle(usage);
+}

@@ -1,0 +1,233 @@
+#include "advice/placement.h"
+
+#include "base/memory.h"
+
+/* Far above any real type, and low enough that sums of bits cannot overflow. */
+#define MAX_SIZE (UINT64_C(1) << 40)
+enum { LARGEST_SCALAR_ALIGNMENT = 16 };
+
+struct placer placer_start(const struct placement_rules *rules)
+{
+	struct placer placer = { rules, rules->least_start * 8, rules->most_start * 8, 1, 1 };
+	for (uint32_t i = 0; i < rules->first_data; i++) {
+		const struct member_rule *rule = &rules->member_rules[i];
+		placer.alignment = MAX(placer.alignment, rule->alignment);
+		placer.least_alignment = MAX(placer.least_alignment, rule->least_alignment);
+	}
+	return placer;
+}
+
+static uint64_t first_fit(const struct placement_rules *rules, const struct member *member,
+			  uint64_t bit, uint64_t alignment, uint64_t spelled)
+{
+	if (spelled)
+		bit = round_up(bit, spelled * 8);
+	if (!member->bit_size)
+		return round_up(bit, alignment * 8);
+	bool may_straddle = rules->is_packed || rules->pack;
+	bool fits = bit % (alignment * 8) + member->bit_size <= (uint64_t)member->unit_size * 8;
+	return may_straddle || fits ? bit : round_up(bit, alignment * 8);
+}
+
+struct position placer_add(struct placer *placer, uint32_t number, uint32_t raised)
+{
+	const struct placement_rules *rules = placer->rules;
+	const struct member *member = &rules->members[number];
+	const struct member_rule *rule = &rules->member_rules[number];
+	uint32_t spelled = rule->is_spelled || raised ? MAX(rule->alignment, raised) : 0;
+	uint64_t bit = first_fit(rules, member, placer->end, rule->alignment, spelled);
+	while (bit != first_fit(rules, member, placer->least_end, rule->least_alignment, spelled)) {
+		spelled = spelled ? spelled * 2 : rule->alignment;
+		bit = first_fit(rules, member, placer->end, rule->alignment, spelled);
+	}
+	if (rules->type->kind != TYPE_UNION)
+		placer->least_end = placer->end = bit + (member->bit_size ?: member->size * 8);
+	placer->alignment = MAX(placer->alignment, MAX(rule->alignment, spelled));
+	placer->least_alignment = MAX(placer->least_alignment, MAX(rule->least_alignment, spelled));
+	return (struct position){ bit, spelled };
+}
+
+static uint64_t widest_member(const struct placement_rules *rules)
+{
+	uint64_t size = 0;
+	for (uint32_t i = 0; i < rules->type->member_count; i++)
+		size = MAX(size, rules->members[i].size);
+	return size;
+}
+
+struct position placer_finish(const struct placer *placer, uint32_t raised)
+{
+	const struct type *type = placer->rules->type;
+	uint64_t end = type->kind == TYPE_UNION ? widest_member(placer->rules) * 8 : placer->end;
+	if (!end && type->language == LANGUAGE_CXX && !type->member_count)
+		end = 8;
+	if (type->has_explicit_alignment)
+		raised = MAX(raised, type->alignment);
+	uint64_t alignment = MAX(placer->alignment, raised);
+	uint64_t bit = round_up(end, alignment * 8);
+	bool is_open = raised > placer->least_alignment ||
+		       bit != round_up(end, (uint64_t)placer->least_alignment * 8);
+	return (struct position){ bit, is_open ? (uint32_t)alignment : 0 };
+}
+
+static struct member_rule rule_of(const struct placement_rules *rules, struct shapes *shapes,
+				  const struct member *member)
+{
+	struct member_rule rule = { .alignment = shapes_most_alignment(shapes, member),
+				    .least_alignment = shapes_least_alignment(shapes, member) };
+	const struct record_shape *shape =
+		member->record ? shapes_of(shapes, member->record) : NULL;
+	uint64_t element = member->is_array || member->bit_size ? member->unit_size : member->size;
+	uint32_t natural = shape ? shape->most_alignment
+				 : alignment_dividing(LARGEST_SCALAR_ALIGNMENT, element);
+	bool is_data = member->role == MEMBER_DATA;
+
+	/* GCC repeats the alignment of a record on each member of that type. */
+	bool is_inherited = shape && shape->least_alignment == rule.alignment && !rules->is_packed;
+	rule.is_spelled = member->has_explicit_alignment && !is_inherited;
+	rule.is_lowered = rule.is_spelled && rule.alignment < natural && !rules->is_packed;
+	if (rules->is_packed && member->role != MEMBER_BASE &&
+	    (!rule.is_spelled || member->offset % rule.alignment))
+		return (struct member_rule){ .alignment = 1, .least_alignment = 1 };
+	if (rules->pack)
+		rule.alignment = MIN(rule.alignment, rules->pack);
+
+	/* A record that seems out of place is packed itself, though nothing in it shows that. */
+	uint32_t allowed = alignment_dividing(rule.alignment, member->offset | rules->type->size);
+	if (shape && allowed < rule.alignment && allowed >= rule.least_alignment) {
+		rule.alignment = allowed;
+		rule.is_spelled = rule.is_lowered = is_data;
+	}
+	rule.least_alignment = MIN(rule.least_alignment, rule.alignment);
+	return rule;
+}
+
+/* A data member may lie in the tail padding of the last base, unless that is plain data. */
+static void find_start(struct placement_rules *rules, struct shapes *shapes)
+{
+	const struct record_shape *last = NULL;
+	uint64_t least = 0, most = 0;
+	for (uint32_t i = 0; i < rules->first_data; i++) {
+		const struct member *member = &rules->members[i];
+		const struct record_shape *base =
+			member->record ? shapes_of(shapes, member->record) : NULL;
+		if (base && base->is_empty) {
+			rules->has_empty_base = true;
+			continue;
+		}
+		last = base;
+		most = member->offset + member->size;
+		least = base ? MIN(most, member->offset + base->data_size) : most;
+	}
+	if (last && rules->first_data < rules->type->member_count) {
+		const struct member *first = &rules->members[rules->first_data];
+		uint32_t alignment = rules->member_rules[rules->first_data].alignment;
+		if (last->ends_in_base)
+			most = MAX(least, MIN(most, first->offset));
+		else if (last->is_not_plain || first->offset < most)
+			most = least;
+		else if (first_fit(rules, first, least * 8, alignment, 0) < first->offset * 8)
+			least = most;
+	}
+	rules->least_start = least;
+	rules->most_start = most;
+}
+
+static bool reproduces(struct placement_rules *rules, struct shapes *shapes)
+{
+	for (uint32_t i = 0; i < rules->type->member_count; i++)
+		rules->member_rules[i] = rule_of(rules, shapes, &rules->members[i]);
+	find_start(rules, shapes);
+	struct placer placer = placer_start(rules);
+	if (round_up(rules->least_start, placer.alignment) < rules->most_start)
+		return false;
+	placer.least_end = placer.end;
+	for (uint32_t i = rules->first_data; i < rules->type->member_count; i++) {
+		const struct member *member = &rules->members[i];
+		if (member->role != MEMBER_DATA ||
+		    placer_add(&placer, i, 0).bit != member->offset * 8 + member->bit_offset)
+			return false;
+	}
+	return placer_finish(&placer, 0).bit == rules->type->size * 8;
+}
+
+static enum obstacle check_members(const struct placement_rules *rules)
+{
+	if (rules->type->member_count > PLACEMENT_MAX_MEMBERS || rules->type->size > MAX_SIZE)
+		return OBSTACLE_TOO_LARGE;
+	for (uint32_t i = 0; i < rules->type->member_count; i++) {
+		const struct member *member = &rules->members[i];
+		if (member->size > rules->type->size || member->offset > rules->type->size)
+			return OBSTACLE_UNEXPLAINED;
+	}
+	return OBSTACLE_NONE;
+}
+
+enum obstacle placement_rules_init(struct placement_rules *rules, struct shapes *shapes, type_id id)
+{
+	const struct type *type = type_table_type(shapes->table, id);
+	*rules = (struct placement_rules){ .type = type };
+	if (type->kind == TYPE_SCALAR)
+		return OBSTACLE_SCALAR;
+	if (type->language == LANGUAGE_RUST)
+		return OBSTACLE_RUST;
+	if (shapes_of(shapes, id)->has_virtual_base)
+		return OBSTACLE_VIRTUAL_BASE;
+	if (shapes_of(shapes, id)->has_unknown_part)
+		return OBSTACLE_INCOMPLETE;
+	rules->members = type_table_members(shapes->table, id);
+	enum obstacle obstacle = check_members(rules);
+	if (obstacle)
+		return obstacle;
+	rules->member_rules = ALLOCATE(struct member_rule, type->member_count);
+	while (rules->first_data < type->member_count &&
+	       rules->members[rules->first_data].role != MEMBER_DATA)
+		rules->first_data++;
+
+	static const struct {
+		bool is_packed;
+		uint32_t pack;
+	} packings[] = { { false, 0 }, { true, 0 }, { false, 8 }, { false, 4 }, { false, 2 } };
+	for (size_t i = 0; i < ARRAY_SIZE(packings); i++) {
+		rules->is_packed = packings[i].is_packed;
+		rules->pack = packings[i].pack;
+		if (reproduces(rules, shapes))
+			return OBSTACLE_NONE;
+	}
+	return OBSTACLE_UNEXPLAINED;
+}
+
+void placement_rules_deinit(struct placement_rules *rules)
+{
+	free(TAKE(rules->member_rules));
+}
+
+static const struct {
+	const char *name, *meaning;
+} obstacles[] = {
+	[OBSTACLE_SCALAR] = { "scalar", "it has no members" },
+	[OBSTACLE_UNION] = { "union", "the members of a union all start at offset 0" },
+	[OBSTACLE_RUST] = { "rust", "rustc chooses the order of fields itself" },
+	[OBSTACLE_VIRTUAL_BASE] = { "virtual-base", "the debug information does not say where its "
+						    "virtual base lies" },
+	[OBSTACLE_INCOMPLETE] = { "incomplete",
+				  "the debug information does not define the type of one of its "
+				  "members (with clang, build with -fstandalone-debug)" },
+	[OBSTACLE_UNEXPLAINED] = { "unexplained",
+				   "the ABI's rules do not reproduce its present layout, so it has "
+				   "something that debug information omits, such as an unnamed "
+				   "bit-field or an attribute of one member" },
+	[OBSTACLE_NAMELESS] = { "nameless",
+				"a member points to a type that has no name to declare it by" },
+	[OBSTACLE_TOO_LARGE] = { "too-large", "it has over 4,096 members, or over a terabyte" },
+};
+
+const char *obstacle_name(enum obstacle obstacle)
+{
+	return obstacles[obstacle].name;
+}
+
+const char *obstacle_meaning(enum obstacle obstacle)
+{
+	return obstacles[obstacle].meaning;
+}

@@ -1,0 +1,219 @@
+#include "advice/touches.h"
+
+#include "advice/basic_block.h"
+
+/* In instructions: from the load of `x += y` to its store. */
+enum { UPDATE_REACH = 8 };
+#define OPEN_SLACK (UINT64_C(1) << 32)
+
+struct replay {
+	struct touches *touches;
+	struct overlap_detector *lines, *objects;
+};
+
+bool touches_are_recorded(const struct profile *profile)
+{
+	vector_for_each(event, &profile->events)
+		if (event->recorded->has_data_address || event->recorded->has_registers)
+			return true;
+	return false;
+}
+
+void touches_deinit(struct touches *touches)
+{
+	vector_deinit(&touches->subjects);
+	vector_deinit(&touches->accessors);
+	map_deinit(&touches->subject_numbers);
+	map_deinit(&touches->accessor_numbers);
+}
+
+static bool expressions_agree(const struct address_expression *a,
+			      const struct address_expression *b)
+{
+	return a->form == b->form && a->displacement == b->displacement && a->base == b->base &&
+	       a->index == b->index && a->scale == b->scale;
+}
+
+/* An update in several instructions waits in its load, so its store is hardly ever sampled. */
+static bool is_written(const struct profile_site *site)
+{
+	const struct access *access = site->access;
+	if (!access || !site->function || !site->instruction || (access->kind & ACCESS_WRITE))
+		return access && (access->kind & ACCESS_WRITE);
+	struct basic_block block =
+		basic_block_around(site->function, site->instruction, UPDATE_REACH);
+	for (const struct instruction_facts *next = site->instruction; next < block.end; next++) {
+		const struct access *later = function_facts_access(site->function, next);
+		if (later && later->address.is_overwritten)
+			return false;
+		if (later && (later->kind & ACCESS_WRITE) && later->type == access->type &&
+		    later->variable == access->variable &&
+		    expressions_agree(&later->address, &access->address))
+			return true;
+	}
+	return false;
+}
+
+static uint32_t subject_of(struct touches *touches, const struct profile_site *site)
+{
+	const void *key = site->type	   ? (const void *)site->node
+			  : site->function ? (const void *)site->function
+					   : site->binary;
+	uint64_t number = map_get(&touches->subject_numbers, (uintptr_t)key);
+	if (number)
+		return (uint32_t)number - 1;
+	struct subject subject = { .site = site };
+	for (const struct member_node *node = site->node; node; node = node->parent) {
+		const struct member *member = &node->member;
+		if (!member->is_array)
+			continue;
+		subject.array = node;
+		subject.slack += member->size > member->unit_size ? member->size - member->unit_size
+								  : OPEN_SLACK;
+	}
+	vector_push(&touches->subjects, subject);
+	map_put(&touches->subject_numbers, (uintptr_t)key, touches->subjects.count);
+	return (uint32_t)touches->subjects.count - 1;
+}
+
+static uint32_t accessor_of(struct touches *touches, const struct profile_site *site)
+{
+	uint64_t number = map_get(&touches->accessor_numbers, (uintptr_t)site);
+	if (number)
+		return (uint32_t)number - 1;
+	vector_push(&touches->accessors,
+		    (struct accessor){ site, subject_of(touches, site), is_written(site) });
+	map_put(&touches->accessor_numbers, (uintptr_t)site, touches->accessors.count);
+	return (uint32_t)touches->accessors.count - 1;
+}
+
+/* No register counts as 0. False if the sample lacks it. */
+static bool read_register(const struct sample *sample, sampled_register number, uint64_t *value)
+{
+	*value = 0;
+	if (number == SAMPLED_REGISTER_NONE)
+		return true;
+	if (number >= ARRAY_SIZE(sample->registers) || !(sample->register_mask >> number & 1))
+		return false;
+	*value = sample->registers[number];
+	return true;
+}
+
+/* 0 if it cannot be known. */
+static uint64_t address_of(const struct sample *sample, const struct placed_sample *placed)
+{
+	if (sample->data_address)
+		return sample->data_address;
+	if (!placed->origin.access || placed->origin.is_one_of_several)
+		return 0;
+	const struct address_expression *expression = &placed->origin.access->address;
+	if (expression->form == ADDRESS_IMAGE)
+		return placed->load_bias + (uint64_t)expression->displacement;
+	uint64_t base, index;
+	if (expression->form != ADDRESS_REGISTERS || expression->is_overwritten ||
+	    !read_register(sample, expression->base, &base) ||
+	    !read_register(sample, expression->index, &index))
+		return 0;
+	if (expression->index_is_narrow)
+		index = expression->index_is_signed ? (uint64_t)(int32_t)index : (uint32_t)index;
+	return base + index * expression->scale + (uint64_t)expression->displacement;
+}
+
+/* An idle processor runs thread 0, whichever processor it is. */
+static uint64_t thread_of(const struct context *context)
+{
+	return context->tid ?: (UINT64_C(1) << 32) + context->cpu;
+}
+
+static uint64_t object_of(const struct profile_site *site, uint64_t address)
+{
+	return address - (site->type && site->access ? site->access->offset : 0);
+}
+
+static void feed(const struct replay *replay, const struct sample *sample,
+		 const struct placed_sample *placed, struct data_location data)
+{
+	struct touches *touches = replay->touches;
+	const struct profile_site *site = placed->site;
+	uint32_t number = accessor_of(touches, site);
+	const struct accessor *accessor = &touches->accessors.items[number];
+	struct touch touch = {
+		.place = map_mix(data.memory,
+				 data.address / touches->profile->recording.cache_line_size),
+		.address = data.address,
+		.thread = thread_of(&sample->context),
+		.size = site->access ? MAX(site->access->size, 1) : 1,
+		.subject = accessor->subject,
+		.cpu = sample->context.cpu,
+		.is_write = accessor->is_write ||
+			    (data_source_access(sample->context.data_source) & ACCESS_WRITE),
+		.accessor = number,
+		.event = placed->event,
+		.tid = sample->context.tid,
+		.comm = sample->context.comm,
+		.period = sample->period,
+		.weight = sample->weight,
+		.data_source = sample->context.data_source,
+	};
+	overlap_detector_touch(replay->lines, &touch);
+	if (!replay->objects || !site->type || !site->node->parent ||
+	    touches->subjects.items[touch.subject].array)
+		return;
+	touch.place =
+		map_mix(data.memory, map_mix(site->type->identity, object_of(site, data.address)));
+	overlap_detector_touch(replay->objects, &touch);
+}
+
+static void visit(void *context, const struct sample *sample)
+{
+	const struct replay *replay = context;
+	overlap_detector_tick(replay->lines, thread_of(&sample->context), sample->time);
+	if (replay->objects)
+		overlap_detector_tick(replay->objects, thread_of(&sample->context), sample->time);
+	replay->touches->is_usable |=
+		sample->time && (sample->data_address || sample->register_mask);
+	struct placed_sample placed;
+	if (!profile_place_sample(replay->touches->profile, sample, &placed))
+		return;
+	replay->touches->samples++;
+	enum reason reason = placed.site->reason;
+	if (!sample->time || reason == REASON_STACK || reason == REASON_TABLE ||
+	    reason == REASON_NOT_MEMORY)
+		return;
+	uint64_t address = address_of(sample, &placed);
+	if (!address)
+		return;
+	replay->touches->addressed_samples++;
+	feed(replay, sample, &placed, sample_locate(sample, address));
+}
+
+struct error *touches_replay(struct touches *touches, struct profile *profile,
+			     struct overlap_detector *lines, struct overlap_detector *objects)
+{
+	touches->profile = profile;
+	return recording_replay(&profile->recording, visit,
+				&(struct replay){ touches, lines, objects });
+}
+
+enum sharing_scope touches_scope(const struct touches *touches, const struct touch *a,
+				 const struct touch *b)
+{
+	if (object_of(touches_site(touches, a), a->address) >
+	    object_of(touches_site(touches, b), b->address))
+		return touches_scope(touches, b, a);
+	const struct profile_site *low = touches_site(touches, a), *high = touches_site(touches, b);
+	const struct subject *low_subject = &touches->subjects.items[a->subject];
+	const struct subject *high_subject = &touches->subjects.items[b->subject];
+	uint64_t gap = object_of(high, b->address) - object_of(low, a->address);
+	if (!gap)
+		return SCOPE_MEMBERS;
+	if (!low->type)
+		return SCOPE_OBJECTS;
+	if (low->type != high->type)
+		return gap < low->type->size + high_subject->slack ? SCOPE_MEMBERS : SCOPE_OBJECTS;
+	if (*low->type->variable && !low->node->parent)
+		return SCOPE_ELEMENTS;
+	if (gap > high_subject->slack)
+		return SCOPE_OBJECTS;
+	return low_subject->array == high_subject->array ? SCOPE_ELEMENTS : SCOPE_MEMBERS;
+}

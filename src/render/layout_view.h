@@ -1,0 +1,11 @@
+/* What `dtprof layout` prints. */
+#pragma once
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "advice/layout.h"
+
+void layout_view_print_proposals(const struct layout *layout, FILE *stream, bool has_color);
+void layout_view_print_ranking(const struct layout *layout, FILE *stream, bool has_color);
+json_t *layout_view_json(const struct layout *layout);

@@ -1,0 +1,12 @@
+/* What `dtprof sharing` prints. Findings with less than `percent_limit` of the samples are left
+ * out. */
+#pragma once
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "advice/sharing.h"
+
+void sharing_view_print(const struct sharing *sharing, double percent_limit, FILE *stream,
+			bool has_color);
+json_t *sharing_view_json(const struct sharing *sharing, double percent_limit);
