@@ -7,7 +7,7 @@ AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wconversion -Wshadow -Wmissing-pr
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 LDADD = libdtprof.a $(LIBDW_LIBS) $(LIBELF_LIBS) $(XXHASH_LIBS) $(ZSTD_LIBS) $(ZLIB_LIBS) \
-	$(NCURSES_LIBS) $(JANSSON_LIBS) $(CAPSTONE_LIBS) -lZydis -liberty -lm
+	$(NCURSES_LIBS) $(JANSSON_LIBS) -lZydis -liberty -lm
 
 noinst_LIBRARIES = libdtprof.a
 libdtprof_a_SOURCES =
