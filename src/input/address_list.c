@@ -17,7 +17,8 @@ enum { MAX_FIELDS = 4 };
 
 struct fields {
 	const char *text[MAX_FIELDS];
-	size_t count; /* more than MAX_FIELDS if there are too many */
+	size_t count;	/* more than MAX_FIELDS if there are too many */
+	bool has_cells; /* it is a row of a table, in which an empty cell is a missing value */
 };
 
 struct listed_address {
@@ -26,7 +27,7 @@ struct listed_address {
 
 static struct fields split_fields(char *line)
 {
-	struct fields fields = { 0 };
+	struct fields fields = { .has_cells = strcspn(line, ",;|") < strcspn(line, "#") };
 	for (char *rest, *field = strtok_r(line, " \t,;|\"'", &rest); field && field[0] != '#';
 	     field = strtok_r(NULL, " \t,;|\"'", &rest)) {
 		if (fields.count < MAX_FIELDS)
@@ -75,7 +76,7 @@ static bool parse_fields(const struct fields *fields, struct listed_address *ent
 {
 	const char *first = fields->text[0], *second = fields->text[1];
 	entry->count = 1;
-	if (fields->count == 1 || is_from_pmcstat(fields))
+	if ((fields->count == 1 && !fields->has_cells) || is_from_pmcstat(fields))
 		return parse_address(first, &entry->address);
 	if (fields->count != 2)
 		return false;
@@ -143,7 +144,7 @@ struct error *address_list_read(struct tally *tally, struct source *source, cons
 		.site.binary = tally_binary(tally, 0, &identity),
 		.context = { .comm = string_table_intern(&tally->recording->strings, identity.name),
 			     .cpu = CPU_UNKNOWN },
-		.event = tally_event(tally, &(struct event){ .name = "samples" }, 0),
+		.event = tally_event(tally, &(struct event){ .name = UNNAMED_EVENT }, 0),
 	};
 	CLEANUP(line_reader_deinit) struct line_reader lines = { .source = source };
 	return count_lines(tally, &lines, hit);

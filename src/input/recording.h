@@ -11,6 +11,9 @@
 typedef uint32_t binary_index; /* in `binaries` */
 typedef uint32_t event_index;  /* in `events` */
 
+/* The name of the event of an address list, which does not say what was sampled. */
+#define UNNAMED_EVENT "samples"
+
 struct event {
 	const char *name;
 	uint64_t samples, period;

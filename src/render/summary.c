@@ -1,5 +1,7 @@
 #include "render/summary.h"
 
+#include <string.h>
+
 #include "render/figures.h"
 #include "render/format.h"
 
@@ -13,7 +15,7 @@ static void append_samples(const struct profile *profile, size_t event, struct t
 	text_append_format(line, "%s ", format_number(samples).text);
 	if (described->recorded->is_simulated)
 		text_append(line, "simulated ");
-	else
+	else if (strcmp(described->name, UNNAMED_EVENT) != 0)
 		text_append_format(line, "sample%s of ", format_plural(samples));
 	text_append_printable(line, described->name);
 }

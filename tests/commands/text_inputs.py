@@ -91,7 +91,7 @@ class AddressLists(TextInputTest):
 
     def test_a_doubtful_line_is_named_and_never_guessed(self):
         for line in ("0x12g4", "0x1234 1,234", "0x1234 1.5", "0x1234 -1", "main", "0x1234 1 234 567", "0x1" + "0" * 16,
-                     "0x1234 0x10", "@[main]: 3", f"0x1234 {2**60}"):
+                     "0x1234 0x10", "0x1234,", ",900", "0x1234,#N/A", "@[main]: 3", f"0x1234 {2**60}"):
             with self.subTest(line=line):
                 self.save(f"{self.read:#x}\n\n{line}\n")
                 self.assertIn(f'perf.data:3: "{line}"', self.complaint("--binary", self.program))
