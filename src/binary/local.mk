@@ -21,6 +21,7 @@ libdtprof_a_SOURCES += \
 	src/binary/module.c \
 	src/binary/places.c \
 	src/binary/places.h \
+	src/binary/running_kernel.c src/binary/running_kernel.h \
 	src/binary/sections.c \
 	src/binary/slots.c \
 	src/binary/split_units.c \

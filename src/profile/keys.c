@@ -97,21 +97,22 @@ static uint64_t identify_binary(const struct subject *subject)
 
 static uint64_t identify_symbol(const struct subject *subject)
 {
-	const struct profile_site *site = subject->site;
-	if (!site->function || !site->function->name)
+	uint64_t offset;
+	const char *name = site_symbol(subject->site, &offset);
+	if (!name)
 		return identify_binary(subject);
-	return map_mix(identify_binary(subject) + site->function->start,
-		       map_hash_string(site_function_name(site)));
+	return map_mix(identify_binary(subject) + subject->site->address - offset,
+		       map_hash_string(name));
 }
 
 static void describe_place(const struct subject *subject, struct text *text)
 {
-	const struct profile_site *site = subject->site;
-	if (site->function && site->function->name)
-		text_append_format(text, "%s+0x%" PRIx64, site_function_name(site),
-				   site->address - site->function->start);
+	uint64_t offset;
+	const char *name = site_symbol(subject->site, &offset);
+	if (name)
+		text_append_format(text, "%s+0x%" PRIx64, name, offset);
 	else
-		text_append_format(text, "0x%" PRIx64, site->address);
+		text_append_format(text, "0x%" PRIx64, subject->site->address);
 }
 
 static uint64_t identify_place(const struct subject *subject)

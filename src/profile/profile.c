@@ -108,8 +108,9 @@ static void add_hit(struct profile *profile, const struct candidate *candidate)
 	uint64_t key = place_key(profile, &located);
 	struct profile_site *site = map_get_pointer(&profile->sites_by_place, key);
 	if (!site) {
-		if (!selection_takes_symbol(&profile->options.selection,
-					    site_function_name(&located)))
+		const struct selection *selection = &profile->options.selection;
+		if (selection->symbols &&
+		    !selection_takes_symbol(selection, site_function_name(&located)))
 			return;
 		site = arena_copy(&profile->arena, &located, 1, sizeof(located));
 		site->counts = profile_new_counts(profile);
@@ -127,6 +128,8 @@ static struct error *analyse(struct profile *profile, struct profile_binary *bin
 {
 	if (!profile->options.skips_analysis || profile->options.selection.symbols)
 		binary->analysis = analysis_create(binary->identity, &profile->options.analysis);
+	if (binary->identity->kind == BINARY_KERNEL && reason_for_no_facts(binary))
+		binary->running = ARENA_NEW(&profile->arena, struct running_kernel, 1);
 	AUTO_VECTOR(uint64_t) addresses = { 0 };
 	vector_for_each(candidate, candidates) {
 		find_address(binary, candidate);
@@ -198,9 +201,11 @@ void profile_destroy(struct profile *profile)
 {
 	if (!profile)
 		return;
-	for (size_t i = 0; profile->binaries && i < profile->recording.binaries.count; i++)
-		if (profile->binaries[i].analysis)
-			analysis_destroy(profile->binaries[i].analysis);
+	for (size_t i = 0; profile->binaries && i < profile->recording.binaries.count; i++) {
+		analysis_destroy(profile->binaries[i].analysis);
+		if (profile->binaries[i].running)
+			running_kernel_deinit(profile->binaries[i].running);
+	}
 	vector_for_each(type, &profile->types)
 		vector_deinit(&(*type)->sites);
 	vector_deinit(&profile->events);

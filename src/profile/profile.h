@@ -9,6 +9,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "binary/running_kernel.h"
 #include "input/recording.h"
 #include "profile/member_tree.h"
 #include "profile/selection.h"
@@ -23,7 +24,8 @@ struct profile_event {
 
 struct profile_binary {
 	const struct binary_identity *identity;
-	struct analysis *analysis; /* null if no selected sample is in it */
+	struct analysis *analysis;	/* null if no selected sample is in it */
+	struct running_kernel *running; /* for a kernel with no vmlinux; else null */
 };
 
 /* The samples that are put down to one instruction, for one reason. */

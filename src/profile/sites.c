@@ -11,10 +11,22 @@ const char *site_text(const struct profile_site *site, string_id id)
 	return id ? type_table_text(analysis_types(site->binary->analysis), id) : "";
 }
 
+const char *site_symbol(const struct profile_site *site, uint64_t *offset)
+{
+	const struct profile_binary *binary = site->binary;
+	if (binary->running)
+		return running_kernel_function_at(binary->running, binary->identity, site->address,
+						  offset);
+	if (!site->function || !site->function->name)
+		return NULL;
+	*offset = site->address - site->function->start;
+	return site_text(site, site->function->name);
+}
+
 const char *site_function_name(const struct profile_site *site)
 {
-	return site->function && site->function->name ? site_text(site, site->function->name)
-						      : "[unknown]";
+	uint64_t offset;
+	return site_symbol(site, &offset) ?: "[unknown]";
 }
 
 bool site_has_members(const struct profile_site *site)

@@ -5,6 +5,8 @@
 
 /* The text of an id in the site's function, access or source place. */
 const char *site_text(const struct profile_site *site, string_id id);
+/* The name of its function, and its distance from that one's start; null if it is in none. */
+const char *site_symbol(const struct profile_site *site, uint64_t *offset);
 /* "[unknown]" if it is in no function. */
 const char *site_function_name(const struct profile_site *site);
 /* Whether its type is a struct or a union. */

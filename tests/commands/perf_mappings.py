@@ -83,6 +83,18 @@ class Mappings(recordings.RecordingTest):
         self.assertEqual(self.found(), expected)
         self.assertEqual(self.found("comm,dso"), {("renamed", dso): count for dso, count in expected.items()})
 
+    def test_the_running_kernel_names_its_own_functions(self):
+        with open("/proc/kallsyms") as lines:
+            symbols = {line.split()[2]: int(line.split()[0], 16) for line in lines}
+        if not symbols.get("_stext"):
+            self.skipTest("the kernel hides its addresses")
+        text = 0xffffffff9a000000
+        for release, expected in ((os.uname().release, "schedule+0x0"), ("0.1", hex(symbols["schedule"] - symbols["_stext"]))):
+            self.data = PerfData(release=release)
+            self.data.map_range("[kernel.kallsyms]_stext", text, 1 << 26, text, mode=KERNEL)
+            self.data.sample(text + symbols["schedule"] - symbols["_stext"])
+            self.assertEqual(self.found("symoff"), {expected: 1})
+
     def test_a_kernel_at_a_hidden_address_gets_no_types(self):
         self.data.map_range("[kernel.kallsyms]_text", 0, 0, mode=KERNEL)
         self.data.sample(0xffffffff81000000)
