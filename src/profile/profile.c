@@ -7,8 +7,8 @@
 
 /* A hit that the selection takes so far, and the ELF address of its position. */
 struct candidate {
-	const struct hit *hit;
 	uint64_t address;
+	const struct hit *hit;
 	bool is_in_file;
 };
 
@@ -124,25 +124,27 @@ static void add_hit(struct profile *profile, const struct candidate *candidate)
 }
 
 static struct error *analyse(struct profile *profile, struct profile_binary *binary,
-			     const candidate_list *candidates)
+			     candidate_list *candidates)
 {
 	if (!profile->options.skips_analysis || profile->options.selection.symbols)
 		binary->analysis = analysis_create(binary->identity, &profile->options.analysis);
 	if (binary->identity->kind == BINARY_KERNEL && reason_for_no_facts(binary))
 		binary->running = ARENA_NEW(&profile->arena, struct running_kernel, 1);
-	AUTO_VECTOR(uint64_t) addresses = { 0 };
-	vector_for_each(candidate, candidates) {
+	vector_for_each(candidate, candidates)
 		find_address(binary, candidate);
+	/* In this order, each later search and sort runs through memory once. */
+	vector_sort(candidates, compare_leading_key);
+	AUTO_VECTOR(uint64_t) addresses = { 0 };
+	vector_for_each(candidate, candidates)
 		if (candidate->is_in_file)
 			vector_push(&addresses, candidate->address);
-	}
 	return addresses.count
 		       ? analysis_require(binary->analysis, addresses.items, addresses.count)
 		       : NULL;
 }
 
 static struct error *join_binary(struct profile *profile, struct profile_binary *binary,
-				 const candidate_list *candidates)
+				 candidate_list *candidates)
 {
 	if (!candidates->count ||
 	    !selection_takes_binary(&profile->options.selection, binary->identity))
