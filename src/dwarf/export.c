@@ -29,13 +29,6 @@ void source_type_display_name(struct source_type *type, struct text *name)
 	text_append(name, text_string(&declarator.suffix));
 }
 
-static struct source_type *innermost_element(struct source_type *type)
-{
-	while (type->kind == SOURCE_ARRAY)
-		type = source_type_target(type);
-	return type;
-}
-
 static uint32_t power_of_two_in(uint64_t size)
 {
 	return size ? (uint32_t)MIN(size & -size, MAX_NATURAL_ALIGNMENT) : 1;
@@ -94,7 +87,7 @@ static struct member export_field(struct source_type *record, struct source_fiel
 				  struct type_table *table, unsigned depth)
 {
 	struct source_type *type = source_field_type(record, field);
-	struct source_type *element = innermost_element(type);
+	struct source_type *element = source_type_element(type);
 	struct member member = {
 		.name = string_table_intern(&table->strings, field->name),
 		.offset = field->offset,

@@ -2,7 +2,8 @@
 
 #include <limits.h>
 
-#include "dwarf/reader.h"
+#include "dwarf/signature.h"
+#include "dwarf/unit_index.h"
 
 /* Inlining nests scopes far deeper than anything else in DWARF. */
 enum { MAX_SCOPE_DEPTH = 512, MAX_VARIABLE_PLACES = 1 << 21 };
@@ -148,6 +149,8 @@ bool function_info_read(struct function_info *info, struct debug_reader *reader,
 	if (!debug_reader_function_die(reader, address, &die))
 		return false;
 	info->function = source_type_from_die(reader, &die);
+	info->language = reader->unit->language;
+	info->has_own_result = source_type_signature(info->function)->follows_abi;
 
 	struct scope scope = { .die = &die };
 	read_scope_ranges(info, &scope);

@@ -33,6 +33,8 @@ struct mention {
 struct function_info {
 	struct source_type *function;
 	uint64_t entry;
+	enum language language;
+	bool has_own_result; /* a clone may have been made to return nothing */
 	VECTOR(struct code_range) ranges, scope_ranges;
 	VECTOR(struct variable_place) variables;
 	VECTOR(struct mention) mentions;

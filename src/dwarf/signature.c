@@ -69,6 +69,7 @@ const struct signature *source_type_signature(struct source_type *function)
 	Dwarf_Die die = function->die, origin;
 	uint64_t entry;
 	bool has_code = find_entry(&die, &entry);
+	signature->is_defined_here = has_code;
 	signature->result = source_type_of(reader, &die);
 	signature->never_returns = dwarf_hasattr_integrate(&die, DW_AT_noreturn);
 	signature->follows_abi = follows_abi(function, has_code ? &entry : NULL);

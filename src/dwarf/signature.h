@@ -15,7 +15,7 @@ struct signature {
 	struct source_type *result;
 	struct parameter *parameters;
 	uint32_t parameter_count;
-	bool never_returns;
+	bool never_returns, is_defined_here;
 	/* False where the compiler was free to pass arguments as it liked, as to a clone. */
 	bool follows_abi;
 };

@@ -161,7 +161,7 @@ static struct source_type *convert_by_tag(struct debug_reader *reader, Dwarf_Die
 		return convert_record(reader, die, depth);
 	case DW_TAG_subroutine_type:
 	case DW_TAG_subprogram:
-		return new_type(reader, die, SOURCE_FUNCTION);
+		return new_sized_type(reader, die, SOURCE_FUNCTION, 0);
 	default:
 		return void_type(reader);
 	}

@@ -72,6 +72,14 @@ struct source_type *source_type_target(struct source_type *type);
 struct source_field *source_type_fields(struct source_type *type, uint32_t *count);
 struct source_type *source_field_type(struct source_type *record, struct source_field *field);
 
+/* The type itself, unless it is an array. */
+static inline struct source_type *source_type_element(struct source_type *type)
+{
+	while (type->kind == SOURCE_ARRAY)
+		type = source_type_target(type);
+	return type;
+}
+
 /* The bytes that a field takes; for a type that is only declared, all up to the next field. */
 uint64_t source_field_size(struct source_type *record, struct source_field *field);
 /* Whether two types, perhaps of two units, mean the same. */

@@ -1,0 +1,197 @@
+#include "flow/candidates.h"
+
+#include "flow/linkage.h"
+#include "flow/place.h"
+#include "flow/statics.h"
+
+/* How many sums are looked through; and how many elements before an array its constant can be. */
+enum { MAX_DETOURS = 6, MAX_LEAD = 4 };
+
+struct gathering {
+	struct candidates *candidates;
+	const struct procedure *procedure;
+	position at;
+};
+
+/* How the term differs from the value that is being looked at. */
+struct detour {
+	int64_t offset, anchor;
+	struct indexing index;
+	uint8_t length;
+};
+
+static void add(const struct gathering *gathering, struct candidate candidate,
+		const struct detour *detour)
+{
+	struct candidates *candidates = gathering->candidates;
+	struct claim *claim = &candidate.claim;
+	if (claim->kind == CLAIM_NONE || candidates->count == MAX_CANDIDATES ||
+	    (claim->kind == CLAIM_NUMBER && detour->length))
+		return;
+	claim->offset = wrapping_sum(claim->offset, detour->offset);
+	claim->index = indexing_join(claim->index, detour->index);
+	candidate.detours = detour->length;
+	bool is_near = claim->offset < (int64_t)SOURCE_MAX_SIZE &&
+		       claim->offset > -(int64_t)SOURCE_MAX_SIZE;
+	if (is_near || claim->kind != CLAIM_POINTER)
+		candidates->items[candidates->count++] = candidate;
+}
+
+/* The frame is one value with many objects, and none of them is an element of an array. */
+static bool is_in_frame_object(const struct statement *statement, const struct detour *detour)
+{
+	const struct claim *claim = &statement->claim;
+	if (claim->kind != CLAIM_POINTER)
+		return false;
+	uint64_t offset = (uint64_t)wrapping_sum(claim->offset, detour->offset);
+	if (statement->piece_size)
+		return offset - statement->piece_offset < statement->piece_size;
+	uint64_t lead = detour->index.is_free ? MAX_LEAD * detour->index.stride : 0;
+	return offset + lead < claim->type->size + lead;
+}
+
+static void add_statements(const struct gathering *gathering, value_id id,
+			   const struct detour *detour)
+{
+	const struct procedure *procedure = gathering->procedure;
+	claims_for_each_statement(statement, &procedure->claims, id) {
+		if (id == ROOT_FRAME && !is_in_frame_object(statement, detour))
+			continue;
+		enum standing standing = claims_standing(&procedure->claims, &procedure->graph,
+							 statement, gathering->at);
+		if (!statement->is_spill || standing == STANDING_LIVE)
+			add(gathering,
+			    (struct candidate){ statement->claim, standing, statement->depth, 0 },
+			    detour);
+	}
+}
+
+static void add_statics(const struct gathering *gathering, value_id root,
+			const struct detour *detour)
+{
+	struct claim claims[MAX_STATICS];
+	size_t count = statics_find(gathering->procedure, term_of(root, detour->offset),
+				    detour->index, detour->anchor, claims);
+	struct detour rest = { .index = detour->index, .length = detour->length };
+	for (size_t i = 0; i < count; i++)
+		add(gathering, (struct candidate){ claims[i], STANDING_DEFINITION, 0, 0 }, &rest);
+}
+
+static bool is_known_pointer(const struct procedure *procedure, value_id id)
+{
+	if (id < ROOT_COUNT || procedure_definition(procedure, id)->kind == CLAIM_POINTER)
+		return true;
+	claims_for_each_statement(statement, &procedure->claims, id)
+		if (statement->claim.kind == CLAIM_POINTER)
+			return true;
+	return false;
+}
+
+static void gather(const struct gathering *gathering, value_id id, struct detour detour);
+
+static void gather_beside(const struct gathering *gathering, value_id base, value_id index,
+			  struct detour detour)
+{
+	const struct procedure *procedure = gathering->procedure;
+	const struct value *value = procedure_value(procedure, index);
+	/* A pointer less a pointer is a number, and so is what is added to an address. */
+	if (value->kind == VALUE_SCALED && value->constant == -1 &&
+	    is_known_pointer(procedure, value->left))
+		return;
+	if (index == ROOT_IMAGE || index == ROOT_FRAME)
+		return;
+	const struct progression *progression = &procedure->progressions[index];
+	detour.offset = wrapping_sum(detour.offset, progression->start);
+	detour.index = indexing_join(detour.index, progression->index);
+	detour.length++;
+	gather(gathering, base, detour);
+}
+
+static void gather(const struct gathering *gathering, value_id id, struct detour detour)
+{
+	const struct procedure *procedure = gathering->procedure;
+	const struct value *value = procedure_value(procedure, id);
+	add_statements(gathering, id, &detour);
+	if (value->kind == VALUE_ROOT || value->kind == VALUE_IMPORT)
+		add_statics(gathering, id, &detour);
+	else
+		add(gathering,
+		    (struct candidate){ *procedure_definition(procedure, id), STANDING_DEFINITION,
+					0, 0 },
+		    &detour);
+	if (value->kind != VALUE_SUM || detour.length == MAX_DETOURS)
+		return;
+	detour.anchor = value->constant;
+	gather_beside(gathering, value->left, value->right, detour);
+	gather_beside(gathering, value->right, value->left, detour);
+}
+
+void candidates_gather(struct candidates *candidates, const struct procedure *procedure,
+		       struct term term, position at)
+{
+	struct gathering gathering = { candidates, procedure, at };
+	struct detour detour = { .offset = term.offset };
+	candidates->count = 0;
+	if (term.value == UNDEFINED)
+		return;
+	gather(&gathering, term.value, detour);
+	/* Where addresses are fixed, the constant can be the array and all the rest its index. */
+	if (term.value >= ROOT_COUNT &&
+	    linkage_is_image_address(&procedure->code, term_of(ROOT_ZERO, term.offset)))
+		gather_beside(&gathering, ROOT_IMAGE, term.value, detour);
+}
+
+int candidate_cost(const struct candidate *candidate)
+{
+	static const int costs[] = {
+		[STANDING_LIVE] = 0,   [STANDING_DEFINITION] = 20, [STANDING_EARLIER] = 30,
+		[STANDING_LATER] = 40, [STANDING_ELSEWHERE] = 80,
+	};
+	return costs[candidate->standing] + 5 * candidate->detours;
+}
+
+/* Whether the claim says anything of members, and points at a whole object. */
+static int cost_of_shape(const struct claim *claim)
+{
+	if (claim->kind != CLAIM_POINTER)
+		return claim->kind == CLAIM_VTABLE ? 0 : 400;
+	struct source_type *element = source_type_element(claim->type);
+	if (element->kind == SOURCE_VOID || element->is_incomplete)
+		return 300;
+	bool is_inside = (uint64_t)claim->offset < claim->type->size;
+	bool is_at_element = element->size && claim->offset % (int64_t)element->size == 0;
+	return (source_type_is_record(element) ? 0 : 70) + (is_inside ? 0 : 35) +
+	       (is_inside || is_at_element ? 0 : 35);
+}
+
+static bool encloses(const struct claim *outer, const struct claim *inner)
+{
+	return outer->kind == CLAIM_POINTER && outer->type->size > inner->type->size &&
+	       outer->offset >= 0 && inner->offset >= 0 &&
+	       place_holds(outer->type, (uint64_t)outer->offset, inner->type,
+			   (uint64_t)inner->offset);
+}
+
+struct claim candidates_best(const struct procedure *procedure, struct term term, position at)
+{
+	struct candidates all;
+	candidates_gather(&all, procedure, term, at);
+	const struct candidate *best = NULL;
+	int lowest = 0;
+	for (const struct candidate *each = all.items; each < all.items + all.count; each++) {
+		int cost = candidate_cost(each) + cost_of_shape(&each->claim);
+		if (!best || cost < lowest ||
+		    (cost == lowest && each->claim.type && best->claim.type &&
+		     each->claim.type->size > best->claim.type->size)) {
+			best = each;
+			lowest = cost;
+		}
+	}
+	if (!best)
+		return (struct claim){ 0 };
+	for (const struct candidate *each = all.items; each < all.items + all.count; each++)
+		if (best->claim.kind == CLAIM_POINTER && each->standing <= STANDING_EARLIER &&
+		    encloses(&each->claim, &best->claim))
+			best = each;
+	return best->claim;
+}

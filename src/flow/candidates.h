@@ -1,0 +1,27 @@
+/* Gathers the claims that bear on a term at one instruction. */
+#pragma once
+
+#include "flow/procedure.h"
+
+/* The claim's offset and index are those of the term. */
+struct candidate {
+	struct claim claim;
+	enum standing standing;
+	uint16_t depth;	 /* of its variable's scope */
+	uint8_t detours; /* sums between the term and the value that has the claim */
+};
+
+enum { MAX_CANDIDATES = 64 };
+
+struct candidates {
+	struct candidate items[MAX_CANDIDATES];
+	size_t count;
+};
+
+void candidates_gather(struct candidates *candidates, const struct procedure *procedure,
+		       struct term term, position at);
+/* What a candidate's evidence costs it, before the question whether an access fits. */
+int candidate_cost(const struct candidate *candidate);
+
+/* The one claim that best says what the term points to, or is. */
+struct claim candidates_best(const struct procedure *procedure, struct term term, position at);

@@ -1,0 +1,111 @@
+#include "flow/claims.h"
+
+#include <string.h>
+
+/* Each access looks through these, so they bound the work. The frame has a statement a variable. */
+enum { MAX_STATEMENTS = 48, MAX_FRAME_STATEMENTS = 2048, MAX_SPANS = 128 };
+
+void claims_reset(struct claims *claims, size_t value_count)
+{
+	vector_reserve(&claims->of_values, value_count);
+	memset(claims->of_values.items, 0, value_count * sizeof(*claims->of_values.items));
+	claims->statements.count = claims->spans.count = 0;
+	map_deinit(&claims->numbers);
+	map_deinit(&claims->array_elements);
+}
+
+void claims_deinit(struct claims *claims)
+{
+	vector_deinit(&claims->of_values);
+	vector_deinit(&claims->statements);
+	vector_deinit(&claims->spans);
+	map_deinit(&claims->numbers);
+	map_deinit(&claims->array_elements);
+}
+
+static uint64_t key_of(value_id id, const struct statement *statement)
+{
+	const struct claim *claim = &statement->claim;
+	/* Objects that share a slot keep their own names. */
+	bool is_object = claim->origin == ORIGIN_OBJECT;
+	const uint64_t parts[] = {
+		(uint64_t)id << 8 | (uint64_t)claim->kind << 1 | statement->is_spill,
+		(uintptr_t)claim->type,
+		(uint64_t)claim->offset,
+		claim->index.stride,
+		statement->piece_offset + statement->piece_size,
+		is_object ? map_hash_string(claim->provenance.name ?: "") : 0,
+	};
+	return map_hash(parts, sizeof(parts));
+}
+
+static void add_span(struct claims *claims, struct statement *statement, position first,
+		     position last)
+{
+	struct span *newest =
+		statement->first_span ? &claims->spans.items[statement->first_span - 1] : NULL;
+	if (newest && first <= newest->last + 1 && newest->first <= last + 1) {
+		newest->first = MIN(newest->first, first);
+		newest->last = MAX(newest->last, last);
+	} else if (statement->span_count < MAX_SPANS) {
+		vector_push(&claims->spans, (struct span){ first, last, statement->first_span });
+		statement->first_span = (uint32_t)claims->spans.count;
+		statement->span_count++;
+	}
+}
+
+bool claims_state(struct claims *claims, struct term term, struct statement statement,
+		  position first, position last)
+{
+	if (term.value < ROOT_COUNT && term.value != ROOT_FRAME && term.value != ROOT_CURRENT_TASK)
+		return false;
+	statement.claim.offset = wrapping_difference(statement.claim.offset, term.offset);
+	uint64_t key = key_of(term.value, &statement);
+	uint32_t number = (uint32_t)map_get(&claims->numbers, key);
+	bool is_new = !number;
+	if (is_new) {
+		struct value_claims *own = &claims->of_values.items[term.value];
+		if (own->statement_count ==
+		    (term.value == ROOT_FRAME ? MAX_FRAME_STATEMENTS : MAX_STATEMENTS))
+			return false;
+		statement.next = own->first_statement;
+		statement.first_span = statement.span_count = 0;
+		vector_push(&claims->statements, statement);
+		own->first_statement = number = (uint32_t)claims->statements.count;
+		own->statement_count++;
+		map_put(&claims->numbers, key, number);
+	}
+	if (first != NOWHERE)
+		add_span(claims, claims_statement(claims, number), first, last);
+	return is_new;
+}
+
+enum standing claims_standing(const struct claims *claims, const struct graph *graph,
+			      const struct statement *statement, position at)
+{
+	enum standing best = STANDING_ELSEWHERE;
+	for (uint32_t number = statement->first_span; number;) {
+		const struct span *span = &claims->spans.items[number - 1];
+		number = span->next;
+		if (span->first <= at && at <= span->last)
+			return STANDING_LIVE;
+		if (best == STANDING_EARLIER)
+			continue;
+		if (graph_dominates(graph, span->first, at) ||
+		    graph_dominates(graph, span->last, at))
+			best = STANDING_EARLIER;
+		else if (graph_dominates(graph, at, span->first))
+			best = STANDING_LATER;
+	}
+	return best;
+}
+
+void claims_note_array_of(struct claims *claims, const struct source_type *element)
+{
+	map_put(&claims->array_elements, (uintptr_t)element->unaliased, true);
+}
+
+bool claims_has_array_of(const struct claims *claims, const struct source_type *element)
+{
+	return map_get(&claims->array_elements, (uintptr_t)element->unaliased);
+}

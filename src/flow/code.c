@@ -1,0 +1,86 @@
+#include "flow/code.h"
+
+#include "flow/transfer.h"
+
+bool code_decode_next(const struct code *code, uint64_t *address, uint64_t end,
+		      struct instruction *instruction)
+{
+	size_t size;
+	const uint8_t *bytes =
+		*address < end ? binary_bytes_at(code->binary, *address, &size) : NULL;
+	if (!bytes || !size)
+		return false;
+	code->arch->decode(bytes, MIN(size, end - *address), *address, instruction);
+	*address += instruction->length;
+	return true;
+}
+
+static bool decode_range(struct code *code, struct code_range range)
+{
+	size_t size;
+	const uint8_t *bytes = binary_bytes_at(code->binary, range.start, &size);
+	size = bytes ? MIN(size, range.end - range.start) : 0;
+	for (size_t done = 0; done < size; done += vector_last(&code->instructions)->length) {
+		if (code->instructions.count == MAX_INSTRUCTIONS)
+			return false;
+		vector_reserve(&code->instructions, code->instructions.count + 1);
+		code->arch->decode(bytes + done, size - done, range.start + done,
+				   &code->instructions.items[code->instructions.count++]);
+	}
+	return true;
+}
+
+static bool decode_ranges(struct code *code, const struct symbol *function)
+{
+	struct code_range own = { function->address, function->address + function->size };
+	AUTO_VECTOR(struct code_range) ranges = { 0 };
+	vector_push(&ranges, own);
+	vector_for_each(range, &code->info.ranges)
+		if (range->end <= own.start || range->start >= own.end)
+			vector_push(&ranges, *range);
+	vector_sort(&ranges, compare_leading_key);
+	uint64_t done = 0;
+	vector_for_each(range, &ranges) {
+		if (range->start < done || range->end < range->start)
+			continue;
+		if (!decode_range(code, *range))
+			return false;
+		done = range->end;
+	}
+	return true;
+}
+
+bool code_read(struct code *code, const struct symbol *function)
+{
+	code->instructions.count = code->transfers.count = 0;
+	bool is_described = function_info_read(&code->info, code->reader, function->address);
+	if (!decode_ranges(code, function))
+		return false;
+	code->entry = is_described ? code_position_of(code, code->info.entry) : NOWHERE;
+	if (code->entry == NOWHERE)
+		code->entry = code_position_of(code, function->address);
+	transfers_find(code);
+	return true;
+}
+
+void code_deinit(struct code *code)
+{
+	function_info_deinit(&code->info);
+	vector_deinit(&code->instructions);
+	vector_deinit(&code->transfers);
+}
+
+position code_position_from(const struct code *code, uint64_t address)
+{
+	if (!address)
+		return 0;
+	return (position)sorted_count_up_to(code->instructions.items, code->instructions.count,
+					    sizeof(struct instruction), address - 1);
+}
+
+position code_position_of(const struct code *code, uint64_t address)
+{
+	position at = code_position_from(code, address);
+	return at < code_end(code) && code->instructions.items[at].address == address ? at
+										      : NOWHERE;
+}

@@ -1,0 +1,64 @@
+#include "flow/contents.h"
+
+#include "base/text.h"
+
+static struct claim contents_of_scalar(struct source_type *type, struct provenance holder)
+{
+	if (type->kind == SOURCE_INTEGER || type->kind == SOURCE_FLOAT)
+		return (struct claim){ .kind = CLAIM_NUMBER, .type = type, .provenance = holder };
+	if (type->kind != SOURCE_POINTER)
+		return (struct claim){ 0 };
+	holder.indirections = (uint8_t)MIN(holder.indirections + 1, UINT8_MAX);
+	return (struct claim){ .kind = CLAIM_POINTER,
+			       .type = source_type_target(type),
+			       .provenance = holder };
+}
+
+/* A class shares its vtable with the base at its start, and has the most functions in it. */
+static struct source_type *owner_of_vtable(const struct place *place)
+{
+	unsigned level = place->depth - 1U;
+	while (level && place->levels[level - 1].field->role == MEMBER_BASE &&
+	       !place->levels[level - 1].field->offset)
+		level--;
+	return place->levels[level].record;
+}
+
+/* Rust's Vec keeps a pointer to bytes, and names the elements' type only as an argument. */
+static struct source_type *element_of_raw_vector(const struct place *place)
+{
+	for (unsigned i = place->depth; i--;) {
+		struct source_type *record = place->levels[i].record;
+		if (record->language == LANGUAGE_RUST && record->name &&
+		    text_starts_with(record->name, "RawVec<"))
+			return source_type_argument(record);
+	}
+	return NULL;
+}
+
+struct claim contents_of_place(const struct place *place, struct provenance holder)
+{
+	if (!place->content)
+		return (struct claim){ 0 };
+	if (place->depth && place->levels[place->depth - 1].field->role == MEMBER_VTABLE_POINTER)
+		return (struct claim){ .kind = CLAIM_VTABLE, .type = owner_of_vtable(place) };
+	const struct level *named = place_named_level(place);
+	if (named)
+		holder = (struct provenance){ .name = named->field->name,
+					      .owner = named->record->name ? named->record
+									   : place->root };
+	struct claim claim = contents_of_scalar(place->content, holder);
+	if (claim.kind == CLAIM_POINTER && claim.type->size == 1)
+		claim.type = element_of_raw_vector(place) ?: claim.type;
+	return claim;
+}
+
+struct claim contents_of_piece(struct source_type *type, uint64_t offset, struct provenance holder)
+{
+	if (!source_type_is_record(type) && type->kind != SOURCE_ARRAY)
+		return offset ? (struct claim){ 0 } : contents_of_scalar(type, holder);
+	struct place place;
+	if (!place_locate(&place, type, offset, &(struct probe){ .size = sizeof(uint64_t) }))
+		return (struct claim){ 0 };
+	return contents_of_place(&place, holder);
+}

@@ -1,0 +1,18 @@
+/* Which general registers a call's arguments and results are in. */
+#pragma once
+
+#include "flow/claims.h"
+
+struct passing {
+	struct claim claim;
+	register_id id;
+};
+
+enum { MAX_PASSINGS = 16 };
+
+/* It stops at the first argument whose passing is in doubt. */
+size_t convention_arguments(const struct arch *arch, struct source_type *function,
+			    struct passing passings[MAX_PASSINGS]);
+/* What the result register of this number holds. */
+struct claim convention_result(const struct arch *arch, struct source_type *function,
+			       const char *name, unsigned number);

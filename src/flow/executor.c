@@ -1,0 +1,313 @@
+#include "flow/executor.h"
+
+#include "flow/linkage.h"
+
+/* A realigned stack pointer is an unknown way below the CFA. This stands for that distance. */
+enum { REALIGNMENT_GAP = 1 << 28 };
+
+struct step {
+	struct executor *executor;
+	struct values *values;
+	const struct instruction *instruction;
+	struct operands *operands;
+	position at;
+};
+
+void executor_deinit(struct executor *executor)
+{
+	vector_deinit(&executor->slots);
+	vector_deinit(&executor->state);
+	vector_deinit(&executor->changes);
+	vector_deinit(&executor->exposed);
+}
+
+static size_t slots_below(const struct executor *executor, int64_t offset)
+{
+	size_t low = 0, high = executor->slots.count;
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+		if (executor->slots.items[middle] < offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+holder_id executor_slot_at(const struct executor *executor, int64_t offset)
+{
+	size_t number = slots_below(executor, offset);
+	if (number == executor->slots.count || executor->slots.items[number] != offset)
+		return NO_HOLDER;
+	return (holder_id)(REGISTER_COUNT + number);
+}
+
+static void set_at(struct executor *executor, holder_id holder, struct term term, position at)
+{
+	executor->state.items[holder] = term;
+	if (holder < FIRST_TEMPORARY || holder >= REGISTER_COUNT)
+		vector_push(&executor->changes, (struct change){ term, at, holder });
+}
+
+static void set(const struct step *step, holder_id holder, struct term term)
+{
+	set_at(step->executor, holder, term, step->at + 1);
+}
+
+static struct term fresh(const struct step *step, enum value_kind kind)
+{
+	return values_add(step->values, (struct value){ .kind = kind, .at = step->at });
+}
+
+/* An absent operand is 0. */
+static struct term get(const struct step *step, register_id id)
+{
+	if (id == NO_REGISTER)
+		return term_of(ROOT_ZERO, 0);
+	if (step->executor->state.items[id].value == UNDEFINED)
+		set_at(step->executor, id, fresh(step, VALUE_OPAQUE), step->at);
+	return step->executor->state.items[id];
+}
+
+static struct term address_of(const struct step *step)
+{
+	const struct memory_operand *memory = &step->instruction->memory;
+	struct values *values = step->values;
+	struct term base = get(step, memory->base);
+	if (memory->is_image_address)
+		base.value = ROOT_IMAGE;
+	if (memory->index != NO_REGISTER) {
+		struct term index = get(step, memory->index);
+		if (memory->index_is_narrow)
+			index = values_narrow(values, index, 4, memory->index_is_signed);
+		if (memory->scale > 1)
+			values_note_use(values, index.value, USE_INTEGER);
+		if (memory->scale > 1 || memory->index_is_narrow)
+			values_note_use(values, base.value, USE_ADDRESS);
+		base = values_sum(values, base, values_scale(values, index, memory->scale));
+	}
+	values_note_use(values, base.value, USE_ADDRESS);
+	if (memory->segment != SEGMENT_NONE) {
+		value_id segment = memory->segment == SEGMENT_THREAD ? ROOT_THREAD : ROOT_PER_CPU;
+		base = values_sum(values, base, term_of(segment, 0));
+	}
+	return term_plus(base, memory->displacement);
+}
+
+static struct term load(const struct step *step, const struct operation *operation)
+{
+	struct executor *executor = step->executor;
+	struct term address = term_plus(step->operands->address, operation->immediate), loaded;
+	bool is_wide = operation->width >= SLOT_SIZE;
+	holder_id slot = is_wide && address.value == ROOT_FRAME
+				 ? executor_slot_at(executor, address.offset)
+				 : NO_HOLDER;
+	if (slot != NO_HOLDER && executor->state.items[slot].value != UNDEFINED &&
+	    values_get(step->values, executor->state.items[slot].value)->kind != VALUE_OPAQUE)
+		return executor->state.items[slot];
+	if (is_wide && linkage_load(executor->code, step->values, address, &loaded))
+		return loaded;
+	loaded = values_add(step->values, (struct value){ .kind = VALUE_LOAD,
+							  .address = address,
+							  .at = step->at,
+							  .width = operation->width,
+							  .is_signed = operation->is_signed });
+	if (slot != NO_HOLDER)
+		set_at(executor, slot, loaded, step->at);
+	return loaded;
+}
+
+static void store(const struct step *step, int64_t offset, unsigned width, struct term term)
+{
+	struct executor *executor = step->executor;
+	struct term address = term_plus(step->operands->address, offset);
+	if (!(step->instruction->memory.access & ACCESS_READ))
+		step->operands->data[offset != 0] = term;
+	if (address.value != ROOT_FRAME)
+		return;
+	for (size_t i = slots_below(executor, wrapping_sum(address.offset, 1 - SLOT_SIZE));
+	     i < executor->slots.count &&
+	     executor->slots.items[i] < wrapping_sum(address.offset, width);
+	     i++) {
+		bool is_whole = executor->slots.items[i] == address.offset && width >= SLOT_SIZE &&
+				term.value != UNDEFINED;
+		set(step, (holder_id)(REGISTER_COUNT + i),
+		    is_whole ? term : fresh(step, VALUE_OPAQUE));
+	}
+}
+
+static struct term choose(const struct step *step, const struct operation *operation)
+{
+	struct values *values = step->values;
+	register_id choices[] = { operation->left, operation->right };
+	uint32_t first = (uint32_t)values->inputs.count;
+	for (size_t i = 0; i < ARRAY_SIZE(choices); i++) {
+		struct term term = choices[i] == NO_REGISTER
+					   ? term_of(ROOT_ZERO, operation->immediate)
+					   : get(step, choices[i]);
+		vector_push(&values->inputs, (struct merge_input){ term, step->at, false });
+	}
+	return values_merge(values, step->at, first);
+}
+
+static void note_bits(const struct step *step, struct term term, const struct operation *operation)
+{
+	if (term.value < ROOT_COUNT)
+		return;
+	/* Where a result is stored back, the bits that a mask clears are the ones that count. */
+	uint64_t bits = (uint64_t)operation->immediate;
+	bool clears = operation->kind == OP_MASK &&
+		      __builtin_popcountll(bits) > 4 * MIN(operation->width, sizeof(bits));
+	values_get(step->values, values_widest(step->values, term.value))->chosen_bits |=
+		clears ? ~bits : bits;
+}
+
+static struct term mask(const struct step *step, const struct operation *operation)
+{
+	struct term term = get(step, operation->left);
+	if (term.value == ROOT_FRAME &&
+	    operation->result == step->executor->code->arch->stack_pointer)
+		return term_of(ROOT_FRAME,
+			       wrapping_sum(term.offset, -REALIGNMENT_GAP) & operation->immediate);
+	note_bits(step, term, operation);
+	if (operation->immediate >= 0)
+		values_note_use(step->values, term.value, USE_INTEGER);
+	return values_mask(step->values, term, operation->immediate);
+}
+
+static struct term compute(const struct step *step, const struct operation *operation)
+{
+	struct term left = get(step, operation->left), right = get(step, operation->right);
+	struct values *values = step->values;
+	enum use use = operation->kind == OP_COMPUTE_FLOAT ? USE_FLOAT : USE_INTEGER;
+	bool is_shuffle = operation->kind == OP_COMPUTE && operation->width > SLOT_SIZE;
+	if (!is_shuffle) {
+		values_note_use(values, left.value, use);
+		values_note_use(values, right.value, use);
+	}
+	if (operation->kind == OP_MULTIPLY && right.value == ROOT_ZERO)
+		return values_scale(values, left, right.offset);
+	if (operation->kind == OP_MULTIPLY && left.value == ROOT_ZERO)
+		return values_scale(values, right, left.offset);
+	if (step->instruction->memory.access == ACCESS_READ_WRITE)
+		note_bits(step, left, operation);
+	return values_add(values, (struct value){ .kind = VALUE_COMPUTED,
+						  .left = left.value,
+						  .at = step->at,
+						  .uses = is_shuffle ? 0 : (uint8_t)use });
+}
+
+static struct term add(const struct step *step, const struct operation *operation)
+{
+	struct values *values = step->values;
+	struct term left = get(step, operation->left), right = get(step, operation->right);
+	values_note_use(values, left.value, USE_ADDEND);
+	values_note_use(values, right.value, operation->scale > 1 ? USE_INTEGER : USE_ADDEND);
+	int64_t factor = operation->kind == OP_ADD ? operation->scale : -(int64_t)operation->scale;
+	struct term sum = values_sum(values, left, values_scale(values, right, factor));
+	return term_plus(sum, operation->immediate);
+}
+
+static struct term result_of(const struct step *step, const struct operation *operation)
+{
+	struct values *values = step->values;
+	unsigned width = operation->width;
+	switch (operation->kind) {
+	case OP_CONSTANT:
+		return term_of(ROOT_ZERO, operation->immediate);
+	case OP_ADDRESS:
+		return term_of(ROOT_IMAGE, operation->immediate);
+	case OP_COPY:
+		return values_narrow(values, get(step, operation->left), width,
+				     operation->is_signed);
+	case OP_ADD:
+	case OP_SUBTRACT:
+		return values_narrow(values, add(step, operation), width, false);
+	case OP_SCALE:
+		values_note_use(values, get(step, operation->left).value, USE_INTEGER);
+		return values_scale(values, get(step, operation->left), operation->immediate);
+	case OP_MASK:
+		return mask(step, operation);
+	case OP_SELECT:
+		return values_narrow(values, choose(step, operation), width, false);
+	case OP_LOAD:
+		return step->operands->data[operation->immediate != 0] = load(step, operation);
+	case OP_THREAD_POINTER:
+		return term_of(ROOT_THREAD, 0);
+	case OP_PER_CPU_BASE:
+		return term_of(ROOT_PER_CPU, 0);
+	case OP_CURRENT_TASK:
+		return term_of(ROOT_CURRENT_TASK, 0);
+	default:
+		return compute(step, operation);
+	}
+}
+
+static void perform(const struct step *step, const struct operation *operation)
+{
+	struct executor *executor = step->executor;
+	if (operation->kind == OP_STORE) {
+		struct term stored = operation->left == NO_REGISTER ? term_of(UNDEFINED, 0)
+								    : get(step, operation->left);
+		store(step, operation->immediate, operation->width, stored);
+	} else if (operation->kind == OP_STORE_CONSTANT) {
+		store(step, 0, operation->width, term_of(ROOT_ZERO, operation->immediate));
+	} else if (operation->kind == OP_TEST) {
+		note_bits(step, get(step, operation->left), operation);
+	} else if (operation->kind != OP_COMPARE) {
+		struct term result = result_of(step, operation);
+		if (result.value == ROOT_FRAME &&
+		    operation->result != executor->code->arch->stack_pointer)
+			vector_push(&executor->exposed, result.offset);
+		set(step, operation->result, result);
+	}
+}
+
+static void call(const struct step *step, const struct transfer *transfer)
+{
+	struct executor *executor = step->executor;
+	const struct arch *arch = executor->code->arch;
+	struct term *result = &step->operands->result;
+	bool is_thread_lookup = linkage_thread_lookup(
+		executor->code, step->values, transfer, step->operands->target,
+		executor->state.items[arch->integer_arguments.ids[0]], result);
+	/* A descriptor's function keeps every other register. */
+	register_set clobbers = is_thread_lookup ? 0 : transfer->clobbers;
+	for (register_set rest = clobbers; rest; rest &= rest - 1) {
+		holder_id id = (holder_id)__builtin_ctzll(rest);
+		if (executor->state.items[id].value != UNDEFINED)
+			set(step, id, term_of(UNDEFINED, 0));
+	}
+	if (is_thread_lookup)
+		set(step, arch->integer_results[0], *result);
+	for (size_t i = 0; i < ARRAY_SIZE(arch->integer_results); i++) {
+		if (!(clobbers & register_bit(arch->integer_results[i])))
+			continue;
+		struct term term = values_add(step->values, (struct value){ .kind = VALUE_RESULT,
+									    .constant = (int64_t)i,
+									    .at = step->at });
+		set(step, arch->integer_results[i], term);
+		if (i == 0)
+			*result = term;
+	}
+}
+
+void executor_execute(struct executor *executor, position at, struct operands *operands)
+{
+	const struct instruction *instruction = &executor->code->instructions.items[at];
+	const struct transfer *transfer = &executor->code->transfers.items[at];
+	struct step step = { executor, executor->values, instruction, operands, at };
+	*operands = (struct operands){ 0 };
+	if (instruction->memory.access)
+		operands->address = address_of(&step);
+	for (unsigned i = 0; i < instruction->operation_count; i++)
+		perform(&step, &instruction->operations[i]);
+	for (register_set rest = instruction->clobbers; rest; rest &= rest - 1)
+		set(&step, (holder_id)__builtin_ctzll(rest), fresh(&step, VALUE_OPAQUE));
+	if (transfer->target_register != NO_REGISTER) {
+		operands->target = get(&step, transfer->target_register);
+		values_note_use(executor->values, operands->target.value, USE_CALLED);
+	}
+	if (transfer->kind == TRANSFER_CALL)
+		call(&step, transfer);
+}

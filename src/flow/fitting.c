@@ -1,0 +1,149 @@
+#include "flow/fitting.h"
+
+/* On the scale of candidate_cost(), where evidence from another path costs 80. */
+enum {
+	COST_OTHER_ELEMENT = 45,
+	COST_SHIFTED = 15,
+	COST_LOOSE_INDEX = 25,
+	COST_OVERRUN = 30,
+	COST_SCALAR = 75,
+};
+
+/* How many elements before its array the constant of an indexed access is looked for. */
+enum { MAX_LEAD = 4 };
+
+static const int fit_costs[] = {
+	[FIT_STORAGE] = 70, [FIT_PART] = 25, [FIT_SEVERAL] = 25, [FIT_EXACT] = 0
+};
+
+struct trial {
+	const struct procedure *procedure;
+	const struct claim *claim;
+	struct source_type *type; /* an outermost array counts as its element */
+	const struct probe *probe;
+	struct place *place;
+};
+
+static bool locate(const struct trial *trial, int64_t offset)
+{
+	return offset >= 0 &&
+	       place_locate(trial->place, trial->type, (uint64_t)offset, trial->probe);
+}
+
+static bool locate_in_element(const struct trial *trial)
+{
+	int64_t size = (int64_t)trial->type->size;
+	return size && locate(trial, (trial->claim->offset % size + size) % size);
+}
+
+static bool is_inside(const struct claim *claim)
+{
+	return claim->offset >= 0 && ((uint64_t)claim->offset < claim->type->size ||
+				      (claim->type->kind == SOURCE_ARRAY && !claim->type->size));
+}
+
+/* The nodes of lists and trees are embedded in other structs, and stand for them. */
+static bool links_to_its_kind(struct source_type *record)
+{
+	uint32_t count;
+	struct source_field *fields = source_type_fields(record, &count);
+	for (uint32_t i = 0; i < count; i++) {
+		struct source_type *type = source_field_type(record, &fields[i]);
+		if (type->kind == SOURCE_POINTER &&
+		    source_type_target(type)->unaliased == record->unaliased)
+			return true;
+	}
+	return false;
+}
+
+/* Beyond a type lies its neighbour in an array, or else the rest of some larger struct. */
+static bool may_be_in_array(const struct trial *trial)
+{
+	if (trial->claim->origin == ORIGIN_OBJECT)
+		return false;
+	if (!source_type_is_record(trial->type))
+		return trial->place->fit == FIT_EXACT || trial->type->size == 1 ||
+		       trial->probe->data == DATA_VECTOR;
+	if (claims_has_array_of(&trial->procedure->claims, trial->type))
+		return true;
+	int64_t reach = MAX_LEAD * (int64_t)trial->type->size;
+	return trial->place->fit == FIT_EXACT && trial->claim->offset >= -reach &&
+	       trial->claim->offset < reach && !links_to_its_kind(trial->type) &&
+	       !binary_is_kernel(trial->procedure->code.binary) &&
+	       trial->type->language == LANGUAGE_C;
+}
+
+static int fit_plain(const struct trial *trial)
+{
+	const struct claim *claim = trial->claim;
+	if (claim->type->kind == SOURCE_ARRAY && is_inside(claim))
+		return locate_in_element(trial) ? 0 : DOES_NOT_FIT;
+	if (locate(trial, claim->offset))
+		return 0;
+	if (!is_inside(claim) && locate_in_element(trial) && may_be_in_array(trial))
+		return COST_OTHER_ELEMENT;
+	return DOES_NOT_FIT;
+}
+
+static bool locate_in_array(const struct trial *trial, int64_t offset)
+{
+	return locate(trial, offset) && trial->place->index_fit == INDEX_FITS;
+}
+
+/* `items[count - 1]` has its constant in the member before the array. */
+static bool locate_in_next_array(const struct trial *trial, int64_t lead)
+{
+	int64_t stride = (int64_t)trial->claim->index.stride;
+	for (int64_t steps = 1; trial->claim->index.is_free && steps <= lead; steps++)
+		if (locate_in_array(trial, trial->claim->offset + steps * stride) &&
+		    !trial->place->element)
+			return true;
+	return false;
+}
+
+static int fit_indexed(const struct trial *trial)
+{
+	const struct claim *claim = trial->claim;
+	const struct place *place = trial->place;
+	uint64_t stride = claim->index.stride, size = trial->type->size;
+	bool is_array = claim->type->kind == SOURCE_ARRAY;
+	bool may_repeat = size && (is_array || claim->origin != ORIGIN_OBJECT);
+	int64_t offset = is_array && size && is_inside(claim) ? claim->offset % (int64_t)size
+							      : claim->offset;
+	if (locate_in_array(trial, offset)) {
+		bool is_last = place->element > 1 && place->element + 1 == place->element_count;
+		if (is_last && locate_in_next_array(trial, 1))
+			return COST_SHIFTED;
+		return locate(trial, offset) ? 0 : DOES_NOT_FIT;
+	}
+	if (may_repeat && stride % size == 0 && locate_in_element(trial))
+		return is_inside(claim) ? 0 : COST_SHIFTED;
+	if (locate_in_next_array(trial, MAX_LEAD))
+		return COST_SHIFTED;
+	if (locate(trial, offset) && place->index_fit == INDEX_FITS_LOOSELY)
+		return COST_LOOSE_INDEX;
+	if (may_repeat && size % stride == 0 && locate_in_element(trial) &&
+	    (is_array ||
+	     (place->fit == FIT_EXACT &&
+	      claims_has_array_of(&trial->procedure->claims, trial->type)) ||
+	     !source_type_is_record(trial->type)))
+		return COST_LOOSE_INDEX + (is_array ? 0 : COST_OTHER_ELEMENT);
+	return DOES_NOT_FIT;
+}
+
+int fitting_cost(const struct procedure *procedure, const struct claim *claim, struct probe probe,
+		 struct place *place)
+{
+	if (claim->kind != CLAIM_POINTER || claim->index.stride > SOURCE_MAX_SIZE)
+		return DOES_NOT_FIT;
+	probe.index = claim->index;
+	struct trial trial = { procedure, claim, source_type_element(claim->type), &probe, place };
+	int cost = claim->index.stride ? fit_indexed(&trial) : fit_plain(&trial);
+	if (cost == DOES_NOT_FIT)
+		return cost;
+	if (!source_type_is_record(trial.type))
+		cost += COST_SCALAR;
+	else if (place->offset < trial.type->size && place->offset + probe.size > trial.type->size)
+		cost += COST_OVERRUN;
+	return cost + fit_costs[place->fit];
+}

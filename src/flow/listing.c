@@ -1,0 +1,199 @@
+#include "flow/listing.h"
+
+#include "dwarf/export.h"
+#include "flow/naming.h"
+#include "flow/resolve.h"
+
+/* Beyond this, a function is only a name. */
+enum { MAX_LISTED_INSTRUCTIONS = 1 << 21 };
+
+struct listing {
+	const struct code *code;
+	struct function_facts *facts;
+	VECTOR(struct instruction_facts) instructions;
+	VECTOR(struct access) accesses;
+	VECTOR(uint32_t) predecessors;
+	struct text scratch;
+};
+
+static bool overwrites_address(const struct instruction *instruction)
+{
+	register_set written = instruction->clobbers;
+	for (unsigned i = 0; i < instruction->operation_count; i++)
+		written |= register_bit(instruction->operations[i].result);
+	return written &
+	       (register_bit(instruction->memory.base) | register_bit(instruction->memory.index));
+}
+
+static struct address_expression expression_of(const struct arch *arch,
+					       const struct instruction *instruction)
+{
+	const struct memory_operand *memory = &instruction->memory;
+	enum address_form form = memory->is_image_address ? ADDRESS_IMAGE : ADDRESS_REGISTERS;
+	return (struct address_expression){
+		.displacement = memory->displacement,
+		.form = memory->segment == SEGMENT_NONE ? form : ADDRESS_UNKNOWN,
+		.base = arch->register_in_sample(memory->base),
+		.index = arch->register_in_sample(memory->index),
+		.scale = memory->scale,
+		.index_is_narrow = memory->index_is_narrow,
+		.index_is_signed = memory->index_is_signed,
+		.is_overwritten = overwrites_address(instruction),
+	};
+}
+
+static enum reason reason_without_access(const struct instruction *instruction)
+{
+	bool uses_return_address = instruction->control == CONTROL_CALL ||
+				   instruction->control == CONTROL_INDIRECT_CALL ||
+				   instruction->control == CONTROL_RETURN;
+	return uses_return_address ? REASON_STACK : REASON_NOT_MEMORY;
+}
+
+/* Gives the new access, as yet of unknown type; or null. */
+static struct access *add_instruction(struct listing *listing,
+				      const struct instruction *instruction)
+{
+	bool has_access = instruction->memory.access || instruction->is_undecoded;
+	enum reason reason = has_access ? REASON_UNKNOWN_TYPE : reason_without_access(instruction);
+	vector_push(&listing->instructions,
+		    (struct instruction_facts){
+			    .target = instruction->target,
+			    .offset = (uint32_t)(instruction->address - listing->facts->start),
+			    .access = has_access ? (uint32_t)listing->accesses.count : NO_ACCESS,
+			    .first_predecessor = (uint32_t)listing->predecessors.count,
+			    .length = instruction->length,
+			    .traits = instruction->traits,
+			    .control = instruction->control,
+			    .reason = listing->facts->reason ?: reason,
+		    });
+	if (!has_access)
+		return NULL;
+	vector_push(&listing->accesses,
+		    (struct access){
+			    .size = instruction->memory.size,
+			    .kind = instruction->memory.access ?: ACCESS_READ,
+			    .cause = instruction->is_undecoded ? CAUSE_UNDECODED : CAUSE_NONE,
+			    .address = expression_of(listing->code->arch, instruction),
+		    });
+	return instruction->is_undecoded ? NULL : vector_last(&listing->accesses);
+}
+
+static string_id take_scratch(struct listing *listing, struct type_table *types)
+{
+	string_id id = string_table_intern(&types->strings, text_string(&listing->scratch));
+	text_truncate(&listing->scratch, 0);
+	return id;
+}
+
+static enum reason type_access(struct listing *listing, const struct procedure *procedure,
+			       position at, struct type_table *types, struct access *access)
+{
+	const struct instruction *instruction = &procedure->code.instructions.items[at];
+	struct touch touch;
+	if (instruction->memory.is_implicit_stack)
+		return REASON_STACK;
+	if (!resolve_find_touch(procedure, at, 0, &touch)) {
+		access->cause = CAUSE_NO_EVIDENCE;
+		return REASON_UNKNOWN_TYPE;
+	}
+	struct resolution resolution;
+	resolve_touch(procedure, &touch, &resolution);
+	access->cause = resolution.cause;
+	if (resolution.reason != REASON_NONE)
+		return resolution.reason;
+	access->type = source_type_export(resolution.place.root, types);
+	access->offset = resolution.place.offset;
+	naming_append_path(&listing->scratch, &resolution.place);
+	access->member = take_scratch(listing, types);
+	naming_append_route(&listing->scratch, &resolution.place);
+	access->route = take_scratch(listing, types);
+	naming_append_provenance(&listing->scratch, &resolution.claim.provenance);
+	access->variable = take_scratch(listing, types);
+	return REASON_NONE;
+}
+
+/* `first` and `end` bound the instructions that are listed. */
+struct window {
+	position first, end;
+};
+
+static void add_predecessor(struct listing *listing, const struct graph *graph,
+			    const struct block *from, struct window window)
+{
+	/* A hub of hundreds of jumps says no more of where a late sample came from than a few do.
+	 */
+	enum { MAX_PREDECESSORS = 64 };
+	struct instruction_facts *facts = vector_last(&listing->instructions);
+	position at = window.first + (position)listing->instructions.count - 1,
+		 last = from->end - 1;
+	if (!from->rank) {
+		facts->traits |=
+			at == listing->code->entry ? TRAIT_ENTRY : TRAIT_FOREIGN_PREDECESSOR;
+	} else if (from->first == from->end) {
+		graph_for_each_predecessor(id, graph, from)
+			add_predecessor(listing, graph, &graph->blocks.items[*id], window);
+	} else if (last < window.first || last >= window.end ||
+		   facts->predecessor_count == MAX_PREDECESSORS) {
+		facts->traits |= TRAIT_FOREIGN_PREDECESSOR;
+	} else if (last + 1 == at && listing->code->transfers.items[last].falls_through) {
+		facts->follows_previous = true;
+	} else {
+		vector_push(&listing->predecessors, last - window.first);
+		facts->predecessor_count++;
+	}
+}
+
+static void finish(struct listing *listing)
+{
+	struct function_facts *facts = listing->facts;
+	facts->instructions = listing->instructions.items;
+	facts->instruction_count = (uint32_t)listing->instructions.count;
+	facts->accesses = listing->accesses.items;
+	facts->access_count = (uint32_t)listing->accesses.count;
+	facts->predecessors = listing->predecessors.items;
+	facts->predecessor_count = (uint32_t)listing->predecessors.count;
+	text_deinit(&listing->scratch);
+}
+
+void listing_write(const struct procedure *procedure, struct type_table *types,
+		   struct function_facts *facts)
+{
+	const struct code *code = &procedure->code;
+	const struct graph *graph = &procedure->graph;
+	struct listing listing = { .code = code, .facts = facts };
+	struct window window = { code_position_from(code, facts->start),
+				 code_position_from(code, facts->start + facts->size) };
+	vector_reserve(&listing.instructions, window.end - window.first);
+	for (position at = window.first; at < window.end; at++) {
+		struct access *access = add_instruction(&listing, &code->instructions.items[at]);
+		struct instruction_facts *instruction = vector_last(&listing.instructions);
+		if (access && !facts->reason)
+			instruction->reason = code->info.function ? type_access(&listing, procedure,
+										at, types, access)
+								  : REASON_TABLE;
+		const struct block *block = graph_block_at(graph, at);
+		instruction->follows_previous = at != block->first && at != window.first;
+		if (at == block->first)
+			graph_for_each_predecessor(id, graph, block)
+				add_predecessor(&listing, graph, &graph->blocks.items[*id], window);
+	}
+	finish(&listing);
+}
+
+void listing_write_unanalysed(const struct code *code, enum unknown_cause cause,
+			      struct function_facts *facts)
+{
+	struct listing listing = { .code = code, .facts = facts };
+	struct instruction instruction;
+	for (uint64_t address = facts->start;
+	     listing.instructions.count < MAX_LISTED_INSTRUCTIONS &&
+	     code_decode_next(code, &address, facts->start + facts->size, &instruction);) {
+		struct access *access = add_instruction(&listing, &instruction);
+		if (access)
+			access->cause = cause;
+		vector_last(&listing.instructions)->follows_previous =
+			listing.instructions.count > 1;
+	}
+	finish(&listing);
+}

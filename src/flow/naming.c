@@ -1,0 +1,47 @@
+#include "flow/naming.h"
+
+#include <string.h>
+
+/* A base class goes by its name without its template arguments. */
+void naming_append_path(struct text *text, const struct place *place)
+{
+	size_t start = text->length;
+	for (const struct level *level = place->levels; level < place->levels + place->depth;
+	     level++) {
+		const char *name = level->field->name;
+		if (!name)
+			continue;
+		if (text->length > start)
+			text_append(text, ".");
+		text_append_bytes(text, name, strcspn(name, "<"));
+		for (struct source_type *type = source_field_type(level->record, level->field);
+		     type->kind == SOURCE_ARRAY; type = source_type_target(type))
+			text_append(text, "[]");
+	}
+}
+
+void naming_append_route(struct text *text, const struct place *place)
+{
+	for (unsigned i = 0; i < place->depth; i++) {
+		uint32_t count;
+		const struct source_field *fields =
+			source_type_fields(place->levels[i].record, &count);
+		text_append_format(text, i ? ".%td" : "%td", place->levels[i].field - fields);
+	}
+}
+
+void naming_append_provenance(struct text *text, const struct provenance *provenance)
+{
+	if (!provenance->name)
+		return;
+	for (unsigned i = 0; i < provenance->indirections; i++)
+		text_append(text, "*");
+	const char *owner = provenance->owner ? provenance->owner->name : NULL;
+	if (owner) {
+		text_append_bytes(text, owner, strcspn(owner, "<"));
+		text_append(text, ".");
+	}
+	text_append(text, provenance->name);
+	if (provenance->is_call)
+		text_append(text, "()");
+}

@@ -1,0 +1,12 @@
+/* Writes places and provenances as users read them. */
+#pragma once
+
+#include "base/text.h"
+#include "flow/place.h"
+
+/* "entries[].value" */
+void naming_append_path(struct text *text, const struct place *place);
+/* "3.0.1" */
+void naming_append_route(struct text *text, const struct place *place);
+/* "*MemPage.aData" */
+void naming_append_provenance(struct text *text, const struct provenance *provenance);

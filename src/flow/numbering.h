@@ -1,0 +1,34 @@
+/*
+ * Gives every register and stack slot its term at every instruction.
+ *
+ * A pass visits each block once, after its forward predecessors. At a loop's head it cannot yet see
+ * what comes around, so it merges every holder. The merges that turn out to change nothing are left
+ * out of a second pass. All that is done first for the registers, which shows where the stack slots
+ * are, and then for both.
+ */
+#pragma once
+
+#include "flow/graph.h"
+#include "flow/history.h"
+
+struct numbering {
+	const struct graph *graph;
+	struct values values;
+	struct executor executor;
+	struct history history;
+	VECTOR(struct operands) operands; /* by position */
+
+	VECTOR(holder_id) holders;   /* those that change: the columns of the next three tables */
+	VECTOR(struct term) entries; /* a row a block */
+	VECTOR(struct term) exits;
+	VECTOR(bool) is_loop_invariant;
+	VECTOR(uint32_t) first_changes; /* by rank, in the executor's changes */
+};
+
+void numbering_run(struct numbering *numbering, const struct code *code, const struct graph *graph);
+void numbering_deinit(struct numbering *numbering);
+
+static inline size_t numbering_row(const struct numbering *numbering, const struct block *block)
+{
+	return (size_t)block->rank * numbering->holders.count;
+}

@@ -1,0 +1,259 @@
+#include "flow/place.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "flow/arms.h"
+
+/* Unions in unions multiply the paths. */
+enum { MAX_VISITS = 1024 };
+
+struct search {
+	const struct probe *probe;
+	unsigned visits;
+};
+
+static bool descend(struct search *search, struct place *place, struct source_type *type,
+		    uint64_t offset);
+
+/* Old code declares a flexible array with one element, perhaps inside a last member. */
+static bool is_open_ended(struct source_type *type, unsigned depth)
+{
+	if (type->kind == SOURCE_ARRAY)
+		return type->size <= source_type_target(type)->size;
+	uint32_t count;
+	struct source_field *fields = source_type_fields(type, &count);
+	for (uint32_t i = count;
+	     i-- && depth < MAX_LEVELS / 4 && fields[i].offset == fields[count - 1].offset;)
+		if (is_open_ended(source_field_type(type, &fields[i]), depth + 1))
+			return true;
+	return false;
+}
+
+/* The fields that can hold the offset are those from `*first` up to the result. */
+static struct source_field *fields_near(struct source_type *record, uint64_t offset,
+					struct source_field **first)
+{
+	uint32_t count;
+	struct source_field *fields = source_type_fields(record, &count);
+	struct source_field *end =
+		fields + sorted_count_up_to(fields, count, sizeof(*fields), offset);
+	*first = record->language == LANGUAGE_RUST ? fields : end;
+	while (*first > fields && ((*first)[-1].offset == end[-1].offset || (*first)[-1].bit_size))
+		--*first;
+	return end;
+}
+
+static bool covers(struct source_type *record, struct source_field *field, uint64_t offset)
+{
+	if (offset - field->offset < source_field_size(record, field))
+		return true;
+	uint32_t count;
+	const struct source_field *fields = source_type_fields(record, &count);
+	return field->offset == fields[count - 1].offset &&
+	       is_open_ended(source_field_type(record, field), 0);
+}
+
+static bool reach_scalar(const struct probe *probe, struct place *place, struct source_type *type,
+			 uint64_t offset)
+{
+	if (offset >= type->size && !type->is_incomplete)
+		return false;
+	place->leaf = type;
+	place->content = offset ? NULL : type;
+	if (type->size == 1 && probe->size > 1 && place->is_in_array)
+		place->fit = FIT_STORAGE;
+	else if (offset || probe->size < type->size)
+		place->fit = FIT_PART;
+	else
+		place->fit = probe->size == type->size ? FIT_EXACT : FIT_SEVERAL;
+	return true;
+}
+
+static bool enter_array(struct search *search, struct place *place, struct source_type *array,
+			uint64_t offset)
+{
+	struct source_type *element = source_type_target(array);
+	if (!element->size)
+		return false;
+	uint64_t stride = search->probe->index.stride;
+	enum index_fit fit = INDEX_FITS_NO_ARRAY;
+	if (stride && stride % element->size == 0 &&
+	    (stride < array->size || array->size <= element->size))
+		fit = INDEX_FITS;
+	else if (stride && element->size % stride == 0)
+		fit = INDEX_FITS_LOOSELY;
+	if (fit) {
+		place->index_fit = MAX(place->index_fit, fit);
+		place->element = offset / element->size;
+		place->element_count = array->size / element->size;
+		place->offset -= place->element * element->size;
+	}
+	place->is_in_array = true;
+	return descend(search, place, element, offset % element->size);
+}
+
+static bool enter_field(struct search *search, struct place *place, struct source_type *record,
+			struct source_field *field, uint64_t offset)
+{
+	struct source_type *type = source_field_type(record, field);
+	place->levels[place->depth++] = (struct level){ record, field };
+	place->is_in_array = false;
+	if (!field->bit_size)
+		return descend(search, place, type, offset - field->offset);
+	place->leaf = type;
+	place->content = NULL;
+	place->fit = search->probe->size <= MAX(type->size, sizeof(int)) ? FIT_EXACT : FIT_SEVERAL;
+	return true;
+}
+
+static void copy_place(struct place *to, const struct place *from)
+{
+	memcpy(to, from, offsetof(struct place, levels) + from->depth * sizeof(struct level));
+}
+
+/* Bit-fields that share the bytes are all touched, so the first stands for them. */
+static bool is_settled_by_order(const struct place *first, const struct place *second)
+{
+	return place_same_name(first, second) ||
+	       (first->levels[first->depth - 1].field->bit_size &&
+		second->levels[second->depth - 1].field->bit_size);
+}
+
+static bool choose_field(struct search *search, struct place *place, struct source_type *record,
+			 uint64_t offset)
+{
+	struct source_field *field, *end = fields_near(record, offset, &field);
+	if (end - field == 1)
+		return covers(record, field, offset) &&
+		       enter_field(search, place, record, field, offset);
+
+	struct place best, arm;
+	int best_score = INT_MIN;
+	unsigned arm_count = 0;
+	bool is_tied = false;
+	for (; field < end; field++) {
+		copy_place(&arm, place);
+		if (!covers(record, field, offset) ||
+		    !enter_field(search, &arm, record, field, offset))
+			continue;
+		arm_count++;
+		int score = arms_score(&arm, offset, search->probe);
+		if (score > best_score) {
+			copy_place(&best, &arm);
+			best_score = score;
+			is_tied = false;
+		} else if (score == best_score) {
+			is_tied |= !is_settled_by_order(&best, &arm);
+			if (best.content &&
+			    (!arm.content || !source_type_equal(best.content, arm.content)))
+				best.content = NULL;
+		}
+	}
+	if (!arm_count)
+		return false;
+	if (is_tied) {
+		best.depth = place->depth;
+		best.leaf = record;
+	}
+	best.has_choices |= arm_count > 1;
+	copy_place(place, &best);
+	return true;
+}
+
+static bool descend(struct search *search, struct place *place, struct source_type *type,
+		    uint64_t offset)
+{
+	if (++search->visits > MAX_VISITS || place->depth == MAX_LEVELS)
+		return false;
+	for (size_t i = 0; i < search->probe->hint_count; i++) {
+		const struct claim *hint = &search->probe->hints[i];
+		if (hint->offset == (int64_t)offset && source_type_equal(hint->type, type)) {
+			place->hints_passed++;
+			break;
+		}
+	}
+	if (type->kind == SOURCE_ARRAY)
+		return enter_array(search, place, type, offset);
+	if (source_type_is_record(type) && !type->is_incomplete)
+		return choose_field(search, place, type, offset);
+	return reach_scalar(search->probe, place, type, offset);
+}
+
+bool place_locate(struct place *place, struct source_type *type, uint64_t offset,
+		  const struct probe *probe)
+{
+	memset(place, 0, offsetof(struct place, levels));
+	place->root = type;
+	place->offset = offset;
+	struct search search = { probe, 0 };
+	return !type->is_incomplete && descend(&search, place, type, offset);
+}
+
+static bool holds(struct source_type *outer, uint64_t offset, struct source_type *inner,
+		  uint64_t inner_offset, unsigned *visits)
+{
+	if (offset < inner_offset || ++*visits > MAX_VISITS)
+		return false;
+	if (offset == inner_offset && source_type_equal(outer, inner))
+		return true;
+	if (outer->kind == SOURCE_ARRAY) {
+		struct source_type *element = source_type_target(outer);
+		return element->size &&
+		       holds(element, offset % element->size, inner, inner_offset, visits);
+	}
+	if (!source_type_is_record(outer))
+		return false;
+	struct source_field *field, *end = fields_near(outer, offset, &field);
+	for (; field < end; field++)
+		if (covers(outer, field, offset) &&
+		    holds(source_field_type(outer, field), offset - field->offset, inner,
+			  inner_offset, visits))
+			return true;
+	return false;
+}
+
+bool place_holds(struct source_type *outer, uint64_t offset, struct source_type *inner,
+		 uint64_t inner_offset)
+{
+	unsigned visits = 0;
+	return holds(outer, offset, inner, inner_offset, &visits);
+}
+
+struct source_type *place_starting_at(struct source_type *type, uint64_t offset)
+{
+	for (unsigned depth = 0; depth < MAX_LEVELS; depth++) {
+		if (type->kind == SOURCE_ARRAY) {
+			type = source_type_target(type);
+			offset = type->size ? offset % type->size : offset;
+		} else {
+			struct source_field *field, *end = fields_near(type, offset, &field);
+			/* An empty base or a marker can share its offset with a member. */
+			while (field < end &&
+			       (!covers(type, field, offset) ||
+				(field + 1 < end && source_field_size(type, field) <= 1)))
+				field++;
+			if (field == end || (type->kind == SOURCE_UNION && end - field > 1))
+				return NULL;
+			offset -= field->offset;
+			type = source_field_type(type, field);
+		}
+		if (!offset)
+			return type;
+	}
+	return NULL;
+}
+
+const struct level *place_named_level(const struct place *place)
+{
+	for (unsigned i = place->depth; i--;)
+		if (place->levels[i].field->name)
+			return &place->levels[i];
+	return NULL;
+}
+
+bool place_same_name(const struct place *left, const struct place *right)
+{
+	const struct level *first = place_named_level(left), *second = place_named_level(right);
+	return first && second && strcmp(first->field->name, second->field->name) == 0;
+}

@@ -1,0 +1,69 @@
+/* Finds the member at an offset in a type. */
+#pragma once
+
+#include "flow/claims.h"
+
+/* What is known of an access, by which to choose among members that overlap. */
+struct probe {
+	uint32_t size;
+	enum data_class data;
+	uint8_t uses; /* of the value that it moves */
+	uint64_t chosen_bits;
+	struct indexing index;
+	/* Other claims about the address. A path that leads through one of them is preferred. */
+	const struct claim *hints;
+	size_t hint_count;
+	/* Claims about the value that it moves. */
+	const struct claim *contents;
+	size_t content_count;
+};
+
+/* How an access sits on the member that it starts in, worst first. */
+enum __attribute__((packed)) fit {
+	FIT_NONE,
+	FIT_STORAGE, /* in an array of bytes, but wider than one */
+	FIT_PART,
+	FIT_SEVERAL,
+	FIT_EXACT,
+};
+
+enum __attribute__((packed)) index_fit {
+	INDEX_FITS_NO_ARRAY,
+	INDEX_FITS_LOOSELY, /* the stride divides an element's size */
+	INDEX_FITS,
+};
+
+struct level {
+	struct source_type *record;
+	struct source_field *field;
+};
+
+enum { MAX_LEVELS = 32 };
+
+struct place {
+	struct source_type *root;
+	struct source_type *leaf;    /* a scalar, or a union whose arms tie */
+	struct source_type *content; /* the scalar that starts there, if that is certain */
+	uint64_t offset; /* in `root`, at the first element of an array that is indexed */
+	uint64_t element, element_count; /* where the constant offset lies in that array */
+	uint8_t depth, hints_passed;
+	enum fit fit;
+	enum index_fit index_fit;
+	bool has_choices; /* members overlap on the way */
+	bool is_in_array;
+	struct level levels[MAX_LEVELS];
+};
+
+/* The offset may lie past the end of a type that ends in a flexible array. */
+bool place_locate(struct place *place, struct source_type *type, uint64_t offset,
+		  const struct probe *probe);
+/* Whether the byte at `offset` in `outer` is the byte at `inner_offset` in an `inner`. */
+bool place_holds(struct source_type *outer, uint64_t offset, struct source_type *inner,
+		 uint64_t inner_offset);
+/* The outermost member, or element, that starts at this offset inside the type; or null. */
+struct source_type *place_starting_at(struct source_type *type, uint64_t offset);
+
+/* The innermost member that has a name, or null. */
+const struct level *place_named_level(const struct place *place);
+/* Whether two places end in members of one name. */
+bool place_same_name(const struct place *left, const struct place *right);

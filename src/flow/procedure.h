@@ -1,0 +1,29 @@
+/* All that the flow holds of the function that it is analysing. */
+#pragma once
+
+#include "flow/claims.h"
+#include "flow/numbering.h"
+
+struct procedure {
+	struct code code;
+	struct graph graph;
+	struct numbering numbering;
+	struct progression *progressions; /* by value */
+	struct claims claims;
+};
+
+static inline const struct value *procedure_value(const struct procedure *procedure, value_id id)
+{
+	return values_get(&procedure->numbering.values, id);
+}
+
+static inline const struct operands *procedure_operands(const struct procedure *procedure,
+							position at)
+{
+	return &procedure->numbering.operands.items[at];
+}
+
+static inline struct claim *procedure_definition(const struct procedure *procedure, value_id id)
+{
+	return &procedure->claims.of_values.items[id].definition;
+}

@@ -1,0 +1,129 @@
+#include "flow/propagate.h"
+
+#include "dwarf/signature.h"
+#include "flow/candidates.h"
+#include "flow/contents.h"
+#include "flow/convention.h"
+#include "flow/meet.h"
+#include "flow/resolve.h"
+#include "flow/uses.h"
+#include "flow/variables.h"
+
+/* A round follows a chain of any length forward, so most functions are done in three. */
+enum { MAX_ROUNDS = 8 };
+
+struct source_type *propagate_callee(const struct procedure *procedure, position at)
+{
+	struct term target = procedure_operands(procedure, at)->target;
+	if (procedure->code.transfers.items[at].callee || target.value == UNDEFINED)
+		return procedure->code.transfers.items[at].callee;
+	struct claim claim = candidates_best(procedure, target, at);
+	return claim.kind == CLAIM_POINTER && claim.type->kind == SOURCE_FUNCTION ? claim.type
+										  : NULL;
+}
+
+static struct claim define_load(const struct procedure *procedure, value_id id)
+{
+	const struct value *load = procedure_value(procedure, id);
+	struct touch touch = { load->address, term_of(id, 0), load->at, load->width };
+	struct resolution resolution;
+	resolve_touch(procedure, &touch, &resolution);
+	const struct claim *source = &resolution.claim;
+	if (resolution.reason == REASON_NONE)
+		return contents_of_place(&resolution.place, source->provenance);
+	if (source->kind != CLAIM_VTABLE || source->offset < 0)
+		return (struct claim){ 0 };
+	struct source_type *function =
+		source_type_virtual_function(source->type, (uint64_t)source->offset / SLOT_SIZE);
+	return (struct claim){ .kind = function ? CLAIM_POINTER : CLAIM_NONE, .type = function };
+}
+
+static struct claim define_result(const struct procedure *procedure, const struct value *result)
+{
+	struct source_type *callee = propagate_callee(procedure, result->at);
+	if (!callee)
+		return (struct claim){ 0 };
+	return convention_result(procedure->code.arch, callee, callee->name,
+				 (unsigned)result->constant);
+}
+
+static bool define(struct procedure *procedure, value_id id)
+{
+	const struct value *value = procedure_value(procedure, id);
+	struct claim *known = procedure_definition(procedure, id), claim;
+	if (value->kind == VALUE_LOAD && value->width >= SLOT_SIZE) {
+		claim = define_load(procedure, id);
+		claim.origin = ORIGIN_LOAD;
+		claim.at = value->at;
+	} else if (value->kind == VALUE_RESULT && known->kind == CLAIM_NONE) {
+		claim = define_result(procedure, value);
+		claim.origin = ORIGIN_RESULT;
+		claim.at = value->at;
+	} else if (value->kind == VALUE_MERGE && known->kind != CLAIM_CONFLICT) {
+		claim = meet_inputs(procedure, id);
+	} else {
+		return false;
+	}
+	bool has_changed = claim.kind != known->kind || claim.type != known->type ||
+			   claim.offset != known->offset ||
+			   claim.index.stride != known->index.stride;
+	*known = claim;
+	return has_changed;
+}
+
+static void define_parameters(struct procedure *procedure)
+{
+	const struct code *code = &procedure->code;
+	struct passing passings[MAX_PASSINGS];
+	size_t count = convention_arguments(code->arch, code->info.function, passings);
+	for (size_t i = 0; i < count; i++) {
+		value_id id = procedure->numbering.history.entry[passings[i].id].value;
+		passings[i].claim.origin = ORIGIN_PARAMETER;
+		passings[i].claim.at = code->entry;
+		if (id >= ROOT_COUNT)
+			*procedure_definition(procedure, id) = passings[i].claim;
+	}
+}
+
+/* Two pointers to one type, a whole number of elements apart, show an array. */
+static void note_arrays(struct procedure *procedure, value_id id)
+{
+	const struct claim *definition = procedure_definition(procedure, id),
+			   *previous = definition;
+	if (definition->kind == CLAIM_POINTER && definition->type->size &&
+	    definition->index.stride && definition->index.stride % definition->type->size == 0)
+		claims_note_array_of(&procedure->claims, definition->type);
+	claims_for_each_statement(statement, &procedure->claims, id) {
+		const struct claim *claim = &statement->claim, *others[] = { definition, previous };
+		if (claim->kind != CLAIM_POINTER || !claim->type->size)
+			continue;
+		for (size_t i = 0; i < ARRAY_SIZE(others); i++) {
+			uint64_t step = indexing_of_step(wrapping_difference(claim->offset,
+									     others[i]->offset))
+						.stride;
+			if (others[i]->type == claim->type && step && step % claim->type->size == 0)
+				claims_note_array_of(&procedure->claims, claim->type);
+		}
+		previous = claim;
+	}
+}
+
+void propagate(struct procedure *procedure)
+{
+	size_t value_count = procedure->numbering.values.all.count;
+	claims_reset(&procedure->claims, value_count);
+	define_parameters(procedure);
+	variables_state(procedure);
+	uses_state_direct(procedure);
+	uses_state_inputs(procedure);
+	bool has_changed = true;
+	for (unsigned round = 0; has_changed && round < MAX_ROUNDS; round++) {
+		has_changed = false;
+		for (value_id id = ROOT_COUNT; id < value_count; id++) {
+			has_changed |= define(procedure, id);
+			note_arrays(procedure, id);
+		}
+		has_changed |= uses_state_typed(procedure);
+		has_changed |= uses_state_inputs(procedure);
+	}
+}

@@ -1,0 +1,225 @@
+#include "flow/resolve.h"
+
+#include "flow/candidates.h"
+#include "flow/fitting.h"
+
+enum { MAX_HINTS = 8 };
+
+struct contest {
+	const struct procedure *procedure;
+	const struct touch *touch;
+	struct probe probe;
+	struct candidates candidates;
+	int costs[MAX_CANDIDATES];
+	struct claim found[MAX_CANDIDATES]; /* each with the type and offset of its place */
+};
+
+bool resolve_find_touch(const struct procedure *procedure, position at, unsigned half,
+			struct touch *touch)
+{
+	const struct instruction *instruction = &procedure->code.instructions.items[at];
+	const struct operands *operands = procedure_operands(procedure, at);
+	bool is_pair = operands->data[1].value != UNDEFINED;
+	uint32_t size = instruction->memory.size / (is_pair ? 2 : 1);
+	*touch = (struct touch){ term_plus(operands->address, (int64_t)half * size),
+				 operands->data[half], at, size };
+	return operands->address.value != UNDEFINED && (!half || is_pair);
+}
+
+static struct probe probe_of(const struct procedure *procedure, const struct touch *touch)
+{
+	const struct value *data = procedure_value(procedure, touch->data.value);
+	struct probe probe = { .size = touch->size,
+			       .data = procedure->code.instructions.items[touch->at].memory.data,
+			       .uses = data->uses,
+			       .chosen_bits = data->chosen_bits };
+	if (data->kind == VALUE_NARROW || data->kind == VALUE_SCALED)
+		probe.uses |= USE_INTEGER;
+	if (data->kind == VALUE_SUM || (touch->data.offset && touch->data.value != ROOT_ZERO))
+		probe.uses |= USE_ADDEND;
+	return probe;
+}
+
+static bool outranks(const struct contest *contest, size_t challenger, size_t holder)
+{
+	const struct candidate *all = contest->candidates.items;
+	return (COMPARE(contest->costs[holder], contest->costs[challenger])
+			?: COMPARE(all[challenger].depth, all[holder].depth)
+			?: COMPARE(all[challenger].claim.type->size, all[holder].claim.type->size)) > 0;
+}
+
+/* Gives the number of the best candidate, or MAX_CANDIDATES if none fits. */
+static size_t hold_trials(struct contest *contest, struct place *best_place)
+{
+	size_t best = MAX_CANDIDATES;
+	for (size_t i = 0; i < contest->candidates.count; i++) {
+		const struct candidate *candidate = &contest->candidates.items[i];
+		struct place other, *place = best == MAX_CANDIDATES ? best_place : &other;
+		contest->costs[i] =
+			fitting_cost(contest->procedure, &candidate->claim, contest->probe, place);
+		if (contest->costs[i] == DOES_NOT_FIT)
+			continue;
+		contest->costs[i] += candidate_cost(candidate);
+		contest->found[i] =
+			(struct claim){ .type = place->root, .offset = (int64_t)place->offset };
+		if (best != MAX_CANDIDATES && !outranks(contest, i, best))
+			continue;
+		best = i;
+		if (place != best_place)
+			*best_place = *place;
+	}
+	return best;
+}
+
+static bool holds(const struct claim *outer, const struct claim *inner)
+{
+	return place_holds(outer->type, (uint64_t)outer->offset, inner->type,
+			   (uint64_t)inner->offset);
+}
+
+/* Equal evidence for two members that have nothing in common is evidence for neither. */
+static bool is_contested(const struct contest *contest, size_t best, const struct place *place)
+{
+	const struct candidate *all = contest->candidates.items;
+	for (size_t i = 0; place->depth && i < contest->candidates.count; i++) {
+		if (i == best || contest->costs[i] != contest->costs[best] ||
+		    all[i].standing == STANDING_LIVE ||
+		    holds(&contest->found[best], &contest->found[i]) ||
+		    holds(&contest->found[i], &contest->found[best]))
+			continue;
+		struct place rival;
+		fitting_cost(contest->procedure, &all[i].claim, contest->probe, &rival);
+		if (!place_same_name(place, &rival))
+			return true;
+	}
+	return false;
+}
+
+/* A cast to a larger struct on a later path says nothing of the object on the other paths. */
+static size_t outermost(const struct contest *contest, size_t best)
+{
+	for (size_t i = 0; i < contest->candidates.count; i++) {
+		const struct claim *inner = &contest->found[best], *outer = &contest->found[i];
+		bool is_scalar = !source_type_is_record(inner->type);
+		if (i != best && contest->costs[i] != DOES_NOT_FIT &&
+		    (contest->candidates.items[i].standing <= STANDING_EARLIER || is_scalar) &&
+		    source_type_is_record(outer->type) &&
+		    !source_type_equal(outer->type, inner->type) && holds(outer, inner))
+			best = i;
+	}
+	return best;
+}
+
+static size_t list_contents(const struct contest *contest, struct claim *contents)
+{
+	const struct procedure *procedure = contest->procedure;
+	const struct touch *touch = contest->touch;
+	const struct value *data = procedure_value(procedure, touch->data.value);
+	bool is_own_load = data->kind == VALUE_LOAD && data->at == touch->at;
+	struct candidates all;
+	candidates_gather(&all, procedure, touch->data, touch->at);
+	size_t count = 0;
+	for (size_t i = 0; i < all.count && count < MAX_HINTS; i++)
+		if (is_own_load ? all.items[i].standing != STANDING_DEFINITION
+				: all.items[i].standing != STANDING_ELSEWHERE)
+			contents[count++] = all.items[i].claim;
+	return count;
+}
+
+/* Looks again, now with all that can tell overlapping members apart. */
+static void choose_arms(const struct contest *contest, size_t winner, size_t best,
+			struct place *place)
+{
+	struct claim hints[MAX_HINTS], contents[MAX_HINTS];
+	struct probe probe = contest->probe;
+	probe.hints = hints;
+	for (size_t i = 0; i < contest->candidates.count && probe.hint_count < MAX_HINTS; i++)
+		if (i != winner && contest->costs[i] != DOES_NOT_FIT &&
+		    (i == best || contest->candidates.items[i].standing <= STANDING_LATER))
+			hints[probe.hint_count++] = contest->found[i];
+	probe.contents = contents;
+	probe.content_count = list_contents(contest, contents);
+	struct place refined;
+	if (fitting_cost(contest->procedure, &contest->candidates.items[winner].claim, probe,
+			 &refined) != DOES_NOT_FIT)
+		*place = refined;
+}
+
+static enum unknown_cause cause_of_claim(const struct claim *claim)
+{
+	if (claim->kind == CLAIM_CONFLICT)
+		return CAUSE_CONFLICT;
+	if (claim->kind != CLAIM_POINTER)
+		return CAUSE_COMPUTED_ADDRESS;
+	if (claim->type->kind == SOURCE_VOID)
+		return CAUSE_VOID_POINTER;
+	return claim->type->is_incomplete ? CAUSE_INCOMPLETE_TYPE : CAUSE_DOES_NOT_FIT;
+}
+
+static enum unknown_cause cause_of_value(const struct value *value)
+{
+	switch (value->kind) {
+	case VALUE_ROOT:
+	case VALUE_IMPORT:
+		return CAUSE_UNKNOWN_GLOBAL;
+	case VALUE_LOAD:
+		return CAUSE_UNTYPED_LOAD;
+	case VALUE_RESULT:
+		return CAUSE_UNTYPED_CALL;
+	case VALUE_ENTRY:
+	case VALUE_OPAQUE:
+	case VALUE_MERGE:
+		return CAUSE_NO_EVIDENCE;
+	default:
+		return CAUSE_COMPUTED_ADDRESS;
+	}
+}
+
+static void give_reason(const struct contest *contest, struct resolution *resolution)
+{
+	resolution->reason = REASON_UNKNOWN_TYPE;
+	resolution->cause =
+		cause_of_value(procedure_value(contest->procedure, contest->touch->address.value));
+	for (size_t i = 0; i < contest->candidates.count; i++) {
+		const struct claim *claim = &contest->candidates.items[i].claim;
+		if (claim->kind == CLAIM_STACK || claim->kind == CLAIM_TABLE ||
+		    claim->kind == CLAIM_VTABLE) {
+			resolution->reason =
+				claim->kind == CLAIM_STACK ? REASON_STACK : REASON_TABLE;
+			resolution->cause = CAUSE_NONE;
+			resolution->claim = *claim;
+			return;
+		}
+		if (resolution->cause != CAUSE_DOES_NOT_FIT) {
+			resolution->cause = cause_of_claim(claim);
+			resolution->claim = *claim;
+		}
+	}
+}
+
+void resolve_touch(const struct procedure *procedure, const struct touch *touch,
+		   struct resolution *resolution)
+{
+	struct contest contest;
+	contest.procedure = procedure;
+	contest.touch = touch;
+	contest.probe = probe_of(procedure, touch);
+	candidates_gather(&contest.candidates, procedure, touch->address, touch->at);
+	resolution->claim = (struct claim){ 0 };
+	size_t best = hold_trials(&contest, &resolution->place);
+	if (best == MAX_CANDIDATES) {
+		give_reason(&contest, resolution);
+		return;
+	}
+	if (is_contested(&contest, best, &resolution->place)) {
+		resolution->reason = REASON_UNKNOWN_TYPE;
+		resolution->cause = CAUSE_CONFLICT;
+		return;
+	}
+	size_t winner = outermost(&contest, best);
+	if (winner != best || resolution->place.has_choices)
+		choose_arms(&contest, winner, best, &resolution->place);
+	resolution->claim = contest.candidates.items[winner].claim;
+	resolution->reason = REASON_NONE;
+	resolution->cause = CAUSE_NONE;
+}

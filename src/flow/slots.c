@@ -1,0 +1,66 @@
+#include "flow/slots.h"
+
+/* The tables of terms have a cell for each block and slot. This keeps them under 128 MB. */
+enum { MAX_CELLS = 1 << 22, MAX_SLOTS = 1024 };
+
+struct extent {
+	int64_t start, end;
+};
+typedef VECTOR(struct extent) extent_vector;
+
+static int compare_offsets(const void *left, const void *right)
+{
+	return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+static void list_loaded_slots(const struct values *values, struct executor *executor)
+{
+	vector_for_each(value, &values->all)
+		if (value->kind == VALUE_LOAD && value->width >= SLOT_SIZE &&
+		    value->address.value == ROOT_FRAME)
+			vector_push(&executor->slots, value->address.offset);
+	vector_sort(&executor->slots, compare_offsets);
+}
+
+/* A callee, or a store through a pointer, can change these. */
+static void list_shared_extents(const struct numbering *numbering, extent_vector *extents)
+{
+	const struct executor *executor = &numbering->executor;
+	vector_for_each(offset, &executor->exposed)
+		vector_push(extents, (struct extent){ *offset, wrapping_sum(*offset, SLOT_SIZE) });
+	vector_for_each(variable, &executor->code->info.variables) {
+		struct source_type *type = variable->type;
+		struct term address;
+		if (variable->is_tracked || variable->piece_size ||
+		    (!source_type_is_record(type) && type->kind != SOURCE_ARRAY) ||
+		    !history_frame_address(&numbering->history, &variable->location, &address))
+			continue;
+		vector_push(extents,
+			    (struct extent){ address.offset,
+					     wrapping_sum(address.offset, (int64_t)type->size) });
+	}
+	vector_sort(extents, compare_offsets);
+}
+
+void slots_choose(struct numbering *numbering)
+{
+	struct executor *executor = &numbering->executor;
+	list_loaded_slots(&numbering->values, executor);
+	if (!executor->slots.count)
+		return;
+	history_build(&numbering->history, numbering);
+	CLEANUP(vector_deinit) extent_vector shared = { 0 };
+	list_shared_extents(numbering, &shared);
+
+	size_t kept = 0, passed = 0;
+	size_t limit = MIN(MAX_SLOTS, MAX_CELLS / numbering->graph->order.count);
+	int64_t free_from = INT64_MIN;
+	vector_for_each(slot, &executor->slots) {
+		for (; passed < shared.count && shared.items[passed].start <= *slot; passed++)
+			free_from = MAX(free_from, shared.items[passed].end);
+		if (*slot >= free_from && kept < limit &&
+		    (!kept || executor->slots.items[kept - 1] != *slot))
+			executor->slots.items[kept++] = *slot;
+	}
+	executor->slots.count = kept;
+}

@@ -1,0 +1,11 @@
+/* Evidence that flows backward: a value had the type that it is later used as. */
+#pragma once
+
+#include "flow/procedure.h"
+
+/* The arguments of direct calls, and results. */
+void uses_state_direct(struct procedure *procedure);
+/* Stores, and the arguments of indirect calls, as far as types are known. True if any is new. */
+bool uses_state_typed(struct procedure *procedure);
+/* From merges and sums to the values that went into them. True if any is new. */
+bool uses_state_inputs(struct procedure *procedure);

@@ -1,0 +1,159 @@
+#include "flow/variables.h"
+
+#include "flow/contents.h"
+
+/* The instructions in a range. For an empty one, `end` is `first`. */
+struct stretch {
+	position first, end;
+};
+
+static struct statement statement_of(const struct variable_place *variable, struct claim claim,
+				     position at)
+{
+	claim.at = at;
+	return (struct statement){ .claim = claim, .depth = variable->depth };
+}
+
+/* What the variable holds. */
+static struct statement about_value(const struct variable_place *variable, position at)
+{
+	struct provenance holder = { .name = variable->name };
+	struct claim claim = contents_of_piece(variable->type, variable->piece_offset, holder);
+	claim.origin = ORIGIN_VARIABLE;
+	return statement_of(variable, claim, at);
+}
+
+/* Where the variable is. */
+static struct statement about_address(const struct variable_place *variable, position at)
+{
+	struct claim claim = { .kind = CLAIM_POINTER,
+			       .origin = ORIGIN_OBJECT,
+			       .type = variable->type,
+			       .offset = (int64_t)MIN(variable->piece_offset, SOURCE_MAX_SIZE),
+			       .provenance = { .name = variable->name } };
+	struct statement statement = statement_of(variable, claim, at);
+	statement.piece_offset = variable->piece_offset;
+	statement.piece_size = variable->piece_size;
+	statement.is_spill = variable->is_tracked &&
+			     (variable->piece_size || variable->type->size <= sizeof(uint64_t));
+	return statement;
+}
+
+static void state_over(struct procedure *procedure, struct term term, struct statement statement,
+		       struct stretch stretch)
+{
+	if (statement.claim.kind == CLAIM_NUMBER && term.value == ROOT_FRAME)
+		return;
+	claims_state(&procedure->claims, term, statement, stretch.first,
+		     MAX(stretch.end, stretch.first + 1) - 1);
+}
+
+/*
+ * An empty range at a label can mean the end of the code before it. If it means the label, what it
+ * says of the merge is true of that input too.
+ */
+static const struct change *first_change(const struct procedure *procedure, holder_id holder,
+					 struct stretch *stretch)
+{
+	const struct history *history = &procedure->numbering.history;
+	const struct change *change = history_change_at(history, holder, stretch->first);
+	position first = stretch->first;
+	if (first == stretch->end && first && change->at == first &&
+	    graph_block_at(&procedure->graph, first)->predecessor_count > 1 &&
+	    graph_block_at(&procedure->graph, first)->first == first &&
+	    procedure->code.transfers.items[first - 1].falls_through &&
+	    graph_reaches(&procedure->graph, first - 1) &&
+	    procedure_value(procedure, change->term.value)->at == first &&
+	    change > history_change_at(history, holder, 0)) {
+		*stretch = (struct stretch){ first - 1, first - 1 };
+		change--;
+	}
+	return change;
+}
+
+static void state_in_memory(struct procedure *procedure, const struct variable_place *variable,
+			    struct term address, struct stretch stretch);
+
+/* Goes through the terms that a holder has in the stretch. */
+static void follow_holder(struct procedure *procedure, const struct variable_place *variable,
+			  holder_id holder, struct stretch stretch)
+{
+	const struct location *location = &variable->location;
+	bool is_slot = holder >= REGISTER_COUNT, is_address = location->is_in_memory && !is_slot;
+	struct statement statement = about_value(variable, stretch.first);
+	if (!is_address && statement.claim.kind == CLAIM_NONE)
+		return;
+	const struct change *end = history_end(&procedure->numbering.history, holder);
+	for (const struct change *change = first_change(procedure, holder, &stretch); change < end;
+	     change++) {
+		position next = change + 1 < end ? change[1].at : NOWHERE;
+		struct stretch part = { MAX(change->at, stretch.first), MIN(next, stretch.end) };
+		struct term term =
+			term_plus(change->term, is_slot ? location->addend : location->offset);
+		if (stretch.first == stretch.end)
+			part = stretch;
+		else if (part.first >= part.end)
+			term.value = UNDEFINED;
+		if (is_address)
+			state_in_memory(procedure, variable, term, part);
+		else
+			state_over(procedure, term, statement, part);
+		if (next >= stretch.end || stretch.first == stretch.end)
+			break;
+	}
+}
+
+static void state_in_memory(struct procedure *procedure, const struct variable_place *variable,
+			    struct term address, struct stretch stretch)
+{
+	bool is_in_frame = address.value == ROOT_FRAME;
+	if (!variable->location.addend && (is_in_frame || !variable->piece_size))
+		state_over(procedure, address, about_address(variable, stretch.first), stretch);
+	holder_id slot = is_in_frame
+				 ? executor_slot_at(&procedure->numbering.executor, address.offset)
+				 : NO_HOLDER;
+	/* A scope starts before its variables are set, so there only loads and stores count. */
+	if (slot != NO_HOLDER && variable->is_tracked)
+		follow_holder(procedure, variable, slot, stretch);
+}
+
+static void state_variable(struct procedure *procedure, const struct variable_place *variable)
+{
+	const struct code *code = &procedure->code;
+	const struct history *history = &procedure->numbering.history;
+	const struct location *location = &variable->location;
+	struct stretch stretch = { code_position_from(code, variable->range.start),
+				   code_position_from(code, variable->range.end) };
+	if (stretch.first >= code_end(code) || stretch.end < stretch.first ||
+	    code->instructions.items[stretch.first].address - variable->range.start > 1)
+		return;
+	register_id id = code->arch->register_from_dwarf(location->dwarf_register);
+	struct term base;
+	if (!variable->is_tracked && history_frame_address(history, location, &base)) {
+		state_in_memory(procedure, variable, base, stretch);
+		return;
+	}
+	if (location->base == BASE_CFA) {
+		base = term_of(ROOT_FRAME, 0);
+	} else if (id == NO_REGISTER) {
+		return;
+	} else if (location->base == BASE_REGISTER) {
+		follow_holder(procedure, variable, id, stretch);
+		return;
+	} else {
+		base = location->base == BASE_ENTRY_REGISTER ? history->entry[id]
+							     : history->body[id];
+	}
+	base = term_plus(base, location->offset);
+	struct statement statement = about_value(variable, stretch.first);
+	if (location->is_in_memory)
+		state_in_memory(procedure, variable, base, stretch);
+	else if (statement.claim.kind != CLAIM_NONE)
+		state_over(procedure, base, statement, stretch);
+}
+
+void variables_state(struct procedure *procedure)
+{
+	vector_for_each(variable, &procedure->code.info.variables)
+		state_variable(procedure, variable);
+}
