@@ -6,11 +6,19 @@ dtprof_SOURCES = \
 	src/cli/main.c \
 	src/cli/options.c src/cli/options.h \
 	src/cli/output.c src/cli/output.h \
+	src/cli/profile_settings.c src/cli/profile_settings.h \
 	src/cli/progress.c src/cli/progress.h
 
 # One line a command.
 dtprof_SOURCES += src/cli/record.c src/cli/record.h src/cli/record_child.c src/cli/record_child.h \
 	src/cli/record_events.c src/cli/record_events.h src/cli/record_output.c src/cli/record_perf.c \
 	src/cli/record_simulate.c
+dtprof_SOURCES += src/cli/report.c src/cli/report.h
+dtprof_SOURCES += src/cli/diff.c
 dtprof_SOURCES += src/cli/cache.c
 dtprof_SOURCES += src/cli/resolve.c
+
+COMMAND_TESTS += tests/commands/diff.py tests/commands/exports.py tests/commands/output_safety.py \
+	tests/commands/report.py tests/commands/report_events.py
+EXTRA_DIST += tests/commands/members.py tests/programs/members.c
+dist_man_MANS += man/dtprof.1 man/dtprof-diff.1 man/dtprof-report.1
