@@ -201,6 +201,22 @@ START_TEST(disassembly_has_two_syntaxes)
 	assert_text("06", SYNTAX_DEFAULT, ".byte 0x06");
 }
 
+START_TEST(disassembly_has_the_words_of_objdump)
+{
+	assert_text("ff1505000000", SYNTAX_DEFAULT, "call *0x5(%rip)");
+	assert_text("3effe0", SYNTAX_DEFAULT, "notrack jmp *%rax");
+	assert_text("ffe0", SYNTAX_INTEL, "jmp rax");
+	assert_text("0fb64701", SYNTAX_DEFAULT, "movzbl 0x1(%rdi), %eax");
+	assert_text("4863c7", SYNTAX_DEFAULT, "movslq %edi, %rax");
+	assert_text("4898", SYNTAX_DEFAULT, "cltq");
+	assert_text("4898", SYNTAX_INTEL, "cdqe");
+	assert_text("770e", SYNTAX_DEFAULT, "ja 0x1010");
+	assert_text("e30e", SYNTAX_DEFAULT, "jrcxz 0x1010");
+	assert_text("0f95c0", SYNTAX_INTEL, "setne al");
+	assert_text("480f4dc7", SYNTAX_DEFAULT, "cmovge %rdi, %rax");
+	assert_text("0f1f00", SYNTAX_DEFAULT, "nop (%rax)");
+}
+
 START_TEST(registers_have_their_abi_numbers)
 {
 	const struct arch *arch = x86();
@@ -234,5 +250,5 @@ START_TEST(helpers_are_known_by_name)
 }
 
 UNIT_SUITE("x86-64", instructions_are_lowered, any_bytes_decode_within_the_rules,
-	   disassembly_has_two_syntaxes, registers_have_their_abi_numbers,
-	   helpers_are_known_by_name)
+	   disassembly_has_two_syntaxes, disassembly_has_the_words_of_objdump,
+	   registers_have_their_abi_numbers, helpers_are_known_by_name)
