@@ -12,10 +12,11 @@ DECODER = os.path.join(os.path.dirname(DTPROF), "tests/tools/decode_arm64")
 LIBC = next(filter(os.path.exists, ["/usr/aarch64-linux-gnu/lib/libc.so.6", "/lib/aarch64-linux-gnu/libc.so.6"]), None)
 WIDTHS = {"b": 1, "h": 2, "w": 4, "s": 4, "x": 8, "d": 8, "q": 16}
 OPERATION = r"(add|clr|eor|set|[su]max|[su]min)"
-ATOMIC = re.compile(rf"(casp?|swp|(ld|st){OPERATION})a?l?[bh]?$")
+ATOMIC = re.compile(rf"(rcws?)?(cas|swp|(ld|st|(?<=[ws])){OPERATION})p?a?l?[bh]?$")
+ATOMIC_PAIR = re.compile(r"(rcws?|ld)?(swp|clr|set)pa?l?$")
 STATUS_STORE = re.compile(r"stl?x[rp]|st64bv")
 BLOCK = re.compile(r"cpy|setg?[pme]t?n?$")
-NO_DESTINATION = re.compile(r"(st|cm[pn]|ccm|tst|[ct]bn?z|bl?r|ret|prf|rprf|pac|aut|xpac|rmif|setf|wf[ei]t|cterm|ldg$)")
+NO_DESTINATION = re.compile(r"(st|cm[pn]|ccm|tst|[ct]bn?z|bl?r|ret|prf|rprf|pac|aut|xpac|rmif|setf|wf[ei]t|cterm|ldg$|gcs(?!ss2|popm)|trcit)")
 ADDRESS = re.compile(r"\[(x\d+|sp|z\d+\.\w)(?:, ([^\]]*))?\](!|,)?")
 
 
@@ -39,6 +40,8 @@ def width(mnemonic, operands):
         return 1
     if "64b" in mnemonic:
         return 64
+    if ATOMIC_PAIR.match(mnemonic):
+        return 16
     if data.startswith("{z"):
         return WIDTHS[mnemonic[-1]]
     if data.startswith("{v"):
@@ -47,7 +50,7 @@ def width(mnemonic, operands):
         return 16 if data[0] == "z" else 2
     if re.fullmatch(r"ldgm?|stz?2?gm?", mnemonic):
         return 32 if "2" in mnemonic else 16
-    pair = 2 if re.match(r"(ld|st)(n|g|[al]?x)?p(sw)?$|casp", mnemonic) else 1
+    pair = 2 if re.match(r"(ld|st)(n|g|[al]?x|iap|il)?p(sw)?$|(rcws?)?casp", mnemonic) else 1
     suffix = re.search(r"(sw|[bh])$", mnemonic) if mnemonic != "ldrab" else None
     return pair * WIDTHS[suffix[0][-1] if suffix else data[0]]
 
@@ -58,7 +61,7 @@ def expected_access(mnemonic, operands):
         return ["write", general(operands.split(", ")[1]) or "-", "-", 1, 0, 64]
     if BLOCK.match(mnemonic):
         return ["write", re.search(r"\w+", operands)[0].replace("xzr", "-"), "-", 1, 0, 1]
-    if not re.match("ld|st|prf|cas|swp", mnemonic):
+    if not re.match("ld|st|prf|cas|swp|rcw", mnemonic):
         return None
     direction = "read-write" if ATOMIC.match(mnemonic) else "write" if mnemonic.startswith("st") else "read"
     address = ADDRESS.search(operands)
@@ -78,10 +81,10 @@ def expected_writes(mnemonic, operands):
     """The general registers that the text shows to be written."""
     names = operands.split(", ")
     written = names[:1] if not NO_DESTINATION.match(mnemonic) or STATUS_STORE.match(mnemonic) else []
-    if re.match(rf"swp|ld{OPERATION}", mnemonic):
-        written = names[1:2]
-    elif re.match(r"ld(n|a?x)?p|casp", mnemonic):
+    if re.match(r"ld(n|a?x|iap)?p|(rcws?)?casp", mnemonic) or ATOMIC_PAIR.match(mnemonic):
         written = names[:2]
+    elif re.match(rf"(rcws?)?swp|(ld|rcws?){OPERATION}", mnemonic):
+        written = names[1:2]
     if BLOCK.match(mnemonic):
         written = re.findall(r"(\w+)\]?!", operands)
     elif (address := ADDRESS.search(operands)) and address[3]:
@@ -108,7 +111,7 @@ class Arm64Objdump(CommandTest):
             if fault := seen[mnemonic, operands]:
                 faults.setdefault(mnemonic, f"{word} {mnemonic} {operands}: {fault}, not {line}")
             accesses += not line.startswith("-")
-        self.assertFalse(faults, "\n" + "\n".join(faults.values()))
+        self.assertEqual(len(faults), 0, "\n" + "\n".join(faults.values()))
         return accesses
 
     @staticmethod

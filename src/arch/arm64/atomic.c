@@ -29,6 +29,22 @@ static void lower_acquiring_load(uint32_t word, struct instruction *instruction)
 	lower_at_base(word, instruction, true);
 }
 
+/* ldiapp and stilp, and the ldapr and stlr that move their base as a pop and a push do. */
+static void lower_ordered_run(uint32_t word, struct instruction *instruction)
+{
+	bool loads = bit(word, 22), is_pair = !bit(word, 23), moves = !bit(word, 12);
+	struct transfer transfer = { load_or_store(loads), DATA_PLAIN, bit(word, 30) ? 8 : 4 };
+	unsigned size = transfer.width << is_pair;
+	int64_t amount = loads ? size : -(int64_t)size;
+	access_set(instruction, transfer.access, register_or_sp(word, RN),
+		   moves && !loads ? amount : 0, size);
+	access_transfer(word, instruction, transfer, RD, 0);
+	if (is_pair)
+		access_transfer(word, instruction, transfer, RM, transfer.width);
+	if (moves)
+		access_write_back(instruction, amount);
+}
+
 static void lower_exclusive(uint32_t word, struct instruction *instruction)
 {
 	bool loads = bit(word, 22), is_pair = bit(word, 21);
@@ -69,21 +85,29 @@ static void lower_swap(uint32_t word, struct instruction *instruction)
 	emit_exchange(word, instruction, RM, RD);
 }
 
+/* General registers in a row, from the one that a field names. */
+static register_set register_run(uint32_t word, enum register_field position, unsigned count)
+{
+	return (((register_set)1 << count) - 1) << field(word, position, 5) &
+	       (register_bit(ARM64_SP) - 1);
+}
+
 static void lower_compare_and_swap_pair(uint32_t word, struct instruction *instruction)
 {
 	begin_atomic(word, instruction, bit(word, 30) ? 16 : 8);
 	access_opaquely(instruction);
-	instruction->clobbers =
-		(register_set)3 << field(word, RM, 5) & (register_bit(ARM64_SP) - 1);
+	instruction->clobbers = register_run(word, RM, 2);
 }
 
-/* ldclrp, ldsetp and swpp */
-static void lower_atomic_pair(uint32_t word, struct instruction *instruction)
+/* ldclrp, ldsetp and swpp, and the rcw forms, which update a page table and set the flags. */
+static void lower_wide_or_checked(uint32_t word, struct instruction *instruction)
 {
-	begin_atomic(word, instruction, 16);
+	enum { OPERATE, SWAP_IF_EQUAL = 2, SWAP_PAIR_IF_EQUAL } form = field(word, 10, 2);
+	begin_atomic(word, instruction, bit(word, 29) || form == SWAP_IF_EQUAL ? 8 : 16);
 	access_opaquely(instruction);
-	instruction->clobbers =
-		register_bit(register_or_zero(word, RD)) | register_bit(register_or_zero(word, RM));
+	instruction->clobbers = register_bit(register_or_zero(word, RD)) |
+				register_run(word, RM, form == SWAP_PAIR_IF_EQUAL ? 2 : 1);
+	instruction->changes_flags = true;
 }
 
 /* ldadd, ldclr, ldset and the like. Their st forms discard the old value. */
@@ -106,9 +130,7 @@ static void lower_block(uint32_t word, struct instruction *instruction)
 	bool loads = bit(word, 14);
 	access_set(instruction, load_or_store(loads), register_or_sp(word, RN), 0, 64);
 	access_opaquely(instruction);
-	instruction->clobbers =
-		loads ? (register_set)0xff << field(word, RD, 5) & (register_bit(ARM64_SP) - 1)
-		      : register_bit(register_or_zero(word, RM));
+	instruction->clobbers = loads ? register_run(word, RD, 8) : register_run(word, RM, 1);
 }
 
 /* cpy and set. As for x86's string instructions, the operand is a byte of the destination. */
@@ -160,8 +182,12 @@ const struct encoding arm64_atomic_encodings[] = {
 	{ 0x3f208c00, 0x38200000, lower_fetch_and_operate },
 	{ 0x3f20fc00, 0x38208000, lower_swap },
 	{ 0x3fe0fc00, 0x38a0c000, lower_acquiring_load },
+	{ 0x3fa0ec00, 0x19000800, lower_ordered_run },
+	{ 0x3fbffc00, 0x19800800, lower_ordered_run },
 	{ 0xffe08c00, 0xf8208000, lower_block },
-	{ 0xff200c00, 0x19200000, lower_atomic_pair },
+	{ 0xbf200c00, 0x19200000, lower_wide_or_checked },
+	{ 0xbf20f800, 0x19200800, lower_wide_or_checked },
+	{ 0xbf20cc00, 0x38208000, lower_wide_or_checked },
 	{ 0xfb200c00, 0x19000400, lower_copy_or_set },
 	{ 0xff200000, 0xd9200000, lower_tags },
 	{ 0, 0, lower_unknown_access },

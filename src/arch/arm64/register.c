@@ -130,7 +130,14 @@ static void lower_random_tag(uint32_t word, struct instruction *instruction)
 	emit_copy(instruction, register_or_sp(word, RD), register_or_sp(word, RN), 8);
 }
 
+/* addpt and subpt */
+static void lower_checked_pointer_sum(uint32_t word, struct instruction *instruction)
+{
+	instruction->clobbers = register_bit(register_or_sp(word, RD));
+}
+
 const struct encoding arm64_register_encodings[] = {
+	{ 0xbfe0e000, 0x9a002000, lower_checked_pointer_sum },
 	{ 0x1f000000, 0x0a000000, lower_logic },
 	{ 0x1f200000, 0x0b000000, lower_shifted_sum },
 	{ 0x1fe00000, 0x0b200000, lower_extended_sum },

@@ -75,6 +75,31 @@ static void lower_contiguous_load(uint32_t word, struct instruction *instruction
 	clobber_vectors(word, instruction, may_extend ? 1 : field(word, 21, 2) + 1);
 }
 
+/* ld2q to ld4q, and st2q to st4q */
+static void lower_quadword_structures(uint32_t word, struct instruction *instruction)
+{
+	bool loads = !bit(word, 30);
+	touch(instruction, loads, register_or_sp(word, RN), 16);
+	if (bit(word, 21))
+		add_index(word, instruction);
+	clobber_vectors(word, instruction, loads ? field(word, 23, 2) + 1 : 0);
+}
+
+/* ld1q and st1q, whose addresses are a vector. */
+static void lower_quadword_elements(uint32_t word, struct instruction *instruction)
+{
+	bool loads = !bit(word, 29);
+	touch(instruction, loads, NO_REGISTER, 16);
+	clobber_vectors(word, instruction, loads);
+}
+
+/* ld1w and ld1d that widen to quadwords, at an offset in vectors. */
+static void lower_widening_load(uint32_t word, struct instruction *instruction)
+{
+	touch(instruction, true, register_or_sp(word, RN), element_size(word));
+	clobber_vectors(word, instruction, 1);
+}
+
 /* A gather whose addresses are a vector has no base. */
 static void lower_gather(uint32_t word, struct instruction *instruction)
 {
@@ -127,6 +152,12 @@ const struct encoding arm64_scalable_encodings[] = {
 	{ 0xfe408000, 0x84408000, lower_broadcast },
 	{ 0xffc08000, 0x85c00000, lower_prefetch },
 	{ 0xfe60e000, 0x8400c000, lower_prefetch },
+	{ 0xfe60e000, 0xa4208000, lower_quadword_structures },
+	{ 0xfe70e000, 0xa410e000, lower_quadword_structures },
+	{ 0xff00e000, 0xe4000000, lower_quadword_structures },
+	{ 0xffe0e000, 0xc400a000, lower_quadword_elements },
+	{ 0xffe0e000, 0xe4202000, lower_quadword_elements },
+	{ 0xff70e000, 0xa5102000, lower_widening_load },
 	{ 0xfe000000, 0xa4000000, lower_contiguous_load },
 	{ 0xbe000000, 0x84000000, lower_gather },
 	{ 0xfe000000, 0xe4000000, lower_store },
@@ -147,8 +178,11 @@ static void lower_matrix_access(uint32_t word, struct instruction *instruction)
 /* SME2's loads and stores of several vectors. */
 static void lower_multiple_vectors(uint32_t word, struct instruction *instruction)
 {
-	lower_matrix_access(word, instruction);
-	if (!bit(word, 21))
+	bool loads = !bit(word, 21);
+	touch(instruction, loads, register_or_sp(word, RN), 1U << field(word, 13, 2));
+	if (!bit(word, 22))
+		add_index(word, instruction);
+	if (loads)
 		instruction->clobbers = ARM64_VECTOR_REGISTERS;
 }
 
