@@ -1,5 +1,7 @@
 #include "cli/common_options.h"
 
+#include "profile/source_file.h"
+
 const struct option_group analysis_option_group = {
 	"Binaries and analysis",
 	(const struct option_spec[]){
@@ -15,6 +17,17 @@ const struct option_group analysis_option_group = {
 		  STORE(FLAG, struct analysis_options, no_cache) },
 		{ 'v', "verbose", NULL, "say how many functions were cached and analysed",
 		  STORE(FLAG, struct analysis_options, verbose) },
+		{ 0 },
+	},
+};
+
+const struct option_group source_option_group = {
+	"Source",
+	(const struct option_spec[]){
+		{ 0, "prefix", "DIR", "look for source files under DIR",
+		  STORE(TEXT, struct source_options, prefix) },
+		{ 0, "prefix-strip", "N", "with --prefix, drop the first N folders of their paths",
+		  STORE(NUMBER, struct source_options, prefix_strip) },
 		{ 0 },
 	},
 };

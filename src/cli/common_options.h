@@ -8,6 +8,9 @@
 /* struct analysis_options: -k --symfs --debug-dir -j --no-cache -v */
 extern const struct option_group analysis_option_group;
 
+/* struct source_options: --prefix --prefix-strip */
+extern const struct option_group source_option_group;
+
 /* struct output_settings */
 extern const struct option_group json_option_group;   /* --json */
 extern const struct option_group csv_option_group;    /* --csv */

@@ -14,6 +14,7 @@ dtprof_SOURCES += src/cli/record.c src/cli/record.h src/cli/record_child.c src/c
 	src/cli/record_events.c src/cli/record_events.h src/cli/record_output.c src/cli/record_perf.c \
 	src/cli/record_simulate.c
 dtprof_SOURCES += src/cli/report.c src/cli/report.h
+dtprof_SOURCES += src/cli/annotate.c
 dtprof_SOURCES += src/cli/diff.c
 dtprof_SOURCES += src/cli/cache.c
 dtprof_SOURCES += src/cli/resolve.c

@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tui/terminal.h"
+
 enum { SHELL_CANNOT_RUN = 126, SHELL_NOT_FOUND = 127 };
 
 static bool is_capable_terminal(void)
@@ -24,7 +26,7 @@ static bool is_for_programs(const struct output_settings *settings)
 bool output_wants_viewer(const struct output_settings *settings)
 {
 	return (settings->format == FORMAT_AUTO || settings->format == FORMAT_VIEWER) &&
-	       is_capable_terminal();
+	       terminal_is_usable();
 }
 
 bool output_wants_color(const struct output_settings *settings)

@@ -6,6 +6,7 @@
 #include "render/export.h"
 #include "render/output_file.h"
 #include "render/summary.h"
+#include "tui/viewer.h"
 
 /* A whole system has hundreds of types with a sample or two, and each layout takes a screen. */
 static const double default_layout_limit = 0.1;
@@ -124,6 +125,37 @@ static struct error *write_exports(struct report *report, const struct report_se
 	return write_export(report, settings->html, export_html);
 }
 
+static struct error *find_types(const struct profile *profile, const char *name, type_list *types)
+{
+	struct error *error = names_find_types(profile, name, types);
+	if (error)
+		summary_warn(profile);
+	return error;
+}
+
+static bool opens_viewer(const struct report_settings *settings)
+{
+	return !exports(settings) && !settings->shows_type_stat &&
+	       output_wants_viewer(&settings->output);
+}
+
+static struct error *browse(const struct report *report, const struct report_settings *settings,
+			    const struct key_list *keys)
+{
+	CLEANUP(vector_deinit) type_list types = { 0 };
+	if (report->is_of_named_type)
+		TRY(find_types(report->profile, settings->type, &types));
+	return viewer_run(&(struct viewer_start){
+		.profile = report->profile,
+		.keys = *keys,
+		.is_hierarchy = settings->is_hierarchy,
+		.types = report->is_of_named_type ? &types : NULL,
+		.view = report->view,
+		.source = settings->source,
+		.has_color = output_wants_color(&settings->output),
+	});
+}
+
 static struct error *show(struct report *report, struct report_settings *settings)
 {
 	progress_clear(&settings->profile.progress);
@@ -147,13 +179,9 @@ static struct error *show(struct report *report, struct report_settings *setting
 static struct error *show_types(struct report *report, struct report_settings *settings)
 {
 	CLEANUP(vector_deinit) type_list types = { 0 };
-	struct error *error = names_find_types(report->profile, settings->type, &types);
-	if (error) {
-		summary_warn(report->profile);
-		return error;
-	}
+	TRY(find_types(report->profile, settings->type, &types));
 	report->types = &types;
-	error = show(report, settings);
+	struct error *error = show(report, settings);
 	report->types = NULL;
 	return error;
 }
@@ -179,7 +207,8 @@ int report_run(struct report_settings *settings, const struct command *command)
 	if (error)
 		return command_refuse(command, error);
 	key_list_prepare(&keys, &settings->profile.options);
-	settings->profile.options.skips_analysis &= !settings->shows_type_stat;
+	settings->profile.options.skips_analysis &=
+		!settings->shows_type_stat && !opens_viewer(settings);
 
 	AUTO_PROFILE *profile = NULL;
 	int status = profile_settings_load(&settings->profile, command, &profile);
@@ -189,13 +218,17 @@ int report_run(struct report_settings *settings, const struct command *command)
 		.profile = profile,
 		.is_of_named_type = settings->type && *settings->type,
 		.shows_type_stat = settings->shows_type_stat,
-		.view = { .shows_samples = settings->shows_samples,
+		.view = { .hides_percent = settings->hides_percent,
+			  .percent_is_global = settings->percent_is_global,
+			  .shows_samples = settings->shows_samples,
 			  .shows_period = settings->shows_period,
 			  .percent_limit = settings->percent_limit.value,
 			  .fold = settings->unfolds ? FOLD_OPEN : FOLD_NONE,
 			  .sorts_by_heat = settings->sorts_by_heat,
 			  .hides_cold = settings->hides_cold },
 	};
+	if (opens_viewer(settings))
+		return command_finish(browse(&report, settings, &keys));
 	if (settings->type || shapes_layouts(settings) || exports(settings))
 		return command_finish(show_types(&report, settings));
 	if (settings->shows_type_stat && !settings->keys && !settings->is_hierarchy &&
@@ -236,6 +269,7 @@ const struct command report_command = {
 		(const struct option_binding[]){
 			{ &view_option_group, 0 },
 			BIND_PROFILE_OPTIONS(struct report_settings, profile),
+			{ &source_option_group, offsetof(struct report_settings, source) },
 			{ &text_option_group, offsetof(struct report_settings, output) },
 			{ &viewer_option_group, offsetof(struct report_settings, output) },
 			{ &json_option_group, offsetof(struct report_settings, output) },

@@ -12,5 +12,12 @@ libdtprof_a_SOURCES += \
 	src/profile/table.c src/profile/table.h \
 	src/profile/totals.c src/profile/totals.h
 
+# Annotation.
+libdtprof_a_SOURCES += \
+	src/profile/annotation.c src/profile/annotation.h src/profile/annotation_problems.c \
+	src/profile/block_cycles.c src/profile/block_cycles.h \
+	src/profile/functions.c src/profile/functions.h \
+	src/profile/source_file.c src/profile/source_file.h
+
 check_PROGRAMS += tests/unit/skid
 tests_unit_skid_LDADD = $(UNIT_LDADD)

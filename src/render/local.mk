@@ -1,4 +1,8 @@
 libdtprof_a_SOURCES += \
+	src/render/byte_map.c src/render/byte_map.h \
+	src/render/code_csv.c src/render/code_json.c src/render/code_report.c src/render/code_report.h \
+	src/render/code_line.c src/render/code_line.h \
+	src/render/code_text.c src/render/code_text.h src/render/code_view.c src/render/code_view.h \
 	src/render/csv.c src/render/csv.h \
 	src/render/declaration.c src/render/declaration.h \
 	src/render/diff_data.c src/render/diff_report.h src/render/diff_text.c \
@@ -11,6 +15,7 @@ libdtprof_a_SOURCES += \
 	src/render/report.h src/render/report_csv.c src/render/report_json.c src/render/report_text.c \
 	src/render/resolution.c src/render/resolution.h \
 	src/render/sheet.c src/render/sheet.h \
+	src/render/site_view.c src/render/site_view.h \
 	src/render/summary.c src/render/summary.h \
 	src/render/type_stat.c src/render/type_stat.h \
 	src/render/view.h src/render/table_view.c src/render/type_view.c

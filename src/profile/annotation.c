@@ -1,0 +1,146 @@
+#include "profile/annotation.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "profile/sites.h"
+
+static void add_run(struct annotator *annotator, const struct branch_run *run)
+{
+	struct analysis *analysis = annotator->profile->binaries[run->first.binary].analysis;
+	struct timed_run timed = { .count = run->count,
+				   .cycles = run->cycles,
+				   .min_cycles = run->min_cycles,
+				   .max_cycles = run->max_cycles };
+	if (!analysis || !analysis_address_of(analysis, run->last, &timed.last))
+		return;
+	if (run->first.position == RUN_START_UNKNOWN ||
+	    !analysis_address_of(analysis, run->first.position, &timed.first))
+		timed.first = RUN_START_UNKNOWN;
+	vector_push(&annotator->runs[run->first.binary], timed);
+}
+
+void annotator_init(struct annotator *annotator, const struct profile *profile,
+		    const struct source_options *options)
+{
+	const struct recording *recording = &profile->recording;
+	*annotator = (struct annotator){ .profile = profile, .sources.options = *options };
+	if (!recording->branch_runs.count)
+		return;
+	annotator->runs = ALLOCATE(run_list, recording->binaries.count);
+	vector_for_each(run, &recording->branch_runs)
+		add_run(annotator, run);
+	for (size_t i = 0; i < recording->binaries.count; i++)
+		vector_sort(&annotator->runs[i], compare_leading_key);
+}
+
+void annotator_deinit(struct annotator *annotator)
+{
+	for (size_t i = 0; annotator->runs && i < annotator->profile->recording.binaries.count; i++)
+		vector_deinit(&annotator->runs[i]);
+	free(annotator->runs);
+	source_files_deinit(&annotator->sources);
+}
+
+static size_t count_runs_before(const run_list *runs, uint64_t address)
+{
+	return address ? sorted_count_up_to(runs->items, runs->count, sizeof(*runs->items),
+					    address - 1)
+		       : 0;
+}
+
+static struct instruction_cycles *cycles_of(const struct annotation *annotation)
+{
+	const struct annotator *annotator = annotation->annotator;
+	if (!annotator->runs)
+		return NULL;
+	const run_list *runs = &annotator->runs[annotation->binary - annotator->profile->binaries];
+	const struct function_facts *function = annotation->function;
+	size_t first = count_runs_before(runs, function->start);
+	size_t end = count_runs_before(runs, function->start + function->size);
+	return first < end ? block_cycles_of(function, runs->items + first, end - first) : NULL;
+}
+
+static void sum_range(const struct annotation *annotation, uint64_t start, uint64_t size,
+		      struct counts *sums)
+{
+	const struct profile *profile = annotation->annotator->profile;
+	size_t count;
+	struct profile_site *const *sites =
+		sites_in_range(profile, annotation->binary, start, start + size, &count);
+	memset(sums, 0, profile->events.count * sizeof(*sums));
+	for (size_t i = 0; i < count; i++)
+		counts_add(sums, sites[i]->counts, profile->events.count);
+}
+
+struct error *annotation_init(struct annotation *annotation, struct annotator *annotator,
+			      const struct profile_binary *binary, uint64_t address)
+{
+	struct analysis *analysis = binary->analysis;
+	const struct function_facts *function = NULL;
+	if (analysis) {
+		TRY(analysis_require(analysis, &address, 1));
+		function = analysis_function_at(analysis, address);
+	}
+	if (!function || !function->instruction_count)
+		return error_create("no function of %s is known at 0x%" PRIx64,
+				    binary->identity->name, address);
+	TRY(analysis_require_lines(analysis, &address, 1));
+	*annotation = (struct annotation){
+		.annotator = annotator,
+		.binary = binary,
+		.table = analysis_types(analysis),
+		.function = function,
+		.lines = analysis_lines_at(analysis, address),
+		.code = analysis_code_of(analysis, function),
+		.counts = ALLOCATE(struct counts, annotator->profile->events.count),
+	};
+	annotation->cycles = cycles_of(annotation);
+	sum_range(annotation, function->start, function->size, annotation->counts);
+	return NULL;
+}
+
+void annotation_deinit(struct annotation *annotation)
+{
+	free(annotation->counts);
+	free(annotation->cycles);
+}
+
+struct profile_site *const *annotation_sites(const struct annotation *annotation,
+					     const struct instruction_facts *instruction,
+					     size_t *count)
+{
+	uint64_t address = annotation_address(annotation, instruction);
+	return sites_in_range(annotation->annotator->profile, annotation->binary, address,
+			      address + instruction->length, count);
+}
+
+void annotation_count(const struct annotation *annotation,
+		      const struct instruction_facts *instruction, struct counts *counts)
+{
+	sum_range(annotation, annotation_address(annotation, instruction), instruction->length,
+		  counts);
+}
+
+const struct source_place *annotation_place(const struct annotation *annotation,
+					    const struct instruction_facts *instruction)
+{
+	const struct source_place *place =
+		annotation->lines ? source_place_at(annotation->lines, instruction->offset) : NULL;
+	return place && place->file && place->line ? place : NULL;
+}
+
+void annotation_disassemble(const struct annotation *annotation,
+			    const struct instruction_facts *instruction, enum syntax syntax,
+			    struct text *text)
+{
+	uint64_t size = annotation->function->size;
+	if (!annotation->code || instruction->offset >= size) {
+		text_append(text, "(not in the file)");
+		return;
+	}
+	analysis_arch(annotation->binary->analysis)
+		->format(annotation->code + instruction->offset, size - instruction->offset,
+			 annotation_address(annotation, instruction), syntax, text);
+}

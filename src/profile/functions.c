@@ -1,0 +1,89 @@
+#include "profile/functions.h"
+
+#include <string.h>
+
+#include "profile/names.h"
+#include "profile/sites.h"
+
+static int compare_heat(const void *left, const void *right, void *event_count)
+{
+	const struct hot_function *a = left, *b = right;
+	return counts_compare(a->counts, b->counts, *(const size_t *)event_count, 0)
+		       ?: site_compare_places(a->site, b->site);
+}
+
+static void list_all(struct profile *profile, function_list *functions)
+{
+	vector_for_each(entry, &profile->sites) {
+		const struct profile_site *site = *entry;
+		if (!site->function || !site->function->instruction_count)
+			continue;
+		if (!functions->count || vector_last(functions)->site->function != site->function)
+			vector_push(functions,
+				    (struct hot_function){ site, profile_new_counts(profile) });
+		counts_add(vector_last(functions)->counts, site->counts, profile->events.count);
+	}
+	vector_sort_with(functions, compare_heat, &profile->events.count);
+}
+
+/* "pool::take<int>" of "int pool::take<int>(long) const", and "parse" of "parse.isra.0". */
+static void append_stem(struct text *stem, const char *name)
+{
+	const char *start = name, *next = name;
+	for (int depth = 0; *next; next++) {
+		bool opens_parameters = *next == '(' && !text_starts_with(next, "(anonymous");
+		if (!depth && next > name && (opens_parameters || *next == '.'))
+			break;
+		depth += *next == '<' || *next == '(';
+		depth -= depth && (*next == '>' || *next == ')');
+		if (!depth && *next == ' ')
+			start = next + 1;
+	}
+	text_append_bytes(stem, start, (size_t)(next - start));
+}
+
+static unsigned looseness_of(const struct hot_function *function, const char *wanted)
+{
+	const char *name = site_function_name(function->site);
+	AUTO_TEXT stem = { 0 };
+	append_stem(&stem, name);
+	unsigned whole = names_looseness(name, wanted);
+	unsigned shortened = names_looseness(text_string(&stem), wanted);
+	return MIN(whole, shortened);
+}
+
+static struct error *explain_unknown_function(const function_list *functions, const char *name)
+{
+	if (!functions->count)
+		return error_create("no samples in a function named '%s', nor in any other", name);
+	AUTO_VECTOR(const char *) candidates = { 0 };
+	vector_for_each(function, functions)
+		vector_push(&candidates, site_function_name(function->site));
+	AUTO_TEXT nearest = { 0 };
+	names_append_nearest(&nearest, name, candidates.items, candidates.count);
+	return error_create("no samples in a function named '%s' (an inlined one is part of its "
+			    "caller); the nearest names are: %s",
+			    name, text_string(&nearest));
+}
+
+struct error *functions_find(struct profile *profile, const char *name, function_list *functions)
+{
+	list_all(profile, functions);
+	if (!name)
+		return NULL;
+	unsigned best = NAME_MISMATCH;
+	size_t kept = 0;
+	vector_for_each(function, functions) {
+		unsigned looseness = looseness_of(function, name);
+		if (looseness < best) {
+			best = looseness;
+			kept = 0;
+		}
+		if (looseness == best && best != NAME_MISMATCH)
+			functions->items[kept++] = *function;
+	}
+	if (!kept)
+		return explain_unknown_function(functions, name);
+	functions->count = kept;
+	return NULL;
+}

@@ -1,0 +1,19 @@
+/* The functions that have samples. */
+#pragma once
+
+#include "profile/profile.h"
+
+struct hot_function {
+	const struct profile_site *site; /* its first, which has its binary, facts and name */
+	struct counts *counts;
+};
+
+typedef VECTOR(struct hot_function) function_list;
+
+/*
+ * Fills an empty list with the functions of that name, hottest first; with a null name, all. The
+ * parameters, the scope and a compiler's suffix such as `.cold` may be left out. If there is none,
+ * the error gives the nearest names.
+ */
+MUST_USE struct error *functions_find(struct profile *profile, const char *name,
+				      function_list *functions);

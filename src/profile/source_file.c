@@ -1,0 +1,107 @@
+#include "profile/source_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+
+void source_files_deinit(struct source_files *files)
+{
+	arena_deinit(&files->arena);
+	map_deinit(&files->by_path);
+}
+
+static char *relocate(const struct source_options *options, const char *path)
+{
+	if (!options->prefix)
+		return memory_copy_string(path);
+	path += strspn(path, "/");
+	for (unsigned level = 0; level < options->prefix_strip && strchr(path, '/'); level++) {
+		path = strchr(path, '/');
+		path += strspn(path, "/");
+	}
+	return memory_format("%s%s%s", options->prefix,
+			     text_ends_with(options->prefix, "/") ? "" : "/", path);
+}
+
+/* Like a compiler, takes LF, CRLF and a lone CR each as the end of a line. */
+static void split_lines(struct source_file *file, struct arena *arena, char *text)
+{
+	AUTO_VECTOR(uint32_t) starts = { 0 };
+	file->text = text;
+	if (text_starts_with(text, BYTE_ORDER_MARK))
+		text += strlen(BYTE_ORDER_MARK);
+	while (*text) {
+		vector_push(&starts, (uint32_t)(text - file->text));
+		char *end = text + strcspn(text, "\r\n");
+		text = end + (text_starts_with(end, "\r\n") ? 2 : *end != '\0');
+		*end = '\0';
+	}
+	file->line_count = (uint32_t)starts.count;
+	file->line_starts = ARENA_COPY_VECTOR(arena, &starts);
+}
+
+/* Returns the problem, if any. */
+static const char *read_source(struct source_file *file, struct arena *arena)
+{
+	/* The path comes from a binary, and merely opening a FIFO or a device can block. */
+	struct stat status;
+	if (stat(file->path, &status) != 0)
+		return strerror(errno);
+	if (!S_ISREG(status.st_mode))
+		return "Not a regular file";
+	if (status.st_size > SOURCE_MAX_BYTES)
+		return strerror(EFBIG);
+	FILE *stream = fopen(file->path, "re");
+	if (!stream)
+		return strerror(errno);
+	char *text = ARENA_NEW(arena, char, (size_t)status.st_size + 1);
+	size_t size = fread(text, 1, (size_t)status.st_size, stream);
+	const char *problem = ferror(stream) ? strerror(errno) : NULL;
+	fclose(stream);
+	if (problem)
+		return problem;
+	if (strlen(text) < size)
+		return "Not text in ASCII or UTF-8";
+	file->modified = status.st_mtim;
+	split_lines(file, arena, text);
+	return NULL;
+}
+
+const struct source_file *source_files_get(struct source_files *files, const char *path)
+{
+	uint64_t key = map_hash_string(path);
+	struct source_file *file = map_get_pointer(&files->by_path, key);
+	if (file)
+		return file;
+	AUTO_FREE char *relocated = relocate(&files->options, path);
+	file = ARENA_NEW(&files->arena, struct source_file, 1);
+	file->path = arena_copy_text(&files->arena, relocated, strlen(relocated));
+	file->problem = read_source(file, &files->arena);
+	map_put_pointer(&files->by_path, key, file);
+	return file;
+}
+
+bool source_files_suggest_strip(const struct source_files *files, const char *path, unsigned *strip)
+{
+	struct source_options tried = { .prefix = files->options.prefix };
+	for (const char *rest = path; tried.prefix && rest; rest = strchr(rest + 1, '/')) {
+		AUTO_FREE char *relocated = relocate(&tried, path);
+		*strip = tried.prefix_strip++;
+		if (*strip != files->options.prefix_strip && access(relocated, R_OK) == 0)
+			return true;
+	}
+	return false;
+}
+
+const char *source_file_line(const struct source_file *file, uint32_t number)
+{
+	return number && number <= file->line_count ? file->text + file->line_starts[number - 1]
+						    : NULL;
+}

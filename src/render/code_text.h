@@ -1,0 +1,27 @@
+/* Instructions, accesses and source places, in words. What is appended may hold any bytes. */
+#pragma once
+
+#include "profile/annotation.h"
+
+enum access_wording {
+	ACCESS_BRIEFLY,	   /* "conn.stats.sent", "jiffies", "(stack)" */
+	ACCESS_AS_IN_PERF, /* "struct conn +0x40 (stats.sent)", "int (jiffies)", "(stack)" */
+	ACCESS_IN_FULL,	   /* "struct conn +0x40 (stats.sent), write of 8 bytes" */
+};
+
+/* `reason` is the instruction's. */
+void code_text_append_access(struct text *text, const struct type_table *table,
+			     const struct access *access, enum reason reason,
+			     enum access_wording wording);
+/* "+0x1c" in the function itself, else "name" or "name+0x1c". False if the target has no name. */
+bool code_text_append_target(struct text *text, const struct annotation *annotation,
+			     uint64_t target);
+/* "conn.c:12" */
+void code_text_append_place(struct text *text, const struct type_table *table,
+			    const struct source_place *place);
+/* "conn.c:12 in bump, inlined at conn.c:30 in send" */
+void code_text_append_chain(struct text *text, const struct type_table *table,
+			    const struct function_lines *lines, const struct source_place *place);
+/* The source line with no indentation, and a space for each tab. False if it cannot be had. */
+bool code_text_append_source(struct text *text, struct source_files *sources,
+			     const struct type_table *table, const struct source_place *place);

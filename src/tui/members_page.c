@@ -1,0 +1,189 @@
+/* One type's layout, with hits per member. */
+#include <ctype.h>
+
+#include "profile/sites.h"
+#include "tui/map_panel.h"
+#include "tui/pages.h"
+
+struct members_page {
+	struct page page;
+	const struct profile_type *type;
+	struct arena arena; /* for a type with no samples, which the profile does not have */
+};
+
+static const struct profile_type *type_of(const struct page *page)
+{
+	return ((const struct members_page *)page)->type;
+}
+
+static void build(struct page *page, const struct view_options *options)
+{
+	type_view_build(&page->sheet, page->viewer->profile, type_of(page), options);
+}
+
+/* Hottest first. */
+static void list_sites(const struct page *page, const struct sheet_row *row,
+		       site_share_list *shares)
+{
+	CLEANUP(vector_deinit) site_list sites = { 0 };
+	if (row->node)
+		sites_of_member(page->viewer->profile, type_of(page), row->node,
+				page->viewer->view.event, &sites);
+	vector_for_each(site, &sites)
+		if (row->number != NO_MEMBER || (*site)->node == row->node)
+			vector_push(shares, (struct site_share){ *site, (*site)->counts });
+}
+
+static void open_sites(struct page *page, const struct sheet_row *row, enum request request)
+{
+	CLEANUP(vector_deinit) site_share_list sites = { 0 };
+	list_sites(page, row, &sites);
+	if (!sites.count) {
+		viewer_say(page->viewer, "No sample touches this; Tab goes to the hot members");
+	} else if (request == REQUEST_OPEN_CODE) {
+		code_page_open_site(page->viewer, sites.items[0].site);
+	} else {
+		AUTO_TEXT path = { 0 };
+		member_node_path(&type_of(page)->members, row->node, &path);
+		AUTO_TEXT subject = { 0 };
+		text_append_format(&subject, "%s%s%s", text_string(&path),
+				   path.length ? " of " : "", type_of(page)->label);
+		sites_page_open(page->viewer, text_string(&subject), &sites);
+	}
+}
+
+static bool handle(struct page *page, enum request request, const struct sheet_row *row)
+{
+	struct viewer *viewer = page->viewer;
+	if (row && request == REQUEST_OPEN && row->fold == FOLD_CLOSED && !row->node)
+		page_set_fold(page, row, FOLD_OPEN);
+	else if (row && (request == REQUEST_OPEN || request == REQUEST_OPEN_CODE))
+		open_sites(page, row, request);
+	else if (request == REQUEST_TOGGLE_ORDER)
+		viewer_toggle(viewer, &viewer->view.sorts_by_heat, "Sorted by heat",
+			      "Sorted by offset");
+	else if (request == REQUEST_TOGGLE_COLD)
+		viewer_toggle(viewer, &viewer->view.hides_cold, "Members with no hits are hidden",
+			      "Members with no hits are shown");
+	else if (request == REQUEST_TOGGLE_MAP)
+		viewer->hides_map = !viewer->hides_map;
+	else
+		return false;
+	return true;
+}
+
+static int draw_panel(const struct page *page, int end, int room)
+{
+	return page->viewer->hides_map ? 0
+				       : map_panel_draw(page->viewer, type_of(page),
+							page_selected(page), end, room);
+}
+
+static void deinit(struct page *page)
+{
+	arena_deinit(&((struct members_page *)page)->arena);
+}
+
+static const struct page_class members_class = {
+	.name = "members",
+	.scope = SCOPE_MEMBERS,
+	.legend = "The map has a cell for each byte: tall or # is hot, a dot is cold, _ is a hole, "
+		  "and ^ is the selected row.",
+	.build = build,
+	.handle = handle,
+	.margin = 4,
+	.draw_panel = draw_panel,
+	.deinit = deinit,
+};
+
+static struct members_page *create(struct viewer *viewer, const struct profile_type *type)
+{
+	struct members_page *self = page_create(&members_class, viewer, sizeof(*self));
+	self->type = type;
+	self->page.fold = viewer->view.fold;
+	return self;
+}
+
+void members_page_open(struct viewer *viewer, const struct profile_type *type)
+{
+	struct page *page = &create(viewer, type)->page;
+	viewer_push(viewer, page);
+	page_handle(page, REQUEST_HOTTEST);
+}
+
+/* Among the rows of one record from `first` on: the member's own, else the run that holds it. */
+static const struct sheet_row *find_member(const struct page *page, size_t first, unsigned depth,
+					   unsigned long number)
+{
+	const struct sheet_row *run = NULL;
+	for (size_t i = first; i < page->sheet.rows.count; i++) {
+		const struct sheet_row *row = &page->sheet.rows.items[i];
+		if (row->kind != ROW_CACHE_LINE && row->depth < depth)
+			break;
+		if (row->depth == depth && row->kind == ROW_ENTRY && row->number == number)
+			return row;
+		if (row->depth == depth && row->kind == ROW_COLD && row->number <= number)
+			run = row;
+	}
+	return run;
+}
+
+/* Unfolds the rows on the way, and ends on the innermost that can be shown. */
+static void follow_route(struct page *page, const char *route)
+{
+	size_t first = 0;
+	for (unsigned depth = 0; isdigit((unsigned char)*route);) {
+		char *end;
+		const struct sheet_row *row =
+			find_member(page, first, depth, strtoul(route, &end, 10));
+		if (!row)
+			return;
+		page_jump(page, (size_t)(row - page->sheet.rows.items));
+		bool hides_member = row->kind == ROW_COLD || (*end && !row->has_hits);
+		if (row->fold == FOLD_CLOSED && hides_member) {
+			page_set_fold(page, row, FOLD_OPEN);
+			continue;
+		}
+		if (row->fold != FOLD_OPEN)
+			return;
+		route = end + (*end == '.');
+		first = page->cursor + 1;
+		depth++;
+	}
+}
+
+static const struct profile_type *make_cold_type(struct members_page *self,
+						 const struct type_table *table, type_id id)
+{
+	struct profile_type *type = ARENA_NEW(&self->arena, struct profile_type, 1);
+	*type = (struct profile_type){ .name = type_table_name(table, id),
+				       .variable = "",
+				       .label = type_table_name(table, id),
+				       .identity = type_table_type(table, id)->identity,
+				       .size = type_table_type(table, id)->size,
+				       .id = id };
+	member_tree_init(&type->members, table, id, &self->arena,
+			 self->page.viewer->profile->events.count);
+	type->counts = type->members.root->counts;
+	return type;
+}
+
+void members_page_open_access(struct viewer *viewer, const struct type_table *table,
+			      const struct access *access)
+{
+	struct members_page *self =
+		create(viewer, names_type_of_access(viewer->profile, table, access));
+	self->type = self->type ?: make_cold_type(self, table, access->type);
+	viewer_push(viewer, &self->page);
+	follow_route(&self->page, type_table_text(table, access->route));
+}
+
+void members_page_open_site(struct viewer *viewer, const struct profile_site *site)
+{
+	if (site->type)
+		members_page_open_access(viewer, analysis_types(site->binary->analysis),
+					 site->access);
+	else
+		viewer_say(viewer, "No type (%s): %s", reason_name(site->reason),
+			   reason_meaning(site->reason));
+}

@@ -1,0 +1,74 @@
+/*
+ * One of the viewer's views: a sheet, and the user's place in it. Each kind of page is a table of
+ * callbacks, and a struct that starts with a `struct page`.
+ */
+#pragma once
+
+#include "render/view.h"
+#include "tui/bindings.h"
+#include "tui/canvas.h"
+
+struct page;
+struct viewer;
+
+/* All callbacks but `build` may be null. Those that draw analyse nothing. */
+struct page_class {
+	const char *name;
+	enum scope scope;
+	const char *legend; /* for the help, or null */
+	void (*build)(struct page *page, const struct view_options *options);
+	/* Returns false to leave the request to the viewer. `row` is null in an empty sheet. */
+	bool (*handle)(struct page *page, enum request request, const struct sheet_row *row);
+	/* What is left of a row, in place of its heat bar. */
+	void (*draw_margin)(const struct page *page, size_t row, struct stroke *stroke);
+	int margin;
+	/* Appends printable lines about the selected row, which are shown under the rows. */
+	void (*describe)(const struct page *page, const struct sheet_row *row, struct text *text);
+	int description_lines;
+	/* Draws at the bottom, in up to `room` lines above `end`. Returns how many it took. */
+	int (*draw_panel)(const struct page *page, int end, int room);
+	void (*deinit)(struct page *page);
+};
+
+struct page {
+	const struct page_class *class;
+	struct viewer *viewer;
+	struct sheet sheet;
+	bool is_stale;	/* the sheet must be built before it is used */
+	size_t width;	/* of the screen that it is built for */
+	double hottest; /* the largest percentage in it, which has a full bar */
+	struct map folds;
+	enum fold_state fold;
+	size_t cursor, top;	   /* the selected row, and the first on the screen */
+	size_t left;		   /* the cells that are scrolled out of sight */
+	bool wants_centering;	   /* if the cursor is off the screen, as after a jump */
+	struct sheet_row selected; /* while there is no sheet; its cells are gone */
+	int first_line, height;	   /* of the rows, as last drawn */
+	size_t hidden_right;	   /* the most cells that a row lost, likewise */
+};
+
+/* `size` is that of the struct that starts with the page. */
+void *page_create(const struct page_class *class, struct viewer *viewer, size_t size);
+void page_destroy(struct page *page);
+
+/* Frees the sheet, for example because options have changed. */
+void page_invalidate(struct page *page);
+/* Builds the sheet if need be, with the cursor on the same row as before, or the nearest. */
+void page_refresh(struct page *page);
+
+/* As text, with what a narrow screen leaves out. */
+void page_print(struct page *page, FILE *stream);
+
+/* Moves any bytes from `line` to the end of a description, as one printable line. */
+void page_describe_line(struct text *description, struct text *line);
+
+/* Null in an empty sheet. */
+const struct sheet_row *page_selected(const struct page *page);
+void page_jump(struct page *page, size_t row);
+void page_set_fold(struct page *page, const struct sheet_row *row, enum fold_state fold);
+/* Moves the rows under the cursor, as the mouse wheel does. */
+void page_scroll(struct page *page, ptrdiff_t rows);
+/* Sets `top` so that the cursor is among `height` rows. */
+void page_reveal_cursor(struct page *page);
+/* Moving and folding. False for any other request. */
+bool page_handle(struct page *page, enum request request);

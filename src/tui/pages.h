@@ -1,0 +1,25 @@
+/* The kinds of page. Each function shows a new one, or says why it cannot. */
+#pragma once
+
+#include "render/site_view.h"
+#include "tui/state.h"
+
+/* The table of the viewer's start. */
+MUST_USE struct error *table_page_open(struct viewer *viewer);
+
+/* With the cursor on the hottest member. */
+void members_page_open(struct viewer *viewer, const struct profile_type *type);
+/* With the cursor on the member that is accessed, even if its type has no samples. */
+void members_page_open_access(struct viewer *viewer, const struct type_table *table,
+			      const struct access *access);
+void members_page_open_site(struct viewer *viewer, const struct profile_site *site);
+
+/* The sites and their counts are copied. */
+void sites_page_open(struct viewer *viewer, const char *subject, const site_share_list *sites);
+
+/* With the cursor at the address. False if the page was not opened. */
+bool code_page_open(struct viewer *viewer, const struct profile_binary *binary, uint64_t address);
+bool code_page_open_site(struct viewer *viewer, const struct profile_site *site);
+
+void help_page_open(struct viewer *viewer);
+void summary_page_open(struct viewer *viewer);

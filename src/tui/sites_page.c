@@ -1,0 +1,98 @@
+/* The instructions that touch a member, or that make up a row of a table. */
+#include "base/memory.h"
+#include "profile/sites.h"
+#include "render/code_text.h"
+#include "tui/pages.h"
+
+struct sites_page {
+	struct page page;
+	char *subject;
+	site_share_list sites;
+	struct arena arena; /* for their counts */
+};
+
+static const struct profile_site *site_of(const struct page *page, const struct sheet_row *row)
+{
+	return ((const struct sites_page *)page)->sites.items[row->number].site;
+}
+
+static void build(struct page *page, const struct view_options *options)
+{
+	struct sites_page *self = (struct sites_page *)page;
+	site_view_build(&page->sheet, page->viewer->profile, self->subject, &self->sites, options);
+}
+
+static bool handle(struct page *page, enum request request, const struct sheet_row *row)
+{
+	if (row && request == REQUEST_OPEN)
+		code_page_open_site(page->viewer, site_of(page, row));
+	else if (row && request == REQUEST_OPEN_TYPE)
+		members_page_open_site(page->viewer, site_of(page, row));
+	else
+		return false;
+	return true;
+}
+
+static void describe(const struct page *page, const struct sheet_row *row, struct text *text)
+{
+	const struct profile_site *site = site_of(page, row);
+	const struct function_lines *lines;
+	const struct source_place *place = site_source_place(site, &lines);
+	AUTO_TEXT line = { 0 };
+	if (site->reason >= REASON_NO_BINARY && site->binary->analysis) {
+		text_append_printable(text, analysis_remedy(site->binary->analysis, site->reason));
+		return;
+	}
+	if (!site->instruction)
+		return;
+	const struct type_table *table = analysis_types(site->binary->analysis);
+	if (site->access) {
+		code_text_append_access(&line, table, site->access, site->reason, ACCESS_IN_FULL);
+		page_describe_line(text, &line);
+	}
+	if (!place || !place->file)
+		return;
+	if (code_text_append_source(&line, &page->viewer->annotator.sources, table, place))
+		page_describe_line(text, &line);
+	code_text_append_chain(&line, table, lines, place);
+	page_describe_line(text, &line);
+}
+
+static void deinit(struct page *page)
+{
+	struct sites_page *self = (struct sites_page *)page;
+	free(self->subject);
+	vector_deinit(&self->sites);
+	arena_deinit(&self->arena);
+}
+
+static const struct page_class sites_class = {
+	.name = "sites",
+	.scope = SCOPE_SITES,
+	.build = build,
+	.handle = handle,
+	.margin = 4,
+	.describe = describe,
+	.description_lines = 4,
+	.deinit = deinit,
+};
+
+void sites_page_open(struct viewer *viewer, const char *subject, const site_share_list *sites)
+{
+	CLEANUP(vector_deinit) site_list plain = { 0 };
+	vector_for_each(share, sites)
+		vector_push(&plain, share->site);
+	if (viewer_say_error(viewer,
+			     sites_require_lines(viewer->profile, plain.items, plain.count)))
+		return;
+
+	struct sites_page *self = page_create(&sites_class, viewer, sizeof(*self));
+	self->subject = memory_copy_string(subject);
+	vector_for_each(share, sites)
+		vector_push(
+			&self->sites,
+			(struct site_share){ share->site, arena_copy(&self->arena, share->counts,
+								     viewer->profile->events.count,
+								     sizeof(struct counts)) });
+	viewer_push(viewer, &self->page);
+}

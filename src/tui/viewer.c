@@ -1,0 +1,231 @@
+#include "tui/viewer.h"
+
+#include <errno.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "render/figures.h"
+#include "tui/pages.h"
+#include "tui/screen.h"
+#include "tui/search.h"
+#include "tui/terminal.h"
+
+enum { WHEEL_ROWS = 3, PROGRESS_MILLISECONDS = 100 };
+
+static int64_t milliseconds_now(void)
+{
+	struct timespec now;
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static bool show_progress(void *context, const char *binary, size_t done, size_t total)
+{
+	struct viewer *viewer = context;
+	if (done >= total || milliseconds_now() < viewer->next_progress)
+		return true;
+	viewer->next_progress = milliseconds_now() + PROGRESS_MILLISECONDS;
+	AUTO_TEXT line = { 0 };
+	text_append_format(&line, "Analysing (Esc stops): %zu of %zu functions of ", done, total);
+	text_append_printable(&line, binary);
+	screen_draw_status(viewer, text_string(&line), false);
+	return !keyboard_asks_to_stop(&viewer->keyboard);
+}
+
+static void direct_progress(const struct profile *profile,
+			    bool (*progress)(void *, const char *, size_t, size_t), void *context)
+{
+	for (size_t i = 0; i < profile->recording.binaries.count; i++)
+		if (profile->binaries[i].analysis)
+			analysis_set_progress(profile->binaries[i].analysis, progress, context);
+}
+
+static void show_figure(struct viewer *viewer, enum figure_kind kind, const char *name)
+{
+	viewer->view.hides_percent = kind != FIGURE_PERCENT;
+	viewer->view.shows_period = kind == FIGURE_PERIOD;
+	viewer->view.shows_samples = kind == FIGURE_SAMPLES;
+	viewer_invalidate(viewer);
+	viewer_say(viewer, "%s", name);
+}
+
+static void cycle_figure(struct viewer *viewer)
+{
+	if (!viewer->view.hides_percent)
+		show_figure(viewer, FIGURE_PERIOD, "Period");
+	else if (viewer->view.shows_period)
+		show_figure(viewer, FIGURE_SAMPLES, "Samples");
+	else
+		show_figure(viewer, FIGURE_PERCENT, "Percent");
+}
+
+static void cycle_mode(struct viewer *viewer)
+{
+	struct view_options *view = &viewer->view;
+	bool was_raw = view->hides_percent;
+	view->percent_is_global = !was_raw && !view->percent_is_global;
+	if (was_raw)
+		show_figure(viewer, FIGURE_PERCENT,
+			    "block: percent of this type, list or function");
+	else if (view->percent_is_global)
+		show_figure(viewer, FIGURE_PERCENT, "global: percent of all samples");
+	else
+		show_figure(viewer, FIGURE_SAMPLES, "raw: the number of samples");
+}
+
+static void next_event(struct viewer *viewer)
+{
+	size_t count = viewer->profile->events.count;
+	viewer->view.event = (viewer->view.event + 1) % count;
+	viewer_invalidate(viewer);
+	viewer_say(viewer, "Event %zu of %zu: %s", viewer->view.event + 1, count,
+		   viewer->profile->events.items[viewer->view.event].name);
+}
+
+/* Never over an earlier file. */
+static void print_page(struct viewer *viewer, struct page *page)
+{
+	AUTO_TEXT path = { 0 };
+	FILE *stream = NULL;
+	for (unsigned number = 1; !stream && (number == 1 || errno == EEXIST); number++) {
+		text_truncate(&path, 0);
+		text_append_format(&path, "dtprof-%s-%u.txt", page->class->name, number);
+		stream = fopen(path.bytes, "wxe");
+	}
+	if (stream) {
+		page_print(page, stream);
+		bool has_failed = ferror(stream);
+		if (fclose(stream) == 0 && !has_failed) {
+			viewer_say(viewer, "Printed to %s", path.bytes);
+			return;
+		}
+	}
+	viewer_say(viewer, "Cannot write %s: %s", path.bytes, strerror(errno));
+	if (stream)
+		unlink(path.bytes);
+}
+
+static void handle_request(struct viewer *viewer, struct page *page, enum request request)
+{
+	switch (request) {
+	case REQUEST_BACK:
+		if (viewer->pages.count > 1)
+			viewer_pop(viewer);
+		else
+			viewer_say(viewer, "This is the first view; q quits");
+		break;
+	case REQUEST_SEARCH:
+		search_prompt(viewer);
+		break;
+	case REQUEST_NEXT_MATCH:
+	case REQUEST_PREVIOUS_MATCH:
+		search_again(viewer, request == REQUEST_NEXT_MATCH ? 1 : -1);
+		break;
+	case REQUEST_CYCLE_FIGURE:
+		cycle_figure(viewer);
+		break;
+	case REQUEST_CYCLE_MODE:
+		cycle_mode(viewer);
+		break;
+	case REQUEST_NEXT_EVENT:
+		next_event(viewer);
+		break;
+	case REQUEST_SUMMARY:
+		summary_page_open(viewer);
+		break;
+	case REQUEST_PRINT:
+		print_page(viewer, page);
+		break;
+	case REQUEST_REDRAW:
+		clearok(curscr, true);
+		break;
+	case REQUEST_HELP:
+		if (page->class->scope == SCOPE_TEXT)
+			viewer_pop(viewer);
+		else
+			help_page_open(viewer);
+		break;
+	case REQUEST_QUIT:
+		viewer->is_done = true;
+		break;
+	default:
+		viewer_say(viewer, "That key does nothing here; h lists the keys");
+	}
+}
+
+static void dispatch(struct viewer *viewer, enum request request)
+{
+	struct page *page = viewer_page(viewer);
+	if (!(page->class->handle && page->class->handle(page, request, page_selected(page))) &&
+	    !page_handle(page, request))
+		handle_request(viewer, page, request);
+}
+
+static void click(struct page *page, int line)
+{
+	int distance = line - page->first_line;
+	if (distance >= 0 && distance < page->height &&
+	    page->top + (size_t)distance < page->sheet.rows.count)
+		page->cursor = page->top + (size_t)distance;
+}
+
+static void handle_key(struct viewer *viewer, struct key_press press)
+{
+	struct page *page = viewer_page(viewer);
+	text_truncate(&viewer->message, 0);
+	viewer->next_progress = milliseconds_now() + PROGRESS_MILLISECONDS;
+	if (press.key == KEY_HANGUP)
+		viewer->is_done = true;
+	else if (press.key == KEY_WHEEL_UP || press.key == KEY_WHEEL_DOWN)
+		page_scroll(page, press.key == KEY_WHEEL_UP ? -WHEEL_ROWS : WHEEL_ROWS);
+	else if (press.key == KEY_CLICK)
+		click(page, press.line);
+	else if (press.key != KEY_MOUSE && press.key != KEY_RESIZE)
+		dispatch(viewer, binding_request(press.key, page->class->scope));
+}
+
+static struct error *browse(struct viewer *viewer)
+{
+	const struct viewer_start *start = viewer->start;
+	TRY(table_page_open(viewer));
+	if (start->types && start->types->count == 1)
+		members_page_open(viewer, start->types->items[0]);
+	else if (start->functions && start->functions->count == 1 &&
+		 code_page_open_site(viewer, start->functions->items[0].site))
+		dispatch(viewer, REQUEST_HOTTEST);
+	while (!viewer->is_done) {
+		screen_draw(viewer);
+		handle_key(viewer, keyboard_read(&viewer->keyboard));
+	}
+	return NULL;
+}
+
+struct error *viewer_run(const struct viewer_start *start)
+{
+	if (!terminal_open())
+		return error_create("cannot take over the terminal; --stdio prints text");
+	const struct profile *profile = start->profile;
+	struct viewer viewer = {
+		.profile = profile, .start = start, .view = start->view, .code = start->code
+	};
+	viewer.code.shows_offsets = true;
+	canvas_init(&viewer.canvas, start->has_color);
+	annotator_init(&viewer.annotator, profile, &start->source);
+	direct_progress(profile, show_progress, &viewer);
+
+	struct error *error = browse(&viewer);
+
+	terminal_close();
+	direct_progress(profile, profile->options.analysis.progress,
+			profile->options.analysis.progress_context);
+	while (viewer.pages.count)
+		viewer_pop(&viewer);
+	vector_deinit(&viewer.pages);
+	annotator_deinit(&viewer.annotator);
+	keyboard_deinit(&viewer.keyboard);
+	text_deinit(&viewer.search);
+	text_deinit(&viewer.message);
+	return error;
+}
