@@ -25,6 +25,11 @@ struct symbol {
 	bool is_import; /* a module's undefined symbol: it has a made-up size, and no bytes */
 };
 
+static inline uint64_t symbol_last_byte(const struct symbol *symbol)
+{
+	return symbol->address + (symbol->size ?: 1) - 1;
+}
+
 enum region {
 	REGION_NONE,
 	REGION_CODE,

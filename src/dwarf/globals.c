@@ -141,7 +141,8 @@ struct source_type *globals_function_named(struct debug_reader *reader, const ch
 struct source_type *globals_function_of(struct debug_reader *reader, const struct symbol *symbol)
 {
 	Dwarf_Die die;
-	if (unit_index_function_at(reader->unit, symbol->address, &die))
+	if (unit_index_function_at(reader->unit, symbol->address, &die) ||
+	    unit_index_function_at(reader->unit, symbol_last_byte(symbol), &die))
 		return source_type_from_die(reader, &die);
 	if (!reader->unit->is_self_contained) {
 		const struct unit_index *unit = debug_reader_unit_at(reader, symbol->address);
