@@ -95,9 +95,19 @@ static void write_type_of(struct writer *writer, Dwarf_Die *owner, struct declar
 	write_type(writer, die_type(owner, &type) ? &type : NULL, out);
 }
 
-static void write_anonymous_enum(Dwarf_Die *type, struct text *out)
+static void write_anonymous_enum(struct writer *writer, Dwarf_Die *type, struct text *out)
 {
-	const char *separator = "enum { ";
+	text_append(out, "enum");
+	uint64_t size = die_number_or(type, DW_AT_byte_size, sizeof(int));
+	if (writer->language == LANGUAGE_CXX && size != sizeof(int) &&
+	    dwarf_hasattr(type, DW_AT_type)) {
+		CLEANUP(declarator_deinit) struct declarator underlying = { 0 };
+		write_type_of(writer, type, &underlying);
+		text_append_format(out, " : %s", text_string(&underlying.prefix));
+	} else if (size < sizeof(int)) {
+		text_append(out, " __attribute__((packed))");
+	}
+	const char *separator = " { ";
 	int64_t expected = 0;
 	die_for_each_child(child, type) {
 		int64_t value = (int64_t)die_number_or(child, DW_AT_const_value, 0);
@@ -107,7 +117,7 @@ static void write_anonymous_enum(Dwarf_Die *type, struct text *out)
 		expected = (int64_t)((uint64_t)value + 1);
 		separator = ", ";
 	}
-	text_append(out, *separator == ',' ? " }" : "enum");
+	text_append(out, *separator == ',' ? " }" : "");
 }
 
 static void write_pointer(struct writer *writer, Dwarf_Die *type, const char *mark,
@@ -152,6 +162,12 @@ static void write_qualifier(struct writer *writer, Dwarf_Die *type, const char *
 static void write_array(struct writer *writer, Dwarf_Die *type, struct declarator *out)
 {
 	write_type_of(writer, type, out);
+	Dwarf_Word size;
+	if (dwarf_hasattr(type, DW_AT_GNU_vector) && dwarf_aggregate_size(type, &size) == 0) {
+		text_append_format(&out->prefix, " __attribute__((vector_size(%" PRIu64 ")))",
+				   size);
+		return;
+	}
 	AUTO_TEXT bounds = { 0 };
 	die_for_each_child(child, type) {
 		if (dwarf_hasattr(child, DW_AT_count) || dwarf_hasattr(child, DW_AT_upper_bound))
@@ -187,15 +203,26 @@ static void write_function(struct writer *writer, Dwarf_Die *type, struct declar
 	prepend(&out->suffix, text_string(&list));
 }
 
+/* The names that compilers give these are not valid source. */
+static const char *complex_name(Dwarf_Die *type)
+{
+	uint64_t part = die_number_or(type, DW_AT_byte_size, 0) / 2;
+	return part == sizeof(float)	? "float _Complex"
+	       : part == sizeof(double) ? "double _Complex"
+					: "long double _Complex";
+}
+
 static void write_named(struct writer *writer, Dwarf_Die *type, struct declarator *out)
 {
-	if (dwarf_diename(type) || !keyword_of(type)) {
+	if (die_number_or(type, DW_AT_encoding, 0) == DW_ATE_complex_float) {
+		text_append(&out->prefix, complex_name(type));
+	} else if (dwarf_diename(type) || !keyword_of(type)) {
 		declarator_type_name(writer->reader, type, writer->language, &out->prefix);
 	} else if (die_is_record(type)) {
 		text_append(&out->prefix, keyword_of(type));
 		out->is_declared_inline = true;
 	} else {
-		write_anonymous_enum(type, &out->prefix);
+		write_anonymous_enum(writer, type, &out->prefix);
 	}
 }
 
