@@ -5,7 +5,6 @@
 #include "advice/observe.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "profile/names.h"
 
 struct work {
 	struct layout *layout;
@@ -34,9 +33,9 @@ static void advise(void *context, size_t item, unsigned worker)
 	const struct work *work = context;
 	const struct profile *profile = work->layout->profile;
 	struct layout_advice *advice = &work->layout->advice.items[item];
-	observe_usage(&advice->usage, profile, advice->type, work->contention);
+	observe_usage(&advice->usage, profile, advice->record, work->contention);
 	proposal_init(&advice->proposal,
-		      &(struct proposal_request){ advice->type->members.table, advice->type->id,
+		      &(struct proposal_request){ advice->record->table, advice->record->id,
 						  &advice->usage, work->options->kept,
 						  work->layout->line_size });
 	advice->gain = gain_of(advice);
@@ -46,15 +45,15 @@ static int compare_advice(const void *left, const void *right)
 {
 	const struct layout_advice *a = left, *b = right;
 	return COMPARE(b->gain, a->gain) ?: COMPARE(b->proposal.is_change, a->proposal.is_change) ?:
-	       COMPARE(a->heat_rank, b->heat_rank);
+	       COMPARE(a->record, b->record);
 }
 
-static bool has_member(const type_list *types, const char *name)
+static bool has_member(const struct sampled_records *records, const char *name)
 {
-	vector_for_each(type, types) {
-		const struct type_table *table = (*type)->members.table;
-		for (uint32_t i = 0; i < type_table_type(table, (*type)->id)->member_count; i++) {
-			const struct member *member = &type_table_members(table, (*type)->id)[i];
+	vector_for_each(record, &records->list) {
+		const struct type_table *table = record->table;
+		for (uint32_t i = 0; i < type_table_type(table, record->id)->member_count; i++) {
+			const struct member *member = &type_table_members(table, record->id)[i];
 			if (!strcmp(type_table_text(table, member->name), name))
 				return true;
 		}
@@ -63,25 +62,36 @@ static bool has_member(const type_list *types, const char *name)
 }
 
 /* A misspelt name would let a member move that must not. */
-static struct error *check_kept(const type_list *types, const struct layout_options *options)
+static struct error *check_kept(const struct sampled_records *records,
+				const struct layout_options *options)
 {
 	AUTO_FREE char *names = memory_copy_string(options->kept ?: "");
 	char *rest = names;
 	for (const char *name; (name = strsep(&rest, ", "));)
-		if (*name && !has_member(types, name))
+		if (*name && !has_member(records, name))
 			return error_create("--keep: no member of %s is called '%s'; "
 					    "`dtprof report --type` lists the members",
 					    options->type ?: "any sampled type", name);
 	return NULL;
 }
 
-static void consider(struct layout *layout, const struct profile_type *type,
+/* The layouts of the standard libraries' types are fixed by their ABI. */
+static bool is_worth_ranking(const struct sampled_record *record)
+{
+	static const char *const reserved[] = { "std::", "__gnu_", "struct __pthread",
+						"struct _IO_" };
+	for (size_t i = 0; i < ARRAY_SIZE(reserved); i++)
+		if (text_starts_with(record->name, reserved[i]))
+			return false;
+	return type_table_type(record->table, record->id)->kind == TYPE_STRUCT;
+}
+
+static void consider(struct layout *layout, const struct sampled_record *record,
 		     const struct layout_options *options)
 {
-	struct layout_advice advice = { .type = type,
-					.share = observe_share(layout->profile, type->counts),
-					.heat_rank = layout->advice.count };
-	if (!options->type && type_table_type(type->members.table, type->id)->kind != TYPE_STRUCT)
+	struct layout_advice advice = { .record = record,
+					.share = observe_share(layout->profile, record->counts) };
+	if (!options->type && !is_worth_ranking(record))
 		return;
 	if (!options->type && advice.share < options->percent_limit)
 		layout->below_limit++;
@@ -95,15 +105,14 @@ struct error *layout_init(struct layout *layout, struct profile *profile,
 	*layout = (struct layout){ .profile = profile,
 				   .line_size = alignment_dividing(
 					   profile->recording.cache_line_size, 0) };
-	CLEANUP(vector_deinit) type_list types = { 0 };
-	TRY(names_find_types(profile, options->type, &types));
-	TRY(check_kept(&types, options));
+	TRY(sampled_records_init(&layout->records, profile, options->type));
+	TRY(check_kept(&layout->records, options));
 	CLEANUP(contention_deinit) struct contention contention;
 	TRY(contention_init(&contention, profile));
 	layout->knows_threads = contention.touches.is_usable;
 
-	vector_for_each(type, &types)
-		consider(layout, *type, options);
+	vector_for_each(record, &layout->records.list)
+		consider(layout, record, options);
 	parallel_for(layout->advice.count,
 		     profile->options.analysis.threads ?: parallel_processors(), advise,
 		     &(struct work){ layout, options, &contention });
@@ -118,4 +127,5 @@ void layout_deinit(struct layout *layout)
 		proposal_deinit(&advice->proposal);
 	}
 	vector_deinit(&layout->advice);
+	sampled_records_deinit(&layout->records);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "advice/proposal.h"
-#include "profile/profile.h"
+#include "advice/records.h"
 
 struct layout_options {
 	const char *type;     /* as the user typed it; null for every struct */
@@ -11,18 +11,18 @@ struct layout_options {
 };
 
 struct layout_advice {
-	const struct profile_type *type;
+	const struct sampled_record *record;
 	struct usage usage;
 	struct proposal proposal;
 	double share; /* see observe_share() */
 	/* The share, times the part of its line visits or bytes that is saved: a rank, no forecast.
 	 */
 	double gain;
-	size_t heat_rank;
 };
 
 struct layout {
 	const struct profile *profile;
+	struct sampled_records records;
 	VECTOR(struct layout_advice) advice; /* the greatest gain first */
 	size_t below_limit;
 	uint32_t line_size;

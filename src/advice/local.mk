@@ -12,6 +12,7 @@ libdtprof_a_SOURCES += \
 	src/advice/overlap.c src/advice/overlap.h \
 	src/advice/placement.c src/advice/placement.h \
 	src/advice/proposal.c src/advice/proposal.h \
+	src/advice/records.c src/advice/records.h \
 	src/advice/reorder.c src/advice/reorder.h \
 	src/advice/shape.c src/advice/shape.h \
 	src/advice/sharing.c src/advice/sharing.h \
@@ -26,4 +27,12 @@ libdtprof_a_SOURCES += \
 	src/render/layout_view.c src/render/layout_view.h \
 	src/render/layout_words.c src/render/layout_words.h \
 	src/render/paragraph.c src/render/paragraph.h \
-	src/render/sharing_view.c src/render/sharing_view.h
+	src/render/sharing_json.c \
+	src/render/sharing_view.c src/render/sharing_view.h \
+	src/render/sharing_words.c src/render/sharing_words.h
+
+COMMAND_TESTS += tests/commands/layout.py tests/commands/layout_property.py \
+	tests/commands/sharing.py
+EXTRA_DIST += tests/programs/advised.c tests/programs/handover.c tests/programs/layout.c \
+	tests/programs/sharing.c
+dist_man_MANS += man/dtprof-layout.1 man/dtprof-sharing.1

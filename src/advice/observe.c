@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "advice/basic_block.h"
+#include "base/memory.h"
 #include "profile/sites.h"
 
 /* In instructions: about what a processor has in flight, and so can hide behind one miss. */
@@ -63,7 +64,7 @@ static double weigh(const struct profile *profile, const struct counts *counts, 
 	return weight;
 }
 
-double observe_weight(const struct profile *profile, const struct counts *counts)
+static double observe_weight(const struct profile *profile, const struct counts *counts)
 {
 	return weigh(profile, counts, counts_accesses);
 }
@@ -79,102 +80,86 @@ const char *observe_share_unit(const struct profile *profile)
 	return has_event(profile, counts_misses) ? "L1 misses" : "samples";
 }
 
-/* Bytes of the whole record. */
-struct range {
-	uint64_t offset, size;
-};
-
-/* An element of an array stands for the whole array, since its index is not known. */
-static struct range range_of(const struct profile_site *site, const struct access *access)
-{
-	const struct type_table *table = analysis_types(site->binary->analysis);
-	const char *route = site_text(site, access->route);
-	uint64_t offset = 0;
-	for (type_id record = access->type; record && *route; route += *route == '.') {
-		char *end;
-		unsigned long number = strtoul(route, &end, 10);
-		if (end == route || number >= type_table_type(table, record)->member_count)
-			break;
-		const struct member *member = &type_table_members(table, record)[number];
-		offset += member->offset;
-		if (member->is_array)
-			return (struct range){ offset, member->size };
-		record = member->record;
-		route = end;
-	}
-	return (struct range){ access->offset, access->size };
-}
-
 /* False if the range misses that member. */
-static bool span_of(const struct profile_type *type, uint32_t number, struct range range,
+static bool span_of(const struct sampled_record *record, uint32_t number, struct byte_range range,
 		    struct span *span)
 {
-	const struct member *member = &type_table_members(type->members.table, type->id)[number];
+	const struct member *member = &type_table_members(record->table, record->id)[number];
 	uint64_t first = MAX(range.offset, member->offset);
 	uint64_t end = MIN(range.offset + range.size, member->offset + member->size);
 	*span = (struct span){ number, first - member->offset, end - first };
 	return first < end;
 }
 
-static uint32_t member_count(const struct profile_type *type)
+static uint32_t member_count(const struct sampled_record *record)
 {
-	return type_table_type(type->members.table, type->id)->member_count;
+	return type_table_type(record->table, record->id)->member_count;
+}
+
+/* The first member that the site touches. */
+static bool span_of_site(const struct sampled_record *record, const struct profile_site *site,
+			 struct span *span)
+{
+	struct byte_range range;
+	if (!sampled_record_range(record, site, site->access, &range))
+		return false;
+	for (uint32_t i = 0; i < member_count(record); i++)
+		if (span_of(record, i, range, span))
+			return true;
+	return false;
 }
 
 /*
  * Of several loads that miss at once, one takes all the samples. So each member that the
  * surrounding straight-line code touches gets the weight of the site.
  */
-static void observe_site(struct usage *usage, const struct profile_site *site, double weight)
+static void observe_site(struct usage *usage, const struct sampled_record *record,
+			 const struct profile_site *site, double weight)
 {
 	struct basic_block block =
 		basic_block_around(site->function, site->instruction, BLOCK_REACH);
 	size_t first_use = usage->uses.count;
 	for (const struct instruction_facts *next = block.first; next < block.end; next++) {
 		const struct access *access = function_facts_access(site->function, next);
-		if (!access || access->type != site->access->type)
+		struct byte_range range;
+		if (!access || !sampled_record_range(record, site, access, &range))
 			continue;
-		struct range range = range_of(site, access);
 		struct use use = { .function = (uint32_t)usage->functions.count - 1,
 				   .weight = weight };
-		for (uint32_t i = 0; i < member_count(site->type); i++)
-			if (span_of(site->type, i, range, &use.span))
+		for (uint32_t i = 0; i < member_count(record); i++)
+			if (span_of(record, i, range, &use.span))
 				usage_add_once(usage, first_use, &use);
 	}
 }
 
-static bool span_of_subject(const struct subject *subject, struct span *span)
-{
-	const struct profile_site *site = subject->site;
-	const char *route = site_text(site, site->access->route);
-	unsigned long number = strtoul(route, NULL, 10);
-	return *route && number < member_count(site->type) &&
-	       span_of(site->type, (uint32_t)number, range_of(site, site->access), span);
-}
-
-static void observe_contests(struct usage *usage, const struct profile_type *type,
+static void observe_contests(struct usage *usage, const struct sampled_record *record,
 			     const struct contests *contests, bool shares_line)
 {
 	vector_for_each(contest, &contests->list) {
 		const struct subject *a = &contests->touches->subjects.items[contest->subjects[0]];
 		const struct subject *b = &contests->touches->subjects.items[contest->subjects[1]];
-		if (contest->kind != SHARING_FALSE || !contest_is_proven(contest) ||
-		    a->site->type != type || b->site->type != type)
+		const struct member_node *node = sampled_record_node(record, a->site);
+		if (contest->kind != SHARING_FALSE || !contest_is_proven(contest) || !node ||
+		    node != sampled_record_node(record, b->site))
 			continue;
 		struct rivalry rivalry = { .shares_line = shares_line };
 		if (contest->scope == SCOPE_OBJECTS)
-			usage->has_rival_neighbours = true;
-		else if (span_of_subject(a, &rivalry.spans[0]) &&
-			 span_of_subject(b, &rivalry.spans[1]))
+			usage->has_rival_neighbours |= !node->parent;
+		else if (contest->scope == SCOPE_ELEMENTS)
+			usage->has_rival_neighbours |= node == a->array;
+		else if (span_of_site(record, a->site, &rivalry.spans[0]) &&
+			 span_of_site(record, b->site, &rivalry.spans[1]))
 			usage_add_rivalry(usage, &rivalry);
 	}
 }
 
 void observe_usage(struct usage *usage, const struct profile *profile,
-		   const struct profile_type *type, const struct contention *contention)
+		   const struct sampled_record *record, const struct contention *contention)
 {
+	usage->member_percents = ALLOCATE(double, member_count(record));
+	double whole = observe_weight(profile, record->counts);
 	const struct function_facts *function = NULL;
-	vector_for_each(entry, &type->sites) {
+	vector_for_each(entry, &record->sites) {
 		const struct profile_site *site = *entry;
 		double weight = observe_weight(profile, site->counts);
 		if (!site->function || !site->instruction || weight <= 0)
@@ -182,9 +167,12 @@ void observe_usage(struct usage *usage, const struct profile *profile,
 		if (site->function != function)
 			vector_push(&usage->functions, site_function_name(site));
 		function = site->function;
-		observe_site(usage, site, weight);
+		observe_site(usage, record, site, weight);
+		struct span span;
+		if (span_of_site(record, site, &span))
+			usage->member_percents[span.member] += 100 * weight / whole;
 	}
-	observe_contests(usage, type, &contention->on_lines, true);
-	observe_contests(usage, type, &contention->in_objects, false);
+	observe_contests(usage, record, &contention->on_lines, true);
+	observe_contests(usage, record, &contention->in_objects, false);
 	usage_settle(usage);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "advice/contests.h"
+#include "advice/records.h"
 #include "advice/usage.h"
 
 /* What the recording shows of threads. With no data addresses, both are empty. */
@@ -16,10 +17,8 @@ void contention_deinit(struct contention *contention);
 
 /* Fills and settles a zeroed usage. Thread-safe. */
 void observe_usage(struct usage *usage, const struct profile *profile,
-		   const struct profile_type *type, const struct contention *contention);
+		   const struct sampled_record *record, const struct contention *contention);
 
-/* How much was accessed, on a scale of its own. */
-double observe_weight(const struct profile *profile, const struct counts *counts);
 /* Of all samples, from 0 to 100. With simulated counts, of the level 1 misses. */
 double observe_share(const struct profile *profile, const struct counts *counts);
 /* What that is a share of: "samples" or "L1 misses". */

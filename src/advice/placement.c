@@ -167,8 +167,6 @@ enum obstacle placement_rules_init(struct placement_rules *rules, struct shapes 
 {
 	const struct type *type = type_table_type(shapes->table, id);
 	*rules = (struct placement_rules){ .type = type };
-	if (type->kind == TYPE_SCALAR)
-		return OBSTACLE_SCALAR;
 	if (type->language == LANGUAGE_RUST)
 		return OBSTACLE_RUST;
 	if (shapes_of(shapes, id)->has_virtual_base)
@@ -205,7 +203,6 @@ void placement_rules_deinit(struct placement_rules *rules)
 static const struct {
 	const char *name, *meaning;
 } obstacles[] = {
-	[OBSTACLE_SCALAR] = { "scalar", "it has no members" },
 	[OBSTACLE_UNION] = { "union", "the members of a union all start at offset 0" },
 	[OBSTACLE_RUST] = { "rust", "rustc chooses the order of fields itself" },
 	[OBSTACLE_VIRTUAL_BASE] = { "virtual-base", "the debug information does not say where its "

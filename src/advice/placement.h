@@ -13,7 +13,6 @@
 /* Why no order can be proposed. */
 enum obstacle {
 	OBSTACLE_NONE,
-	OBSTACLE_SCALAR,
 	OBSTACLE_UNION,
 	OBSTACLE_RUST,
 	OBSTACLE_VIRTUAL_BASE,

@@ -221,6 +221,7 @@ struct error *sharing_init(struct sharing *sharing, struct profile *profile)
 		return refuse_for_addresses(profile);
 	sharing->samples = touches.samples;
 	sharing->addressed_samples = touches.addressed_samples;
+	sharing->hitm_samples = touches.hitm_samples;
 
 	struct builder builder = { .sharing = sharing, .profile = profile, .touches = &touches };
 	collect(&builder, &contests);

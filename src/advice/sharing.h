@@ -42,7 +42,7 @@ struct finding {
 struct sharing {
 	const struct profile *profile;
 	VECTOR(struct finding) findings; /* busiest first */
-	uint64_t samples, addressed_samples;
+	uint64_t samples, addressed_samples, hitm_samples;
 };
 
 /* The profile must have been read with `wants_replay`. Release the result whatever happens. */

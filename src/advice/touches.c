@@ -156,8 +156,7 @@ static void feed(const struct replay *replay, const struct sample *sample,
 		.data_source = sample->context.data_source,
 	};
 	overlap_detector_touch(replay->lines, &touch);
-	if (!replay->objects || !site->type || !site->node->parent ||
-	    touches->subjects.items[touch.subject].array)
+	if (!replay->objects || !site->type || !site->node->parent)
 		return;
 	touch.place =
 		map_mix(data.memory, map_mix(site->type->identity, object_of(site, data.address)));
@@ -184,6 +183,7 @@ static void visit(void *context, const struct sample *sample)
 	if (!address)
 		return;
 	replay->touches->addressed_samples++;
+	replay->touches->hitm_samples += data_source_is_hitm(sample->context.data_source);
 	feed(replay, sample, &placed, sample_locate(sample, address));
 }
 

@@ -23,7 +23,7 @@ struct touches {
 	VECTOR(struct subject) subjects;
 	VECTOR(struct accessor) accessors;
 	struct map subject_numbers, accessor_numbers;
-	uint64_t samples, addressed_samples;
+	uint64_t samples, addressed_samples, hitm_samples;
 	bool is_usable; /* some sample has a time, and a data address or registers */
 };
 

@@ -1,5 +1,7 @@
 #include "advice/usage.h"
 
+#include "base/memory.h"
+
 /* Each step of the search goes through all uses and rivalries, and the faint ones decide nothing.
  */
 enum { MAX_USES = 1024, MAX_RIVALRIES = 256 };
@@ -11,6 +13,7 @@ void usage_deinit(struct usage *usage)
 	vector_deinit(&usage->functions);
 	vector_deinit(&usage->uses);
 	vector_deinit(&usage->rivalries);
+	free(TAKE(usage->member_percents));
 }
 
 int span_compare(const void *left, const void *right)

@@ -32,6 +32,7 @@ struct usage {
 	VECTOR(const char *) functions;
 	VECTOR(struct use) uses;
 	VECTOR(struct rivalry) rivalries;
+	double *member_percents;   /* of the record's samples, by member */
 	bool has_rival_neighbours; /* threads' own objects of this type meet on a line */
 };
 

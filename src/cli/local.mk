@@ -16,6 +16,8 @@ dtprof_SOURCES += src/cli/record.c src/cli/record.h src/cli/record_child.c src/c
 dtprof_SOURCES += src/cli/report.c src/cli/report.h
 dtprof_SOURCES += src/cli/annotate.c
 dtprof_SOURCES += src/cli/diff.c
+dtprof_SOURCES += src/cli/layout.c
+dtprof_SOURCES += src/cli/sharing.c
 dtprof_SOURCES += src/cli/cache.c
 dtprof_SOURCES += src/cli/resolve.c
 

@@ -3,7 +3,7 @@
 #include "render/layout_view.h"
 #include "render/layout_words.h"
 
-static json_t *json_of_member(const struct layout *layout, const struct layout_advice *advice,
+static json_t *json_of_member(const struct layout_advice *advice,
 			      const struct proposed_member *proposed)
 {
 	const struct proposal *proposal = &advice->proposal;
@@ -25,7 +25,7 @@ static json_t *json_of_member(const struct layout *layout, const struct layout_a
 		json_object_set_new(object, "kept", json_string(anchor_name(proposed->anchor)));
 	if (proposed->reason) {
 		AUTO_TEXT evidence = { 0 };
-		layout_describe_move(layout, advice, proposed, &evidence);
+		layout_describe_move(advice, proposed, &evidence);
 		json_object_set_new(object, "move",
 				    json_string(move_reason_name(proposed->reason)));
 		json_object_set_new(object, "evidence", json_text(text_string(&evidence)));
@@ -43,11 +43,10 @@ static json_t *json_of_advice(const struct layout *layout, const struct layout_a
 	const struct proposal *proposal = &advice->proposal;
 	json_t *members = json_array(), *notes = json_array();
 	for (uint32_t i = 0; i < proposal->member_count; i++)
-		json_array_append_new(members,
-				      json_of_member(layout, advice, &proposal->members[i]));
+		json_array_append_new(members, json_of_member(advice, &proposal->members[i]));
 	layout_visit_notes(layout, advice, append_note, notes);
 	json_t *object = json_pack(
-		"{so so so sb sf sf so so}", "name", json_text(advice->type->name), "size_before",
+		"{so so so sb sf sf so so}", "name", json_text(advice->record->name), "size_before",
 		json_count(proposal->before.size), "size_after", json_count(proposal->after.size),
 		"changed", proposal->is_change, "percent", advice->share, "gain", advice->gain,
 		"members", members, "notes", notes);

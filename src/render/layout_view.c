@@ -40,8 +40,7 @@ static void print_measures(const struct proposal *proposal, FILE *stream, bool h
 	fputc('\n', stream);
 }
 
-static void print_moves(const struct layout *layout, const struct layout_advice *advice,
-			FILE *stream, bool has_color)
+static void print_moves(const struct layout_advice *advice, FILE *stream, bool has_color)
 {
 	enum { PERCENT, FROM, TO, MOVE };
 	AUTO_SHEET sheet = { 0 };
@@ -56,11 +55,10 @@ static void print_moves(const struct layout *layout, const struct layout_advice 
 			continue;
 		AUTO_TEXT move = { 0 };
 		text_append_format(&move, "%s: ", layout_member_name(advice, member->number));
-		layout_describe_move(layout, advice, member, &move);
+		layout_describe_move(advice, member, &move);
 		sheet_add_row(&sheet, ROW_ENTRY, 0);
-		sheet_set(
-			&sheet, PERCENT,
-			format_percent(layout_member_percent(layout, advice, member->number)).text);
+		sheet_set(&sheet, PERCENT,
+			  format_percent(advice->usage.member_percents[member->number]).text);
 		sheet_set_number(&sheet, FROM, proposal_member(proposal, member->number)->offset);
 		sheet_set_number(&sheet, TO, member->position.bit / 8);
 		sheet_set(&sheet, MOVE, text_string(&move));
@@ -97,7 +95,7 @@ static void print_proposal(const struct layout *layout, const struct layout_advi
 			   FILE *stream, bool has_color)
 {
 	const struct proposal *proposal = &advice->proposal;
-	AUTO_FREE char *label = text_printable(advice->type->label);
+	AUTO_FREE char *label = text_printable(advice->record->name);
 	AUTO_FREE char *title =
 		memory_format("%s  %s%% of %s", label, format_percent(advice->share).text,
 			      observe_share_unit(layout->profile));
@@ -108,7 +106,7 @@ static void print_proposal(const struct layout *layout, const struct layout_advi
 		AUTO_TEXT declaration = { 0 };
 		definition_append(&declaration, proposal, layout->line_size);
 		fprintf(stream, "%s\n", text_string(&declaration));
-		print_moves(layout, advice, stream, has_color);
+		print_moves(advice, stream, has_color);
 	} else {
 		print_verdict(proposal, stream);
 	}
@@ -142,7 +140,7 @@ static void add_rank(struct sheet *sheet, const struct layout_advice *advice)
 	set_change(sheet, BYTES, proposal->before.size, proposal->after.size);
 	set_change(sheet, LINES, proposal->before.hot_lines, proposal->after.hot_lines);
 	sheet_set_format(sheet, VISITS, "%.0f%%", visits_percent(proposal));
-	sheet_set_format(sheet, TYPE, "%s%s", advice->type->label,
+	sheet_set_format(sheet, TYPE, "%s%s", advice->record->name,
 			 proposal->aligns_to_line ? "  (false sharing)" : "");
 }
 

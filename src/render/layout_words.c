@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "advice/observe.h"
 #include "render/format.h"
 
 const char *layout_member_name(const struct layout_advice *advice, uint32_t number)
@@ -15,16 +14,8 @@ const char *layout_member_name(const struct layout_advice *advice, uint32_t numb
 	return is_union ? "(anonymous union)" : "(anonymous struct)";
 }
 
-double layout_member_percent(const struct layout *layout, const struct layout_advice *advice,
-			     uint32_t number)
-{
-	const struct member_node *node = member_node_child(advice->type->members.root, number);
-	double whole = observe_weight(layout->profile, advice->type->counts);
-	return node && whole > 0 ? 100 * observe_weight(layout->profile, node->counts) / whole : 0;
-}
-
-void layout_describe_move(const struct layout *layout, const struct layout_advice *advice,
-			  const struct proposed_member *member, struct text *text)
+void layout_describe_move(const struct layout_advice *advice, const struct proposed_member *member,
+			  struct text *text)
 {
 	const char *partner =
 		member->partner == NO_PARTNER ? NULL : layout_member_name(advice, member->partner);
@@ -37,7 +28,7 @@ void layout_describe_move(const struct layout *layout, const struct layout_advic
 		text_append(text, "packs tighter there");
 	else if (member->reason == MOVE_COLD)
 		text_append_format(text, "%s, so it makes room",
-				   layout_member_percent(layout, advice, member->number) > 0
+				   advice->usage.member_percents[member->number] > 0
 					   ? "cold"
 					   : "never sampled");
 	else if (partner)

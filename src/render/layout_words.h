@@ -5,12 +5,9 @@
 
 /* Its name, or what it is if it has none. */
 const char *layout_member_name(const struct layout_advice *advice, uint32_t number);
-/* Of the type's samples, from 0 to 100. */
-double layout_member_percent(const struct layout *layout, const struct layout_advice *advice,
-			     uint32_t number);
 /* Appends why a member moves. */
-void layout_describe_move(const struct layout *layout, const struct layout_advice *advice,
-			  const struct proposed_member *member, struct text *text);
+void layout_describe_move(const struct layout_advice *advice, const struct proposed_member *member,
+			  struct text *text);
 
 /* Gives each assumption, and each thing to check before pasting. */
 void layout_visit_notes(const struct layout *layout, const struct layout_advice *advice,

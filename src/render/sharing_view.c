@@ -5,80 +5,12 @@
 #include "base/memory.h"
 #include "profile/sites.h"
 #include "render/format.h"
-#include "render/json.h"
 #include "render/paragraph.h"
+#include "render/sharing_words.h"
 #include "render/summary.h"
 
 /* Text shows the busiest of each list; JSON has them all. */
 enum { SHOWN_THREADS = 4, SHOWN_SITES = 3, TITLE_PARTIES = 4 };
-
-static const char *const kind_names[] = { [SHARING_FALSE] = "false", [SHARING_TRUE] = "true" };
-static const char *const scope_names[] = {
-	[SCOPE_MEMBERS] = "members", [SCOPE_ELEMENTS] = "elements", [SCOPE_OBJECTS] = "objects"
-};
-
-static const char *name_of(const struct profile_type *type)
-{
-	return type ? type->name : "(unknown)";
-}
-
-static double percent_of(const struct sharing *sharing, const struct finding *finding)
-{
-	return 100 * (double)traffic_samples(&finding->traffic) / (double)MAX(sharing->samples, 1);
-}
-
-static bool is_within_type(const struct finding *finding)
-{
-	vector_for_each(party, &finding->parties)
-		if (party->site->type != finding->type || !finding->type ||
-		    !party->site->node->parent)
-			return false;
-	return true;
-}
-
-/* Whether all lies in one of the type's own members, which then must be parted inside. */
-static bool is_within_member(const struct finding *finding)
-{
-	const struct member_node *outermost = NULL;
-	vector_for_each(party, &finding->parties) {
-		const struct member_node *node = party->site->node;
-		while (node->parent->parent)
-			node = node->parent;
-		if (outermost && node != outermost)
-			return false;
-		outermost = node;
-	}
-	return true;
-}
-
-static void describe_remedy(const struct sharing *sharing, const struct finding *finding,
-			    struct text *text)
-{
-	uint32_t line_size = sharing->profile->recording.cache_line_size;
-	if (finding->kind == SHARING_TRUE) {
-		text_append(text,
-			    "The threads use the same bytes, so no layout helps. Write them less "
-			    "often, or give each thread a copy on a line of its own and "
-			    "combine the copies when they are read.");
-		return;
-	}
-	static const char *const remedies[] = {
-		[SCOPE_MEMBERS] = "These share a cache line of one object. Give what each thread "
-				  "writes a line of its own",
-		[SCOPE_ELEMENTS] =
-			"Threads use different elements on one cache line. Work in a local "
-			"variable, or make each element a struct that fills a line",
-		[SCOPE_OBJECTS] = "Threads use different objects that lie on one cache line. Start "
-				  "each on a line of its own",
-	};
-	text_append_format(text,
-			   "%s, with _Alignas(%" PRIu32 "); on the heap, use aligned_alloc().",
-			   remedies[finding->scope], line_size);
-	if (finding->scope != SCOPE_ELEMENTS && is_within_type(finding) &&
-	    (finding->scope == SCOPE_OBJECTS || !is_within_member(finding)))
-		text_append_format(text, " `dtprof layout` proposes a declaration for %s.",
-				   finding->type->name);
-}
 
 static void describe_party(const struct finding *finding, const struct party *party,
 			   struct text *text)
@@ -100,7 +32,7 @@ static void print_title(const struct sharing *sharing, const struct finding *fin
 	AUTO_TEXT title = { 0 };
 	text_append_format(&title,
 			   "%s sharing in %s: ", finding->kind == SHARING_TRUE ? "True" : "False",
-			   name_of(finding->type));
+			   sharing_type_name(finding->type));
 	for (size_t i = 0; i < MIN(finding->parties.count, TITLE_PARTIES); i++) {
 		text_append(&title, i ? ", " : "");
 		describe_party(finding, &finding->parties.items[i], &title);
@@ -109,7 +41,7 @@ static void print_title(const struct sharing *sharing, const struct finding *fin
 	AUTO_FREE char *printable = text_printable(text_string(&title));
 	style_print_line(stream, has_color, STYLE_TITLE, printable);
 	fprintf(stream, "%s%% of samples; the threads overlapped %s times",
-		format_percent(percent_of(sharing, finding)).text,
+		format_percent(sharing_percent(sharing, finding)).text,
 		format_number(finding->overlaps).text);
 	if (finding->traffic.hitm)
 		fprintf(stream, "; %s HITM", format_number(finding->traffic.hitm).text);
@@ -179,9 +111,25 @@ static void print_finding(const struct sharing *sharing, const struct finding *f
 	sheet_print(&sheet, stream, has_color);
 	fputc('\n', stream);
 	AUTO_TEXT remedy = { 0 };
-	describe_remedy(sharing, finding, &remedy);
+	sharing_describe_remedy(sharing, finding, &remedy);
 	paragraph_print(stream, "Remedy: ", text_string(&remedy));
 	fputc('\n', stream);
+}
+
+/* A load that takes a modified line proves a writer, even where the writer was never sampled. */
+static void print_stray_hitm(const struct sharing *sharing, FILE *stream)
+{
+	uint64_t found = 0;
+	vector_for_each(finding, &sharing->findings)
+		found += finding->traffic.hitm;
+	if (found >= sharing->hitm_samples)
+		return;
+	AUTO_FREE char *text = memory_format(
+		"%s of %s HITM samples are in no finding: their data was handed over, or its "
+		"writer was not sampled. `dtprof report -s snoop,typeoff` lists them.",
+		format_number(sharing->hitm_samples - found).text,
+		format_number(sharing->hitm_samples).text);
+	paragraph_print(stream, "", text);
 }
 
 void sharing_view_print(const struct sharing *sharing, double percent_limit, FILE *stream,
@@ -190,7 +138,7 @@ void sharing_view_print(const struct sharing *sharing, double percent_limit, FIL
 	summary_print_head(sharing->profile, stream, has_color);
 	size_t hidden = 0;
 	vector_for_each(finding, &sharing->findings)
-		if (percent_of(sharing, finding) >= percent_limit)
+		if (sharing_percent(sharing, finding) >= percent_limit)
 			print_finding(sharing, finding, stream, has_color);
 		else
 			hidden++;
@@ -203,78 +151,8 @@ void sharing_view_print(const struct sharing *sharing, double percent_limit, FIL
 		      "time with one of them writing. Threads that never ran at once cannot "
 		      "contend.\n",
 		      stream);
+	print_stray_hitm(sharing, stream);
 	fprintf(stream, "The data address is known for %s of %s samples.\n",
 		format_number(sharing->addressed_samples).text,
 		format_number(sharing->samples).text);
-}
-
-static json_t *with_traffic(json_t *object, const struct traffic *traffic)
-{
-	json_object_set_new(object, "reads", json_count(traffic->reads));
-	json_object_set_new(object, "writes", json_count(traffic->writes));
-	json_object_set_new(object, "hitm", json_count(traffic->hitm));
-	return object;
-}
-
-static json_t *json_of_site(const struct party_site *entry)
-{
-	const struct profile_site *site = entry->site;
-	AUTO_TEXT line = { 0 };
-	site_describe_line(site, &line);
-	return with_traffic(json_pack("{so so so so}", "dso",
-				      json_text(site->binary->identity->name), "address",
-				      json_address(site->address), "function",
-				      json_text(site_function_name(site)), "srcline",
-				      json_text(text_string(&line))),
-			    &entry->traffic);
-}
-
-static json_t *json_of_party(const struct party *party)
-{
-	json_t *threads = json_array(), *sites = json_array();
-	vector_for_each(thread, &party->threads)
-		json_array_append_new(
-			threads, with_traffic(json_pack("{so so}", "tid", json_count(thread->tid),
-							"comm", json_text(thread->comm)),
-					      &thread->traffic));
-	vector_for_each(site, &party->sites)
-		json_array_append_new(sites, json_of_site(site));
-	json_t *offset = party->site->type ? json_count(party->site->node->offset) : NULL;
-	return with_traffic(json_pack("{so so so* so so}", "type",
-				      json_text(name_of(party->site->type)), "member",
-				      json_text(party->name), "offset", offset, "threads", threads,
-				      "sites", sites),
-			    &party->traffic);
-}
-
-static json_t *json_of_finding(const struct sharing *sharing, const struct finding *finding)
-{
-	json_t *members = json_array(), *parties = json_array();
-	vector_for_each(party, &finding->parties) {
-		if (*party->name &&
-		    (party->site->type == finding->type || !party->site->node->parent))
-			json_array_append_new(members, json_text(party->name));
-		json_array_append_new(parties, json_of_party(party));
-	}
-	AUTO_TEXT remedy = { 0 };
-	describe_remedy(sharing, finding, &remedy);
-	json_t *object =
-		json_pack("{ss so so ss sf so so so}", "kind", kind_names[finding->kind], "type",
-			  json_text(name_of(finding->type)), "members", members, "between",
-			  scope_names[finding->scope], "percent", percent_of(sharing, finding),
-			  "overlaps", json_count(finding->overlaps), "remedy",
-			  json_text(text_string(&remedy)), "parties", parties);
-	json_set_counts(object, sharing->profile, finding->counts);
-	return with_traffic(object, &finding->traffic);
-}
-
-json_t *sharing_view_json(const struct sharing *sharing, double percent_limit)
-{
-	json_t *report = json_report_of(sharing->profile), *findings = json_array();
-	vector_for_each(finding, &sharing->findings)
-		if (percent_of(sharing, finding) >= percent_limit)
-			json_array_append_new(findings, json_of_finding(sharing, finding));
-	json_object_set_new(report, "addressed_samples", json_count(sharing->addressed_samples));
-	json_object_set_new(report, "findings", findings);
-	return report;
 }

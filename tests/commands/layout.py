@@ -50,6 +50,11 @@ class Layout(CommandTest):
         self.assertEqual((proposal["hot_lines_before"], proposal["hot_lines_after"]), (4, 1))
         self.assertRegex(self.text, r"send_[ab]: used with send_[ab] in send_both")
 
+    def test_a_struct_that_is_only_reached_inside_another(self):
+        self.sample("use_pool_item")
+        proposal = self.propose("far_apart")
+        self.assertEqual((proposal["hot_lines_before"], proposal["hot_lines_after"]), (2, 1))
+
     def test_nothing_to_gain_is_said(self):
         self.sample("write_misses")
         proposal = self.propose("counter")

@@ -8,6 +8,7 @@ from support import CommandTest, main, needs
 
 SEED = int(os.environ.get("DTPROF_TEST_SEED", "1"))
 STRUCTS = 150
+QUIET = ["-w", "-Wno-packed-bitfield-compat", "-Wno-psabi"]
 
 C_PRELUDE = """
 #include <stddef.h>
@@ -117,7 +118,7 @@ class Struct:
                 assertions.append(f"offsetof({self.name}, {name}) == {member['offset']}")
                 if member["size"]:
                     assertions.append(f"sizeof((({self.name} *)0)->{name}) == {member['size']}")
-        return "".join(f'static_assert({assertion}, "");\n' for assertion in assertions), "\n".join(statements)
+        return "".join(f'static_assert({assertion}, "{assertion}");\n' for assertion in assertions), "\n".join(statements)
 
 
 CHECKER = """
@@ -159,7 +160,7 @@ class RandomStructs(CommandTest):
         prelude, suffix = (CXX_PRELUDE, ".cc") if is_cxx else (C_PRELUDE, ".c")
         source = self.folder / ("before" + suffix)
         source.write_text(prelude + "\n".join(f"{struct.text}\n{struct.functions()}" for struct in structs))
-        self.record(structs, self.compile(source, "-O1", "-w", "-shared", "-fPIC", *flags, compiler=compiler))
+        self.record(structs, self.compile(source, "-O1", *QUIET, "-shared", "-fPIC", *flags, compiler=compiler))
         proposals = {proposal["name"]: proposal for proposal in self.json("layout")["types"]}
 
         declarations, statements = [], []
@@ -174,7 +175,7 @@ class RandomStructs(CommandTest):
             statements.append(bit_checks)
         after = self.folder / ("after" + suffix)
         after.write_text(CHECKER % (prelude + "\n".join(declarations), "\n".join(statements)))
-        checker = self.compile(after, "-O0", "-g0", "-w", compiler=compiler, output="checker")
+        checker = self.compile(after, "-O0", "-g0", *QUIET, compiler=compiler, output="checker")
         if runs:
             self.assertEqual(self.tool(checker), "")
 

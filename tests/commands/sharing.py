@@ -1,8 +1,10 @@
 """dtprof sharing, on written recordings and on a real one."""
+import json
 import os
-import subprocess
+import unittest
 
-from perfdata import L1_HIT, L3_HIT, LOAD, SNOOP_HITM, STORE, PerfData
+from perfdata import L1_HIT, L3_HIT, LOAD, PID, SNOOP_HITM, STORE, PerfData
+from recordings import needs_perf
 from support import CommandTest, main, needs
 
 OBJECT = 0x10000
@@ -13,11 +15,14 @@ def summary(report):
     return sorted((finding["kind"], finding["type"], finding["members"]) for finding in report["findings"])
 
 
-class Written(CommandTest):
+class WrittenTest(CommandTest):
+    tools, flags = "", ["-fcf-protection=none"]
+
     def setUp(self):
         super().setUp()
         self.data = PerfData()
-        self.path = self.compile("advised.c", "-shared", "-fPIC", "-fcf-protection=none", "-fvisibility=hidden")
+        self.path = self.compile("advised.c", "-shared", "-fPIC", "-fvisibility=hidden", *self.flags,
+                                 compiler=self.tools + "gcc")
         self.program = self.data.map(self.path)
 
     def run_together(self, *threads, rounds=ROUNDS):
@@ -30,10 +35,19 @@ class Written(CommandTest):
         self.data.write(self.folder / "perf.data")
         return self.json("sharing", *arguments)
 
-    def after_first_instruction(self, function):
-        listing = self.tool("objdump", "--no-show-raw-insn", f"--disassemble={function}", self.path)
-        return int([line for line in listing.splitlines() if ":\t" in line][1].split(":")[0], 16)
+    def accesses(self, function):
+        """The address of each memory instruction of the function that has a type, and of the next one."""
+        rows = map(json.loads, self.dtprof("resolve", "--all", "--json", self.path).stdout.splitlines())
+        listing = self.tool(self.tools + "objdump", "--no-show-raw-insn", f"--disassemble={function}", self.path)
+        starts = [int(line.split(":")[0], 16) for line in listing.splitlines() if ":\t" in line]
+        typed = {int(row["address"], 16) for row in rows if "type" in row}
+        return [(start, following) for start, following in zip(starts, starts[1:]) if start in typed]
 
+    def late(self, function, **registers):
+        return self.accesses(function)[0][1], {"exact": False, "registers": registers}
+
+
+class Written(WrittenTest):
     def test_false_sharing_with_its_evidence(self):
         self.data.comm("writer", tid=1)
         self.run_together(("write_sent", {"address": OBJECT + 8, "source": STORE | L1_HIT}),
@@ -74,6 +88,30 @@ class Written(CommandTest):
         self.assertEqual(summary(self.find()), [])
         self.assertIn("No contention found", self.dtprof("sharing").stdout)
 
+    def test_processes_contend_in_memory_that_they_share(self):
+        self.data.fork(77)
+        for pid, start in (PID, OBJECT), (77, 5 * OBJECT):
+            self.data.map_range("/dev/shm/pool", start, 8192, pid=pid, identity=(0, 25, 7, 0), is_shared=True)
+            self.data.map_range("/dev/zero (deleted)", 9 * OBJECT, 4096, pid=pid, identity=(0, 1, pid, 0), is_shared=True)
+        self.run_together(("write_received", {"address": OBJECT + 4096}),
+                          ("write_sent", {"address": 5 * OBJECT + 4096 + 8, "pid": 77}),
+                          ("write_misses", {"address": 9 * OBJECT}), ("write_misses", {"address": 9 * OBJECT, "pid": 77}))
+        self.assertEqual(summary(self.find()), [("false", "struct stats", ["received", "sent"])])
+
+    def test_hitm_with_no_sampled_writer_is_pointed_out(self):
+        self.run_together(("read_limit", {"address": OBJECT + 16, "source": LOAD | L3_HIT | SNOOP_HITM}))
+        self.assertEqual(summary(self.find()), [])
+        self.assertIn(f"{ROUNDS} of {ROUNDS} HITM samples are in no finding", self.dtprof("sharing").stdout)
+
+    def test_the_remedy_names_the_nested_struct_to_change(self):
+        self.run_together(("write_pool_received", {"address": OBJECT + 8}), ("write_pool_sent", {"address": OBJECT + 16}),
+                          (self.accesses("write_pool_misses")[0][0], {"address": OBJECT + 64}),
+                          (self.accesses("write_pool_misses")[0][0], {"address": OBJECT + 80}))
+        remedies = {tuple(finding["members"]): finding["remedy"] for finding in self.find()["findings"]}
+        self.assertIn("declaration for struct stats.", remedies["stats.received", "stats.sent"])
+        self.assertIn("declaration for struct counter.", remedies["counters[].misses",])
+        self.assertEqual([self.json("layout", name)["types"][0]["size_after"] for name in ("stats", "counter")], [128, 64])
+
     def test_a_hand_over_and_a_reused_allocation_are_no_finding(self):
         for _ in range(20):
             self.run_together(("write_received", {"address": OBJECT}), rounds=10)
@@ -82,9 +120,7 @@ class Written(CommandTest):
         self.assertEqual(summary(self.find()), [])
 
     def test_addresses_from_the_registers_of_late_samples(self):
-        def late(function, **registers):
-            return self.after_first_instruction(function), {"exact": False, "registers": registers}
-
+        late = self.late
         self.run_together(late("write_received", di=OBJECT), late("write_slot", di=OBJECT, si=4),
                           late("write_slot", di=OBJECT, si=5), late("write_first_total", di=1),
                           late("write_second_total", di=2))
@@ -113,21 +149,47 @@ class Written(CommandTest):
         self.assertIn("dtprof record", self.dtprof("sharing", status=1).stderr)
 
 
-class Recorded(CommandTest):
-    def record(self, name, *flags):
-        self.dtprof("record", "-o", name + ".data", "--", self.compile("sharing.c", *flags, output=name))
-        return summary(self.json("sharing", "-i", name + ".data"))
+@needs("aarch64-linux-gnu-gcc", "aarch64-linux-gnu-objdump")
+class Arm64(WrittenTest):
+    tools, flags = "aarch64-linux-gnu-", []
 
-    @needs("perf")
+    def test_addresses_from_the_registers_of_late_samples(self):
+        self.run_together(self.late("write_sent", x0=OBJECT), self.late("read_limit_twice", x0=OBJECT),
+                          self.late("write_received", x0=2 * OBJECT), self.late("write_received", x0=2 * OBJECT),
+                          self.late("write_misses", x0=3 * OBJECT), self.late("write_misses", x0=3 * OBJECT + 64))
+        self.assertEqual(summary(self.find()),
+                         [("false", "struct stats", ["sent", "limit"]), ("true", "struct stats", ["received"])])
+
+    def test_an_index_of_32_bits_ignores_the_rest_of_its_register(self):
+        self.run_together(self.late("write_element", x0=OBJECT + 8, x1=0x7777ffffffff),
+                          self.late("write_element", x0=OBJECT + 8, x1=0x555500000001))
+        self.assertEqual([(finding["kind"], finding["between"]) for finding in self.find()["findings"]],
+                         [("false", "elements")])
+
+    def test_a_load_into_its_own_base_gives_no_address(self):
+        self.run_together(self.late("follow", x0=OBJECT), self.late("write_sent", x0=OBJECT))
+        report = self.find()
+        self.assertEqual((summary(report), report["addressed_samples"]), ([], ROUNDS))
+
+
+@needs_perf
+class Recorded(CommandTest):
+    def record(self, source, name, *flags):
+        program = self.compile(source, "-D_GNU_SOURCE", *flags, output=name)
+        self.dtprof("record", "-o", name + ".data", "--", program)
+        return self.json("sharing", "-i", name + ".data")
+
+    @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "needs two processors")
     def test_the_three_kinds_of_traffic(self):
-        if len(os.sched_getaffinity(0)) < 2:
-            self.skipTest("needs two processors")
-        if subprocess.run(["perf", "record", "-o", "probe.data", "true"], cwd=self.folder, env=self.env,
-                          capture_output=True).returncode:
-            self.skipTest("needs permission to run perf record")
         truly_shared = ("true", "struct total", ["value"])
-        self.assertEqual(self.record("before"), [("false", "struct stats", ["received", "sent"]), truly_shared])
-        self.assertEqual(self.record("after", "-DFIXED"), [truly_shared])
+        self.assertEqual(summary(self.record("sharing.c", "before")),
+                         [("false", "struct stats", ["received", "sent"]), truly_shared])
+        self.assertEqual(summary(self.record("sharing.c", "after", "-DFIXED")), [truly_shared])
+
+    def test_a_hand_over_and_a_reused_allocation_are_no_finding(self):
+        report = self.record("handover.c", "handover")
+        self.assertEqual(summary(report), [])
+        self.assertGreater(report["addressed_samples"], 20)
 
 
 if __name__ == "__main__":

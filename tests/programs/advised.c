@@ -26,6 +26,17 @@ void write_slot(struct stats *stats, long index)
 	stats->slots[index] = 1;
 }
 
+void read_limit_twice(volatile struct stats *stats)
+{
+	(void)stats->limit;
+	(void)stats->limit;
+}
+
+void write_element(long *elements, int index)
+{
+	elements[index] = 1;
+}
+
 void triple_sent(struct stats *stats)
 {
 	stats->sent *= 3;
@@ -158,3 +169,22 @@ union either {
 	char b;
 };
 WRITES(write_either, union either, a)
+
+struct pool {
+	long size;
+	struct stats stats;
+	struct counter counters[8];
+	struct far_apart items[4];
+};
+WRITES(write_pool_sent, struct pool, stats.sent)
+WRITES(write_pool_received, struct pool, stats.received)
+
+void write_pool_misses(struct pool *pool, long index)
+{
+	pool->counters[index].misses = 1;
+}
+
+long use_pool_item(struct pool *pool)
+{
+	return pool->items[2].head + pool->items[2].tail;
+}
