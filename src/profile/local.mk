@@ -5,6 +5,7 @@ libdtprof_a_SOURCES += \
 	src/profile/keys.c src/profile/keys.h \
 	src/profile/member_tree.c src/profile/member_tree.h \
 	src/profile/names.c src/profile/names.h \
+	src/profile/parts.c src/profile/parts.h \
 	src/profile/profile.c src/profile/profile.h \
 	src/profile/selection.c src/profile/selection.h \
 	src/profile/sites.c src/profile/sites.h \

@@ -57,13 +57,11 @@ void sites_sort(const struct profile *profile, site_list *sites, size_t event)
 	vector_sort_with(sites, compare_heat, &order);
 }
 
-/* The access's offset with every array index taken as 0, as a node's offset is. */
-static uint64_t offset_in_first_elements(const struct profile_site *site,
-					 const struct member_node *node)
+uint64_t site_offset_in(const struct profile_site *site, const struct member_node *node)
 {
 	if (!node->parent)
 		return site->access->offset;
-	uint64_t offset = offset_in_first_elements(site, node->parent);
+	uint64_t offset = site_offset_in(site, node->parent);
 	if (!node->member.is_array || !node->member.unit_size || offset < node->offset)
 		return offset;
 	return node->offset + (offset - node->offset) % node->member.unit_size;
@@ -78,7 +76,7 @@ static bool spans(const struct profile_site *site, const struct member_node *nod
 	if (type_table_type(table, common->member.record)->kind == TYPE_UNION ||
 	    (node->member.bit_size && site->node->member.bit_size))
 		return false;
-	uint64_t start = offset_in_first_elements(site, common);
+	uint64_t start = site_offset_in(site, common);
 	return start < node->offset + node->member.size &&
 	       start + site->access->size > node->offset;
 }

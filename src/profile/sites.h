@@ -11,6 +11,8 @@ const char *site_symbol(const struct profile_site *site, uint64_t *offset);
 const char *site_function_name(const struct profile_site *site);
 /* Whether its type is a struct or a union. */
 bool site_has_members(const struct profile_site *site);
+/* The access's offset with the index of each array down to `node` taken as 0, as in a node. */
+uint64_t site_offset_in(const struct profile_site *site, const struct member_node *node);
 /* The order of `profile->sites`. */
 int site_compare_places(const struct profile_site *left, const struct profile_site *right);
 /* Hottest first by `event`. */

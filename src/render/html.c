@@ -121,10 +121,10 @@ static void print_sheet(FILE *stream, const struct sheet *sheet)
 }
 
 static void print_sites(FILE *stream, const struct report *report, const struct profile_type *type,
-			const struct member_node *node)
+			const struct sheet_row *row)
 {
 	CLEANUP(vector_deinit) site_list sites = { 0 };
-	sites_of_member(report->profile, type, node, 0, &sites);
+	type_view_list_sites(report->profile, type, row, 0, &sites);
 	AUTO_SHEET sheet = { 0 };
 	struct figures figures;
 	figures_init(&figures, &sheet, report->profile, type->counts, &report->view, true);
@@ -151,16 +151,19 @@ static void print_sites(FILE *stream, const struct report *report, const struct 
 static void print_member(FILE *stream, const struct report *report, const struct profile_type *type,
 			 const struct sheet *sheet, const struct sheet_row *row)
 {
-	fputs("<details id=\"", stream);
-	html_print_anchor(stream, type, row->node);
-	fputs("\"><summary style=\"", stream);
+	fputs("<details", stream);
+	if (row->number != NO_MEMBER) {
+		fputs(" id=", stream);
+		html_print_anchor(stream, type, row->node);
+	}
+	fputs("><summary style=\"", stream);
 	html_print_heat(stream, row->percent);
 	fputs("\">", stream);
 	AUTO_TEXT line = { 0 };
 	sheet_format_row(sheet, row, &line);
 	html_print_text(stream, text_string(&line));
 	fputs("</summary>", stream);
-	print_sites(stream, report, type, row->node);
+	print_sites(stream, report, type, row);
 	fputs("</details>\n", stream);
 }
 

@@ -4,6 +4,9 @@
 #include "render/summary.h"
 #include "render/type_stat.h"
 
+/* Fewer layouts are their own overview. */
+enum { MIN_TYPES_IN_OVERVIEW = 4 };
+
 /* Prints sheets with an empty line between them. */
 struct page {
 	FILE *stream;
@@ -33,6 +36,10 @@ static void print_types(const struct report *report, struct page *page)
 	AUTO_FREE struct counts *hidden = ALLOCATE(struct counts, profile->events.count);
 	size_t hidden_count = 0;
 	struct sheet sheet = { 0 };
+	overview_build(&sheet, profile, report->types, &report->view);
+	if (sheet.rows.count >= MIN_TYPES_IN_OVERVIEW)
+		flush_sheet(page, &sheet);
+	sheet_deinit(&sheet);
 	vector_for_each(type, report->types) {
 		if (report_shows_type(report, *type)) {
 			type_view_build(&sheet, profile, *type, &report->view);

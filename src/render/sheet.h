@@ -46,8 +46,10 @@ struct sheet_row {
 	enum fold_state fold;
 	uint32_t number;       /* of the member, instruction or site; in a run, of the first */
 	uint64_t offset, size; /* in the type view */
-	const struct member_node *node; /* in the type view, if the member was touched */
-	const struct group *group;	/* in a table */
+	const struct member_node *node;		 /* in the type view, if the member was touched */
+	const struct profile_site *const *sites; /* of a row whose number is NO_MEMBER */
+	size_t site_count;
+	const struct group *group; /* in a table */
 };
 
 /* A zeroed sheet is empty. */

@@ -1,10 +1,12 @@
 /* A type's layout, shaped like its declaration, with hits beside each member. */
 #include <inttypes.h>
 
-#include "base/memory.h"
+#include "profile/sites.h"
+#include "render/cold_run.h"
 #include "render/declaration.h"
 #include "render/figures.h"
 #include "render/format.h"
+#include "render/own_hits.h"
 #include "render/summary.h"
 
 /* Fewer members with no hits are shown, since their names say more than their number. */
@@ -12,7 +14,7 @@ enum { MIN_FOLDED_RUN = 3 };
 /* Unions of unions can unfold without end. Past this, only members with hits are opened. */
 enum { MAX_UNFOLDED_ROWS = 100000 };
 /* Mixed into an identity, beside a member's number. */
-enum row_role { ROLE_MEMBER, ROLE_RUN, ROLE_HOLE, ROLE_CLOSE, ROLE_LINE, ROLE_WHOLE, ROLE_COUNT };
+enum row_role { ROLE_MEMBER, ROLE_RUN, ROLE_HOLE, ROLE_CLOSE, ROLE_LINE, ROLE_OWN, ROLE_COUNT };
 
 struct builder {
 	struct sheet *sheet;
@@ -52,17 +54,15 @@ static void mark_cache_line(struct builder *builder, uint64_t offset, uint64_t i
 	row->identity = map_mix(identity, ROLE_LINE);
 	row->offset = offset - late;
 	if (late)
-		sheet_set_format(builder->sheet, builder->text_column,
-				 "/* --- cache line %" PRIu64 ", from offset %" PRIu64 " --- */",
-				 line, offset - late);
-	else
-		sheet_set_format(builder->sheet, builder->text_column,
-				 "/* --- cache line %" PRIu64 " --- */", line);
+		sheet_set_format(builder->sheet, builder->offset_column, "%" PRIu64, row->offset);
+	sheet_set_format(builder->sheet, builder->text_column,
+			 "/* --- cache line %" PRIu64 " --- */", line);
 }
 
 static struct sheet_row *add_row(struct builder *builder, struct sheet_row shape, const char *text)
 {
-	mark_cache_line(builder, shape.offset, shape.identity);
+	if (shape.number != NO_MEMBER)
+		mark_cache_line(builder, shape.offset, shape.identity);
 	struct sheet_row *row = sheet_add_row(builder->sheet, shape.kind, shape.depth);
 	shape.cells = row->cells;
 	*row = shape;
@@ -85,11 +85,6 @@ static void add_hole(struct builder *builder, const struct level *level, uint64_
 			text);
 }
 
-static uint64_t end_after(uint64_t end, const struct member *member)
-{
-	return MAX(end, member->offset + member->size);
-}
-
 /* Such as atomic_t: to open it would say the same thing again. */
 static bool wraps_one_scalar(const struct type_table *table, type_id record)
 {
@@ -103,7 +98,8 @@ static enum fold_state fold_of(const struct builder *builder, const struct membe
 {
 	if (!member->record || !type_table_type(builder->table, member->record)->member_count)
 		return FOLD_NONE;
-	bool has_hits_below = node && node->children;
+	/* An anonymous record has no name to stand for its members. */
+	bool has_hits_below = node && (node->children || !member->name);
 	if (!has_hits_below &&
 	    (builder->options->hides_cold || builder->sheet->rows.count > MAX_UNFOLDED_ROWS))
 		return FOLD_NONE;
@@ -177,7 +173,7 @@ static void add_member(struct builder *builder, struct level *level, uint32_t nu
 	if (!shape.node && builder->options->hides_cold)
 		return;
 	add_hole(builder, level, member->offset, "/* hole */");
-	level->end = end_after(level->end, member);
+	level->end = MAX(level->end, member->offset + member->size);
 
 	shape.fold = fold_of(builder, member, shape.node, shape.identity);
 	AUTO_TEXT text = { 0 };
@@ -189,43 +185,14 @@ static void add_member(struct builder *builder, struct level *level, uint32_t nu
 		add_body(builder, member, &shape);
 }
 
-/* Members with no hits that follow each other. */
-struct run {
-	uint32_t count, hole_count;
-	uint64_t end, hole_bytes;
-};
-
-/* One hole ends a run, so that it is seen in place. Many are folded with it. */
-static struct run measure_run(const struct level *level, uint32_t first)
-{
-	struct run run = { .end = MAX(level->end, level->members[first].offset) },
-		   before_hole = run;
-	for (uint32_t i = first;
-	     i < level->record->member_count && !member_node_child(level->node, i); i++) {
-		const struct member *member = &level->members[i];
-		if (member->offset > run.end) {
-			before_hole = run;
-			run.hole_count++;
-			run.hole_bytes += member->offset - run.end;
-		}
-		run.end = end_after(run.end, member);
-		run.count++;
-	}
-	return run.hole_count == 1 ? before_hole : run;
-}
-
 static void add_folded_run(struct builder *builder, struct level *level, uint32_t first,
-			   const struct run *run)
+			   const struct cold_run *run)
 {
 	uint64_t start = level->members[first].offset;
 	add_hole(builder, level, start, "/* hole */");
 	level->end = run->end;
 	AUTO_TEXT text = { 0 };
-	text_append_format(&text, "/* %s members with no hits", format_number(run->count).text);
-	if (run->hole_count)
-		text_append_format(&text, ", and %s bytes in %u holes",
-				   format_number(run->hole_bytes).text, run->hole_count);
-	text_append(&text, " */");
+	cold_run_describe(run, &text);
 	add_row(builder,
 		(struct sheet_row){ .kind = ROW_COLD,
 				    .depth = level->depth,
@@ -240,10 +207,12 @@ static void add_folded_run(struct builder *builder, struct level *level, uint32_
 static void add_members_by_offset(struct builder *builder, struct level *level)
 {
 	for (uint32_t number = 0; number < level->record->member_count;) {
-		struct run run = measure_run(level, number);
+		struct cold_run run = cold_run_measure(level->record, level->members, level->node,
+						       number, level->end);
 		/* A record with no hits is open only because the user wants to see into it. */
 		bool is_folded = run.count >= MIN_FOLDED_RUN && builder->shows_layout &&
-				 level->node && level->node->children &&
+				 level->node &&
+				 (level->node->children || !level->node->member.name) &&
 				 !view_is_open(builder->options,
 					       identity_of(level, ROLE_RUN, number), false);
 		if (is_folded)
@@ -286,33 +255,33 @@ static void add_members_by_heat(struct builder *builder, struct level *level)
 }
 
 /* The accesses that name none of the record's members, so that the rows add up. */
-static void add_whole(struct builder *builder, const struct level *level)
+static void add_own_hits(struct builder *builder, const struct level *level)
 {
-	size_t event_count = builder->figures.event_count;
-	AUTO_FREE struct counts *own = ALLOCATE(struct counts, event_count);
-	member_node_own_counts(&builder->type->members, level->node, own);
-	if (counts_are_empty(own, event_count))
-		return;
-	const char *text =
-		level->record->kind == TYPE_UNION ? "/* no one arm */" : "/* no one member */";
-	if (level->record->kind == TYPE_SCALAR)
-		text = *builder->type->variable ? builder->type->variable : builder->type->name;
-	add_row(builder,
-		(struct sheet_row){ .kind = ROW_ENTRY,
-				    .depth = level->depth,
-				    .identity = identity_of(level, ROLE_WHOLE, 0),
-				    .number = NO_MEMBER,
-				    .offset = level->offset,
-				    .size = level->record->size,
-				    .node = level->node },
-		text);
-	figures_set(&builder->figures, own);
+	CLEANUP(own_hits_deinit) struct own_hits own;
+	own_hits_init(&own, builder->type, level->node, builder->options->event);
+	for (size_t i = 0; i < own.parts.count; i++) {
+		const site_list *sites = &own.parts.items[i].sites;
+		struct sheet_row shape = {
+			.kind = ROW_ENTRY,
+			.depth = level->depth,
+			.identity = identity_of(level, ROLE_OWN, i),
+			.number = NO_MEMBER,
+			.node = level->node,
+			.sites = arena_copy(&builder->sheet->arena, sites->items, sites->count,
+					    sizeof(void *)),
+			.site_count = sites->count,
+		};
+		AUTO_TEXT text = { 0 };
+		own_hits_describe(&own, &own.parts.items[i], &text, &shape.offset, &shape.size);
+		add_row(builder, shape, text_string(&text));
+		figures_set(&builder->figures, own.parts.items[i].counts);
+	}
 }
 
 static void add_members(struct builder *builder, struct level *level)
 {
 	if (level->node)
-		add_whole(builder, level);
+		add_own_hits(builder, level);
 	if (builder->options->sorts_by_heat)
 		add_members_by_heat(builder, level);
 	else
@@ -345,4 +314,15 @@ void type_view_build(struct sheet *sheet, const struct profile *profile,
 	struct sheet_row whole = { .node = type->members.root, .identity = type->identity };
 	struct level level = level_of(&builder, type->id, &whole, 0);
 	add_members(&builder, &level);
+}
+
+void type_view_list_sites(const struct profile *profile, const struct profile_type *type,
+			  const struct sheet_row *row, size_t event, site_list *sites)
+{
+	for (size_t i = 0; i < row->site_count; i++)
+		vector_push(sites, row->sites[i]);
+	if (row->site_count)
+		sites_sort(profile, sites, event);
+	else if (row->node)
+		sites_of_member(profile, type, row->node, event, sites);
 }
