@@ -23,5 +23,5 @@ dtprof_SOURCES += src/cli/resolve.c
 
 COMMAND_TESTS += tests/commands/diff.py tests/commands/exports.py tests/commands/output_safety.py \
 	tests/commands/report.py tests/commands/report_events.py
-EXTRA_DIST += tests/commands/members.py tests/programs/members.c
+EXTRA_DIST += tests/commands/members.py tests/programs/members.c tests/programs/paravirt.c
 dist_man_MANS += man/dtprof.1 man/dtprof-diff.1 man/dtprof-report.1

@@ -1,5 +1,7 @@
 #include "flow/listing.h"
 
+#include <string.h>
+
 #include "dwarf/export.h"
 #include "flow/naming.h"
 #include "flow/resolve.h"
@@ -113,6 +115,13 @@ static enum reason type_access(struct listing *listing, const struct procedure *
 	return REASON_NONE;
 }
 
+/* A paravirtual kernel calls through a table, and at boot puts `sti` in the call's place. */
+static bool becomes_sti(const struct access *access, const struct type_table *types)
+{
+	return access->member && strcmp(type_table_text(types, access->variable), "pv_ops") == 0 &&
+	       text_starts_with(type_table_text(types, access->member), "irq.irq_enable");
+}
+
 /* `first` and `end` bound the instructions that are listed. */
 struct window {
 	position first, end;
@@ -172,6 +181,9 @@ void listing_write(const struct procedure *procedure, struct type_table *types,
 			instruction->reason = code->info.function ? type_access(&listing, procedure,
 										at, types, access)
 								  : REASON_TABLE;
+		if (access && instruction->control == CONTROL_INDIRECT_CALL &&
+		    becomes_sti(access, types))
+			instruction->traits |= TRAIT_ENABLES_INTERRUPTS;
 		const struct block *block = graph_block_at(graph, at);
 		instruction->follows_previous = at != block->first && at != window.first;
 		if (at == block->first)
