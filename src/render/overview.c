@@ -29,7 +29,8 @@ void overview_build(struct sheet *sheet, const struct profile *profile, const ty
 	struct figures figures;
 	figures_init(&figures, sheet, profile, profile->total, &of_one_event, false);
 	size_t name_column = sheet_add_column(sheet, "Hottest types", true);
-	size_t parts_column = sheet_add_column(sheet, "Hottest members, or functions of a scalar", true);
+	size_t parts_column =
+		sheet_add_column(sheet, "Hottest members, or functions of a scalar", true);
 	for (size_t i = 0; i < MIN(types->count, MAX_LISTED_TYPES); i++) {
 		const struct profile_type *type = types->items[i];
 		if (!counts_reach(type->counts, profile->total, profile->events.count,

@@ -26,12 +26,10 @@ static void list_sites(const struct page *page, const struct sheet_row *row,
 		       site_share_list *shares)
 {
 	CLEANUP(vector_deinit) site_list sites = { 0 };
-	if (row->node)
-		sites_of_member(page->viewer->profile, type_of(page), row->node,
-				page->viewer->view.event, &sites);
+	type_view_list_sites(page->viewer->profile, type_of(page), row, page->viewer->view.event,
+			     &sites);
 	vector_for_each(site, &sites)
-		if (row->number != NO_MEMBER || (*site)->node == row->node)
-			vector_push(shares, (struct site_share){ *site, (*site)->counts });
+		vector_push(shares, (struct site_share){ *site, (*site)->counts });
 }
 
 static void open_sites(struct page *page, const struct sheet_row *row, enum request request)

@@ -93,8 +93,8 @@ class Writing(MembersTest):
             self.assertLess(usage.ru_maxrss, 200_000, view)
         self.assertEqual(self.lines("report", "--type=huge")[-3:], [
             "33.33 1 . 8 1073741824 char bulk[1073741824];",
-            "/* --- cache line 16777216, from offset 1073741824 --- */",
-            "66.67 2 . 1073741832 8 long tail;"])
+            "1073741824 /* --- cache line 16777216 --- */",
+            "66.67 2 . 1073741832 8 long int tail;"])
 
     def test_closed_pipe_ends_quietly(self):
         reader, writer = os.pipe()

@@ -3,7 +3,7 @@ import csv
 import shutil
 
 from members import MembersTest
-from perfdata import PID
+from perfdata import KERNEL, PID, PerfData
 from support import main
 
 USUAL = dict(get_next=50, set_sent=30, get_price=15, twice=5)
@@ -30,11 +30,11 @@ class TypeView(MembersTest):
             "16 48 /* 5 members with no hits */",
             "/* --- cache line 1 --- */",
             "37.50 . 30 64 16 struct stats {",
-            "37.50 . 30 64 8 long sent;",
-            "0.00 . . 72 8 long received;",
+            "37.50 . 30 64 8 long int sent;",
+            "0.00 . . 72 8 long int received;",
             "} stats;",
             "80 49 /* 4 members with no hits */",
-            "/* --- cache line 2 --- */",
+            "128 /* --- cache line 2 --- */",
             "129 7 /* padding */",
         ])
 
@@ -63,7 +63,7 @@ class TypeView(MembersTest):
         pair = self.json("report", "--type")["types"][0]
         self.assertEqual(pair["samples"], [9])
         self.assertEqual([members_of(pair)["second"][key] for key in ("samples", "covered")], [[0], [9]])
-        self.assertIn("0.00 . . 8 8 long second; /* +9 in wider accesses */", self.lines("report", "--type"))
+        self.assertIn("0.00 . . 8 8 long int second; /* +9 in wider accesses */", self.lines("report", "--type"))
 
     def test_scalar_says_where_it_came_from(self):
         self.record(get_count=4)
@@ -71,6 +71,17 @@ class TypeView(MembersTest):
         scalar = self.json("report", "--type")["types"][0]
         self.assertEqual((scalar["name"], scalar["var"], scalar["members"]), ("int", "*conn.counter", []))
         self.assertEqual(self.rows("var"), {"*conn.counter": 4})
+        self.assertEqual(self.lines("report", "--type")[-1], "100.00 4 . 0 4 *conn.counter /* in get_count */")
+
+    def test_several_types_start_with_an_overview(self):
+        self.record(get_next=40, set_sent=10, get_value=1, get_price=25, get_count=14, clear_pair=10)
+        self.assertEqual(self.lines("report", "--type")[2:6], [
+            "51.00 struct conn next 78%, stats.sent 20%", "25.00 struct order price 100%",
+            "14.00 int (*conn.counter) in get_count 100%", "10.00 struct pair first 100%"])
+
+    def test_an_access_that_fits_several_arms_names_them(self):
+        self.record(copy_link=3)
+        self.assertIn("100.00 3 . 16 8 /* no one arm: list.prev, ends[] */", self.lines("report", "--type"))
 
     def test_members_can_be_unfolded_hidden_and_sorted(self):
         self.record(get_next=1, set_sent=3)
@@ -182,6 +193,16 @@ class Tables(MembersTest):
         self.assertEqual(self.rows("typeoff", "--skid=none"), {fd: 7, "struct conn +0x0 (next)": 1})
         self.assertEqual(self.rows("typeoff", "--skid=previous"), {received: 7, "(stack)": 1})
 
+    def test_a_timer_held_back_by_a_paravirtual_kernel_blames_no_member(self):
+        self.program = self.compile("paravirt.c", "-fno-pie", "-no-pie")
+        self.find_accesses()
+        self.data = PerfData("cpu-clock")
+        self.image = self.data.map_kernel(self.program, anchor="_init")
+        self.hit("unlock", 3, exact=False, mode=KERNEL)
+        self.hit("lock", 2, exact=False, mode=KERNEL)
+        self.finish()
+        self.assertEqual(self.rows("type", "-k", self.program, "--skid=none"), {"(interrupts-off)": 3, "int": 2})
+
     def test_type_stat(self):
         self.record(get_next=6, get_count=3, twice=1)
         self.assertEqual([line.split()[:3] for line in self.lines("report", "--type-stat")[2:]], [
@@ -190,7 +211,7 @@ class Tables(MembersTest):
 
     def test_address_list(self):
         (self.folder / "list").write_text(f"{self.accesses['set_sent'][0]:#x} 12\n")
-        self.assertEqual(self.rows("type", "-i", "list", "--binary", self.program), {"struct conn": 12})
+        self.assertEqual(self.rows("type", "-i", "list", "--binary", self.program, "--skid=none"), {"struct conn": 12})
 
     def test_wrong_usage(self):
         for words, complaint in ((["-s", "typo"], "not a sort key"), (["--skid=far"], "auto|none|previous"),

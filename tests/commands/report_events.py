@@ -67,8 +67,8 @@ class Events(MembersTest):
         self.record_memory()
         self.assertEqual(self.lines("report", "--type=order")[2:], [
             "Percent Read Write Latency L1 RAM Offset Size Member",
-            "0.00 . . . . . 0 8 long id;",
-            "100.00 1 . 300 . 1 8 8 long price;"])
+            "0.00 . . . . . 0 8 long int id;",
+            "100.00 1 . 300 . 1 8 8 long int price;"])
         order = self.json("report", "--type")["types"][0]
         self.assertEqual((order["weight"], order["levels"]), ([300], {"RAM": [1]}))
 

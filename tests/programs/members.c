@@ -103,6 +103,21 @@ KEPT long twice(long number)
 	return number * 2;
 }
 
+struct slot {
+	long flags;
+	union {
+		struct {
+			void *next, *prev;
+		} list;
+		void *ends[2];
+	};
+};
+
+KEPT void *copy_link(struct slot *slot)
+{
+	return slot->list.prev;
+}
+
 int main(void)
 {
 	return 0;
