@@ -29,6 +29,13 @@ bool globals_variable_named(struct debug_reader *reader, const char *name, struc
 	return find_named(reader, NAME_VARIABLE, name, &die) && describe(reader, &die, 0, global);
 }
 
+struct source_type *globals_record_named(struct debug_reader *reader, const char *name)
+{
+	Dwarf_Die die;
+	return unit_index_find_record(reader->unit, name, &die) ? source_type_from_die(reader, &die)
+								: NULL;
+}
+
 static bool find_placed(struct debug_reader *reader, uint64_t address, struct global *global)
 {
 	struct placed_die *variable = unit_index_variable_before(reader->unit, address);

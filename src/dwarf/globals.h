@@ -15,6 +15,8 @@ bool globals_thread_variable_at(struct debug_reader *reader, uint64_t offset,
 				struct global *global);
 /* By the name of its symbol. */
 bool globals_variable_named(struct debug_reader *reader, const char *name, struct global *global);
+/* Null if the unit has no such struct. */
+struct source_type *globals_record_named(struct debug_reader *reader, const char *name);
 
 /* These give a type of kind SOURCE_FUNCTION, or null. A PLT stub stands for its function. */
 struct source_type *globals_function_of(struct debug_reader *reader, const struct symbol *symbol);

@@ -218,6 +218,18 @@ bool unit_index_find(const struct unit_index *index, uint64_t key, Dwarf_Die *di
 	return index && kept_die(index, map_get(&index->names, key), die);
 }
 
+bool unit_index_find_record(struct unit_index *index, const char *name, Dwarf_Die *die)
+{
+	uint64_t key = unit_name_key(NAME_RECORD, name);
+	if (unit_index_find(index, key, die))
+		return true;
+	vector_for_each(record, &index->records)
+		if (strcmp(dwarf_diename(record) ?: "", name) == 0)
+			add_name(index, NAME_RECORD, name, record,
+				 !dwarf_hasattr(record, DW_AT_declaration));
+	return unit_index_find(index, key, die);
+}
+
 bool unit_index_function_at(const struct unit_index *index, uint64_t address, Dwarf_Die *die)
 {
 	const struct placed_die *all = index->functions.items;

@@ -35,6 +35,8 @@ struct unit_index *unit_index_of(struct debug_reader *reader, Dwarf_Die *die);
 /* A symbol's name; for a record, its name with its scope. */
 uint64_t unit_name_key(enum name_kind kind, const char *name);
 bool unit_index_find(const struct unit_index *index, uint64_t key, Dwarf_Die *die);
+/* Also finds the records of C, whose names are noted only when they are asked for. */
+bool unit_index_find_record(struct unit_index *index, const char *name, Dwarf_Die *die);
 
 bool unit_index_function_at(const struct unit_index *index, uint64_t address, Dwarf_Die *die);
 /* The last variable that starts at or before the address, or null. */

@@ -75,19 +75,27 @@ static struct claim find_import(const struct code *code, const char *name, int64
 		       : (struct claim){ 0 };
 }
 
-/* The accessor that reads `current` is inlined, and DWARF gives its result's type. */
+static bool is_canary_of(struct source_type *task, int64_t offset)
+{
+	uint32_t count;
+	const struct source_field *fields = source_type_fields(task, &count);
+	size_t before = sorted_count_up_to(fields, count, sizeof(*fields), (uint64_t)offset);
+	return before && strcmp(fields[before - 1].name ?: "", "stack_canary") == 0;
+}
+
 static struct claim find_current_task(const struct code *code, int64_t offset)
 {
-	vector_for_each(mention, &code->info.mentions)
-		if (mention->record->name && strcmp(mention->record->name, "task_struct") == 0)
-			return (struct claim){ .kind = CLAIM_POINTER,
-					       .origin = ORIGIN_CURRENT_TASK,
-					       .type = mention->record,
-					       .offset = offset,
-					       .provenance = { .name = "current",
-							       .indirections = 1 },
-					       .at = NOWHERE };
-	return (struct claim){ 0 };
+	struct source_type *task = globals_record_named(code->reader, "task_struct");
+	if (!task)
+		return (struct claim){ 0 };
+	if (is_canary_of(task, offset))
+		return (struct claim){ .kind = CLAIM_STACK };
+	return (struct claim){ .kind = CLAIM_POINTER,
+			       .origin = ORIGIN_CURRENT_TASK,
+			       .type = task,
+			       .offset = offset,
+			       .provenance = { .name = "current", .indirections = 1 },
+			       .at = NOWHERE };
 }
 
 static bool is_in_image(const struct code *code, struct term term, struct indexing index)
