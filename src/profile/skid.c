@@ -2,6 +2,8 @@
 
 /* Alignment never takes more instructions than this. */
 enum { MAX_PADDING = 16 };
+/* After an exclusive store come the branch that tries again, a barrier, a move and the jump. */
+enum { MAX_LOOP_TAIL = 4 };
 
 /* The instructions that can have run just before a sample, as far as they have been seen. */
 struct poll {
@@ -101,20 +103,40 @@ static void vote_for(struct poll *poll, const struct instruction_facts *instruct
 	}
 }
 
+/*
+ * A kernel can hold an atomic update twice: as one instruction, and as a loop for older CPUs that
+ * jumps back to just after it. Whichever ran, the wait was for the same member.
+ */
+static bool ends_other_form(const struct function_facts *function,
+			    const struct instruction_facts *jump,
+			    const struct instruction_facts *atomic)
+{
+	if (jump->control != CONTROL_JUMP || !atomic || !(atomic->traits & TRAIT_ATOMIC))
+		return false;
+	const struct instruction_facts *last = jump;
+	for (int i = 0; i < MAX_LOOP_TAIL && last && last->reason == REASON_NOT_MEMORY; i++)
+		last = previous_of(function, last);
+	if (!last || !(last->traits & TRAIT_ATOMIC))
+		return false;
+	const struct access *a = function_facts_access(function, atomic);
+	const struct access *b = function_facts_access(function, last);
+	return a && b && a->type == b->type && a->offset == b->offset;
+}
+
 static struct origin move_back(const struct function_facts *function,
 			       const struct instruction_facts *sampled)
 {
 	struct poll poll = { .function = function, .sampled = sampled };
+	const struct instruction_facts *previous = previous_of(function, sampled);
 	/* Jumps come first: of equals, a loop's back edge is the likelier. */
 	for (uint32_t i = sampled->predecessor_count; i-- > 0;) {
 		uint32_t number = function->predecessors[sampled->first_predecessor + i];
 		const struct instruction_facts *predecessor = &function->instructions[number];
 		if (is_call(predecessor))
 			vote_for_outside(&poll, REASON_STACK);
-		else
+		else if (!ends_other_form(function, predecessor, previous))
 			vote_for(&poll, predecessor);
 	}
-	const struct instruction_facts *previous = previous_of(function, sampled);
 	if (sampled->traits & TRAIT_ENTRY || (previous && is_call(previous)))
 		vote_for_outside(&poll, REASON_STACK);
 	if (previous && !is_call(previous) &&
