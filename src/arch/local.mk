@@ -44,6 +44,9 @@ check_SCRIPTS += tests/tools/decode_arm64$(EXEEXT)
 CLEANFILES += tests/tools/decode_arm64$(EXEEXT)
 COMMAND_TESTS += tests/commands/arm64_objdump.py
 
+COMMAND_TESTS += tests/commands/arm64.py
+EXTRA_DIST += tests/programs/arm64.c tests/programs/arm64_kernel.c
+
 check_PROGRAMS += tests/fuzz/decoders
 tests_fuzz_decoders_SOURCES = tests/fuzz/decoders.c $(INSTRUCTION_CHECKS)
 tests_fuzz_decoders_LDADD = $(FUZZ_LDADD)
