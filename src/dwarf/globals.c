@@ -158,3 +158,52 @@ struct source_type *globals_function_of(struct debug_reader *reader, const struc
 	}
 	return globals_function_named(reader, symbol->name);
 }
+
+struct source_type *globals_record_named(struct debug_reader *reader, const char *name)
+{
+	Dwarf_Die die;
+	return unit_index_find(reader->unit, unit_name_key(NAME_RECORD, name), &die)
+		       ? source_type_from_die(reader, &die)
+		       : NULL;
+}
+
+static bool starts_with(struct source_type *record, struct source_type *base, unsigned depth)
+{
+	enum { MAX_DEPTH = 8 };
+	if (!source_type_is_record(record) || record->size < base->size || depth == MAX_DEPTH)
+		return false;
+	if (source_type_equal(record, base))
+		return true;
+	/* Reading only the first member spares converting all the unit's records. */
+	die_for_each_child(child, &record->unaliased->die) {
+		int tag = dwarf_tag(child);
+		if (tag == DW_TAG_member || tag == DW_TAG_inheritance)
+			return !dwarf_hasattr(child, DW_AT_declaration) &&
+			       starts_with(source_type_of(record->reader, child), base, depth + 1);
+	}
+	return false;
+}
+
+struct source_type **globals_extensions_of(struct debug_reader *reader, struct source_type *base,
+					   size_t *count)
+{
+	uint64_t key = map_mix((uintptr_t)base->unaliased, (uintptr_t)reader->unit);
+	struct source_type **list = map_get_pointer(&reader->extensions, key);
+	if (!list) {
+		AUTO_VECTOR(struct source_type *) found = { 0 };
+		/* Converting a type can index other units, but leaves this one's list as it is. */
+		vector_for_each(die, &reader->unit->records) {
+			if (die_number_or(die, DW_AT_byte_size, 0) <= base->size)
+				continue;
+			struct source_type *record = source_type_from_die(reader, die);
+			if (starts_with(record, base, 0))
+				vector_push(&found, record);
+		}
+		vector_push(&found, NULL);
+		list = ARENA_COPY_VECTOR(&reader->arena, &found);
+		map_put_pointer(&reader->extensions, key, list);
+	}
+	for (*count = 0; list[*count];)
+		++*count;
+	return list;
+}

@@ -16,7 +16,7 @@ struct debug_reader {
 	struct unit_index *unit; /* of the function that is being read */
 	struct arena arena;	 /* for source types */
 	struct map types;	 /* by the DIE's place in memory */
-	struct map exported;	 /* type ids, by a record's outline: see export.c */
+	struct map extensions;	 /* lists of records, by their base and unit */
 };
 
 /* The unit that covers the address, or null. */

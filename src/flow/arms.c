@@ -4,16 +4,13 @@
 
 /* A variable of the arm's type outweighs all else; then come the width, and the value's type. */
 enum {
-	SCORE_HINT = 200,
+	SCORE_HINT = 50,
 	SCORE_INDEX = 45,
 	SCORE_SAME_CONTENT = 30,
 	SCORE_CLASS = 20,
 	SCORE_RELATED_CONTENT = 15,
+	SCORE_FOOTPRINT = 12,
 	SCORE_SIGN = 2,
-};
-
-static const int fit_scores[] = {
-	[FIT_STORAGE] = 0, [FIT_PART] = 15, [FIT_SEVERAL] = 25, [FIT_EXACT] = 80
 };
 
 static int score_class(struct source_type *leaf, const struct probe *probe)
@@ -25,7 +22,8 @@ static int score_class(struct source_type *leaf, const struct probe *probe)
 		suits = is_function;
 	else if (probe->uses & USE_ADDRESS)
 		suits = is_pointer && !is_function;
-	else if (probe->uses & USE_FLOAT || probe->data == DATA_FLOAT)
+	else if (probe->uses & USE_FLOAT ||
+		 (probe->data == DATA_FLOAT && !(probe->uses & USE_INTEGER)))
 		suits = leaf->kind == SOURCE_FLOAT;
 	else if (probe->uses & USE_INTEGER)
 		suits = leaf->kind == SOURCE_INTEGER;
@@ -55,6 +53,46 @@ static int score_content(struct source_type *leaf, const struct claim *content)
 	return is_related ? SCORE_SAME_CONTENT - SCORE_SIGN : SCORE_SIGN;
 }
 
+/* Accesses beyond the target can follow a cast to a larger struct, so they count for little. */
+static int score_footprint(struct source_type *leaf, const struct probe *probe)
+{
+	if (!probe->footprints || leaf->kind != SOURCE_POINTER)
+		return 0;
+	struct source_type *target = source_type_target(leaf);
+	struct tally tally = footprints_tally(probe->footprints, probe->content, target, 0);
+	if (!tally.exact && !tally.outside && !tally.amiss)
+		return 0;
+	if (tally.amiss || !target->size)
+		return SCORE_FOOTPRINT;
+	return tally.outside ? SCORE_FOOTPRINT + 2 * SCORE_SIGN : 2 * SCORE_FOOTPRINT;
+}
+
+/*
+ * A struct in a union is mostly worked on through a pointer to it, which would have been a hint.
+ * That is weak evidence, so it counts only where there is no union's name to stop at.
+ */
+static int score_nesting(const struct place *arm, unsigned first)
+{
+	int score = 0;
+	bool is_anonymous = first ? !arm->levels[first - 1].field->name : false;
+	for (unsigned i = first; is_anonymous && arm->fit == FIT_EXACT && i < arm->depth; i++)
+		score -= arm->levels[i].field->name != NULL;
+	return score;
+}
+
+/* A wide access that copies one whole arm fits as well as any. */
+static int score_fit(const struct place *arm, unsigned first, uint64_t offset, uint32_t size)
+{
+	static const int scores[] = {
+		[FIT_STORAGE] = 0, [FIT_PART] = 15, [FIT_SEVERAL] = 25, [FIT_EXACT] = 80
+	};
+	const struct level *level = &arm->levels[first];
+	if (size > sizeof(uint64_t) && offset == level->field->offset &&
+	    source_field_size(level->record, level->field) == size)
+		return scores[FIT_EXACT];
+	return scores[arm->fit];
+}
+
 static bool has_chosen_bits(const struct source_field *field, uint64_t offset, uint64_t chosen)
 {
 	int64_t first = ((int64_t)field->offset - (int64_t)offset) * CHAR_BIT + field->bit_offset;
@@ -64,10 +102,10 @@ static bool has_chosen_bits(const struct source_field *field, uint64_t offset, u
 	return false;
 }
 
-int arms_score(const struct place *arm, uint64_t offset, const struct probe *probe)
+int arms_score(const struct place *arm, unsigned first, uint64_t offset, const struct probe *probe)
 {
-	int score = fit_scores[arm->fit] + arm->hints_passed * SCORE_HINT +
-		    (int)arm->index_fit * SCORE_INDEX;
+	int score = score_fit(arm, first, offset, probe->size) + arm->hints_passed * SCORE_HINT +
+		    (int)MIN(arm->index_fit, INDEX_FITS) * SCORE_INDEX;
 	const struct source_field *field = arm->levels[arm->depth - 1].field;
 	if (field->bit_size)
 		return score + (has_chosen_bits(field, offset, probe->chosen_bits)
@@ -76,5 +114,6 @@ int arms_score(const struct place *arm, uint64_t offset, const struct probe *pro
 	int content = 0;
 	for (size_t i = 0; i < probe->content_count; i++)
 		content = MAX(content, score_content(arm->leaf, &probe->contents[i]));
-	return score + content + score_class(arm->leaf, probe);
+	return score + content + score_class(arm->leaf, probe) + score_footprint(arm->leaf, probe) +
+	       score_nesting(arm, first);
 }

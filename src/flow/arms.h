@@ -3,5 +3,6 @@
 
 #include "flow/place.h"
 
-/* How well a path suits an access. `offset` is in the record that has the choice. */
-int arms_score(const struct place *arm, uint64_t offset, const struct probe *probe);
+/* How well a path suits an access. The choice is at level `first`, and `offset` is in its record.
+ */
+int arms_score(const struct place *arm, unsigned first, uint64_t offset, const struct probe *probe);

@@ -298,6 +298,7 @@ void executor_execute(struct executor *executor, position at, struct operands *o
 	const struct transfer *transfer = &executor->code->transfers.items[at];
 	struct step step = { executor, executor->values, instruction, operands, at };
 	*operands = (struct operands){ 0 };
+	executor->values->now = at;
 	if (instruction->memory.access)
 		operands->address = address_of(&step);
 	for (unsigned i = 0; i < instruction->operation_count; i++)

@@ -11,6 +11,8 @@ enum {
 
 /* How many elements before its array the constant of an indexed access is looked for. */
 enum { MAX_LEAD = 4 };
+/* How many elements away a constant offset can lead from a pointer into an array. */
+enum { MAX_REACH = 64 };
 
 static const int fit_costs[] = {
 	[FIT_STORAGE] = 70, [FIT_PART] = 25, [FIT_SEVERAL] = 25, [FIT_EXACT] = 0
@@ -59,16 +61,19 @@ static bool links_to_its_kind(struct source_type *record)
 /* Beyond a type lies its neighbour in an array, or else the rest of some larger struct. */
 static bool may_be_in_array(const struct trial *trial)
 {
-	if (trial->claim->origin == ORIGIN_OBJECT)
+	const struct claim *claim = trial->claim;
+	int64_t distance = llabs(claim->offset / (int64_t)trial->type->size);
+	if (claim->origin == ORIGIN_OBJECT)
 		return false;
 	if (!source_type_is_record(trial->type))
-		return trial->place->fit == FIT_EXACT || trial->type->size == 1 ||
-		       trial->probe->data == DATA_VECTOR;
+		return trial->type->size == 1 || trial->probe->data == DATA_VECTOR ||
+		       trial->place->fit == FIT_EXACT;
 	if (claims_has_array_of(&trial->procedure->claims, trial->type))
-		return true;
-	int64_t reach = MAX_LEAD * (int64_t)trial->type->size;
-	return trial->place->fit == FIT_EXACT && trial->claim->offset >= -reach &&
-	       trial->claim->offset < reach && !links_to_its_kind(trial->type) &&
+		return distance <= (links_to_its_kind(trial->type) ? 1 : MAX_REACH);
+	uint32_t count;
+	source_type_fields(trial->type, &count);
+	return trial->place->fit == FIT_EXACT && distance <= MAX_LEAD &&
+	       (count > 1 || claim->offset < 0) && !links_to_its_kind(trial->type) &&
 	       !binary_is_kernel(trial->procedure->code.binary) &&
 	       trial->type->language == LANGUAGE_C;
 }
@@ -87,7 +92,7 @@ static int fit_plain(const struct trial *trial)
 
 static bool locate_in_array(const struct trial *trial, int64_t offset)
 {
-	return locate(trial, offset) && trial->place->index_fit == INDEX_FITS;
+	return locate(trial, offset) && trial->place->index_fit >= INDEX_FITS;
 }
 
 /* `items[count - 1]` has its constant in the member before the array. */
@@ -112,7 +117,9 @@ static int fit_indexed(const struct trial *trial)
 							      : claim->offset;
 	if (locate_in_array(trial, offset)) {
 		bool is_last = place->element > 1 && place->element + 1 == place->element_count;
-		if (is_last && locate_in_next_array(trial, 1))
+		bool is_rough = place->index_fit != INDEX_FITS_EXACTLY;
+		if ((is_last || is_rough) && locate_in_next_array(trial, 1) &&
+		    place->index_fit == INDEX_FITS_EXACTLY)
 			return COST_SHIFTED;
 		return locate(trial, offset) ? 0 : DOES_NOT_FIT;
 	}

@@ -42,6 +42,7 @@ void flow_destroy(struct flow *flow)
 	code_deinit(&procedure->code);
 	graph_deinit(&procedure->graph);
 	numbering_deinit(&procedure->numbering);
+	footprints_deinit(&procedure->footprints);
 	claims_deinit(&procedure->claims);
 	free(procedure->progressions);
 	free(flow);
@@ -56,6 +57,7 @@ static bool run_passes(struct procedure *procedure, const struct symbol *functio
 	if (procedure->code.info.function) {
 		free(procedure->progressions);
 		procedure->progressions = progressions_find(&procedure->numbering.values);
+		footprints_find(&procedure->footprints, procedure);
 		propagate(procedure);
 	}
 	return true;

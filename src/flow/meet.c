@@ -38,7 +38,7 @@ static bool are_in_one_array(const struct claim *claim, struct indexing step)
 	return claim->offset >= 0 &&
 	       place_locate(&place, claim->type, (uint64_t)claim->offset,
 			    &(struct probe){ .size = 1, .index = step }) &&
-	       place.index_fit == INDEX_FITS &&
+	       place.index_fit >= INDEX_FITS &&
 	       (!place.element_count || step.stride < place.element_count * place.leaf->size);
 }
 

@@ -57,11 +57,15 @@ static bool covers(struct source_type *record, struct source_field *field, uint6
 static bool reach_scalar(const struct probe *probe, struct place *place, struct source_type *type,
 			 uint64_t offset)
 {
-	if (offset >= type->size && !type->is_incomplete)
+	/* No code reads the middle of a pointer. */
+	if (!type->is_incomplete &&
+	    (offset >= type->size || (offset && type->kind == SOURCE_POINTER)))
 		return false;
 	place->leaf = type;
 	place->content = offset ? NULL : type;
-	if (type->size == 1 && probe->size > 1 && place->is_in_array)
+	if (type->is_incomplete)
+		place->fit = FIT_EXACT;
+	else if (type->size == 1 && probe->size > 1 && place->is_in_array)
 		place->fit = FIT_STORAGE;
 	else if (offset || probe->size < type->size)
 		place->fit = FIT_PART;
@@ -80,7 +84,7 @@ static bool enter_array(struct search *search, struct place *place, struct sourc
 	enum index_fit fit = INDEX_FITS_NO_ARRAY;
 	if (stride && stride % element->size == 0 &&
 	    (stride < array->size || array->size <= element->size))
-		fit = INDEX_FITS;
+		fit = stride == element->size ? INDEX_FITS_EXACTLY : INDEX_FITS;
 	else if (stride && element->size % stride == 0)
 		fit = INDEX_FITS_LOOSELY;
 	if (fit) {
@@ -138,7 +142,7 @@ static bool choose_field(struct search *search, struct place *place, struct sour
 		    !enter_field(search, &arm, record, field, offset))
 			continue;
 		arm_count++;
-		int score = arms_score(&arm, offset, search->probe);
+		int score = arms_score(&arm, place->depth, offset, search->probe);
 		if (score > best_score) {
 			copy_place(&best, &arm);
 			best_score = score;

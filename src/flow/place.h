@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flow/claims.h"
+#include "flow/footprint.h"
 
 /* What is known of an access, by which to choose among members that overlap. */
 struct probe {
@@ -16,6 +17,8 @@ struct probe {
 	/* Claims about the value that it moves. */
 	const struct claim *contents;
 	size_t content_count;
+	const struct footprints *footprints; /* if set, those of `content` count too */
+	value_id content;
 };
 
 /* How an access sits on the member that it starts in, worst first. */
@@ -30,7 +33,8 @@ enum __attribute__((packed)) fit {
 enum __attribute__((packed)) index_fit {
 	INDEX_FITS_NO_ARRAY,
 	INDEX_FITS_LOOSELY, /* the stride divides an element's size */
-	INDEX_FITS,
+	INDEX_FITS,	    /* it is a whole number of elements */
+	INDEX_FITS_EXACTLY,
 };
 
 struct level {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flow/claims.h"
+#include "flow/footprint.h"
 #include "flow/numbering.h"
 
 struct procedure {
@@ -9,7 +10,9 @@ struct procedure {
 	struct graph graph;
 	struct numbering numbering;
 	struct progression *progressions; /* by value */
+	struct footprints footprints;
 	struct claims claims;
+	bool may_guess; /* all the evidence is in */
 };
 
 static inline const struct value *procedure_value(const struct procedure *procedure, value_id id)

@@ -11,6 +11,8 @@
 
 /* A round follows a chain of any length forward, so most functions are done in three. */
 enum { MAX_ROUNDS = 8 };
+/* Pointers that are more elements apart are no sign of an array. */
+enum { MAX_STEP = 4 };
 
 struct source_type *propagate_callee(const struct procedure *procedure, position at)
 {
@@ -85,6 +87,20 @@ static void define_parameters(struct procedure *procedure)
 	}
 }
 
+/* Whether the value also points into something larger, whose members two pointers could be. */
+static bool has_other_record(const struct procedure *procedure, value_id id,
+			     const struct claim *claim)
+{
+	const struct claim *definition = procedure_definition(procedure, id);
+	if (definition->kind == CLAIM_POINTER && definition->type->size > claim->type->size)
+		return true;
+	claims_for_each_statement(statement, &procedure->claims, id)
+		if (statement->claim.kind == CLAIM_POINTER &&
+		    statement->claim.type->size > claim->type->size)
+			return true;
+	return false;
+}
+
 /* Two pointers to one type, a whole number of elements apart, show an array. */
 static void note_arrays(struct procedure *procedure, value_id id)
 {
@@ -101,29 +117,38 @@ static void note_arrays(struct procedure *procedure, value_id id)
 			uint64_t step = indexing_of_step(wrapping_difference(claim->offset,
 									     others[i]->offset))
 						.stride;
-			if (others[i]->type == claim->type && step && step % claim->type->size == 0)
+			if (others[i]->type == claim->type && step &&
+			    step % claim->type->size == 0 && step <= MAX_STEP * claim->type->size &&
+			    !has_other_record(procedure, id, claim))
 				claims_note_array_of(&procedure->claims, claim->type);
 		}
 		previous = claim;
 	}
 }
 
-void propagate(struct procedure *procedure)
+static void run_rounds(struct procedure *procedure)
 {
-	size_t value_count = procedure->numbering.values.all.count;
-	claims_reset(&procedure->claims, value_count);
-	define_parameters(procedure);
-	variables_state(procedure);
-	uses_state_direct(procedure);
-	uses_state_inputs(procedure);
 	bool has_changed = true;
 	for (unsigned round = 0; has_changed && round < MAX_ROUNDS; round++) {
 		has_changed = false;
-		for (value_id id = ROOT_COUNT; id < value_count; id++) {
+		for (value_id id = ROOT_COUNT; id < procedure->numbering.values.all.count; id++) {
 			has_changed |= define(procedure, id);
 			note_arrays(procedure, id);
 		}
 		has_changed |= uses_state_typed(procedure);
 		has_changed |= uses_state_inputs(procedure);
 	}
+}
+
+void propagate(struct procedure *procedure)
+{
+	claims_reset(&procedure->claims, procedure->numbering.values.all.count);
+	define_parameters(procedure);
+	variables_state(procedure);
+	uses_state_direct(procedure);
+	uses_state_inputs(procedure);
+	procedure->may_guess = false;
+	run_rounds(procedure);
+	procedure->may_guess = true;
+	run_rounds(procedure);
 }

@@ -1,7 +1,10 @@
 #include "flow/resolve.h"
 
+#include <string.h>
+
 #include "flow/candidates.h"
 #include "flow/fitting.h"
+#include "flow/guess.h"
 
 enum { MAX_HINTS = 8 };
 
@@ -26,7 +29,7 @@ bool resolve_find_touch(const struct procedure *procedure, position at, unsigned
 	return operands->address.value != UNDEFINED && (!half || is_pair);
 }
 
-static struct probe probe_of(const struct procedure *procedure, const struct touch *touch)
+struct probe resolve_probe_of(const struct procedure *procedure, const struct touch *touch)
 {
 	const struct value *data = procedure_value(procedure, touch->data.value);
 	struct probe probe = { .size = touch->size,
@@ -126,6 +129,13 @@ static size_t list_contents(const struct contest *contest, struct claim *content
 	return count;
 }
 
+static bool is_hint(const struct candidate *candidate)
+{
+	const struct claim *claim = &candidate->claim;
+	return candidate->standing <= STANDING_LATER && source_type_is_record(claim->type) &&
+	       (uint64_t)claim->offset < claim->type->size;
+}
+
 /* Looks again, now with all that can tell overlapping members apart. */
 static void choose_arms(const struct contest *contest, size_t winner, size_t best,
 			struct place *place)
@@ -135,9 +145,12 @@ static void choose_arms(const struct contest *contest, size_t winner, size_t bes
 	probe.hints = hints;
 	for (size_t i = 0; i < contest->candidates.count && probe.hint_count < MAX_HINTS; i++)
 		if (i != winner && contest->costs[i] != DOES_NOT_FIT &&
-		    (i == best || contest->candidates.items[i].standing <= STANDING_LATER))
+		    (i == best || is_hint(&contest->candidates.items[i])))
 			hints[probe.hint_count++] = contest->found[i];
 	probe.contents = contents;
+	probe.content = contest->touch->data.value;
+	if (!contest->touch->data.offset)
+		probe.footprints = &contest->procedure->footprints;
 	probe.content_count = list_contents(contest, contents);
 	struct place refined;
 	if (fitting_cost(contest->procedure, &contest->candidates.items[winner].claim, probe,
@@ -197,16 +210,66 @@ static void give_reason(const struct contest *contest, struct resolution *resolu
 	}
 }
 
+static bool is_doubtful(const struct contest *contest, size_t best, const struct place *place)
+{
+	if (best == MAX_CANDIDATES)
+		return true;
+	const struct claim *claim = &contest->candidates.items[best].claim;
+	if (claim->origin == ORIGIN_OBJECT)
+		return false;
+	if (!source_type_is_record(place->root))
+		return claim->offset || place->fit != FIT_EXACT;
+	return (uint64_t)claim->offset >= claim->type->size && !place->is_in_array &&
+	       !claims_has_array_of(&contest->procedure->claims, claim->type);
+}
+
+static bool add_guess(struct contest *contest)
+{
+	struct candidates *all = &contest->candidates;
+	struct claim claim;
+	if (all->count == MAX_CANDIDATES ||
+	    !guess_claim(contest->procedure, contest->touch, all, &claim))
+		return false;
+	all->items[all->count++] = (struct candidate){ .claim = claim, .standing = STANDING_LATER };
+	return true;
+}
+
+/* C++ containers keep their elements in raw storage that is a template of the element's type. */
+static void open_storage(const struct contest *contest, struct place *place)
+{
+	uint64_t offset = place->offset;
+	for (unsigned i = 0; i < place->depth && place->is_in_array && place->leaf->size == 1;
+	     i++) {
+		struct source_type *record = place->levels[i].record;
+		uint32_t count;
+		source_type_fields(record, &count);
+		struct source_type *stored = count == 1 && record->language == LANGUAGE_CXX &&
+							     strstr(record->name ?: "", "aligned")
+						     ? source_type_argument(record)
+						     : NULL;
+		struct place inner;
+		if (stored && stored->size == record->size &&
+		    place_locate(&inner, source_type_element(stored), offset, &contest->probe)) {
+			*place = inner;
+			return;
+		}
+		offset -= place->levels[i].field->offset;
+	}
+}
+
 void resolve_touch(const struct procedure *procedure, const struct touch *touch,
 		   struct resolution *resolution)
 {
 	struct contest contest;
 	contest.procedure = procedure;
 	contest.touch = touch;
-	contest.probe = probe_of(procedure, touch);
+	contest.probe = resolve_probe_of(procedure, touch);
 	candidates_gather(&contest.candidates, procedure, touch->address, touch->at);
 	resolution->claim = (struct claim){ 0 };
 	size_t best = hold_trials(&contest, &resolution->place);
+	if (procedure->may_guess && is_doubtful(&contest, best, &resolution->place) &&
+	    add_guess(&contest))
+		best = hold_trials(&contest, &resolution->place);
 	if (best == MAX_CANDIDATES) {
 		give_reason(&contest, resolution);
 		return;
@@ -219,6 +282,7 @@ void resolve_touch(const struct procedure *procedure, const struct touch *touch,
 	size_t winner = outermost(&contest, best);
 	if (winner != best || resolution->place.has_choices)
 		choose_arms(&contest, winner, best, &resolution->place);
+	open_storage(&contest, &resolution->place);
 	resolution->claim = contest.candidates.items[winner].claim;
 	resolution->reason = REASON_NONE;
 	resolution->cause = CAUSE_NONE;

@@ -20,6 +20,7 @@ struct touch {
 
 void resolve_touch(const struct procedure *procedure, const struct touch *touch,
 		   struct resolution *resolution);
+struct probe resolve_probe_of(const struct procedure *procedure, const struct touch *touch);
 /* The first, or with 1 the second, of an instruction's values. False if it has none. */
 bool resolve_find_touch(const struct procedure *procedure, position at, unsigned half,
 			struct touch *touch);

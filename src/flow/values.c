@@ -40,7 +40,7 @@ static value_id intern(struct values *values, enum value_kind kind, value_id lef
 					 .left = left,
 					 .right = right,
 					 .constant = constant,
-					 .at = NOWHERE });
+					 .at = values->now });
 }
 
 struct term values_import(struct values *values, const char *name)
@@ -129,7 +129,7 @@ struct term values_mask(struct values *values, struct term term, int64_t mask)
 	return values_add(values, (struct value){ .kind = VALUE_MASKED,
 						  .left = term.value,
 						  .constant = mask,
-						  .at = NOWHERE });
+						  .at = values->now });
 }
 
 struct term values_merge(struct values *values, position at, uint32_t first_input)

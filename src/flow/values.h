@@ -81,6 +81,7 @@ struct values {
 	VECTOR(struct value) all; /* a value comes after its operands, but for those of loops */
 	VECTOR(struct merge_input) inputs;
 	struct map known;
+	position now;
 };
 
 /* Leaves only the roots. */

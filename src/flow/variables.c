@@ -39,6 +39,17 @@ static struct statement about_address(const struct variable_place *variable, pos
 	return statement;
 }
 
+/* A range often starts in the padding before its label, where the registers hold nothing. */
+static bool skip_padding(const struct procedure *procedure, struct stretch *stretch)
+{
+	while (!graph_reaches(&procedure->graph, stretch->first)) {
+		stretch->first = graph_block_at(&procedure->graph, stretch->first)->end;
+		if (stretch->first >= stretch->end)
+			return false;
+	}
+	return true;
+}
+
 static void state_over(struct procedure *procedure, struct term term, struct statement statement,
 		       struct stretch stretch)
 {
@@ -92,7 +103,7 @@ static void follow_holder(struct procedure *procedure, const struct variable_pla
 			term_plus(change->term, is_slot ? location->addend : location->offset);
 		if (stretch.first == stretch.end)
 			part = stretch;
-		else if (part.first >= part.end)
+		else if (part.first >= part.end || !skip_padding(procedure, &part))
 			term.value = UNDEFINED;
 		if (is_address)
 			state_in_memory(procedure, variable, term, part);
@@ -125,7 +136,8 @@ static void state_variable(struct procedure *procedure, const struct variable_pl
 	struct stretch stretch = { code_position_from(code, variable->range.start),
 				   code_position_from(code, variable->range.end) };
 	if (stretch.first >= code_end(code) || stretch.end < stretch.first ||
-	    code->instructions.items[stretch.first].address - variable->range.start > 1)
+	    code->instructions.items[stretch.first].address - variable->range.start > 1 ||
+	    !skip_padding(procedure, &stretch))
 		return;
 	register_id id = code->arch->register_from_dwarf(location->dwarf_register);
 	struct term base;

@@ -109,6 +109,15 @@ static void lower_or(uint32_t word, struct instruction *instruction)
 		lower_vector_computation(word, instruction);
 }
 
+/* scvtf and ucvtf between vector registers, whose source is an integer. */
+static void lower_integer_in_vector(uint32_t word, struct instruction *instruction)
+{
+	emit(instruction, OP_COMPUTE, TEMPORARY, vector_register(word, RN), NO_REGISTER,
+	     bit(word, 22) ? 8 : 4);
+	emit(instruction, OP_COMPUTE_FLOAT, vector_register(word, RD), NO_REGISTER, NO_REGISTER,
+	     bit(word, 22) ? 8 : 4);
+}
+
 static void lower_zero(uint32_t word, struct instruction *instruction)
 {
 	emit_constant(instruction, vector_register(word, RD), 0, 8);
@@ -123,6 +132,7 @@ const struct encoding arm64_vector_encodings[] = {
 	{ 0xff200c00, 0x1e200400, lower_float_comparison }, /* fccmp */
 	{ 0xff200800, 0x1e200800, lower_two_floats },	    /* and fcsel */
 	{ 0xff000000, 0x1f000000, lower_two_floats },	    /* with an addend */
+	{ 0xdfbffc00, 0x5e21d800, lower_integer_in_vector },
 	{ 0xbfe0ec00, 0x0e002c00, lower_to_general },
 	{ 0xbfe0ec00, 0x0e000c00, lower_from_general },
 	{ 0xfff08400, 0x6e100400, arm64_lower_nothing }, /* ins into the high lane */
