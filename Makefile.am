@@ -34,5 +34,6 @@ include src/advice/local.mk
 include src/render/local.mk
 include src/tui/local.mk
 include src/cli/local.mk
+include man/local.mk
 include tests/local.mk
 include tests/fuzz/local.mk

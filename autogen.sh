@@ -18,7 +18,7 @@ build_packages='gcc:gcc libc6-dev make:make autoconf:autoconf automake:automake 
 	libdw-dev libelf-dev libzydis-dev libcapstone-dev libxxhash-dev libzstd-dev zlib1g-dev
 	libncurses-dev libjansson-dev libiberty-dev'
 test_packages='check python3:python3 g++:g++ clang:clang dwz:dwz valgrind:valgrind
-	debuginfod:debuginfod tmux:tmux'
+	debuginfod:debuginfod tmux:tmux groff-base:groff zstd:zstd'
 cross_packages='gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross'
 
 say() {
