@@ -159,14 +159,6 @@ struct source_type *globals_function_of(struct debug_reader *reader, const struc
 	return globals_function_named(reader, symbol->name);
 }
 
-struct source_type *globals_record_named(struct debug_reader *reader, const char *name)
-{
-	Dwarf_Die die;
-	return unit_index_find(reader->unit, unit_name_key(NAME_RECORD, name), &die)
-		       ? source_type_from_die(reader, &die)
-		       : NULL;
-}
-
 static bool starts_with(struct source_type *record, struct source_type *base, unsigned depth)
 {
 	enum { MAX_DEPTH = 8 };
