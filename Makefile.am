@@ -37,3 +37,4 @@ include src/cli/local.mk
 include man/local.mk
 include tests/local.mk
 include tests/fuzz/local.mk
+include tests/bench/local.mk
