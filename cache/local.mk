@@ -25,3 +25,9 @@ cache/fingerprint.c: $(libdtprof_a_SOURCES)
 	$(AM_V_GEN)$(MKDIR_P) cache && \
 	sum=$$(cd $(srcdir) && cat $(libdtprof_a_SOURCES) | sha256sum | cut -c 1-16) && \
 	printf '#include "cache/key.h"\nconst uint64_t cache_fingerprint = 0x%s;\n' "$$sum" >$@
+
+check_PROGRAMS += tests/fuzz/cache_entry
+tests_fuzz_cache_entry_LDADD = $(FUZZ_LDADD)
+COMMAND_TESTS += tests/commands/cache.py tests/commands/cache_damage.py
+dist_man_MANS += man/dtprof-cache.1 man/dtprof-cache.5
+EXTRA_DIST += tests/fuzz/scratch_folder.h

@@ -1,5 +1,8 @@
 /* Opens a binary and its cache entry, and says what is missing. */
+#include <errno.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "analysis/internal.h"
 #include "base/memory.h"
@@ -21,8 +24,20 @@ static const char *keep_error(struct analysis *analysis, struct error *error)
 	return message;
 }
 
+static void check_folder(const char *option, const char *path, atomic_flag *has_warned)
+{
+	struct stat status;
+	int cause = !path ? 0 : stat(path, &status) ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+	if (cause && !atomic_flag_test_and_set(has_warned))
+		print_warning("%s %s: %s; name the folder that holds the files", option, path,
+			      strerror(cause));
+}
+
 static struct analysis *create(const struct analysis_options *options)
 {
+	static atomic_flag has_warned[] = { ATOMIC_FLAG_INIT, ATOMIC_FLAG_INIT };
+	check_folder("--symfs", options->symfs, &has_warned[0]);
+	check_folder("--debug-dir", options->debug_dir, &has_warned[1]);
 	struct analysis *analysis = ALLOCATE(struct analysis, 1);
 	analysis->options = *options;
 	analysis->options.threads = MIN(options->threads ?: parallel_processors(), MAX_THREADS);
@@ -174,6 +189,12 @@ const char *analysis_remedy(struct analysis *analysis, enum reason reason)
 {
 	if (analysis->failure)
 		return analysis->failure;
+	if (*analysis->summary.anchor && !analysis->summary.anchor_address)
+		return keep_error(
+			analysis,
+			error_create("%s has no symbol %s, from which the samples are counted; "
+				     "name the kernel's unstripped vmlinux with -k",
+				     analysis_path(analysis), analysis->summary.anchor));
 	if (*analysis->summary.debug_problem)
 		return keep(analysis, analysis->summary.debug_problem);
 	return keep_error(

@@ -4,3 +4,11 @@ libdtprof_a_SOURCES += \
 	src/analysis/require.c \
 	src/analysis/symbols.c \
 	src/analysis/workers.c
+
+check_PROGRAMS += tests/fuzz/elf_file
+tests_fuzz_elf_file_LDADD = $(FUZZ_LDADD)
+COMMAND_TESTS += tests/commands/debug_files.py tests/commands/extreme_binaries.py \
+	tests/commands/resolve.py tests/commands/right_binary.py
+EXTRA_DIST += tests/commands/binaries.py tests/programs/ledger.c tests/programs/ledger_audit.c \
+	tests/programs/kernel_module.c
+dist_man_MANS += man/dtprof-binaries.7 man/dtprof-resolve.1

@@ -105,12 +105,14 @@ static struct error *find_debug_file(struct binary *binary)
 	if (search.found)
 		return NULL;
 	return error_create("%s %s%s; build it with -g, install its debug package, "
-			    "or use --debug-dir or DEBUGINFOD_URLS",
+			    "or use --debug-dir%s",
 			    file->path,
 			    elf_file_section_of_type(file, SHT_SYMTAB)
 				    ? "has no debug information"
 				    : "is stripped, with no debug information",
-			    objection ?: "");
+			    objection ?: "",
+			    binary->awaits_server ? " (no server in DEBUGINFOD_URLS gave it)"
+						  : " or DEBUGINFOD_URLS");
 }
 
 /* Without its dwz file the DWARF must not be read: libdw would take any file of that name. */

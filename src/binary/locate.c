@@ -79,6 +79,10 @@ static char *find_difference(const struct elf_file *file, const struct binary_id
 		return memory_format("its build id is not %s",
 				     build_id_format(&identity->build_id).digits);
 	}
+	const struct elf_machine *machine = elf_machine_of(&file->header);
+	if (machine && identity->machine != MACHINE_UNKNOWN &&
+	    machine->machine != identity->machine)
+		return memory_copy_string("it is for another processor");
 	if (warrant != WARRANT_USER && is_written_after(file, identity->recorded_at))
 		return memory_copy_string("it was written after the recording");
 	if (warrant == WARRANT_MAPPING && !is_mapped_inode(file, identity))

@@ -11,6 +11,7 @@ struct survey {
 	struct binary *binary;
 	char *folder;				     /* of the debug file */
 	size_t total_count, unit_count, found_count; /* all units, split ones, readable ones */
+	char *package;
 	char *first_problem;
 	bool is_unsafe;
 };
@@ -42,7 +43,25 @@ static bool note_file(struct survey *survey, const char *path)
 	return true;
 }
 
-static char *find_problem(const char *path)
+/* GCC gives each type unit a section, and libdw reads only the first of one name. */
+static bool has_repeated_sections(const struct elf_file *file)
+{
+	size_t units = 0, types = 0;
+	vector_for_each(section, &file->sections) {
+		units += strcmp(section->name, ".debug_info.dwo") == 0;
+		types += strcmp(section->name, ".debug_types.dwo") == 0;
+	}
+	return units > 1 || types > 1;
+}
+
+static bool has_split_unit(Dwarf_Die *skeleton)
+{
+	Dwarf_Die split;
+	return dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) == 0 &&
+	       split.cu;
+}
+
+static char *find_problem(const char *path, Dwarf_Die *skeleton)
 {
 	struct elf_file *file;
 	struct error *error = elf_file_open(path, &file);
@@ -54,6 +73,13 @@ static char *find_problem(const char *path)
 		problem = memory_format("%s is compressed in a way that this libdw cannot read; "
 					"build with -gz=zlib",
 					path);
+	else if (has_repeated_sections(file))
+		problem = memory_format("%s has type units, which libdw cannot read there; build "
+					"without -fdebug-types-section",
+					path);
+	else if (!has_split_unit(skeleton))
+		problem = memory_format(
+			"%s is from another build; restore the .dwo files, or rebuild", path);
 	error_destroy(error);
 	elf_file_destroy(file);
 	return problem;
@@ -71,15 +97,17 @@ static void survey_unit(struct survey *survey, Dwarf_Die *unit)
 		text_attribute(unit, DW_AT_dwo_name) ?: text_attribute(unit, DW_AT_GNU_dwo_name);
 	if (!name)
 		return;
-	survey->unit_count++;
+	if (!survey->unit_count++)
+		note_file(survey, survey->package);
 	AUTO_FREE char *build_folder =
 		join(survey->folder, text_attribute(unit, DW_AT_comp_dir) ?: ".");
 	AUTO_FREE char *beside = join(survey->folder, name), *built = join(build_folder, name);
 	bool is_beside = note_file(survey, beside);
 	bool is_built = strcmp(beside, built) != 0 && note_file(survey, built);
 	/* One file that can be read stands for all: a large program has thousands. */
-	bool needs_look = !(is_beside || is_built) || !survey->found_count;
-	AUTO_FREE char *problem = needs_look ? find_problem(is_beside ? beside : built) : NULL;
+	bool needs_look = !survey->is_unsafe && (!(is_beside || is_built) || !survey->found_count);
+	AUTO_FREE char *problem =
+		needs_look ? find_problem(is_beside ? beside : built, unit) : NULL;
 	survey->found_count += !problem;
 	if (!survey->first_problem)
 		survey->first_problem = TAKE(problem);
@@ -88,9 +116,7 @@ static void survey_unit(struct survey *survey, Dwarf_Die *unit)
 static void conclude(struct survey *survey)
 {
 	struct binary *binary = survey->binary;
-	AUTO_FREE char *path = path_resolved(binary->debug_file->path);
-	AUTO_FREE char *package = memory_format("%s.dwp", path);
-	bool has_package = note_file(survey, package);
+	bool has_package = file_stamp(survey->package);
 	if (survey->is_unsafe)
 		binary->has_dwarf = false;
 	if (!survey->first_problem ||
@@ -100,7 +126,7 @@ static void conclude(struct survey *survey)
 		binary->debug_problem = memory_format(
 			"%s has its debug information in %s, and reading a .dwp package needs "
 			"libdw 0.191; keep the .dwo files, or build dtprof with a newer libdw",
-			binary->file->path, package);
+			binary->file->path, survey->package);
 	else
 		binary->debug_problem = memory_format("%s has split debug information, but %s",
 						      binary->file->path, survey->first_problem);
@@ -113,7 +139,9 @@ void split_units_check(struct binary *binary)
 	if (!binary->has_dwarf || !elf_file_section(binary->debug_file, ".debug_addr"))
 		return;
 	Dwarf *dwarf = binary_open_dwarf(binary);
-	struct survey survey = { binary, .folder = path_folder(binary->debug_file->path) };
+	AUTO_FREE char *path = path_resolved(binary->debug_file->path);
+	struct survey survey = { binary, .folder = path_folder(path),
+				 .package = memory_format("%s.dwp", path) };
 	Dwarf_Die die;
 	for (Dwarf_CU *unit = NULL;
 	     dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;) {
@@ -125,5 +153,6 @@ void split_units_check(struct binary *binary)
 	if (binary->has_split_units)
 		conclude(&survey);
 	free(survey.folder);
+	free(survey.package);
 	free(survey.first_problem);
 }

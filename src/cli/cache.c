@@ -43,9 +43,9 @@ static struct size_text {
 {
 	static const char *const units[] = { "bytes", "KB", "MB", "GB", "TB", "PB", "EB" };
 	size_t unit = 0;
-	double size = (double)bytes;
-	for (; size >= 1024; size /= 1024)
+	while (bytes >> 10 * unit >= 1024)
 		unit++;
+	double size = (double)bytes / (double)(UINT64_C(1) << 10 * unit);
 	struct size_text text;
 	snprintf(text.digits, sizeof(text.digits), "%.*f %s", unit > 0, size, units[unit]);
 	return text;

@@ -16,6 +16,8 @@ enum {
 	READ_SIZE = 64 << 10,
 	MAX_WORD_LENGTH = 64 << 10,
 	MAX_BATCH = 1 << 22,
+	/* Every program has some start-up code with no debug information. */
+	START_UP_ACCESSES = 64,
 };
 
 struct resolve_settings {
@@ -28,6 +30,7 @@ struct resolver {
 	const struct resolve_settings *settings;
 	struct analysis *analysis;
 	VECTOR(uint64_t) addresses; /* that have no answer yet */
+	uint64_t answer_count, lacking_count;
 	bool has_advised;
 };
 
@@ -42,13 +45,14 @@ static const struct option_group question_option_group = {
 	},
 };
 
-static void advise(struct resolver *resolver, enum reason reason)
+/* Says once why answers lack debug information, if more than `tolerated` do. */
+static void advise(struct resolver *resolver, uint64_t tolerated)
 {
-	bool is_lack = reason == REASON_NO_DEBUGINFO ||
-		       (reason == REASON_NO_SYMBOL && analysis_problem(resolver->analysis));
-	if (is_lack && !resolver->has_advised)
-		print_warning("%s", analysis_remedy(resolver->analysis, reason));
-	resolver->has_advised |= is_lack;
+	if (resolver->has_advised ||
+	    (!analysis_problem(resolver->analysis) && resolver->lacking_count <= tolerated))
+		return;
+	print_warning("%s", analysis_remedy(resolver->analysis, REASON_NO_DEBUGINFO));
+	resolver->has_advised = true;
 }
 
 static void answer(struct resolver *resolver, uint64_t address)
@@ -73,7 +77,8 @@ static void answer(struct resolver *resolver, uint64_t address)
 		analysis_explain(resolver->analysis, function->start + instruction->offset,
 				 &evidence);
 	resolution.evidence = resolver->settings->explains ? text_string(&evidence) : NULL;
-	advise(resolver, resolution.reason);
+	resolver->answer_count++;
+	resolver->lacking_count += resolution.reason == REASON_NO_DEBUGINFO;
 	(resolver->settings->output.format == FORMAT_JSON
 		 ? resolution_print_json
 		 : resolution_print_text)(&resolution, stdout);
@@ -86,6 +91,7 @@ static struct error *answer_pending(struct resolver *resolver)
 	vector_for_each(address, &resolver->addresses)
 		answer(resolver, *address);
 	resolver->addresses.count = 0;
+	advise(resolver, 0);
 	return output_flush_standard();
 }
 
@@ -96,8 +102,6 @@ static struct error *answer_all(struct resolver *resolver)
 	if (!count)
 		return error_create("%s", analysis_remedy(resolver->analysis, REASON_NO_SYMBOL));
 	TRY(analysis_require(resolver->analysis, starts, count));
-	if (analysis_problem(resolver->analysis))
-		advise(resolver, REASON_NO_DEBUGINFO);
 	for (size_t i = 0; i < count && !ferror(stdout); i++) {
 		const struct function_facts *function =
 			analysis_function_at(resolver->analysis, starts[i]);
@@ -106,6 +110,7 @@ static struct error *answer_all(struct resolver *resolver)
 				answer(resolver,
 				       function->start + function->instructions[j].offset);
 	}
+	advise(resolver, START_UP_ACCESSES + resolver->answer_count / 20);
 	return NULL;
 }
 

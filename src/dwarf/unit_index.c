@@ -148,10 +148,12 @@ static void walk_scope(struct walk *walk, Dwarf_Die *scope, uint64_t scope_numbe
 			walk_child(walk, child, scope_number, depth);
 }
 
-static bool is_plain_gcc_unit(Dwarf_Die *unit)
+static bool is_self_contained(Dwarf_Die *unit)
 {
 	Dwarf_Attribute attribute;
 	const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
+	if (dwarf_srclang(unit) == DW_LANG_Mips_Assembler)
+		return true;
 	return producer && text_starts_with(producer, "GNU C") && !strstr(producer, " -flto");
 }
 
@@ -170,7 +172,7 @@ struct unit_index *unit_index_create(Dwarf_Die *unit, enum unit_detail detail)
 	index->detail = detail;
 	/* C++'s walk finds all that C's does. */
 	index->language = die_language(unit, LANGUAGE_CXX);
-	index->is_self_contained = is_plain_gcc_unit(unit);
+	index->is_self_contained = is_self_contained(unit);
 	struct walk walk = { .index = index };
 	walk_scope(&walk, unit, 0, 0);
 	text_deinit(&walk.scope);

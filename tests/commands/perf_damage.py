@@ -1,7 +1,6 @@
 """Recordings that are cut, damaged or hostile give every whole sample, or a clear error."""
 import os
 import random
-import resource
 import subprocess
 
 import perfdata
@@ -29,16 +28,6 @@ class Damage(recordings.RecordingTest):
         said = [line for line in self.complaint(status=0).splitlines() if "perf.data" in line]
         self.assertEqual(len(said), 1, said)
         self.assertIn(words, said[0])
-
-    def limited(self, megabytes):
-        """Options for running under ulimit. A sanitizer's address space is too large for -v."""
-        def set_limits():
-            resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-            if not is_sanitized:
-                resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20,) * 2)
-        with open(support.DTPROF, "rb") as program:
-            is_sanitized = b"san_init" in program.read()
-        return {"preexec_fn": set_limits}
 
     def test_a_killed_perf(self):
         raw = example().to_bytes(unfinished=True)

@@ -2,6 +2,7 @@
 import json
 import os
 import pathlib
+import resource
 import shutil
 import subprocess
 import sys
@@ -46,6 +47,16 @@ class CommandTest(unittest.TestCase):
                               capture_output=True, timeout=600, **options)
         self.assertEqual(done.returncode, status, done.stderr)
         return done
+
+    def limited(self, megabytes):
+        """Options for running under ulimit. A sanitizer's address space is too large for -v."""
+        def set_limits():
+            resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+            if not is_sanitized:
+                resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20,) * 2)
+        with open(DTPROF, "rb") as program:
+            is_sanitized = b"san_init" in program.read()
+        return {"preexec_fn": set_limits}
 
     def json(self, *arguments, **options):
         return json.loads(self.dtprof(*arguments, "--json", **options).stdout)

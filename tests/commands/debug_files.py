@@ -1,0 +1,185 @@
+"""Debug information in each form and place, and what is said when it cannot be had."""
+import http.server
+import os
+import shutil
+import threading
+
+import support
+from binaries import DEBIT, BinaryTest
+
+
+class DebugTest(BinaryTest):
+    def assert_typed(self, program, *arguments, **options):
+        self.assertEqual(self.touched(program, "read_debit", *arguments, **options), [DEBIT])
+        self.assertEqual(self.touched(program, "audit_open", *arguments, **options), [("struct audit", "opened")])
+
+    def assert_untyped(self, program, pattern, *arguments, **options):
+        for _ in "cold", "warm":
+            done = self.dtprof("resolve", program, "1000", "1130", "--json", *arguments, **options)
+            self.assertRegex(done.stderr, pattern)
+            self.assertNotIn('"type"', done.stdout)
+
+
+class Forms(DebugTest):
+    def check(self, compiler, *forms):
+        for flags in forms:
+            with self.subTest(flags):
+                self.assert_typed(self.ledger(*flags.split(), compiler=compiler))
+
+    def test_gcc(self):
+        self.check("gcc", "-gdwarf-2", "-gdwarf-4", "-gdwarf-5", "-gdwarf64", "-g3", "-flto", "-gz=zlib",
+                   "-gdwarf-4 -fdebug-types-section", "-gdwarf-5 -fdebug-types-section", "-gdwarf-4 -gsplit-dwarf",
+                   "-gdwarf-5 -gsplit-dwarf", "-gsplit-dwarf -gz", "-ffunction-sections -Wl,--gc-sections", "-Wl,--build-id=none")
+
+    @support.needs("clang")
+    def test_clang(self):
+        self.check("clang", "-gdwarf-4", "-gdwarf-5", "-gz=zlib")
+        for version in "45":
+            self.tool("clang", "-O2", f"-gdwarf-{version}", "-gsplit-dwarf", "-c", support.PROGRAMS / "ledger.c",
+                      support.PROGRAMS / "ledger_audit.c")
+            self.tool("clang", "ledger.o", "ledger_audit.o", "-o", "split")
+            self.assert_typed("split")
+
+    @support.needs("clang")
+    def test_a_struct_that_only_another_unit_defines(self):
+        for compiler, flag in (("clang", "-g"), ("gcc", "-flto")):
+            self.assertIn(("struct audit", "checked"), self.touched(self.ledger(flag, compiler=compiler), "peek_audit"))
+
+    def test_compressed_sections(self):
+        for method in ("zlib", "zlib-gnu", "zstd"):
+            with self.subTest(method):
+                self.tool("objcopy", f"--compress-debug-sections={method}", self.ledger(), method)
+                self.assert_typed(method)
+
+    def test_a_missing_dwo_file_is_named_and_found_later(self):
+        program = self.ledger("-gsplit-dwarf")
+        for part in self.folder.glob("*.dwo"):
+            part.rename(part.with_suffix(".away"))
+        self.assert_untyped(program, r"program-ledger\.dwo cannot be used.*restore")
+        for part in self.folder.glob("*.away"):
+            part.rename(part.with_suffix(".dwo"))
+        self.assert_typed(program)
+
+    def test_type_units_in_dwo_files_are_explained(self):
+        self.assert_untyped(self.ledger("-gsplit-dwarf", "-fdebug-types-section"), "without -fdebug-types-section")
+
+    def test_a_dwo_file_of_another_build_is_not_used(self):
+        self.ledger("-gsplit-dwarf").rename(self.folder / "old")
+        self.ledger("-gsplit-dwarf", "-DREORDERED")
+        self.assertEqual(self.touched("old", "read_debit"), [])
+        self.assertRegex(self.dtprof("resolve", "old", "read_debit+0").stderr, r"program-ledger\.dwo.*another build")
+
+    @support.needs("dwp")
+    def test_a_dwp_package_is_read_or_explained(self):
+        program = self.ledger("-gdwarf-4", "-gsplit-dwarf")
+        self.tool("dwp", "-e", program)
+        for part in self.folder.glob("*.dwo"):
+            part.unlink()
+        version = tuple(map(int, self.tool("pkg-config", "--modversion", "libdw").split(".")))
+        if version >= (0, 191):
+            self.assert_typed(program)
+        else:
+            self.assert_untyped(program, r"program\.dwp.*needs libdw 0\.191")
+
+    @support.needs("dwz")
+    def test_dwz(self):
+        for name, flags in (("program", []), ("other", ["-DREORDERED"])):
+            shutil.copy(self.ledger(*flags, output=name), self.folder / "twin")
+            self.tool("dwz", "-m", f"{name}.shared", "-M", "/usr/lib/debug/.dwz/ledger.debug", name, "twin")
+        shared = self.folder / "debug/.dwz/ledger.debug"
+        shared.parent.mkdir(parents=True)
+        self.assert_untyped("program", "needs the dwz file .*ledger.debug", "--debug-dir", "debug")
+        shutil.copy(self.folder / "other.shared", shared)
+        self.assert_untyped("program", "from another build", "--debug-dir", "debug")
+        shutil.copy(self.folder / "program.shared", shared)
+        self.assert_typed("program", "--debug-dir", "debug")
+
+    def test_a_unit_without_debug_information(self):
+        self.tool("gcc", "-O2", "-c", support.PROGRAMS / "ledger_audit.c")
+        program = self.compile("ledger.c", "ledger_audit.o")
+        self.assertEqual(self.touched(program, "read_debit"), [DEBIT])
+        self.record(program, ["audit_open"])
+        self.assert_problem("no-debuginfo", "program has no debug information for some functions.*-g")
+
+
+class Places(DebugTest):
+    def test_each_place_is_searched(self):
+        program = self.ledger()
+        by_id = self.build_id_path(program)
+        kept = self.split(program, "ledger.dbg", "--add-gnu-debuglink=ledger.dbg").rename(self.folder / "kept")
+        for place, *arguments in (["ledger.dbg"], [".debug/ledger.dbg"], [f".debug/{by_id}/debug"], [f".debug/{by_id}/elf"],
+                                  [f"debug/{by_id}.debug", "--debug-dir", "debug"],
+                                  [f"debug{self.folder}/ledger.dbg", "--debug-dir", "debug/"],
+                                  [f"root/usr/lib/debug/{by_id}.debug", "--symfs", "root"]):
+            with self.subTest(place):
+                self.assert_untyped(program, "program is stripped.*install its debug package", *arguments)
+                (self.folder / place).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(kept, self.folder / place)
+                self.assert_typed(program, *arguments)
+                (self.folder / place).unlink()
+
+    def test_a_debug_file_of_another_build_is_refused(self):
+        for flags in ([], ["-Wl,--build-id=none"]):
+            program = self.ledger(*flags)
+            self.split(program, "ledger.dbg", "--add-gnu-debuglink=ledger.dbg")
+            self.assert_typed(program)
+            self.split(self.ledger(*flags, "-DREORDERED", output="other"), "ledger.dbg")
+            self.assert_untyped(program, r"ledger\.dbg cannot be used: it is from another build")
+
+    def test_a_debug_file_that_is_a_fifo_is_not_opened(self):
+        program = self.ledger()
+        self.split(program, "ledger.dbg", "--add-gnu-debuglink=ledger.dbg").unlink()
+        os.mkfifo(self.folder / "ledger.dbg")
+        self.assert_untyped(program, "not a regular file")
+
+    def test_a_mistyped_folder_is_named(self):
+        program = self.ledger()
+        for option in ("--debug-dir", "--symfs"):
+            self.assertRegex(self.dtprof("resolve", option, "absent", program, "0").stderr, f"{option} absent.*No such")
+
+
+@support.needs("debuginfod")
+class Server(DebugTest):
+    """The protocol is a GET of /buildid/ID/debuginfo or /buildid/ID/executable."""
+
+    def setUp(self):
+        super().setUp()
+        self.requests, test = [], self
+
+        class Handler(http.server.SimpleHTTPRequestHandler):
+            def log_message(self, *_):
+                test.requests.append(self.path)
+
+        server = http.server.HTTPServer(("127.0.0.1", 0), lambda *call: Handler(*call, directory=self.folder / "served"))
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        self.addCleanup(server.server_close)
+        self.addCleanup(server.shutdown)
+        self.env.update(DEBUGINFOD_URLS=f"http://127.0.0.1:{server.server_port}", no_proxy="127.0.0.1",
+                        DEBUGINFOD_CACHE_PATH=str(self.folder / "downloads"))
+        self.program = self.ledger()
+        self.record(self.program, ["read_debit"], identify="mmap")
+        self.served = self.folder / "served/buildid" / self.build_id_path(self.program)[10:].replace("/", "")
+        self.split(self.program, self.served / "debuginfo")
+
+    def test_a_debug_file_is_fetched_only_when_a_server_is_named(self):
+        self.assert_untyped(self.program, "DEBUGINFOD_URLS", env={"DEBUGINFOD_URLS": ""})
+        self.assertEqual(self.requests, [])
+        self.assert_typed(self.program)
+
+    def test_a_missing_binary_is_fetched(self):
+        self.program.rename(self.served / "executable")
+        self.assertEqual(self.outcome(), DEBIT)
+
+    def test_a_refusal_is_not_final(self):
+        (self.served / "debuginfo").rename(self.folder / "later")
+        self.assert_untyped(self.program, "is stripped")
+        (self.folder / "later").rename(self.served / "debuginfo")
+        shutil.rmtree(self.folder / "downloads")
+        self.assert_typed(self.program)
+
+    def test_a_served_file_of_another_build_is_refused(self):
+        self.split(self.ledger("-DREORDERED", output="other"), self.served / "debuginfo")
+        self.assert_untyped(self.program, "from another build")
+
+
+support.main()
