@@ -126,7 +126,9 @@ static void walk_child(struct walk *walk, Dwarf_Die *child, uint64_t scope_numbe
 	case DW_TAG_class_type:
 	case DW_TAG_union_type:
 		vector_push(&index->records, *child);
-		walk_named_scope(walk, child, depth);
+		if (index->language != LANGUAGE_C || !index->is_self_contained ||
+		    index->detail == UNIT_DEFINITIONS)
+			walk_named_scope(walk, child, depth);
 		break;
 	case DW_TAG_namespace:
 		walk_named_scope(walk, child, depth);
