@@ -59,6 +59,9 @@ static void take_sample_with_tail(struct perf_intake *intake, const struct perf_
 	struct sample_tail tail;
 	if (!perf_sample_read_tail(event, record, &tail)) {
 		intake->damaged_records++;
+		/* Whether a sample counts must not depend on which details a command asks for. */
+		if (!(event->sample_type & COUNTED_TAIL_FIELDS))
+			queue(intake, &entry);
 		return;
 	}
 	entry.weight = tail.weight;
