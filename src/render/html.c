@@ -33,7 +33,7 @@ static const char page_start[] =
 	"main{flex:1;min-width:0;padding:0 2em 4em}\n"
 	"a{color:inherit;text-decoration:none}\n"
 	"h2{margin:2em 0 0;font-size:1.25em;overflow-wrap:anywhere}\n"
-	"p{margin:.2em 0}\n"
+	"p{margin:.2em 0;white-space:pre-wrap}\n"
 	".problem{padding-left:.6em;border-left:3px solid #d9480f}\n"
 	".map{margin:1em 0;font-size:12px}\n"
 	".line{display:flex;margin-bottom:3px;line-height:26px}\n"
@@ -176,7 +176,7 @@ static void print_type(FILE *stream, const struct report *report, const struct p
 	html_print_anchor(stream, type, NULL);
 	fputs("\">", stream);
 	print_element(stream, "h2", NULL, label);
-	print_element(stream, "p", "faint", sheet.title + strlen(label));
+	print_element(stream, "p", "faint", sheet.title + strlen(label) + strlen("  "));
 	html_print_heat_map(stream, report->profile, type);
 	fputs("<div class=rows>", stream);
 	print_titles(stream, &sheet);
@@ -207,6 +207,15 @@ static void print_navigation(FILE *stream, const struct report *report)
 	fputs("</nav>\n", stream);
 }
 
+static void print_problems(FILE *stream, const struct profile *profile, size_t first, size_t end)
+{
+	for (size_t i = first; i < end; i++) {
+		AUTO_TEXT line = { 0 };
+		summary_describe_problem(profile, &profile->problems.items[i], &line);
+		print_element(stream, "p", "problem", text_string(&line));
+	}
+}
+
 static void print_head(FILE *stream, const struct profile *profile)
 {
 	print_element(stream, "h1", NULL, "Memory accesses by type");
@@ -218,6 +227,7 @@ static void print_head(FILE *stream, const struct profile *profile)
 	}
 	if (summary_describe_loss(profile, &line))
 		print_element(stream, "p", "problem", text_string(&line));
+	print_problems(stream, profile, 0, summary_count_leading_problems(profile));
 	print_element(stream, "p", "faint",
 		      "Each bar is a cache line, and holes are hatched. "
 		      "Open a member's row for the code that touches it.");
@@ -233,11 +243,8 @@ static void print_untyped(FILE *stream, const struct report *report)
 	fputs("<div class=rows>", stream);
 	print_sheet(stream, &sheet);
 	fputs("</div>\n", stream);
-	vector_for_each(problem, &report->profile->problems) {
-		AUTO_TEXT line = { 0 };
-		summary_describe_problem(report->profile, problem, &line);
-		print_element(stream, "p", "problem", text_string(&line));
-	}
+	print_problems(stream, report->profile, summary_count_leading_problems(report->profile),
+		       report->profile->problems.count);
 }
 
 void export_html(const struct report *report, FILE *stream)

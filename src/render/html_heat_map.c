@@ -29,7 +29,9 @@ static void print_cell(const struct bar *bar, const struct member *member,
 	uint64_t end = MIN(offset + member->size, bar->start + bar->size);
 	double percent = node ? counts_percent(node->counts, bar->type->counts) : 0;
 	AUTO_TEXT name = { 0 };
-	if (node)
+	if (!member->name)
+		declaration_append(&name, tree->table, member);
+	else if (node)
 		member_node_path(tree, node, &name);
 	else
 		text_append(&name, type_table_text(tree->table, member->name));

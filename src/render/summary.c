@@ -7,6 +7,8 @@
 
 /* A report starts with the problems that matter; a whole system's small ones come last. */
 enum { MAX_LEADING_PROBLEMS = 5, LEADING_PROBLEM_PERCENT = 1 };
+/* Exact counts find a few accesses in every program's start-up code, which has no types. */
+static const double least_named_percent = 0.01;
 
 static void append_samples(const struct profile *profile, size_t event, struct text *line)
 {
@@ -76,7 +78,7 @@ void summary_describe_problem(const struct profile *profile, const struct profil
 	text_append_printable(line, problem->remedy);
 }
 
-static size_t count_leading_problems(const struct profile *profile)
+size_t summary_count_leading_problems(const struct profile *profile)
 {
 	size_t count = 0;
 	while (count < MIN(profile->problems.count, MAX_LEADING_PROBLEMS) &&
@@ -86,14 +88,12 @@ static size_t count_leading_problems(const struct profile *profile)
 	return count;
 }
 
-static void print_problems(const struct profile *profile, size_t first, size_t end, FILE *stream,
-			   bool has_color)
+static void print_problem(const struct profile *profile, size_t number, FILE *stream,
+			  bool has_color)
 {
-	for (size_t i = first; i < end; i++) {
-		AUTO_TEXT line = { 0 };
-		summary_describe_problem(profile, &profile->problems.items[i], &line);
-		style_print_line(stream, has_color, STYLE_NOTICE, text_string(&line));
-	}
+	AUTO_TEXT line = { 0 };
+	summary_describe_problem(profile, &profile->problems.items[number], &line);
+	style_print_line(stream, has_color, STYLE_NOTICE, text_string(&line));
 }
 
 bool summary_describe_loss(const struct profile *profile, struct text *line)
@@ -122,16 +122,28 @@ void summary_print_head(const struct profile *profile, FILE *stream, bool has_co
 	}
 	if (summary_describe_loss(profile, &line))
 		style_print_line(stream, has_color, STYLE_NOTICE, text_string(&line));
-	print_problems(profile, 0, count_leading_problems(profile), stream, has_color);
+	for (size_t i = 0; i < summary_count_leading_problems(profile); i++)
+		print_problem(profile, i, stream, has_color);
 	fputc('\n', stream);
 }
 
 void summary_print_foot(const struct profile *profile, FILE *stream, bool has_color)
 {
-	size_t first = count_leading_problems(profile);
+	size_t first = summary_count_leading_problems(profile), unnamed = 0;
 	if (first < profile->problems.count)
 		fputc('\n', stream);
-	print_problems(profile, first, profile->problems.count, stream, has_color);
+	for (size_t i = first; i < profile->problems.count; i++) {
+		if (counts_reach(profile->problems.items[i].counts, profile->total,
+				 profile->events.count, least_named_percent))
+			print_problem(profile, i, stream, has_color);
+		else
+			unnamed++;
+	}
+	if (unnamed)
+		fprintf(stream,
+			"Not shown: %zu problem%s with files, under %g%% each. "
+			"`dtprof report --json` lists them.\n",
+			unnamed, format_plural(unnamed), least_named_percent);
 }
 
 void summary_warn(const struct profile *profile)
@@ -139,7 +151,7 @@ void summary_warn(const struct profile *profile)
 	AUTO_TEXT line = { 0 };
 	if (summary_describe_loss(profile, &line))
 		print_warning("%s", text_string(&line));
-	for (size_t i = 0; i < count_leading_problems(profile); i++) {
+	for (size_t i = 0; i < summary_count_leading_problems(profile); i++) {
 		text_truncate(&line, 0);
 		summary_describe_problem(profile, &profile->problems.items[i], &line);
 		print_warning("%s", text_string(&line));

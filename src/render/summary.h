@@ -13,6 +13,8 @@ void summary_describe_problem(const struct profile *profile, const struct profil
 			      struct text *line);
 /* Appends a line on the samples that the recorder lost; false if it lost none. */
 bool summary_describe_loss(const struct profile *profile, struct text *line);
+/* How many of the profile's problems are large enough to come before its results. */
+size_t summary_count_leading_problems(const struct profile *profile);
 
 /* The events, lost samples and the larger problems, and then an empty line. */
 void summary_print_head(const struct profile *profile, FILE *stream, bool has_color);

@@ -241,6 +241,14 @@ class Problems(MembersTest):
         self.program.unlink()
         self.assert_problem("no-binary")
 
+    def test_a_trifle_is_only_counted_in_text(self):
+        self.data.map_range("/opt/absent", 0x1000, 0x1000)
+        self.data.sample(0x1000)
+        self.hit("get_next", period=100_000)
+        self.finish()
+        self.assertIn("Not shown: 1 problem with files", self.lines("report")[-1])
+        self.assertEqual([found["dso"] for found in self.json("report")["problems"]], ["absent"])
+
     def test_rebuilt(self):
         self.build("-DREORDERED")
         self.assert_problem("changed-binary")
