@@ -1,5 +1,6 @@
 /* One function's source and disassembly. */
 #include "render/code_text.h"
+#include "tui/folds.h"
 #include "tui/pages.h"
 
 /* Below this, a whole comment would push the member's name off the screen. */
@@ -53,7 +54,7 @@ static void go_to(struct page *page, uint64_t offset)
 {
 	const struct sheet_row *row = &page->sheet.rows.items[row_at(page, offset)];
 	if (row->kind == ROW_COLD)
-		page_set_fold(page, row, FOLD_OPEN);
+		folds_set(page, row, FOLD_OPEN);
 	page_jump(page, row_at(page, offset));
 }
 
@@ -96,7 +97,7 @@ static void follow(struct code_page *self, const struct sheet_row *row)
 	const struct instruction_facts *instruction = instruction_of(page, row);
 	uint64_t offset;
 	if (row->kind == ROW_COLD) {
-		page_set_fold(page, row, FOLD_OPEN);
+		folds_set(page, row, FOLD_OPEN);
 	} else if (row->kind == ROW_TEXT) {
 		go_to(page, row->offset);
 	} else if (jumps_within(page, row, &offset)) {

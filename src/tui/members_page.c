@@ -1,7 +1,9 @@
 /* One type's layout, with hits per member. */
 #include <ctype.h>
+#include <inttypes.h>
 
 #include "profile/sites.h"
+#include "tui/folds.h"
 #include "tui/map_panel.h"
 #include "tui/pages.h"
 
@@ -43,6 +45,8 @@ static void open_sites(struct page *page, const struct sheet_row *row, enum requ
 	} else {
 		AUTO_TEXT path = { 0 };
 		member_node_path(&type_of(page)->members, row->node, &path);
+		if (!path.length && row->node->parent)
+			text_append_format(&path, "+0x%" PRIx64, row->offset);
 		AUTO_TEXT subject = { 0 };
 		text_append_format(&subject, "%s%s%s", text_string(&path),
 				   path.length ? " of " : "", type_of(page)->label);
@@ -54,7 +58,7 @@ static bool handle(struct page *page, enum request request, const struct sheet_r
 {
 	struct viewer *viewer = page->viewer;
 	if (row && request == REQUEST_OPEN && row->fold == FOLD_CLOSED && !row->node)
-		page_set_fold(page, row, FOLD_OPEN);
+		folds_set(page, row, FOLD_OPEN);
 	else if (row && (request == REQUEST_OPEN || request == REQUEST_OPEN_CODE))
 		open_sites(page, row, request);
 	else if (request == REQUEST_TOGGLE_ORDER)
@@ -139,7 +143,7 @@ static void follow_route(struct page *page, const char *route)
 		page_jump(page, (size_t)(row - page->sheet.rows.items));
 		bool hides_member = row->kind == ROW_COLD || (*end && !row->has_hits);
 		if (row->fold == FOLD_CLOSED && hides_member) {
-			page_set_fold(page, row, FOLD_OPEN);
+			folds_set(page, row, FOLD_OPEN);
 			continue;
 		}
 		if (row->fold != FOLD_OPEN)

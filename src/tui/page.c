@@ -44,12 +44,12 @@ static bool figures_crowd_text(const struct page *page)
 	return width + MIN_TEXT_WIDTH > page->width;
 }
 
-static void build(struct page *page, size_t width)
+static void build(struct page *page, size_t width, bool unfolds_all)
 {
 	page->width = width;
 	struct view_options options = page->viewer->view;
-	options.fold = page->fold;
-	options.folds = &page->folds;
+	options.fold = unfolds_all ? FOLD_OPEN : page->fold;
+	options.folds = unfolds_all ? NULL : &page->folds;
 	page->class->build(page, &options);
 	if (page->viewer->profile->events.count > 1 && figures_crowd_text(page)) {
 		sheet_deinit(&page->sheet);
@@ -58,11 +58,25 @@ static void build(struct page *page, size_t width)
 	}
 }
 
-/* The row itself; if that is gone, the last one that starts at or before its offset. */
-static size_t find_again(const struct page *page, const struct sheet_row *wanted)
+static struct sheet build_aside(struct page *page, size_t width, bool unfolds_all)
 {
-	const struct sheet_row *rows = page->sheet.rows.items, *nearest = NULL;
-	vector_for_each(row, &page->sheet.rows) {
+	struct page shown = *page;
+	page->sheet = (struct sheet){ 0 };
+	build(page, width, unfolds_all);
+	struct sheet built = page->sheet;
+	*page = shown;
+	return built;
+}
+
+struct sheet page_build_unfolded(struct page *page)
+{
+	return build_aside(page, page->width, true);
+}
+
+size_t page_find(const struct sheet *sheet, const struct sheet_row *wanted)
+{
+	const struct sheet_row *rows = sheet->rows.items, *nearest = NULL;
+	vector_for_each(row, &sheet->rows) {
 		if (row->identity == wanted->identity)
 			return (size_t)(row - rows);
 		bool is_candidate = (row->kind == ROW_ENTRY || row->kind == ROW_COLD) &&
@@ -79,7 +93,7 @@ void page_refresh(struct page *page)
 		page_invalidate(page);
 	if (!page->is_stale)
 		return;
-	build(page, (size_t)COLS);
+	build(page, (size_t)COLS, false);
 	page->is_stale = false;
 	page->hottest = 0;
 	vector_for_each(row, &page->sheet.rows)
@@ -87,16 +101,14 @@ void page_refresh(struct page *page)
 	if (!page->selected.cells)
 		return;
 	size_t above = page->cursor - MIN(page->top, page->cursor);
-	page->cursor = find_again(page, &page->selected);
+	page->cursor = page_find(&page->sheet, &page->selected);
 	page->top = page->cursor - MIN(above, page->cursor);
 }
 
 void page_print(struct page *page, FILE *stream)
 {
-	page_invalidate(page);
-	build(page, PRINTED_WIDTH);
-	sheet_print(&page->sheet, stream, false);
-	sheet_deinit(&page->sheet);
+	AUTO_SHEET sheet = build_aside(page, PRINTED_WIDTH, false);
+	sheet_print(&sheet, stream, false);
 }
 
 void page_describe_line(struct text *description, struct text *line)
@@ -180,48 +192,6 @@ static void go_by_heat(struct page *page, const struct sheet_row *from, int dire
 		viewer_say(page->viewer, "No row has hits");
 }
 
-void page_set_fold(struct page *page, const struct sheet_row *row, enum fold_state fold)
-{
-	map_put(&page->folds, row->identity, fold);
-	page_invalidate(page);
-	page_refresh(page);
-}
-
-/* On a row with nothing to unfold, folds what it is in. */
-static void toggle_fold(struct page *page)
-{
-	const struct sheet_row *row = page_selected(page);
-	size_t number = page->cursor;
-	if (row && row->fold == FOLD_NONE) {
-		unsigned depth = row->depth + (row->kind == ROW_CLOSE);
-		while (number && !(row->fold == FOLD_OPEN && row->depth < depth))
-			row = &page->sheet.rows.items[--number];
-		row = row->fold == FOLD_OPEN && row->depth < depth ? row : NULL;
-	}
-	if (!row) {
-		viewer_say(page->viewer, "Nothing to fold or unfold here");
-		return;
-	}
-	page->cursor = number;
-	page_set_fold(page, row, row->fold == FOLD_OPEN ? FOLD_CLOSED : FOLD_OPEN);
-}
-
-static void cycle_all_folds(struct page *page)
-{
-	static const char *const outcomes[] = { [FOLD_NONE] = "What has hits is unfolded",
-						[FOLD_OPEN] = "All is unfolded",
-						[FOLD_CLOSED] = "All is folded" };
-	bool has_closed = false;
-	vector_for_each(row, &page->sheet.rows)
-		has_closed |= row->fold == FOLD_CLOSED;
-	page->fold = page->fold == FOLD_CLOSED		     ? FOLD_NONE
-		     : page->fold == FOLD_NONE && has_closed ? FOLD_OPEN
-							     : FOLD_CLOSED;
-	map_deinit(&page->folds);
-	page_invalidate(page);
-	viewer_say(page->viewer, "%s", outcomes[page->fold]);
-}
-
 bool page_handle(struct page *page, enum request request)
 {
 	ptrdiff_t screen = MAX(page->height, 1), all = (ptrdiff_t)page->sheet.rows.count;
@@ -251,12 +221,6 @@ bool page_handle(struct page *page, enum request request)
 	case REQUEST_NEXT_HOTTEST:
 	case REQUEST_PREVIOUS_HOTTEST:
 		go_by_heat(page, page_selected(page), request == REQUEST_NEXT_HOTTEST ? 1 : -1);
-		return true;
-	case REQUEST_FOLD:
-		toggle_fold(page);
-		return true;
-	case REQUEST_FOLD_ALL:
-		cycle_all_folds(page);
 		return true;
 	default:
 		return false;

@@ -56,6 +56,8 @@ void page_invalidate(struct page *page);
 /* Builds the sheet if need be, with the cursor on the same row as before, or the nearest. */
 void page_refresh(struct page *page);
 
+/* A sheet with every row, for the caller to release. The page stays as it is. */
+struct sheet page_build_unfolded(struct page *page);
 /* As text, with what a narrow screen leaves out. */
 void page_print(struct page *page, FILE *stream);
 
@@ -65,10 +67,11 @@ void page_describe_line(struct text *description, struct text *line);
 /* Null in an empty sheet. */
 const struct sheet_row *page_selected(const struct page *page);
 void page_jump(struct page *page, size_t row);
-void page_set_fold(struct page *page, const struct sheet_row *row, enum fold_state fold);
+/* A row of an earlier sheet; if it is gone, the last one that starts at or before its offset. */
+size_t page_find(const struct sheet *sheet, const struct sheet_row *wanted);
 /* Moves the rows under the cursor, as the mouse wheel does. */
 void page_scroll(struct page *page, ptrdiff_t rows);
 /* Sets `top` so that the cursor is among `height` rows. */
 void page_reveal_cursor(struct page *page);
-/* Moving and folding. False for any other request. */
+/* Moves the cursor or the rows. False for any other request. */
 bool page_handle(struct page *page, enum request request);

@@ -5,7 +5,7 @@
 
 #include "tui/search.h"
 
-enum { TITLE_LINES = 2, MIN_ROWS = 6, MIN_WIDTH_FOR_MARGIN = 60 };
+enum { TITLE_LINES = 2, NOTE_LINES = 2, MIN_ROWS = 6, MIN_WIDTH_FOR_MARGIN = 60 };
 enum { EIGHTHS = 8 };
 
 static int margin_of(const struct page *page)
@@ -45,7 +45,7 @@ static int draw_head(const struct page *page)
 	int y = canvas_write_wrapped(canvas, 0, title_lines, A_REVERSE, page->sheet.title ?: "");
 	int notes_end = y + MAX(LINES - MIN_ROWS, 0) / 4;
 	vector_for_each(note, &page->sheet.notes)
-		y += canvas_write_wrapped(canvas, y, notes_end - y,
+		y += canvas_write_wrapped(canvas, y, MIN(notes_end - y, NOTE_LINES),
 					  canvas_style(canvas, STYLE_NOTICE), *note);
 	return draw_column_titles(page, y);
 }

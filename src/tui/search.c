@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "tui/folds.h"
 #include "tui/screen.h"
 
 const char *search_find(const char *line, const struct text *search)
@@ -14,64 +15,77 @@ const char *search_find(const char *line, const struct text *search)
 		       : strcasestr(line, search->bytes);
 }
 
-/* Looks at every row once, from the one that is `first_step` rows from the cursor. */
-static bool go_to_match(struct page *page, int direction, size_t first_step)
+/* A walk over every row of a sheet, once and around the ends. */
+struct walk {
+	size_t row;
+	int direction;
+	bool skips_first;
+	bool wants_content; /* and not holes or cache lines, which come and go with folds */
+};
+
+/* An open member's name is on its closing row. */
+static bool matches(const struct sheet *sheet, size_t number, const struct text *search)
 {
-	size_t count = page->sheet.rows.count;
+	const struct sheet_row *row = &sheet->rows.items[number];
 	AUTO_TEXT line = { 0 };
-	for (size_t step = first_step; step < count + first_step; step++) {
-		size_t number = (page->cursor + (direction > 0 ? step : count - step)) % count;
-		text_truncate(&line, 0);
-		sheet_format_row(&page->sheet, &page->sheet.rows.items[number], &line);
-		if (search_find(text_string(&line), &page->viewer->search)) {
-			page_jump(page, number);
+	sheet_format_row(sheet, row, &line);
+	while (row->fold == FOLD_OPEN && !row->group && ++number < sheet->rows.count) {
+		const struct sheet_row *next = &sheet->rows.items[number];
+		if (next->kind == ROW_CLOSE && next->depth == row->depth) {
+			sheet_format_row(sheet, next, &line);
+			break;
+		}
+	}
+	return row->kind != ROW_CLOSE && search_find(text_string(&line), search);
+}
+
+/* Leaves the walk at the match. */
+static bool find_match(const struct sheet *sheet, struct walk *walk, const struct text *search)
+{
+	size_t count = sheet->rows.count;
+	for (size_t step = walk->skips_first; step < count + walk->skips_first; step++) {
+		size_t number = (walk->row + (walk->direction > 0 ? step : count - step)) % count;
+		enum row_kind kind = sheet->rows.items[number].kind;
+		if ((!walk->wants_content || kind == ROW_ENTRY || kind == ROW_TEXT) &&
+		    matches(sheet, number, search)) {
+			walk->row = number;
 			return true;
 		}
 	}
 	return false;
 }
 
-/* Tries again with every row unfolded, and stays so only if that finds a match. */
-static bool go_to_folded_match(struct page *page, int direction)
+static bool go_to_unfolded_match(struct page *page, struct walk walk)
 {
-	struct page before = *page;
-	page->sheet = (struct sheet){ 0 };
-	page->folds = (struct map){ 0 };
-	page->fold = FOLD_OPEN;
-	if (page_selected(&before))
-		page->selected = *page_selected(&before);
-	page_invalidate(page);
-	page_refresh(page);
-	bool is_found = go_to_match(page, direction, 0);
-	sheet_deinit(is_found ? &before.sheet : &page->sheet);
-	if (is_found)
-		map_deinit(&before.folds);
-	else
-		*page = before;
-	return is_found;
+	AUTO_SHEET unfolded = page_build_unfolded(page);
+	walk.row = page_find(&unfolded, page_selected(page));
+	walk.skips_first &= page_selected(page)->kind != ROW_COLD;
+	walk.wants_content = true;
+	if (!find_match(&unfolded, &walk, &page->viewer->search))
+		return false;
+	folds_reveal(page, &unfolded, walk.row);
+	return true;
 }
 
-static bool has_folded_rows(const struct page *page)
-{
-	vector_for_each(row, &page->sheet.rows)
-		if (row->fold == FOLD_CLOSED)
-			return true;
-	return false;
-}
-
-static void search(struct viewer *viewer, int direction, size_t first_step)
+static void search(struct viewer *viewer, int direction, bool skips_selected)
 {
 	struct page *page = viewer_page(viewer);
-	if (!viewer->search.length)
+	struct walk walk = { page->cursor, direction, skips_selected, false };
+	if (!viewer->search.length) {
 		viewer_say(viewer, "Press / to say what to search for");
-	else if (!go_to_match(page, direction, first_step) &&
-		 !(has_folded_rows(page) && go_to_folded_match(page, direction)))
+		return;
+	}
+	if (folds_hide_rows(page) && go_to_unfolded_match(page, walk))
+		return;
+	if (find_match(&page->sheet, &walk, &viewer->search))
+		page_jump(page, walk.row);
+	else
 		viewer_say(viewer, "Not found: %s", text_string(&viewer->search));
 }
 
 void search_again(struct viewer *viewer, int direction)
 {
-	search(viewer, direction, 1);
+	search(viewer, direction, true);
 }
 
 static void erase_character(struct text *typed)

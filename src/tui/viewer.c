@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "render/figures.h"
+#include "tui/folds.h"
 #include "tui/pages.h"
 #include "tui/screen.h"
 #include "tui/search.h"
@@ -115,6 +116,12 @@ static void handle_request(struct viewer *viewer, struct page *page, enum reques
 			viewer_pop(viewer);
 		else
 			viewer_say(viewer, "This is the first view; q quits");
+		break;
+	case REQUEST_FOLD:
+		folds_toggle(page);
+		break;
+	case REQUEST_FOLD_ALL:
+		folds_cycle_all(page);
 		break;
 	case REQUEST_SEARCH:
 		search_prompt(viewer);
