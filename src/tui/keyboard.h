@@ -6,7 +6,7 @@
 #include "base/vector.h"
 
 /* Beyond the codes of ncurses. */
-enum { KEY_HANGUP = 0x10000, KEY_WHEEL_UP, KEY_WHEEL_DOWN, KEY_CLICK };
+enum { KEY_HANGUP = 0x10000, KEY_IGNORED, KEY_WHEEL_UP, KEY_WHEEL_DOWN, KEY_CLICK };
 
 struct key_press {
 	int key;

@@ -51,6 +51,11 @@ bool terminal_is_usable(void)
 	return moves_cursor;
 }
 
+bool terminal_is_lost(void)
+{
+	return !isatty(fileno(terminal.keyboard));
+}
+
 bool terminal_is_unicode(void)
 {
 	return strcmp(nl_langinfo(CODESET), "UTF-8") == 0;

@@ -12,6 +12,8 @@ bool terminal_is_usable(void);
 /* Until terminal_close(), messages on standard error are held back. False if it cannot be had. */
 bool terminal_open(void);
 void terminal_close(void);
+/* Whether the open terminal has hung up. */
+bool terminal_is_lost(void);
 
 /* Whether the locale's encoding is UTF-8. */
 bool terminal_is_unicode(void);

@@ -189,7 +189,7 @@ static void handle_key(struct viewer *viewer, struct key_press press)
 		page_scroll(page, press.key == KEY_WHEEL_UP ? -WHEEL_ROWS : WHEEL_ROWS);
 	else if (press.key == KEY_CLICK)
 		click(page, press.line);
-	else if (press.key != KEY_MOUSE && press.key != KEY_RESIZE)
+	else if (press.key != KEY_IGNORED && press.key != KEY_RESIZE)
 		dispatch(viewer, binding_request(press.key, page->class->scope));
 }
 
