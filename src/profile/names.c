@@ -13,7 +13,7 @@ enum { COMPARED_LENGTH = 96 };
 /* How much a name must be shortened to match: each step includes those before it. */
 enum looseness { AS_IT_IS, NO_KEYWORD, NO_SCOPE, NO_ARGUMENTS, ANY_CASE, LOOSENESS_COUNT };
 
-const char *names_skip_keyword(const char *name)
+static const char *skip_keyword(const char *name)
 {
 	static const char *const keywords[] = { "struct ", "union ", "class ", "enum " };
 	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
@@ -22,8 +22,9 @@ const char *names_skip_keyword(const char *name)
 	return name;
 }
 
-static void append_without_arguments(struct text *text, const char *name)
+void names_append_bare(struct text *text, const char *name)
 {
+	name = skip_keyword(name);
 	for (int depth = 0; *name; name++) {
 		depth += *name == '<';
 		if (!depth)
@@ -46,14 +47,14 @@ static bool name_matches(const char *name, const char *wanted, enum looseness lo
 {
 	if (looseness == AS_IT_IS)
 		return strcmp(name, wanted) == 0;
-	name = names_skip_keyword(name);
-	wanted = names_skip_keyword(wanted);
+	name = skip_keyword(name);
+	wanted = skip_keyword(wanted);
 	if (looseness == NO_KEYWORD)
 		return strcmp(name, wanted) == 0;
 	if (looseness == NO_SCOPE)
 		return ends_with_scoped(name, wanted, false);
 	AUTO_TEXT bare = { 0 };
-	append_without_arguments(&bare, name);
+	names_append_bare(&bare, name);
 	return ends_with_scoped(text_string(&bare), wanted, looseness == ANY_CASE);
 }
 
@@ -95,9 +96,9 @@ static unsigned edit_distance(const char *left, const char *right)
 
 static unsigned name_distance(const char *wanted, const char *name)
 {
-	wanted = names_skip_keyword(wanted);
+	wanted = skip_keyword(wanted);
 	AUTO_TEXT bare = { 0 };
-	append_without_arguments(&bare, names_skip_keyword(name));
+	names_append_bare(&bare, name);
 	const char *whole = text_string(&bare), *colon = strrchr(whole, ':');
 	unsigned distance = edit_distance(wanted, whole);
 	if (colon)

@@ -17,8 +17,8 @@ const struct profile_type *names_type_of_access(const struct profile *profile,
 						const struct type_table *table,
 						const struct access *access);
 
-/* "conn" of "struct conn". */
-const char *names_skip_keyword(const char *name);
+/* With no keyword and no template arguments. */
+void names_append_bare(struct text *text, const char *name);
 
 /* 0 for the same name, more for each thing that `wanted` leaves out, else NAME_MISMATCH. */
 unsigned names_looseness(const char *name, const char *wanted);

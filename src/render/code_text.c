@@ -30,14 +30,14 @@ static void append_type(struct text *text, const struct type_table *table,
 static void append_briefly(struct text *text, const struct type_table *table,
 			   const struct access *access)
 {
-	const char *name = type_table_name(table, access->type);
-	if (access->member)
-		text_append_format(text, "%s.%s", names_skip_keyword(name),
-				   type_table_text(table, access->member));
-	else if (access->variable && type_table_type(table, access->type)->kind == TYPE_SCALAR)
+	if (access->member) {
+		names_append_bare(text, type_table_name(table, access->type));
+		text_append_format(text, ".%s", type_table_text(table, access->member));
+	} else if (access->variable && type_table_type(table, access->type)->kind == TYPE_SCALAR) {
 		text_append(text, type_table_text(table, access->variable));
-	else
+	} else {
 		append_type(text, table, access);
+	}
 }
 
 void code_text_append_access(struct text *text, const struct type_table *table,
