@@ -17,6 +17,8 @@ libdtprof_a_SOURCES += \
 	src/tui/text_pages.c \
 	src/tui/viewer.c src/tui/viewer.h
 
-COMMAND_TESTS += tests/commands/annotate_cycles.py
+COMMAND_TESTS += tests/commands/annotate.py tests/commands/annotate_cycles.py \
+	tests/commands/viewer.py tests/commands/viewer_keys.py tests/commands/viewer_random.py \
+	tests/commands/viewer_terminal.py
 EXTRA_DIST += tests/commands/screen.py tests/commands/walk.py tests/programs/walk.c
 dist_man_MANS += man/dtprof-annotate.1 man/dtprof-viewer.1

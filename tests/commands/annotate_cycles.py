@@ -21,7 +21,7 @@ def has_new_perf():
 class Cycles(WalkTest):
     def setUp(self):
         super().setUp()
-        self.program = self.compile("walk.c", "-fcf-protection=none")
+        self.program = self.compile("walk.c")
         self.code = [address for address, _ in self.listing("walk")]
         self.start()
 

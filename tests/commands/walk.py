@@ -20,10 +20,24 @@ class WalkTest(CommandTest):
     def build(self, *flags, compiler="gcc", source=None):
         """Compiles a copy of the source, and notes the last access of each function to each member."""
         self.source = source or shutil.copy(PROGRAMS / "walk.c", self.folder)
-        self.program = self.compile(self.source, "-fcf-protection=none", *flags, compiler=compiler)
+        self.program = self.compile(self.source, *flags, compiler=compiler)
         answers = map(json.loads, self.dtprof("resolve", "--all", "--json", "--no-cache", self.program).stdout.splitlines())
         self.accesses = {(answer["function"], answer.get("member") or answer.get("var")): int(answer["address"], 16)
                          for answer in answers if "type" in answer}
+
+    def build_hostile(self):
+        """Records a program with escape sequences in its source, and in every kind of name."""
+        source = self.folder / "\x1b[7m.c"
+        source.write_bytes((PROGRAMS / "walk.c").read_bytes().replace(
+            b"= bytes;", b"= bytes; /* \x1b]2;owned\x07 \xe2\x80\xae \xff */"))
+        self.build("-w", source=source)
+        image = self.program.read_bytes()
+        for name, hostile in ((b"conn\0", b"\x1b[5m\0"), (b"sent\0", b"\x9b2J\r\0"), (b"bump\0", b"\x1bc\n=\0"),
+                              (b"weigh\0", b"\x1b[1m\xff\0")):
+            image = image.replace(name, hostile)
+        self.program = self.folder / "\x1b[2J"
+        self.program.write_bytes(image)
+        self.record()
 
     def start(self, *events):
         self.data = PerfData(*events)
@@ -40,6 +54,9 @@ class WalkTest(CommandTest):
         for place, count in HITS.items():
             self.hit(*place, count, period=1000)
         self.finish()
+
+    def offset(self, function, member):
+        return hex(self.image.at(self.accesses[function, member]) - self.image.at(function))
 
     def listing(self, function, objdump="objdump"):
         """[(address, text)], as objdump has them."""

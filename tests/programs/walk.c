@@ -1,39 +1,41 @@
 /* A loop with a branch, an inlined store and a call, for the tests of annotation and the viewer. */
 #define KEPT __attribute__((noinline, used))
 
+typedef long i64;
+
 struct peer {
-	long address, port, opened, closed;
-	long weight;
+	i64 address, port, opened, closed;
+	i64 weight;
 };
 
 struct stats {
-	long sent, received;
+	i64 sent, received;
 };
 
 struct conn {
 	struct conn *next;
 	int fd;
-	long idle[2];
-	long timeout, deadline, retries, backoff;
+	i64 idle[2];
+	i64 timeout, deadline, retries, backoff;
 	struct stats stats;
 	struct peer *peer;
 };
 
-long rounds;
+i64 rounds;
 
-static inline void bump(struct stats *stats, long bytes)
+static inline void bump(struct stats *stats, i64 bytes)
 {
 	stats->sent = bytes;
 }
 
-KEPT long weigh(const struct peer *peer)
+KEPT i64 weigh(const struct peer *peer)
 {
 	return peer->weight;
 }
 
-KEPT long walk(struct conn *conn, long bytes)
+KEPT i64 walk(struct conn *conn, i64 bytes)
 {
-	long total = 0;
+	i64 total = 0;
 	for (; conn; conn = conn->next) {
 		if (conn->fd < 0)
 			continue;
@@ -43,12 +45,12 @@ KEPT long walk(struct conn *conn, long bytes)
 	return total;
 }
 
-KEPT long get_sent(const struct conn *conn)
+KEPT i64 get_sent(const struct conn *conn)
 {
 	return conn->stats.sent;
 }
 
-KEPT long get_rounds(void)
+KEPT i64 get_rounds(void)
 {
 	return rounds;
 }
