@@ -140,6 +140,14 @@ static void walk_children(struct walk *walk, struct scope *scope, Dwarf_Die *par
 	}
 }
 
+static void describe_function(struct function_info *info, struct debug_reader *reader,
+			      Dwarf_Die *die)
+{
+	info->function = source_type_from_die(reader, die);
+	info->language = reader->unit->language;
+	info->has_own_result = source_type_signature(info->function)->follows_abi;
+}
+
 bool function_info_read(struct function_info *info, struct debug_reader *reader, uint64_t address)
 {
 	info->function = NULL;
@@ -148,9 +156,7 @@ bool function_info_read(struct function_info *info, struct debug_reader *reader,
 	Dwarf_Die die;
 	if (!debug_reader_function_die(reader, address, &die))
 		return false;
-	info->function = source_type_from_die(reader, &die);
-	info->language = reader->unit->language;
-	info->has_own_result = source_type_signature(info->function)->follows_abi;
+	describe_function(info, reader, &die);
 
 	struct scope scope = { .die = &die };
 	read_scope_ranges(info, &scope);
@@ -164,6 +170,17 @@ bool function_info_read(struct function_info *info, struct debug_reader *reader,
 	struct walk walk = { info, reader,
 			     location_of_frame_base(&die, &frame_base) ? &frame_base : NULL };
 	walk_children(&walk, &scope, &die, 0);
+	return true;
+}
+
+bool function_info_read_folded(struct function_info *info, struct debug_reader *reader,
+			       const struct symbol *symbol)
+{
+	const struct unit_index *unit = debug_reader_enter(reader, symbol->address);
+	Dwarf_Die die;
+	if (!unit_index_find(unit, unit_name_key(NAME_FUNCTION, symbol->name), &die))
+		return false;
+	describe_function(info, reader, &die);
 	return true;
 }
 

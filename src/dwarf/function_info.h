@@ -42,4 +42,10 @@ struct function_info {
 
 /* Fills a zeroed or used `info` for the function at the address; false if DWARF has none. */
 bool function_info_read(struct function_info *info, struct debug_reader *reader, uint64_t address);
+/*
+ * After that has failed. GCC leaves no ranges and no locations to a function whose code it found
+ * equal to another's, but it keeps the signature.
+ */
+bool function_info_read_folded(struct function_info *info, struct debug_reader *reader,
+			       const struct symbol *symbol);
 void function_info_deinit(struct function_info *info);

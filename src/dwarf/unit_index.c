@@ -49,7 +49,8 @@ static void add_function(struct unit_index *index, Dwarf_Die *die)
 {
 	bool is_definition = has_code(die);
 	bool is_declaration = !is_definition && dwarf_hasattr(die, DW_AT_declaration);
-	if (is_definition || (is_declaration && index->detail == UNIT_EVERYTHING))
+	if (is_definition || (index->detail == UNIT_EVERYTHING &&
+			      (is_declaration || !dwarf_hasattr(die, DW_AT_inline))))
 		add_name(index, NAME_FUNCTION, symbol_name(index, die), die, is_definition);
 	if (is_declaration || index->detail == UNIT_DEFINITIONS)
 		return;

@@ -61,7 +61,9 @@ static void add_statements(const struct gathering *gathering, value_id id,
 							 statement, gathering->at);
 		if (!statement->is_spill || standing == STANDING_LIVE)
 			add(gathering,
-			    (struct candidate){ statement->claim, standing, statement->depth, 0 },
+			    (struct candidate){ .claim = statement->claim,
+						.standing = standing,
+						.depth = statement->depth },
 			    detour);
 	}
 }
@@ -74,7 +76,9 @@ static void add_statics(const struct gathering *gathering, value_id root,
 				    detour->index, detour->anchor, claims);
 	struct detour rest = { .index = detour->index, .length = detour->length };
 	for (size_t i = 0; i < count; i++)
-		add(gathering, (struct candidate){ claims[i], STANDING_DEFINITION, 0, 0 }, &rest);
+		add(gathering,
+		    (struct candidate){ .claim = claims[i], .standing = STANDING_DEFINITION },
+		    &rest);
 }
 
 static bool is_known_pointer(const struct procedure *procedure, value_id id)
@@ -116,8 +120,8 @@ static void gather(const struct gathering *gathering, value_id id, struct detour
 		add_statics(gathering, id, &detour);
 	else
 		add(gathering,
-		    (struct candidate){ *procedure_definition(procedure, id), STANDING_DEFINITION,
-					0, 0 },
+		    (struct candidate){ .claim = *procedure_definition(procedure, id),
+					.standing = STANDING_DEFINITION },
 		    &detour);
 	if (value->kind != VALUE_SUM || detour.length == MAX_DETOURS)
 		return;
@@ -147,7 +151,7 @@ int candidate_cost(const struct candidate *candidate)
 		[STANDING_LIVE] = 0,   [STANDING_DEFINITION] = 20, [STANDING_EARLIER] = 30,
 		[STANDING_LATER] = 40, [STANDING_ELSEWHERE] = 80,
 	};
-	return costs[candidate->standing] + 5 * candidate->detours;
+	return costs[candidate->standing] + 5 * candidate->detours + candidate->doubt;
 }
 
 /* Whether the claim says anything of members, and points at a whole object. */

@@ -8,6 +8,7 @@ struct candidate {
 	struct claim claim;
 	enum standing standing;
 	uint16_t depth;	 /* of its variable's scope */
+	uint8_t doubt;	 /* a cost for other accesses that do not fit it */
 	uint8_t detours; /* sums between the term and the value that has the claim */
 };
 

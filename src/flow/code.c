@@ -55,8 +55,9 @@ bool code_read(struct code *code, const struct symbol *function)
 	code->instructions.count = code->transfers.count = 0;
 	bool is_described = function_info_read(&code->info, code->reader, function->address);
 	/* GCC's range can start after a patchable entry's no-ops, as in all of the arm64 kernel. */
-	if (!is_described)
-		function_info_read(&code->info, code->reader, symbol_last_byte(function));
+	if (!is_described &&
+	    !function_info_read(&code->info, code->reader, symbol_last_byte(function)))
+		function_info_read_folded(&code->info, code->reader, function);
 	if (!decode_ranges(code, function))
 		return false;
 	code->entry = is_described ? code_position_of(code, code->info.entry) : NOWHERE;

@@ -52,10 +52,55 @@ static size_t arguments_as_described(const struct arch *arch, const struct signa
 			passings[count++] = (struct passing){
 				contents_of_piece(parameter->type, 0,
 						  (struct provenance){ .name = parameter->name }),
-				id
+				id, 0
 			};
 	}
 	return count;
+}
+
+struct assignment {
+	const struct arch *arch;
+	struct passing *passings;
+	size_t count;
+	const register_id *next, *end;
+	int64_t frame_offset;
+};
+
+static void assign_register(struct assignment *assignment, struct claim claim)
+{
+	assignment->passings[assignment->count++] =
+		(struct passing){ claim, *assignment->next++, 0 };
+}
+
+/* False if the places of the arguments that follow are in doubt. */
+static bool assign(struct assignment *assignment, const struct parameter *parameter)
+{
+	const struct arch *arch = assignment->arch;
+	struct source_type *type = parameter->type;
+	struct provenance name = { .name = parameter->name };
+	size_t room = (size_t)(assignment->end - assignment->next);
+	bool is_large = is_returned_in_memory(type);
+	if (is_large ? may_be_in_float_registers(arch, type) : shape_of(type, 0) == SHAPE_FLOATS)
+		return type->size <= WORD || source_type_is_record(type);
+	if (is_large && !arch->passes_large_records_by_address &&
+	    !source_type_is_passed_by_address(type)) {
+		assignment->passings[assignment->count++] =
+			(struct passing){ address_of(type, name), NO_REGISTER,
+					  assignment->frame_offset };
+		assignment->frame_offset += (int64_t)(type->size + WORD - 1) / WORD * WORD;
+		return true;
+	}
+	if (!is_large && (shape_of(type, 0) != SHAPE_INTEGERS || !type->size ||
+			  (type->size > WORD && (room < 2 || !source_type_is_record(type)))))
+		return false;
+	if (!room)
+		assignment->frame_offset += WORD;
+	else if (is_large)
+		assign_register(assignment, address_of(type, name));
+	else
+		for (uint64_t offset = 0; offset < type->size; offset += WORD)
+			assign_register(assignment, contents_of_piece(type, offset, name));
+	return true;
 }
 
 size_t convention_arguments(const struct arch *arch, struct source_type *function,
@@ -64,38 +109,22 @@ size_t convention_arguments(const struct arch *arch, struct source_type *functio
 	const struct signature *signature = source_type_signature(function);
 	if (!signature->follows_abi)
 		return arguments_as_described(arch, signature, passings);
-	const register_id *next = arch->integer_arguments.ids;
-	const register_id *end = next + arch->integer_arguments.count;
-	size_t count = 0;
+	const register_id *first = arch->integer_arguments.ids;
+	struct assignment assignment = {
+		arch, passings, 0, first, first + arch->integer_arguments.count, 0
+	};
 	if (is_returned_in_memory(signature->result) &&
 	    !may_be_in_float_registers(arch, signature->result)) {
-		passings[count++] =
+		passings[assignment.count++] =
 			(struct passing){ address_of(signature->result, (struct provenance){ 0 }),
-					  arch->result_address };
-		next += *next == arch->result_address;
+					  arch->result_address, 0 };
+		assignment.next += *first == arch->result_address;
 	}
-	for (uint32_t i = 0; i < signature->parameter_count && next < end; i++) {
-		struct source_type *type = signature->parameters[i].type;
-		struct provenance name = { .name = signature->parameters[i].name };
-		if (is_returned_in_memory(type)) {
-			if (source_type_is_passed_by_address(type) ||
-			    (arch->passes_large_records_by_address &&
-			     !may_be_in_float_registers(arch, type)))
-				passings[count++] =
-					(struct passing){ address_of(type, name), *next++ };
-			continue;
-		}
-		enum shape shape = shape_of(type, 0);
-		if (shape == SHAPE_FLOATS)
-			continue;
-		if (shape != SHAPE_INTEGERS || !type->size ||
-		    (type->size > WORD && (next + 1 == end || !source_type_is_record(type))))
+	for (uint32_t i = 0; i < signature->parameter_count && assignment.count + 1 < MAX_PASSINGS;
+	     i++)
+		if (!assign(&assignment, &signature->parameters[i]))
 			break;
-		for (uint64_t offset = 0; offset < type->size; offset += WORD)
-			passings[count++] =
-				(struct passing){ contents_of_piece(type, offset, name), *next++ };
-	}
-	return count;
+	return assignment.count;
 }
 
 struct claim convention_result(const struct arch *arch, struct source_type *function,

@@ -5,7 +5,8 @@
 
 struct passing {
 	struct claim claim;
-	register_id id;
+	register_id id;	      /* NO_REGISTER for a record that is copied to the stack */
+	int64_t frame_offset; /* there, from the CFA */
 };
 
 enum { MAX_PASSINGS = 16 };

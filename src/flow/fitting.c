@@ -10,7 +10,7 @@ enum {
 };
 
 /* How many elements before its array the constant of an indexed access is looked for. */
-enum { MAX_LEAD = 4 };
+enum { MAX_LEAD = 4, MAX_EXACT_LEAD = 16 };
 /* How many elements away a constant offset can lead from a pointer into an array. */
 enum { MAX_REACH = 64 };
 
@@ -101,7 +101,9 @@ static bool locate_in_next_array(const struct trial *trial, int64_t lead)
 	int64_t stride = (int64_t)trial->claim->index.stride;
 	for (int64_t steps = 1; trial->claim->index.is_free && steps <= lead; steps++)
 		if (locate_in_array(trial, trial->claim->offset + steps * stride) &&
-		    !trial->place->element)
+		    !trial->place->element &&
+		    (steps <= MAX_LEAD || (trial->place->index_fit == INDEX_FITS_EXACTLY &&
+					   trial->place->fit == FIT_EXACT && stride > 1)))
 			return true;
 	return false;
 }
@@ -125,7 +127,7 @@ static int fit_indexed(const struct trial *trial)
 	}
 	if (may_repeat && stride % size == 0 && locate_in_element(trial))
 		return is_inside(claim) ? 0 : COST_SHIFTED;
-	if (locate_in_next_array(trial, MAX_LEAD))
+	if (locate_in_next_array(trial, MAX_EXACT_LEAD))
 		return COST_SHIFTED;
 	if (locate(trial, offset) && place->index_fit == INDEX_FITS_LOOSELY)
 		return COST_LOOSE_INDEX;

@@ -24,6 +24,21 @@ struct source_type *propagate_callee(const struct procedure *procedure, position
 										  : NULL;
 }
 
+/* DWARF can give a `void *` member as the place of a variable that was read from it. */
+static void find_copied_variable(const struct procedure *procedure, const struct value *load,
+				 struct claim *claim)
+{
+	claims_for_each_statement(statement, &procedure->claims, load->address.value) {
+		const struct claim *variable = &statement->claim;
+		if (variable->origin == ORIGIN_OBJECT && variable->type->kind == SOURCE_POINTER &&
+		    source_type_target(variable->type)->size &&
+		    !wrapping_sum(variable->offset, load->address.offset) &&
+		    claims_standing(&procedure->claims, &procedure->graph, statement, load->at) ==
+			    STANDING_LIVE)
+			*claim = contents_of_piece(variable->type, 0, variable->provenance);
+	}
+}
+
 static struct claim define_load(const struct procedure *procedure, value_id id)
 {
 	const struct value *load = procedure_value(procedure, id);
@@ -31,8 +46,14 @@ static struct claim define_load(const struct procedure *procedure, value_id id)
 	struct resolution resolution;
 	resolve_touch(procedure, &touch, &resolution);
 	const struct claim *source = &resolution.claim;
-	if (resolution.reason == REASON_NONE)
-		return contents_of_place(&resolution.place, source->provenance);
+	if (resolution.reason == REASON_NONE) {
+		struct claim claim = contents_of_place(&resolution.place, source->provenance);
+		bool is_vague = claim.kind == CLAIM_NONE ||
+				(claim.kind == CLAIM_POINTER && !claim.type->size);
+		if (is_vague)
+			find_copied_variable(procedure, load, &claim);
+		return claim;
+	}
 	if (source->kind != CLAIM_VTABLE || source->offset < 0)
 		return (struct claim){ 0 };
 	struct source_type *function =
@@ -78,12 +99,19 @@ static void define_parameters(struct procedure *procedure)
 	const struct code *code = &procedure->code;
 	struct passing passings[MAX_PASSINGS];
 	size_t count = convention_arguments(code->arch, code->info.function, passings);
-	for (size_t i = 0; i < count; i++) {
-		value_id id = procedure->numbering.history.entry[passings[i].id].value;
-		passings[i].claim.origin = ORIGIN_PARAMETER;
-		passings[i].claim.at = code->entry;
+	for (struct passing *passing = passings; passing < passings + count; passing++) {
+		passing->claim.at = code->entry;
+		if (passing->id == NO_REGISTER) {
+			passing->claim.origin = ORIGIN_OBJECT;
+			claims_state(&procedure->claims, term_of(ROOT_FRAME, passing->frame_offset),
+				     (struct statement){ .claim = passing->claim }, code->entry,
+				     code->entry);
+			continue;
+		}
+		value_id id = procedure->numbering.history.entry[passing->id].value;
+		passing->claim.origin = ORIGIN_PARAMETER;
 		if (id >= ROOT_COUNT)
-			*procedure_definition(procedure, id) = passings[i].claim;
+			*procedure_definition(procedure, id) = passing->claim;
 	}
 }
 

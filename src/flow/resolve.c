@@ -6,7 +6,7 @@
 #include "flow/fitting.h"
 #include "flow/guess.h"
 
-enum { MAX_HINTS = 8 };
+enum { MAX_HINTS = 8, COST_AMISS = 10, MAX_FOOTPRINT_COST = 45 };
 
 struct contest {
 	const struct procedure *procedure;
@@ -72,6 +72,36 @@ static size_t hold_trials(struct contest *contest, struct place *best_place)
 			*best_place = *place;
 	}
 	return best;
+}
+
+static bool holds(const struct claim *outer, const struct claim *inner);
+
+static bool disagree(const struct contest *contest, size_t left, size_t right)
+{
+	const struct claim *first = &contest->found[left], *second = &contest->found[right];
+	return left != right && contest->costs[left] != DOES_NOT_FIT &&
+	       source_type_is_record(first->type) && !holds(first, second) && !holds(second, first);
+}
+
+/* Where two records are claimed for the same bytes, the pointer's other accesses tell which is
+ * true. */
+static bool weigh_footprints(struct contest *contest, size_t best)
+{
+	struct term address = contest->touch->address;
+	bool has_rival = false;
+	for (size_t i = 0; i < contest->candidates.count; i++)
+		has_rival |= disagree(contest, i, best) &&
+			     contest->costs[i] < contest->costs[best] + MAX_FOOTPRINT_COST;
+	for (size_t i = 0; has_rival && i < contest->candidates.count; i++) {
+		struct candidate *candidate = &contest->candidates.items[i];
+		if (contest->costs[i] == DOES_NOT_FIT)
+			continue;
+		struct tally tally = footprints_tally(
+			&contest->procedure->footprints, address.value, candidate->claim.type,
+			wrapping_difference(candidate->claim.offset, address.offset));
+		candidate->doubt = (uint8_t)MIN(COST_AMISS * tally.amiss, MAX_FOOTPRINT_COST);
+	}
+	return has_rival;
 }
 
 static bool holds(const struct claim *outer, const struct claim *inner)
@@ -274,6 +304,8 @@ void resolve_touch(const struct procedure *procedure, const struct touch *touch,
 		give_reason(&contest, resolution);
 		return;
 	}
+	if (weigh_footprints(&contest, best))
+		best = hold_trials(&contest, &resolution->place);
 	if (is_contested(&contest, best, &resolution->place)) {
 		resolution->reason = REASON_UNKNOWN_TYPE;
 		resolution->cause = CAUSE_CONFLICT;

@@ -28,8 +28,9 @@ static bool state_arguments(struct procedure *procedure, struct source_type *cal
 	size_t count = callee ? convention_arguments(procedure->code.arch, callee, passings) : 0;
 	bool is_new = false;
 	for (size_t i = 0; i < count; i++)
-		is_new |= state_use(procedure, term_in(procedure, passings[i].id, at),
-				    passings[i].claim, ORIGIN_ARGUMENT, at);
+		if (passings[i].id != NO_REGISTER)
+			is_new |= state_use(procedure, term_in(procedure, passings[i].id, at),
+					    passings[i].claim, ORIGIN_ARGUMENT, at);
 	return is_new;
 }
 

@@ -5,6 +5,7 @@
 /* The instructions in a range. For an empty one, `end` is `first`. */
 struct stretch {
 	position first, end;
+	bool is_loose; /* what is said holds only somewhere in the scope */
 };
 
 static struct statement statement_of(const struct variable_place *variable, struct claim claim,
@@ -55,7 +56,8 @@ static void state_over(struct procedure *procedure, struct term term, struct sta
 {
 	if (statement.claim.kind == CLAIM_NUMBER && term.value == ROOT_FRAME)
 		return;
-	claims_state(&procedure->claims, term, statement, stretch.first,
+	claims_state(&procedure->claims, term, statement,
+		     stretch.is_loose ? NOWHERE : stretch.first,
 		     MAX(stretch.end, stretch.first + 1) - 1);
 }
 
@@ -76,7 +78,7 @@ static const struct change *first_change(const struct procedure *procedure, hold
 	    graph_reaches(&procedure->graph, first - 1) &&
 	    procedure_value(procedure, change->term.value)->at == first &&
 	    change > history_change_at(history, holder, 0)) {
-		*stretch = (struct stretch){ first - 1, first - 1 };
+		*stretch = (struct stretch){ first - 1, first - 1, false };
 		change--;
 	}
 	return change;
@@ -98,7 +100,8 @@ static void follow_holder(struct procedure *procedure, const struct variable_pla
 	for (const struct change *change = first_change(procedure, holder, &stretch); change < end;
 	     change++) {
 		position next = change + 1 < end ? change[1].at : NOWHERE;
-		struct stretch part = { MAX(change->at, stretch.first), MIN(next, stretch.end) };
+		struct stretch part = { MAX(change->at, stretch.first), MIN(next, stretch.end),
+					stretch.is_loose };
 		struct term term =
 			term_plus(change->term, is_slot ? location->addend : location->offset);
 		if (stretch.first == stretch.end)
@@ -128,13 +131,21 @@ static void state_in_memory(struct procedure *procedure, const struct variable_p
 		follow_holder(procedure, variable, slot, stretch);
 }
 
+/* GCC gives one register for a whole scope, although other values pass through it there. */
+static bool changes_within(const struct history *history, register_id id, struct stretch stretch)
+{
+	return stretch.first < stretch.end &&
+	       history_change_at(history, id, stretch.first) !=
+		       history_change_at(history, id, stretch.end - 1);
+}
+
 static void state_variable(struct procedure *procedure, const struct variable_place *variable)
 {
 	const struct code *code = &procedure->code;
 	const struct history *history = &procedure->numbering.history;
 	const struct location *location = &variable->location;
 	struct stretch stretch = { code_position_from(code, variable->range.start),
-				   code_position_from(code, variable->range.end) };
+				   code_position_from(code, variable->range.end), false };
 	if (stretch.first >= code_end(code) || stretch.end < stretch.first ||
 	    code->instructions.items[stretch.first].address - variable->range.start > 1 ||
 	    !skip_padding(procedure, &stretch))
@@ -150,6 +161,7 @@ static void state_variable(struct procedure *procedure, const struct variable_pl
 	} else if (id == NO_REGISTER) {
 		return;
 	} else if (location->base == BASE_REGISTER) {
+		stretch.is_loose = !variable->is_tracked && changes_within(history, id, stretch);
 		follow_holder(procedure, variable, id, stretch);
 		return;
 	} else {
