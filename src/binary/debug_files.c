@@ -40,8 +40,12 @@ static struct error *check_candidate(const struct search *search, struct elf_fil
 	return debug_sections_decompress(candidate);
 }
 
+/* A kept copy counts as the file itself. */
 static bool is_same_file(const struct elf_file *left, const struct elf_file *right)
 {
+	if (left->status.st_size == right->status.st_size &&
+	    build_id_equals(&left->build_id, &right->build_id))
+		return true;
 	return left->status.st_dev == right->status.st_dev &&
 	       left->status.st_ino == right->status.st_ino;
 }

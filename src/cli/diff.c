@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "cli/profile_settings.h"
 #include "render/diff_report.h"
 #include "render/summary.h"
@@ -82,11 +83,17 @@ static struct error *print(struct diff *diff, const struct diff_settings *settin
 	return output_close(&output);
 }
 
+static void warn(const struct profile *profile)
+{
+	AUTO_FREE char *prefix = memory_format("%s: ", profile->options.recording.paths[0]);
+	summary_warn_with_prefix(profile, prefix);
+}
+
 static struct error *compare(const struct profile *old, const struct profile *new,
 			     const struct diff_settings *settings)
 {
-	summary_warn(old);
-	summary_warn(new);
+	warn(old);
+	warn(new);
 	CLEANUP(diff_deinit) struct diff diff;
 	TRY(diff_init(&diff, old, new, settings->type));
 	TRY(print(&diff, settings));

@@ -55,27 +55,34 @@ static void add_to_type(struct profile *profile, struct profile_site *site)
 	vector_push(&site->type->sites, site);
 }
 
-/* `known` has the counts of each problem so far, by binary and reason, and by remedy. */
-static void add_to_problem(struct profile *profile, const struct profile_site *site,
-			   struct map *known)
+/* One remedy is one problem. `known` has their numbers plus one, by remedy and by its cause. */
+static struct profile_problem *require_problem(struct profile *profile,
+					       const struct profile_site *site, struct map *known)
 {
-	uint64_t place = (uint64_t)(site->binary - profile->binaries) * REASON_COUNT + site->reason;
-	struct counts *counts = map_get_pointer(known, place);
-	if (!counts) {
+	uint64_t cause = (uint64_t)(site->binary - profile->binaries) * REASON_COUNT + site->reason;
+	if (!map_get(known, cause)) {
 		const char *remedy = analysis_remedy(site->binary->analysis, site->reason);
-		uint64_t wording = map_mix(map_hash_string(remedy), site->reason);
-		counts = map_get_pointer(known, wording);
-		if (!counts) {
-			counts = profile_new_counts(profile);
+		uint64_t wording = map_hash_string(remedy);
+		if (!map_get(known, wording)) {
 			remedy = arena_copy_text(&profile->arena, remedy, strlen(remedy));
 			vector_push(&profile->problems,
 				    (struct profile_problem){ site->binary, site->reason, remedy,
-							      counts });
-			map_put_pointer(known, wording, counts);
+							      profile_new_counts(profile) });
+			map_put(known, wording, profile->problems.count);
 		}
-		map_put_pointer(known, place, counts);
+		map_put(known, cause, map_get(known, wording));
 	}
-	counts_add(counts, site->counts, profile->events.count);
+	return &profile->problems.items[map_get(known, cause) - 1];
+}
+
+static void add_to_problem(struct profile *profile, const struct profile_site *site,
+			   struct map *known)
+{
+	struct profile_problem *problem = require_problem(profile, site, known);
+	/* A stripped library still names the functions that it exports. */
+	if (site->reason == REASON_NO_DEBUGINFO)
+		problem->reason = site->reason;
+	counts_add(problem->counts, site->counts, profile->events.count);
 }
 
 static int compare_sites(const void *left, const void *right)

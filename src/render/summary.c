@@ -146,16 +146,21 @@ void summary_print_foot(const struct profile *profile, FILE *stream, bool has_co
 			unnamed, format_plural(unnamed), least_named_percent);
 }
 
-void summary_warn(const struct profile *profile)
+void summary_warn_with_prefix(const struct profile *profile, const char *prefix)
 {
 	AUTO_TEXT line = { 0 };
 	if (summary_describe_loss(profile, &line))
-		print_warning("%s", text_string(&line));
+		print_warning("%s%s", prefix, text_string(&line));
 	for (size_t i = 0; i < summary_count_leading_problems(profile); i++) {
 		text_truncate(&line, 0);
 		summary_describe_problem(profile, &profile->problems.items[i], &line);
-		print_warning("%s", text_string(&line));
+		print_warning("%s%s", prefix, text_string(&line));
 	}
+}
+
+void summary_warn(const struct profile *profile)
+{
+	summary_warn_with_prefix(profile, "");
 }
 
 static int compare_reasons(const void *left, const void *right, void *context)

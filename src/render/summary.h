@@ -22,6 +22,7 @@ void summary_print_head(const struct profile *profile, FILE *stream, bool has_co
 void summary_print_foot(const struct profile *profile, FILE *stream, bool has_color);
 /* Lost samples and the larger problems on standard error, for output that has no place for them. */
 void summary_warn(const struct profile *profile);
+void summary_warn_with_prefix(const struct profile *profile, const char *prefix);
 
 /* The reasons that have samples, largest first. Returns how many. */
 size_t summary_list_reasons(const struct profile *profile, enum reason reasons[REASON_COUNT]);

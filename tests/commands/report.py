@@ -253,6 +253,18 @@ class Problems(MembersTest):
         self.build("-DREORDERED")
         self.assert_problem("changed-binary")
 
+    def test_a_stripped_file_is_named_once(self):
+        self.build("-Wl,--export-dynamic-symbol=get_next", output="exporting")
+        self.start()
+        self.hit("get_next", 3)
+        self.hit("get_price", 1)
+        self.finish()
+        self.tool("strip", self.program)
+        report = self.json("report", "--type")
+        self.assertEqual([found["reason"] for found in report["other"]], ["no-debuginfo", "no-symbol"])
+        self.assertEqual([(found["reason"], found["samples"]) for found in report["problems"]], [("no-debuginfo", [4])])
+        self.assertIn("perf.data: 100.0% no-debuginfo", self.dtprof("diff", "perf.data", "perf.data").stderr)
+
     def test_stripped_of_debug_information(self):
         self.tool("strip", "-g", self.program)
         self.assert_problem("no-debuginfo")
