@@ -120,7 +120,9 @@ void names_append_nearest(struct text *text, const char *wanted, const char *con
 		map_put(&seen, hash, true);
 	}
 	vector_sort(&ranks, compare_leading_key);
-	for (size_t i = 0; i < MIN(ranks.count, NEAREST_COUNT); i++)
+	for (size_t i = 0; i < MIN(ranks.count, NEAREST_COUNT) &&
+			   ranks.items[i] >> 32 <= (ranks.items[0] >> 32) + 1;
+	     i++)
 		text_append_format(text, "%s%s", i ? ", " : "",
 				   candidates[(uint32_t)ranks.items[i]]);
 }

@@ -24,6 +24,6 @@ void names_append_bare(struct text *text, const char *name);
 unsigned names_looseness(const char *name, const char *wanted);
 enum { NAME_MISMATCH = 100 };
 
-/* Appends the five nearest candidates, comma-separated. Ties keep their order. */
+/* Appends the nearest few candidates, comma-separated. Ties keep their order. */
 void names_append_nearest(struct text *text, const char *wanted, const char *const *candidates,
 			  size_t count);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "render/format.h"
 
 enum { MAX_NAMED_BINARIES = 3 };
@@ -38,6 +39,20 @@ void declaration_append_type(struct text *text, const struct type_table *table,
 	append_around_name(text, table, member, "");
 	while (text->length > start && text->bytes[text->length - 1] == ' ')
 		text_truncate(text, text->length - 1);
+}
+
+void declaration_drop_scope(struct text *declaration, const char *class_name)
+{
+	AUTO_FREE char *scope = memory_format("%s::", class_name);
+	size_t length = strlen(scope);
+	for (char *at = declaration->bytes; at && (at = strstr(at, scope));) {
+		if (at > declaration->bytes && !strchr(" <(", at[-1])) {
+			at++;
+			continue;
+		}
+		memmove(at, at + length, strlen(at + length));
+		text_truncate(declaration, declaration->length - length);
+	}
 }
 
 static void append_binaries(struct text *text, const struct profile_type *type)

@@ -9,6 +9,8 @@ void declaration_append(struct text *text, const struct type_table *table,
 /* The same with no name: "struct conn *[4]". */
 void declaration_append_type(struct text *text, const struct type_table *table,
 			     const struct member *member);
+/* Takes a class's scope out of a declaration that stands within that class. */
+void declaration_drop_scope(struct text *declaration, const char *class_name);
 /* "(server, libconn.so)  192 bytes, 3 cache lines" */
 void declaration_append_facts(struct text *text, const struct profile *profile,
 			      const struct profile_type *type);

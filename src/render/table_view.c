@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "render/figures.h"
 
 struct builder {
@@ -21,11 +23,20 @@ static void add_key_columns(struct sheet *sheet, const struct table *table)
 		sheet_add_column(sheet, text_string(&levels), true);
 }
 
+/* A scalar or a reason has no members, and the level of members would only say it again. */
+static const struct group *past_repeats(const struct table *table, const struct group *group)
+{
+	while (group->children.count == 1 && table->keys.items[group->first_key + 1] <= KEY_VAR &&
+	       strcmp(group->children.items[0]->values[0], group->values[0]) == 0)
+		group = group->children.items[0];
+	return group;
+}
+
 static void add_groups(struct builder *builder, const struct group *parent, unsigned depth)
 {
 	const struct view_options *options = builder->options;
 	vector_for_each(child, &parent->children) {
-		const struct group *group = *child;
+		const struct group *group = past_repeats(builder->table, *child);
 		if (!table_shows(builder->table, group, options->percent_limit))
 			continue;
 		struct sheet_row *row = sheet_add_row(builder->sheet, ROW_ENTRY, depth);

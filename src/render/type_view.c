@@ -178,6 +178,8 @@ static void add_member(struct builder *builder, struct level *level, uint32_t nu
 	shape.fold = fold_of(builder, member, shape.node, shape.identity);
 	AUTO_TEXT text = { 0 };
 	describe_member(builder, member, &shape, &text);
+	declaration_drop_scope(&text, type_table_text(builder->table, level->record->name));
+	declaration_drop_scope(&text, builder->type->name);
 	struct sheet_row *row = add_row(builder, shape, text_string(&text));
 	figures_set(&builder->figures, shape.node ? shape.node->counts : NULL);
 	row->has_hits = shape.node != NULL;

@@ -125,7 +125,7 @@ class Views(AnnotateTest):
         self.assertIn("--data-type=NAME", self.dtprof("annotate", "--data-type", "conn", status=1).stderr)
 
     def test_wrong_names(self):
-        self.assertIn("the nearest names are: walk,", self.dtprof("annotate", "wlak", status=1).stderr)
+        self.assertIn("the nearest names are: walk\n", self.dtprof("annotate", "wlak", status=1).stderr)
         self.assertIn("a recording follows -i", self.dtprof("annotate", "walk", "perf.data", status=2).stderr)
 
     def test_the_cache_changes_nothing(self):

@@ -4,7 +4,7 @@ import shutil
 
 from members import MembersTest
 from perfdata import KERNEL, PID, PerfData
-from support import main
+from support import main, needs
 
 USUAL = dict(get_next=50, set_sent=30, get_price=15, twice=5)
 
@@ -80,8 +80,17 @@ class TypeView(MembersTest):
             "14.00 int (*conn.counter) in get_count 100%", "10.00 struct pair first 100%"])
 
     def test_an_access_that_fits_several_arms_names_them(self):
-        self.record(copy_link=3)
-        self.assertIn("100.00 3 . 16 8 /* no one arm: list.prev, ends[] */", self.lines("report", "--type"))
+        self.record(get_limit=3)
+        self.assertIn("100.00 3 . 16 8 /* no one arm: range.last, usage.limit */", self.lines("report", "--type"))
+
+    @needs("g++")
+    def test_a_member_is_declared_as_within_its_class(self):
+        (self.folder / "scoped.cc").write_text("""namespace net { struct peer { typedef long count; count sent; }; }
+            extern "C" long get_sent(net::peer *peer) { return peer->sent; } int main() {}""")
+        self.program = self.compile(self.folder / "scoped.cc", compiler="g++")
+        self.find_accesses()
+        self.record(get_sent=1)
+        self.assertEqual(self.lines("report", "--type=peer")[-1], "100.00 1 . 0 8 count sent;")
 
     def test_members_can_be_unfolded_hidden_and_sorted(self):
         self.record(get_next=1, set_sent=3)
@@ -100,7 +109,7 @@ class TypeView(MembersTest):
         self.record(**USUAL)
         done = self.dtprof("report", "--type=ordre", status=1)
         self.assertEqual(done.stdout, "")
-        self.assertIn("nearest names are: struct order, struct conn", done.stderr)
+        self.assertIn("nearest names are: struct order\n", done.stderr)
 
     def test_only_text_leaves_out_small_types_by_default(self):
         self.record(get_next=2000, get_price=1)
@@ -163,6 +172,8 @@ class Tables(MembersTest):
         self.record(**USUAL)
         self.assertEqual(self.dtprof("report", "-s", "type,sym", "-H", "--percent-limit=20").stdout.splitlines()[2:], [
             " Percent  Data type / Symbol", "   80.00  struct conn", "   50.00      get_next", "   30.00      set_sent"])
+        self.assertEqual(self.lines("report", "-H")[-3:], ["15.00 struct order", "15.00 struct order +0x8 (price)",
+                                                           "5.00 (not-memory)"])
         top = self.json("report", "-s", "type,sym", "-H")["rows"][0]
         self.assertEqual([(row["type"], row["sym"]) for row in top["rows"]],
                          [("struct conn", "get_next"), ("struct conn", "set_sent")])
@@ -255,7 +266,7 @@ class Problems(MembersTest):
 
     def test_a_stripped_file_is_named_once(self):
         self.build("-Wl,--export-dynamic-symbol=get_next", output="exporting")
-        self.start()
+        self.start(identify="mmap")
         self.hit("get_next", 3)
         self.hit("get_price", 1)
         self.finish()

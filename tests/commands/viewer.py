@@ -124,7 +124,7 @@ class Viewer(ScreenTest):
     def test_a_hierarchy_folds(self):
         self.open("report", "-H")
         self.press("Down", "e")
-        self.see("1/3", without="+0x8 (fd)")
+        self.see("1/2", without="+0x8 (fd)")
         self.search("(fd)")
         self.see_selected("10.00 struct conn +0x8 (fd)")
 

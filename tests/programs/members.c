@@ -107,15 +107,17 @@ struct slot {
 	long flags;
 	union {
 		struct {
-			void *next, *prev;
-		} list;
-		void *ends[2];
+			long first, last;
+		} range;
+		struct {
+			long count, limit;
+		} usage;
 	};
 };
 
-KEPT void *copy_link(struct slot *slot)
+KEPT long get_limit(struct slot *slot)
 {
-	return slot->list.prev;
+	return slot->usage.limit;
 }
 
 int main(void)
