@@ -37,4 +37,5 @@ include src/cli/local.mk
 include man/local.mk
 include tests/local.mk
 include tests/fuzz/local.mk
+include tests/accuracy/local.mk
 include tests/bench/local.mk
