@@ -91,6 +91,15 @@ static void put_inline_body(struct printer *printer, const struct placement_rule
 	put_attributes(printer, rules->is_packed, placer_finish(&placer, 0).spelled_alignment);
 }
 
+static void put_zero_width(struct printer *printer, const struct member *next)
+{
+	static const char *const units[] = { "char", "short", "int", "long", "__int128" };
+	size_t rank = (size_t)__builtin_ctz(alignment_dividing(next->alignment, 0));
+	indent(printer);
+	text_append_format(printer->text, "unsigned %s : 0;\n",
+			   units[MIN(rank, ARRAY_SIZE(units) - 1)]);
+}
+
 static void put_comment(struct printer *printer, const char *comment)
 {
 	const char *line = strrchr(text_string(printer->text), '\n') + 1;
@@ -107,6 +116,8 @@ static void put_member(struct printer *printer, const struct placement_rules *ru
 	bool has_body = member->is_declared_inline && member->record &&
 			!placement_rules_init(&inner, &printer->shapes, member->record);
 	uint32_t outer_pack = begin_pack(printer, inner.pack);
+	if (rules->member_rules[number].starts_unit)
+		put_zero_width(printer, member);
 	bool is_anonymous = has_body && !member->name;
 	indent(printer);
 	/* On a member with no name, an attribute would change the type, and so perhaps its size. */

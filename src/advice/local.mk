@@ -8,6 +8,7 @@ libdtprof_a_SOURCES += \
 	src/advice/definition.c src/advice/definition.h \
 	src/advice/first_orders.c src/advice/first_orders.h \
 	src/advice/layout.c src/advice/layout.h \
+	src/advice/moves.c src/advice/moves.h \
 	src/advice/observe.c src/advice/observe.h \
 	src/advice/overlap.c src/advice/overlap.h \
 	src/advice/placement.c src/advice/placement.h \

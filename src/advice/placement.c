@@ -35,6 +35,8 @@ struct position placer_add(struct placer *placer, uint32_t number, uint32_t rais
 	const struct member *member = &rules->members[number];
 	const struct member_rule *rule = &rules->member_rules[number];
 	uint32_t spelled = rule->is_spelled || raised ? MAX(rule->alignment, raised) : 0;
+	if (rule->starts_unit)
+		placer->least_end = placer->end = round_up(placer->end, rule->alignment * 8UL);
 	uint64_t bit = first_fit(rules, member, placer->end, rule->alignment, spelled);
 	while (bit != first_fit(rules, member, placer->least_end, rule->least_alignment, spelled)) {
 		spelled = spelled ? spelled * 2 : rule->alignment;
@@ -85,7 +87,9 @@ static struct member_rule rule_of(const struct placement_rules *rules, struct sh
 	/* GCC repeats the alignment of a record on each member of that type. */
 	bool is_inherited = shape && shape->least_alignment == rule.alignment && !rules->is_packed;
 	rule.is_spelled = member->has_explicit_alignment && !is_inherited;
-	rule.is_lowered = rule.is_spelled && rule.alignment < natural && !rules->is_packed;
+	/* Where it seems to change nothing, it undoes a typedef's. */
+	rule.is_lowered = rule.is_spelled && !rules->is_packed &&
+			  (rule.alignment < natural || (rule.alignment == natural && !shape));
 	if (rules->is_packed && member->role != MEMBER_BASE &&
 	    (!rule.is_spelled || member->offset % rule.alignment))
 		return (struct member_rule){ .alignment = 1, .least_alignment = 1 };
@@ -133,6 +137,17 @@ static void find_start(struct placement_rules *rules, struct shapes *shapes)
 	rules->most_start = most;
 }
 
+/* Debug information omits `unsigned : 0`, which shows as a gap in a run of bit-fields. */
+static bool follows_zero_width(const struct placer *placer, uint32_t number)
+{
+	const struct placement_rules *rules = placer->rules;
+	const struct member *member = &rules->members[number];
+	if (!number || !member->bit_size || !member[-1].bit_size || rules->is_packed || rules->pack)
+		return false;
+	struct placer trial = *placer;
+	return placer_add(&trial, number, 0).bit < member->offset * 8 + member->bit_offset;
+}
+
 static bool reproduces(struct placement_rules *rules, struct shapes *shapes)
 {
 	for (uint32_t i = 0; i < rules->type->member_count; i++)
@@ -144,7 +159,9 @@ static bool reproduces(struct placement_rules *rules, struct shapes *shapes)
 	placer.least_end = placer.end;
 	for (uint32_t i = rules->first_data; i < rules->type->member_count; i++) {
 		const struct member *member = &rules->members[i];
-		if (member->role != MEMBER_DATA ||
+		rules->member_rules[i].starts_unit = follows_zero_width(&placer, i);
+		bool is_undeclarable = rules->member_rules[i].is_lowered && !member->name;
+		if (member->role != MEMBER_DATA || is_undeclarable ||
 		    placer_add(&placer, i, 0).bit != member->offset * 8 + member->bit_offset)
 			return false;
 	}
@@ -185,7 +202,7 @@ enum obstacle placement_rules_init(struct placement_rules *rules, struct shapes 
 	static const struct {
 		bool is_packed;
 		uint32_t pack;
-	} packings[] = { { false, 0 }, { true, 0 }, { false, 8 }, { false, 4 }, { false, 2 } };
+	} packings[] = { { false, 0 }, { true, 0 }, { false, 2 }, { false, 4 }, { false, 8 } };
 	for (size_t i = 0; i < ARRAY_SIZE(packings); i++) {
 		rules->is_packed = packings[i].is_packed;
 		rules->pack = packings[i].pack;

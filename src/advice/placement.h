@@ -30,6 +30,7 @@ struct member_rule {
 	uint32_t least_alignment; /* that it is sure to get with no attribute */
 	bool is_spelled;	  /* it needs an `aligned` attribute wherever it is */
 	bool is_lowered;	  /* and a `packed` one, as its type may ask for more */
+	bool starts_unit;	  /* a bit-field that must follow one of no width */
 };
 
 struct placement_rules {

@@ -27,125 +27,6 @@ static enum obstacle check_declarable(struct shapes *shapes, const struct placem
 	return OBSTACLE_NONE;
 }
 
-/*
- * Marks the blocks that a person would cut and paste: those outside the heaviest run that keeps
- * its order. Where either of two could be said to move, the hot or the small one does.
- */
-static bool *find_moved(const struct blocks *blocks, const uint32_t *order)
-{
-	enum { NO_BLOCK = UINT32_MAX };
-	AUTO_FREE double *best = ALLOCATE(double, blocks->count);
-	AUTO_FREE uint32_t *previous = ALLOCATE(uint32_t, blocks->count);
-	bool *is_moved = ALLOCATE(bool, blocks->count);
-	uint32_t last = NO_BLOCK;
-	for (uint32_t i = 0; i < blocks->count; i++) {
-		const struct block *block = &blocks->items[order[i]];
-		previous[i] = NO_BLOCK;
-		for (uint32_t j = 0; j < i; j++)
-			if (order[j] < order[i] && best[j] > best[i]) {
-				best[i] = best[j];
-				previous[i] = j;
-			}
-		best[i] += (block->is_hot ? 0.6 : 1) + (double)MIN(block->size, 64) / 1024;
-		last = last == NO_BLOCK || best[i] > best[last] ? i : last;
-		is_moved[i] = true;
-	}
-	for (; last != NO_BLOCK; last = previous[last])
-		is_moved[last] = false;
-	return is_moved;
-}
-
-static uint32_t rival_of(const struct usage *usage, uint32_t member)
-{
-	vector_for_each(rivalry, &usage->rivalries)
-		for (int side = 0; side < 2; side++)
-			if (rivalry->shares_line && rivalry->spans[side].member == member)
-				return rivalry->spans[!side].member;
-	return NO_PARTNER;
-}
-
-static uint64_t line_of_use(const struct arranger *arranger, const struct arrangement *arrangement,
-			    const struct use *use)
-{
-	return (arrangement->positions[use->span.member].bit / 8 + use->span.offset) /
-	       arranger->line_size;
-}
-
-/* Finds the member on its new line that one function uses most along with it. */
-static void find_partner(const struct arranger *arranger, const struct arrangement *arrangement,
-			 struct proposed_member *member)
-{
-	double heaviest = 0, closest = 0;
-	vector_for_each(own, &arranger->usage->uses) {
-		if (own->span.member != member->number)
-			continue;
-		if (member->partner == NO_PARTNER && own->weight > heaviest) {
-			heaviest = own->weight;
-			member->function = own->function;
-		}
-		vector_for_each(other, &arranger->usage->uses) {
-			double together = MIN(own->weight, other->weight);
-			if (other->function != own->function ||
-			    other->span.member == member->number || together <= closest ||
-			    line_of_use(arranger, arrangement, own) !=
-				    line_of_use(arranger, arrangement, other))
-				continue;
-			closest = together;
-			member->partner = other->span.member;
-			member->function = own->function;
-		}
-	}
-}
-
-static void explain(const struct arranger *arranger, const struct arrangement *arrangement,
-		    struct proposed_member *member)
-{
-	const struct measures *before = &arranger->present.measures,
-			      *after = &arrangement->measures;
-	member->partner = rival_of(arranger->usage, member->number);
-	if (member->partner != NO_PARTNER) {
-		member->reason = MOVE_PARTED;
-		return;
-	}
-	find_partner(arranger, arrangement, member);
-	bool only_shrinks = after->hot_lines >= before->hot_lines &&
-			    after->line_visits >= before->line_visits && after->size < before->size;
-	bool is_small =
-		arranger->rules->members[member->number].size < arranger->rules->type->alignment;
-	if (only_shrinks || (!member->is_hot && member->partner == NO_PARTNER && is_small))
-		member->reason = MOVE_FILLS_HOLE;
-	else
-		member->reason =
-			member->is_hot || member->partner != NO_PARTNER ? MOVE_HOT : MOVE_COLD;
-}
-
-static void take_arrangement(struct proposal *proposal, const struct arranger *arranger,
-			     const struct arrangement *arrangement)
-{
-	const struct blocks *blocks = arranger->blocks;
-	AUTO_FREE bool *is_moved = find_moved(blocks, arrangement->order);
-	struct proposed_member *member = proposal->members + arranger->rules->first_data;
-	for (uint32_t i = 0; i < blocks->count; i++) {
-		const struct block *block = &blocks->items[arrangement->order[i]];
-		for (uint32_t number = block->first; number < block->first + block->count;
-		     number++, member++) {
-			member->number = number;
-			member->position = arrangement->positions[number];
-			member->anchor = block->anchor;
-			member->is_hot = arranger->first_hot_span[number + 1] >
-					 arranger->first_hot_span[number];
-			bool is_raised =
-				member->position.spelled_alignment >= arranger->line_size &&
-				block->alignment < arranger->line_size;
-			if (is_moved[i] || is_raised)
-				explain(arranger, arrangement, member);
-		}
-	}
-	proposal->end = arrangement->end;
-	proposal->before = arranger->present.measures;
-	proposal->after = arrangement->measures;
-}
-
 static void search(struct proposal *proposal, struct shapes *shapes,
 		   const struct blocks_request *request)
 {
@@ -157,7 +38,11 @@ static void search(struct proposal *proposal, struct shapes *shapes,
 	arrangement_init(&best, &arranger);
 	proposal->is_change = reorder(&arranger, &best);
 	proposal->aligns_to_line = proposal->is_change && arranger.aligns_to_line;
-	take_arrangement(proposal, &arranger, proposal->is_change ? &best : &arranger.present);
+	const struct arrangement *chosen = proposal->is_change ? &best : &arranger.present;
+	moves_describe(&arranger, chosen, proposal->members);
+	proposal->end = chosen->end;
+	proposal->before = arranger.present.measures;
+	proposal->after = chosen->measures;
 }
 
 static void describe_present(struct proposal *proposal, const struct proposal_request *request)
@@ -202,13 +87,4 @@ void proposal_init(struct proposal *proposal, const struct proposal_request *req
 void proposal_deinit(struct proposal *proposal)
 {
 	free(TAKE(proposal->members));
-}
-
-const char *move_reason_name(enum move_reason reason)
-{
-	static const char *const names[] = { [MOVE_HOT] = "hot",
-					     [MOVE_PARTED] = "parted",
-					     [MOVE_FILLS_HOLE] = "fills-hole",
-					     [MOVE_COLD] = "cold" };
-	return names[reason];
 }

@@ -1,29 +1,7 @@
 /* A better order for one record's members, with the reason for each move. */
 #pragma once
 
-#include "advice/arrangement.h"
-
-enum move_reason {
-	MOVE_NONE,
-	MOVE_HOT,    /* it joins the members that it is used with */
-	MOVE_PARTED, /* it leaves a line that other threads use */
-	MOVE_FILLS_HOLE,
-	MOVE_COLD, /* it makes room */
-};
-
-enum { NO_PARTNER = UINT32_MAX, NO_FUNCTION = UINT32_MAX };
-
-struct proposed_member {
-	uint32_t number; /* in the type */
-	struct position position;
-	enum anchor anchor;
-	bool is_hot;
-	enum move_reason reason;
-	/* The rival that it is parted from, or the member that it is most used with; or NO_PARTNER.
-	 */
-	uint32_t partner;
-	uint32_t function; /* that uses it most, with the partner if there is one; or NO_FUNCTION */
-};
+#include "advice/moves.h"
 
 /* With an obstacle, or nothing to gain, it describes the present layout. */
 struct proposal {
@@ -54,6 +32,3 @@ static inline const struct member *proposal_member(const struct proposal *propos
 {
 	return &type_table_members(proposal->table, proposal->type)[number];
 }
-
-/* "hot", "parted", "fills-hole" or "cold". */
-const char *move_reason_name(enum move_reason reason);

@@ -34,9 +34,9 @@ uint32_t shapes_most_alignment(struct shapes *shapes, const struct member *membe
 /* A flexible array, its older spelling `[1]`, or a record that ends in one. */
 bool shapes_ends_open(struct shapes *shapes, const struct member *member);
 
-static inline uint64_t round_up(uint64_t value, uint64_t multiple)
+static inline uint64_t round_up(uint64_t value, uint64_t power_of_two)
 {
-	return (value + multiple - 1) / multiple * multiple;
+	return (value + power_of_two - 1) & -power_of_two;
 }
 
 /* The largest power of two, up to `alignment`, that divides `value`. */

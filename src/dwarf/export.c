@@ -65,24 +65,22 @@ static uint32_t natural_alignment(struct source_type *type, const struct type_ta
 				   : scalar_alignment(type);
 }
 
-static bool is_atomic(Dwarf_Die *field)
+/* A typedef can state an alignment, and `_Atomic` aligns a small struct to its size. */
+static uint32_t declared_alignment(struct source_field *field, uint64_t size, uint32_t natural)
 {
-	Dwarf_Die owner = *field, type;
+	Dwarf_Die owner = field->die, type;
 	for (unsigned depth = 0; depth < DIE_MAX_DEPTH && die_type(&owner, &type); depth++) {
 		int tag = dwarf_tag(&type);
+		if (tag == DW_TAG_typedef && stated_alignment(&type))
+			return stated_alignment(&type);
+		if (tag == DW_TAG_atomic_type && size == power_of_two_in(size))
+			return MAX(natural, (uint32_t)size);
 		if (tag != DW_TAG_typedef && tag != DW_TAG_const_type &&
 		    tag != DW_TAG_volatile_type && tag != DW_TAG_array_type)
-			return tag == DW_TAG_atomic_type;
+			break;
 		owner = type;
 	}
-	return false;
-}
-
-/* DWARF does not say that `_Atomic` aligns a small struct to its size. */
-static uint32_t implied_alignment(struct source_field *field, uint64_t size, uint32_t natural)
-{
-	bool is_raised = size > natural && size == power_of_two_in(size) && is_atomic(&field->die);
-	return is_raised ? (uint32_t)size : natural;
+	return natural;
 }
 
 static type_id export_at_depth(struct source_type *type, struct type_table *table, unsigned depth);
@@ -129,9 +127,9 @@ static struct member export_field(struct source_type *record, struct source_fiel
 	}
 	export_declarator(record, field, table, &member);
 	uint32_t natural = natural_alignment(type, table, &member);
-	member.alignment =
-		stated_alignment(&field->die) ?: implied_alignment(field, element->size, natural);
-	member.has_explicit_alignment = member.alignment != natural;
+	uint32_t declared = declared_alignment(field, element->size, natural);
+	member.alignment = stated_alignment(&field->die) ?: declared;
+	member.has_explicit_alignment = member.alignment != natural || declared != natural;
 	return member;
 }
 

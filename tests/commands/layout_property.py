@@ -86,17 +86,18 @@ class Struct:
         self.scalars.append(self.fresh_name())
         return f"{chance.choice(SCALARS)} {self.scalars[-1]}"
 
-    def bit_field(self, chance):
+    def bit_field(self, chance, may_start_unit):
         kind = chance.choice(list(BIT_FIELDS))
         self.bit_fields.append(self.fresh_name())
-        return f"{kind} {self.bit_fields[-1]} : {chance.randint(1, BIT_FIELDS[kind] - 1)}"
+        boundary = f"{kind} : 0; " * (may_start_unit and chance.random() < 0.15)
+        return f"{boundary}{kind} {self.bit_fields[-1]} : {chance.randint(1, BIT_FIELDS[kind] - 1)}"
 
     def member(self, chance, is_cxx):
         roll = chance.random()
         if roll < 0.45:
             return self.scalar(chance)
         if roll < 0.6:
-            return "; ".join(self.bit_field(chance) for _ in range(chance.randint(1, 4)))
+            return "; ".join(self.bit_field(chance, i and not self.packing) for i in range(chance.randint(1, 4)))
         choices = PLAIN + ALIGNED * self.has_extras
         if not self.packing:
             choices = choices + (ONLY_CXX if is_cxx else ONLY_C)
