@@ -75,15 +75,12 @@ static struct error *check_kept(const struct sampled_records *records,
 	return NULL;
 }
 
-/* The layouts of the standard libraries' types are fixed by their ABI. */
+/* A C++ class with no name is mostly a lambda's captures. */
 static bool is_worth_ranking(const struct sampled_record *record)
 {
-	static const char *const reserved[] = { "std::", "__gnu_", "struct __pthread",
-						"struct _IO_" };
-	for (size_t i = 0; i < ARRAY_SIZE(reserved); i++)
-		if (text_starts_with(record->name, reserved[i]))
-			return false;
-	return type_table_type(record->table, record->id)->kind == TYPE_STRUCT;
+	const struct type *type = type_table_type(record->table, record->id);
+	return type->kind == TYPE_STRUCT && !record_is_standard(record->table, record->id) &&
+	       (type->language == LANGUAGE_C || record_is_named(record->table, record->id));
 }
 
 static void consider(struct layout *layout, const struct sampled_record *record,

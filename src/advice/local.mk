@@ -34,6 +34,7 @@ libdtprof_a_SOURCES += \
 
 COMMAND_TESTS += tests/commands/layout.py tests/commands/layout_property.py \
 	tests/commands/sharing.py
-EXTRA_DIST += tests/programs/advised.c tests/programs/handover.c tests/programs/layout.c \
+EXTRA_DIST += tests/programs/advised.c tests/programs/atomics.cc \
+	tests/programs/handover.c tests/programs/layout.c \
 	tests/programs/sharing.c
 dist_man_MANS += man/dtprof-layout.1 man/dtprof-sharing.1

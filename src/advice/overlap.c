@@ -8,7 +8,7 @@ enum {
 	PAUSE_FACTOR = 3,
 	/* In a thread's own samples. Touches further apart say nothing about the time between. */
 	WIDEST_BRACKET = 128,
-	/* How many of its later samples a visitor counts as contended, after an overlap. */
+	/* How many of its later samples a visitor counts as contended, while its rival runs. */
 	CREDIT = 32,
 	MOST_RIVALS = 256,
 	MAX_RUNNERS = 1 << 16,
@@ -34,6 +34,7 @@ struct visitor {
 	uint64_t last_write;   /* or 0 */
 	uint32_t earlier, later;
 	struct claim {
+		uint64_t rival; /* a thread */
 		uint32_t tag;
 		uint8_t credit;
 		bool is_counted;
@@ -54,11 +55,17 @@ static uint64_t median_gap(const struct rhythm *rhythm)
 	return median;
 }
 
-/* Returns whether the beat comes in time. Until there is a rhythm, none does. */
+/* Whether a beat now would come in time. Until there is a rhythm, none does. */
+static bool rhythm_holds(const struct rhythm *rhythm, uint64_t time)
+{
+	return rhythm->beats >= 2 && time - rhythm->last <= PAUSE_FACTOR * median_gap(rhythm);
+}
+
+/* Returns whether the beat comes in time. */
 static bool rhythm_beat(struct rhythm *rhythm, uint64_t time)
 {
 	uint64_t gap = time - rhythm->last;
-	bool is_in_time = rhythm->beats >= 2 && gap <= PAUSE_FACTOR * median_gap(rhythm);
+	bool is_in_time = rhythm_holds(rhythm, time);
 	if (rhythm->beats)
 		rhythm->gaps[(rhythm->beats - 1) % RHYTHM_GAPS] = (uint32_t)MIN(gap, UINT32_MAX);
 	rhythm->beats++;
@@ -92,7 +99,13 @@ static struct runner *runner_of(struct overlap_detector *detector, uint64_t thre
 	return &detector->runners.items[number - 1];
 }
 
-void overlap_detector_tick(struct overlap_detector *detector, uint64_t thread, uint64_t time)
+static bool is_running(const struct overlap_detector *detector, uint64_t thread)
+{
+	uint64_t number = map_get(&detector->runner_numbers, thread);
+	return number && rhythm_holds(&detector->runners.items[number - 1].rhythm, detector->time);
+}
+
+bool overlap_detector_tick(struct overlap_detector *detector, uint64_t thread, uint64_t time)
 {
 	if ((time < detector->time && detector->time - time > MOST_DISORDER) ||
 	    detector->runners.count >= MAX_RUNNERS)
@@ -101,6 +114,10 @@ void overlap_detector_tick(struct overlap_detector *detector, uint64_t thread, u
 	struct runner *runner = runner_of(detector, thread);
 	if (!rhythm_beat(&runner->rhythm, detector->time))
 		runner->paused_at = runner->rhythm.beats - 1;
+	if (thread != detector->thread)
+		detector->other_thread = detector->thread;
+	detector->thread = thread;
+	return is_running(detector, detector->other_thread);
 }
 
 static struct visitor *visitor_at(const struct overlap_detector *detector, uint64_t link)
@@ -181,7 +198,7 @@ static void settle_claim(struct overlap_detector *detector, struct visitor *visi
 			 enum sharing_kind kind)
 {
 	struct claim *claim = &visitor->claims[kind];
-	if (!claim->credit || claim->is_counted)
+	if (!claim->credit || claim->is_counted || !is_running(detector, claim->rival))
 		return;
 	claim->credit--;
 	claim->is_counted = true;
@@ -189,8 +206,9 @@ static void settle_claim(struct overlap_detector *detector, struct visitor *visi
 }
 
 static void grant_claim(struct overlap_detector *detector, struct visitor *visitor,
-			enum sharing_kind kind, uint32_t tag)
+			enum sharing_kind kind, uint32_t tag, uint64_t rival)
 {
+	visitor->claims[kind].rival = rival;
 	visitor->claims[kind].tag = tag;
 	visitor->claims[kind].credit = CREDIT;
 	settle_claim(detector, visitor, kind);
@@ -211,8 +229,8 @@ static void meet(struct overlap_detector *detector, struct visitor *visitor, str
 	uint32_t tag =
 		detector->listener.overlap(detector->listener.context, kind, a, b, explained);
 	if (tag) {
-		grant_claim(detector, visitor, kind, tag);
-		grant_claim(detector, rival, kind, tag);
+		grant_claim(detector, visitor, kind, tag, b->thread);
+		grant_claim(detector, rival, kind, tag, a->thread);
 	}
 }
 

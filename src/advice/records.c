@@ -10,6 +10,16 @@ bool record_is_named(const struct type_table *table, type_id record)
 	return !text_ends_with(type_table_name(table, record), "(anonymous)");
 }
 
+bool record_is_standard(const struct type_table *table, type_id record)
+{
+	static const char *const starts[] = { "std::", "__gnu_", "struct __pthread",
+					      "struct _IO_" };
+	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
+		if (text_starts_with(type_table_name(table, record), starts[i]))
+			return true;
+	return false;
+}
+
 static void add_site(struct sampled_records *records, struct profile *profile, struct map *numbers,
 		     const struct profile_site *site, type_id id)
 {

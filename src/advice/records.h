@@ -24,8 +24,9 @@ MUST_USE struct error *sampled_records_init(struct sampled_records *records,
 					    struct profile *profile, const char *name);
 void sampled_records_deinit(struct sampled_records *records);
 
-/* Whether a user could find and edit the record's declaration by its name. */
 bool record_is_named(const struct type_table *table, type_id record);
+/* Whether it is the C or C++ library's, whose members users neither name nor move. */
+bool record_is_standard(const struct type_table *table, type_id record);
 
 struct byte_range {
 	uint64_t offset, size;

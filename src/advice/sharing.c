@@ -72,11 +72,9 @@ static struct party *party_of(struct builder *builder, uint32_t root, struct fin
 {
 	size_t number = number_of(builder, LIST_PARTIES, root, subject, 0, finding->parties.count);
 	if (number == finding->parties.count) {
-		const struct profile_site *site = builder->touches->subjects.items[subject].site;
-		const char *name = !site->type		  ? ""
-				   : site->access->member ? site_text(site, site->access->member)
-							  : site->type->variable;
-		vector_push(&finding->parties, (struct party){ .site = site, .name = name });
+		const struct subject *known = &builder->touches->subjects.items[subject];
+		vector_push(&finding->parties,
+			    (struct party){ .site = known->site, .name = known->name });
 	}
 	return &finding->parties.items[number];
 }
@@ -222,6 +220,7 @@ struct error *sharing_init(struct sharing *sharing, struct profile *profile)
 	sharing->samples = touches.samples;
 	sharing->addressed_samples = touches.addressed_samples;
 	sharing->hitm_samples = touches.hitm_samples;
+	sharing->concurrent_samples = touches.concurrent_samples;
 
 	struct builder builder = { .sharing = sharing, .profile = profile, .touches = &touches };
 	collect(&builder, &contests);

@@ -23,7 +23,7 @@ struct party_site {
 struct party {
 	struct traffic traffic;
 	const struct profile_site *site; /* gives its type and member */
-	const char *name; /* the member's path, else a scalar's variable; may be empty */
+	const char *name;		 /* the subject's */
 	VECTOR(struct party_thread) threads;
 	VECTOR(struct party_site) sites; /* their source lines are loaded */
 };
@@ -42,7 +42,7 @@ struct finding {
 struct sharing {
 	const struct profile *profile;
 	VECTOR(struct finding) findings; /* busiest first */
-	uint64_t samples, addressed_samples, hitm_samples;
+	uint64_t samples, addressed_samples, hitm_samples, concurrent_samples;
 };
 
 /* The profile must have been read with `wants_replay`. Release the result whatever happens. */

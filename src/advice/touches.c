@@ -1,6 +1,8 @@
 #include "advice/touches.h"
 
 #include "advice/basic_block.h"
+#include "advice/records.h"
+#include "profile/sites.h"
 
 /* In instructions: from the load of `x += y` to its store. */
 enum { UPDATE_REACH = 8 };
@@ -54,15 +56,46 @@ static bool is_written(const struct profile_site *site)
 	return false;
 }
 
+/* Users know `count`, not the `count.__atomic_base._M_i` inside their std::atomic. */
+static const struct member_node *outside_wrappers(const struct profile_site *site)
+{
+	const struct type_table *table = site->type->members.table;
+	const struct member_node *node = site->node;
+	while (node->parent && !node->member.is_array &&
+	       record_is_standard(table, node->parent->member.record) &&
+	       type_table_type(table, node->parent->member.record)->size == node->member.size)
+		node = node->parent;
+	return node;
+}
+
+static void append_subject_name(const struct profile_site *site, const struct member_node *node,
+				struct text *name)
+{
+	if (node->parent) {
+		member_node_path(&site->type->members, node, name);
+		text_append(name, node->member.is_array ? "[]" : "");
+	} else {
+		text_append(name, node == site->node ? site->type->variable
+						     : site_text(site, site->access->variable));
+	}
+}
+
 static uint32_t subject_of(struct touches *touches, const struct profile_site *site)
 {
-	const void *key = site->type	   ? (const void *)site->node
-			  : site->function ? (const void *)site->function
-					   : site->binary;
-	uint64_t number = map_get(&touches->subject_numbers, (uintptr_t)key);
+	AUTO_TEXT name = { 0 };
+	const void *place = site->function ? (const void *)site->function : site->binary;
+	if (site->type && site->access) {
+		place = outside_wrappers(site);
+		append_subject_name(site, place, &name);
+	}
+	uint64_t key = map_mix((uintptr_t)place, map_hash_string(text_string(&name)));
+	uint64_t number = map_get(&touches->subject_numbers, key);
 	if (number)
 		return (uint32_t)number - 1;
-	struct subject subject = { .site = site };
+	struct subject subject = {
+		.site = site,
+		.name = arena_copy_text(&touches->profile->arena, text_string(&name), name.length),
+	};
 	for (const struct member_node *node = site->node; node; node = node->parent) {
 		const struct member *member = &node->member;
 		if (!member->is_array)
@@ -72,7 +105,7 @@ static uint32_t subject_of(struct touches *touches, const struct profile_site *s
 								  : OPEN_SLACK;
 	}
 	vector_push(&touches->subjects, subject);
-	map_put(&touches->subject_numbers, (uintptr_t)key, touches->subjects.count);
+	map_put(&touches->subject_numbers, key, touches->subjects.count);
 	return (uint32_t)touches->subjects.count - 1;
 }
 
@@ -166,7 +199,8 @@ static void feed(const struct replay *replay, const struct sample *sample,
 static void visit(void *context, const struct sample *sample)
 {
 	const struct replay *replay = context;
-	overlap_detector_tick(replay->lines, thread_of(&sample->context), sample->time);
+	bool is_concurrent =
+		overlap_detector_tick(replay->lines, thread_of(&sample->context), sample->time);
 	if (replay->objects)
 		overlap_detector_tick(replay->objects, thread_of(&sample->context), sample->time);
 	replay->touches->is_usable |=
@@ -175,6 +209,7 @@ static void visit(void *context, const struct sample *sample)
 	if (!profile_place_sample(replay->touches->profile, sample, &placed))
 		return;
 	replay->touches->samples++;
+	replay->touches->concurrent_samples += is_concurrent;
 	enum reason reason = placed.site->reason;
 	if (!sample->time || reason == REASON_STACK || reason == REASON_TABLE ||
 	    reason == REASON_NOT_MEMORY)

@@ -7,6 +7,7 @@
 /* What a touch is of: a member, a scalar variable, or whatever one function touches untyped. */
 struct subject {
 	const struct profile_site *site; /* the first that touched it */
+	const char *name; /* the member's path, else a scalar's variable; may be empty */
 	const struct member_node *array; /* the outermost that it is part of, or null */
 	uint64_t slack;			 /* how far unknown indexes can move it from its offset */
 };
@@ -24,7 +25,8 @@ struct touches {
 	VECTOR(struct accessor) accessors;
 	struct map subject_numbers, accessor_numbers;
 	uint64_t samples, addressed_samples, hitm_samples;
-	bool is_usable; /* some sample has a time, and a data address or registers */
+	uint64_t concurrent_samples; /* taken while another thread ran */
+	bool is_usable;		     /* some sample has a time, and a data address or registers */
 };
 
 /* Whether the recording has data addresses, or registers to work them out from. */

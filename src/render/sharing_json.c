@@ -19,14 +19,19 @@ static json_t *with_traffic(json_t *object, const struct traffic *traffic)
 static json_t *json_of_site(const struct party_site *entry)
 {
 	const struct profile_site *site = entry->site;
+	struct own_source source = sharing_own_source(site);
 	AUTO_TEXT line = { 0 };
-	site_describe_line(site, &line);
-	return with_traffic(json_pack("{so so so so}", "dso",
-				      json_text(site->binary->identity->name), "address",
-				      json_address(site->address), "function",
-				      json_text(site_function_name(site)), "srcline",
-				      json_text(text_string(&line))),
-			    &entry->traffic);
+	sharing_describe_place(site, source.inner, &line);
+	json_t *object = json_pack("{so so so so}", "dso", json_text(site->binary->identity->name),
+				   "address", json_address(site->address), "function",
+				   json_text(site_function_name(site)), "srcline",
+				   json_text(text_string(&line)));
+	if (source.outer != source.inner) {
+		text_truncate(&line, 0);
+		sharing_describe_place(site, source.outer, &line);
+		json_object_set_new(object, "inlined_at", json_text(text_string(&line)));
+	}
+	return with_traffic(object, &entry->traffic);
 }
 
 static json_t *json_of_party(const struct party *party)
@@ -75,6 +80,7 @@ json_t *sharing_view_json(const struct sharing *sharing, double percent_limit)
 		if (sharing_percent(sharing, finding) >= percent_limit)
 			json_array_append_new(findings, json_of_finding(sharing, finding));
 	json_object_set_new(report, "addressed_samples", json_count(sharing->addressed_samples));
+	json_object_set_new(report, "concurrent_samples", json_count(sharing->concurrent_samples));
 	json_object_set_new(report, "hitm", json_count(sharing->hitm_samples));
 	json_object_set_new(report, "findings", findings);
 	return report;

@@ -68,6 +68,21 @@ static void add_rest(struct sheet *sheet, size_t count, size_t shown, const char
 			 format_plural(count - shown));
 }
 
+static void describe_site(const struct profile_site *site, struct text *text)
+{
+	struct own_source source = sharing_own_source(site);
+	text_append_format(text, "at %#" PRIx64 " in %s", site->address,
+			   sharing_function_name(site, source.inner));
+	if (!source.inner)
+		return;
+	text_append(text, "  ");
+	sharing_describe_place(site, source.inner, text);
+	if (source.outer == source.inner)
+		return;
+	text_append_format(text, ", inlined in %s  ", sharing_function_name(site, source.outer));
+	sharing_describe_place(site, source.outer, text);
+}
+
 static void add_party(struct sheet *sheet, const struct finding *finding, const struct party *party)
 {
 	AUTO_TEXT text = { 0 };
@@ -85,12 +100,7 @@ static void add_party(struct sheet *sheet, const struct finding *finding, const 
 	for (size_t i = 0; i < MIN(party->sites.count, SHOWN_SITES); i++) {
 		const struct party_site *site = &party->sites.items[i];
 		text_truncate(&text, 0);
-		text_append_format(&text, "in %s", site_function_name(site->site));
-		if (site->site->function)
-			text_append_format(&text, "+%#" PRIx64,
-					   site->site->address - site->site->function->start);
-		text_append(&text, site_source_place(site->site, NULL) ? "  " : "");
-		site_describe_line(site->site, &text);
+		describe_site(site->site, &text);
 		add_row(sheet, 1, &site->traffic, text_string(&text));
 	}
 	add_rest(sheet, party->sites.count, SHOWN_SITES, "instruction");
@@ -148,10 +158,13 @@ void sharing_view_print(const struct sharing *sharing, double percent_limit, FIL
 	if (!sharing->findings.count)
 		fputs("No contention found: no two threads were seen on one cache line at the "
 		      "same\n"
-		      "time with one of them writing. Threads that never ran at once cannot "
-		      "contend.\n",
+		      "time with one of them writing.\n",
 		      stream);
 	print_stray_hitm(sharing, stream);
+	fprintf(stream, "Threads ran at once, and so could contend, in %s%% of the samples.\n",
+		format_percent(100 * (double)sharing->concurrent_samples /
+			       (double)MAX(sharing->samples, 1))
+			.text);
 	fprintf(stream, "The data address is known for %s of %s samples.\n",
 		format_number(sharing->addressed_samples).text,
 		format_number(sharing->samples).text);

@@ -1,8 +1,10 @@
 #include "render/sharing_words.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "advice/records.h"
+#include "profile/sites.h"
 
 const char *sharing_type_name(const struct profile_type *type)
 {
@@ -56,15 +58,49 @@ void sharing_describe_remedy(const struct sharing *sharing, const struct finding
 		[SCOPE_OBJECTS] = "Threads use different objects that lie on one cache line. Start "
 				  "each on a line of its own",
 	};
-	text_append_format(text,
-			   "%s, with _Alignas(%" PRIu32 "); on the heap, use aligned_alloc().",
-			   remedies[finding->scope], line_size);
+	const struct type_table *table = finding->type ? finding->type->members.table : NULL;
+	bool is_cxx = table && type_table_type(table, finding->type->id)->language == LANGUAGE_CXX;
+	text_append_format(text, "%s, with %s(%" PRIu32 ")%s.", remedies[finding->scope],
+			   is_cxx ? "alignas" : "_Alignas", line_size,
+			   is_cxx ? "" : "; on the heap, use aligned_alloc()");
 	const struct member_node *node = node_to_lay_out(finding);
-	if (node && node->member.record) {
-		const struct type_table *table = finding->type->members.table;
-		if (record_is_named(table, node->member.record) &&
-		    type_table_type(table, node->member.record)->kind == TYPE_STRUCT)
-			text_append_format(text, " `dtprof layout` proposes a declaration for %s.",
-					   type_table_name(table, node->member.record));
-	}
+	type_id record = node ? node->member.record : TYPE_NONE;
+	if (table && record && type_table_type(table, record)->kind == TYPE_STRUCT &&
+	    record_is_named(table, record) && !record_is_standard(table, record))
+		text_append_format(text, " `dtprof layout` proposes a declaration for %s.",
+				   type_table_name(table, record));
+}
+
+static bool is_system_header(const char *path)
+{
+	return text_starts_with(path, "/usr/include/") || strstr(path, "/include/c++/") ||
+	       strstr(path, "/lib/gcc") || text_starts_with(path, "/rustc/");
+}
+
+struct own_source sharing_own_source(const struct profile_site *site)
+{
+	const struct function_lines *lines;
+	const struct source_place *innermost = site_source_place(site, &lines);
+	if (!innermost || !innermost->file)
+		return (struct own_source){ 0 };
+	struct own_source source = { 0 };
+	for (const struct source_place *place = innermost; place;
+	     place = place->caller == NO_CALLER ? NULL : &lines->places[place->caller])
+		if (place->file && !is_system_header(site_text(site, place->file)))
+			source = (struct own_source){ source.inner ?: place, place };
+	return source.inner ? source : (struct own_source){ innermost, innermost };
+}
+
+const char *sharing_function_name(const struct profile_site *site, const struct source_place *place)
+{
+	return place && place->function ? site_text(site, place->function)
+					: site_function_name(site);
+}
+
+void sharing_describe_place(const struct profile_site *site, const struct source_place *place,
+			    struct text *text)
+{
+	if (place)
+		text_append_format(text, "%s:%" PRIu32, basename(site_text(site, place->file)),
+				   place->line);
 }

@@ -9,3 +9,16 @@ const char *sharing_type_name(const struct profile_type *type);
 double sharing_percent(const struct sharing *sharing, const struct finding *finding);
 void sharing_describe_remedy(const struct sharing *sharing, const struct finding *finding,
 			     struct text *text);
+
+/* The ends of a site's inline chain, leaving out system headers where it has anything else. */
+struct own_source {
+	const struct source_place *inner, *outer; /* both null if the line is unknown */
+};
+
+struct own_source sharing_own_source(const struct profile_site *site);
+/* With a null place, the site's symbol. */
+const char *sharing_function_name(const struct profile_site *site,
+				  const struct source_place *place);
+/* Appends "file.c:12", or nothing for a null place. */
+void sharing_describe_place(const struct profile_site *site, const struct source_place *place,
+			    struct text *text);

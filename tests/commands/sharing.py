@@ -16,13 +16,13 @@ def summary(report):
 
 
 class WrittenTest(CommandTest):
-    tools, flags = "", ["-fcf-protection=none"]
+    tools, compiler, source, flags = "", "gcc", "advised.c", ["-fcf-protection=none"]
 
     def setUp(self):
         super().setUp()
         self.data = PerfData()
-        self.path = self.compile("advised.c", "-shared", "-fPIC", "-fvisibility=hidden", *self.flags,
-                                 compiler=self.tools + "gcc")
+        self.path = self.compile(self.source, "-shared", "-fPIC", "-fvisibility=hidden", *self.flags,
+                                 compiler=self.tools + self.compiler)
         self.program = self.data.map(self.path)
 
     def run_together(self, *threads, rounds=ROUNDS):
@@ -117,7 +117,14 @@ class Written(WrittenTest):
             self.run_together(("write_received", {"address": OBJECT}), rounds=10)
             self.run_together(("write_sent", {"address": OBJECT + 8, "tid": 2, "cpu": 2}), rounds=10)
             self.run_together(("write_misses", {"address": OBJECT, "tid": 3, "cpu": 3}), rounds=10)
-        self.assertEqual(summary(self.find()), [])
+        report = self.find()
+        self.assertEqual(summary(report), [])
+        self.assertLess(report["concurrent_samples"], report["addressed_samples"] / 3)
+
+    def test_samples_after_the_rival_has_stopped_are_not_contended(self):
+        self.run_together(("write_received", {"address": OBJECT}), ("write_sent", {"address": OBJECT + 8}))
+        self.run_together(("write_received", {"address": OBJECT}), rounds=2 * ROUNDS)
+        self.assertAlmostEqual(self.find()["findings"][0]["percent"], 50, delta=3)
 
     def test_addresses_from_the_registers_of_late_samples(self):
         late = self.late
@@ -147,6 +154,22 @@ class Written(WrittenTest):
         self.run_together(("write_received", {}), ("write_sent", {}))
         self.data.write(self.folder / "perf.data")
         self.assertIn("dtprof record", self.dtprof("sharing", status=1).stderr)
+
+
+@needs("g++")
+class Cxx(WrittenTest):
+    compiler, source = "g++", "atomics.cc"
+
+    def test_atomics_have_the_names_and_lines_that_the_user_wrote(self):
+        receive, send, advance = (self.accesses(function)[0][0] for function in ("receive", "send", "advance"))
+        self.run_together((receive, {"address": OBJECT}), (send, {"address": OBJECT + 8}),
+                          (advance, {"address": 2 * OBJECT}), (advance, {"address": 2 * OBJECT}))
+        self.assertEqual(summary(self.find()), [("false", "Counters", ["received", "sent"]),
+                                                ("true", "std::atomic<long int>", ["generation"])])
+        text = self.dtprof("sharing").stdout
+        self.assertIn("in receive  atomics.cc:17\n", text)
+        self.assertIn("in count  atomics.cc:12, inlined in send  atomics.cc:22\n", text)
+        self.assertIn("with alignas(64)", text)
 
 
 @needs("aarch64-linux-gnu-gcc", "aarch64-linux-gnu-objdump")
