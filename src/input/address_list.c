@@ -51,8 +51,9 @@ static bool parse_count(const char *text, uint64_t *count)
 static bool parse_map_entry(const char *line, struct listed_address *entry)
 {
 	const char *at = strchr(line, '[');
-	if (!at++)
+	if (!at)
 		return false;
+	at++;
 	unsigned base = parse_hex_prefix(&at) ? 16 : 10;
 	/* A kernel address is negative to those versions that take it for a signed number. */
 	bool is_negative = base == 10 && *at == '-';
