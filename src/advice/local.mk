@@ -24,11 +24,11 @@ check_PROGRAMS += tests/unit/overlap
 tests_unit_overlap_LDADD = $(UNIT_LDADD)
 
 libdtprof_a_SOURCES += \
-	src/render/layout_json.c \
+	src/render/layout_data.c \
 	src/render/layout_view.c src/render/layout_view.h \
 	src/render/layout_words.c src/render/layout_words.h \
 	src/render/paragraph.c src/render/paragraph.h \
-	src/render/sharing_json.c \
+	src/render/sharing_data.c \
 	src/render/sharing_view.c src/render/sharing_view.h \
 	src/render/sharing_words.c src/render/sharing_words.h
 

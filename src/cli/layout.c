@@ -15,17 +15,20 @@ struct layout_settings {
 
 static struct error *show(struct profile *profile, const struct layout_settings *settings)
 {
-	bool is_json = settings->output.format == FORMAT_JSON;
+	enum output_format format = settings->output.format;
+	bool is_data = format == FORMAT_JSON || format == FORMAT_CSV;
 	struct layout_options options = settings->layout;
 	options.percent_limit =
-		settings->limit.is_set || is_json ? settings->limit.value : DEFAULT_RANKING_LIMIT;
+		settings->limit.is_set || is_data ? settings->limit.value : DEFAULT_RANKING_LIMIT;
 	CLEANUP(layout_deinit) struct layout layout;
 	TRY(layout_init(&layout, profile, &options));
-	if (is_json || options.type)
+	if (is_data || options.type)
 		summary_warn(profile);
 	struct output output;
 	output_open(&output, &settings->output);
-	if (is_json)
+	if (format == FORMAT_CSV)
+		layout_view_print_csv(&layout, output.stream);
+	else if (format == FORMAT_JSON)
 		json_print(layout_view_json(&layout), output.stream);
 	else if (options.type)
 		layout_view_print_proposals(&layout, output.stream, output.has_color);
@@ -76,6 +79,7 @@ const struct command layout_command = {
 			{ &layout_option_group, 0 },
 			BIND_PROFILE_OPTIONS(struct layout_settings, profile),
 			{ &text_option_group, offsetof(struct layout_settings, output) },
+			{ &csv_option_group, offsetof(struct layout_settings, output) },
 			{ &json_option_group, offsetof(struct layout_settings, output) },
 			{ 0 },
 		},

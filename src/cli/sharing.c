@@ -13,11 +13,14 @@ static struct error *show(struct profile *profile, const struct sharing_settings
 {
 	CLEANUP(sharing_deinit) struct sharing sharing;
 	TRY(sharing_init(&sharing, profile));
-	struct output output;
-	if (settings->output.format == FORMAT_JSON)
+	enum output_format format = settings->output.format;
+	if (format == FORMAT_JSON || format == FORMAT_CSV)
 		summary_warn(profile);
+	struct output output;
 	output_open(&output, &settings->output);
-	if (settings->output.format == FORMAT_JSON)
+	if (format == FORMAT_CSV)
+		sharing_view_print_csv(&sharing, settings->limit.value, output.stream);
+	else if (format == FORMAT_JSON)
 		json_print(sharing_view_json(&sharing, settings->limit.value), output.stream);
 	else
 		sharing_view_print(&sharing, settings->limit.value, output.stream,
@@ -61,6 +64,7 @@ const struct command sharing_command = {
 		(const struct option_binding[]){
 			BIND_PROFILE_OPTIONS(struct sharing_settings, profile),
 			{ &text_option_group, offsetof(struct sharing_settings, output) },
+			{ &csv_option_group, offsetof(struct sharing_settings, output) },
 			{ &json_option_group, offsetof(struct sharing_settings, output) },
 			{ &sharing_option_group, 0 },
 			{ 0 },

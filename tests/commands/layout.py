@@ -1,4 +1,5 @@
 """dtprof layout: what moves, what stays, and that the advice pays."""
+import csv
 import re
 
 from perfdata import PerfData
@@ -40,6 +41,8 @@ class Layout(CommandTest):
         self.assertEqual([member["move"] for member in proposal["members"] if "move" in member], ["fills-hole"])
         self.assertIn("starts on a 64-byte cache line", self.text)
         self.assertIn("No speed-up has been measured", self.text)
+        rows = csv.DictReader(self.dtprof("layout", "--csv").stdout.splitlines())
+        self.assertEqual({row["member"]: int(row["offset"]) for row in rows}, offsets(proposal))
 
     def test_members_that_one_function_uses_share_a_line(self):
         self.sample("send_both", "receive_both")
@@ -143,6 +146,8 @@ class Pasted(CommandTest):
         proposal = self.json("layout", "-i", "before.data", "entry")["types"][0]
         self.assertEqual(len({offsets(proposal)[name] // 64 for name in ("key", "next", "flags", "hits")}), 1)
         self.assertLessEqual(proposal["size_after"], proposal["size_before"])
+        self.assertEqual({member["name"] for member in proposal["members"] if member.get("move") == "hot"},
+                         {"next", "flags", "hits"})
 
         definition = re.compile(r"^struct entry \{$.*?^\};$", re.MULTILINE | re.DOTALL)
         printed = definition.search(self.dtprof("layout", "-i", "before.data", "entry").stdout).group()

@@ -1,4 +1,5 @@
 """dtprof sharing, on written recordings and on a real one."""
+import csv
 import json
 import os
 import unittest
@@ -68,6 +69,8 @@ class Written(WrittenTest):
         self.run_together(("write_received", {"address": OBJECT}), ("read_received", {"address": OBJECT}))
         self.assertEqual(summary(self.find()), [("true", "struct stats", ["received"])])
         self.assertIn("no layout helps", self.dtprof("sharing").stdout)
+        rows = csv.DictReader(self.dtprof("sharing", "--csv").stdout.splitlines())
+        self.assertEqual([(row["kind"], row["member"], row["threads"]) for row in rows], [("true", "received", "2")])
 
     def test_three_members_are_one_finding(self):
         self.run_together(("read_limit", {"address": OBJECT + 16}), ("write_sent", {"address": OBJECT + 8}),

@@ -1,4 +1,6 @@
+/* Findings as JSON and CSV. */
 #include "profile/sites.h"
+#include "render/csv.h"
 #include "render/json.h"
 #include "render/sharing_view.h"
 #include "render/sharing_words.h"
@@ -84,4 +86,30 @@ json_t *sharing_view_json(const struct sharing *sharing, double percent_limit)
 	json_object_set_new(report, "hitm", json_count(sharing->hitm_samples));
 	json_object_set_new(report, "findings", findings);
 	return report;
+}
+
+static void put_party(struct csv *csv, const struct sharing *sharing, const struct finding *finding,
+		      const struct party *party)
+{
+	csv_number(csv, (uint64_t)(finding - sharing->findings.items) + 1);
+	csv_text(csv, kind_names[finding->kind]);
+	csv_text(csv, scope_names[finding->scope]);
+	csv_decimal(csv, sharing_percent(sharing, finding));
+	csv_text(csv, sharing_type_name(party->site->type));
+	csv_text(csv, party->name);
+	csv_number(csv, party->threads.count);
+	csv_number(csv, party->traffic.reads);
+	csv_number(csv, party->traffic.writes);
+	csv_number(csv, party->traffic.hitm);
+	csv_end_row(csv);
+}
+
+void sharing_view_print_csv(const struct sharing *sharing, double percent_limit, FILE *stream)
+{
+	fputs("finding,kind,between,percent,type,member,threads,reads,writes,hitm\n", stream);
+	vector_for_each(finding, &sharing->findings)
+		if (sharing_percent(sharing, finding) >= percent_limit)
+			vector_for_each(party, &finding->parties)
+				put_party(&(struct csv){ .stream = stream }, sharing, finding,
+					  party);
 }

@@ -1,7 +1,15 @@
+/* Proposals as JSON and CSV. */
 #include "advice/definition.h"
+#include "render/csv.h"
 #include "render/json.h"
 #include "render/layout_view.h"
 #include "render/layout_words.h"
+
+/* A bit-field can come to span more or fewer bytes. */
+static uint64_t size_at(const struct member *member, uint64_t bit)
+{
+	return member->bit_size ? (bit % 8 + member->bit_size + 7) / 8 : member->size;
+}
 
 static json_t *json_of_member(const struct layout_advice *advice,
 			      const struct proposed_member *proposed)
@@ -9,12 +17,11 @@ static json_t *json_of_member(const struct layout_advice *advice,
 	const struct proposal *proposal = &advice->proposal;
 	const struct member *member = proposal_member(proposal, proposed->number);
 	uint64_t bit = proposed->position.bit;
-	uint64_t size = member->bit_size ? (bit % 8 + member->bit_size + 7) / 8 : member->size;
 	json_t *object =
 		json_pack("{so so so so sb}", "name",
 			  json_text(type_table_text(proposal->table, member->name)), "offset",
-			  json_count(bit / 8), "size", json_count(size), "offset_before",
-			  json_count(member->offset), "hot", proposed->is_hot);
+			  json_count(bit / 8), "size", json_count(size_at(member, bit)),
+			  "offset_before", json_count(member->offset), "hot", proposed->is_hot);
 	if (member->bit_size) {
 		json_object_set_new(object, "bit_offset", json_count(bit % 8));
 		json_object_set_new(object, "bit_size", json_count(member->bit_size));
@@ -74,4 +81,32 @@ json_t *layout_view_json(const struct layout *layout)
 	json_object_set_new(report, "line_size", json_count(layout->line_size));
 	json_object_set_new(report, "types", types);
 	return report;
+}
+
+static void put_member(struct csv *csv, const struct layout_advice *advice,
+		       const struct proposed_member *proposed)
+{
+	const struct proposal *proposal = &advice->proposal;
+	const struct member *member = proposal_member(proposal, proposed->number);
+	csv_text(csv, advice->record->name);
+	csv_decimal(csv, advice->gain);
+	csv_number(csv, proposal->before.size);
+	csv_number(csv, proposal->after.size);
+	csv_text(csv, layout_member_name(advice, proposed->number));
+	csv_number(csv, member->offset);
+	csv_number(csv, proposed->position.bit / 8);
+	csv_number(csv, size_at(member, proposed->position.bit));
+	csv_number(csv, proposed->is_hot);
+	csv_text(csv, proposed->reason ? move_reason_name(proposed->reason) : "");
+	csv_end_row(csv);
+}
+
+void layout_view_print_csv(const struct layout *layout, FILE *stream)
+{
+	fputs("type,gain,size_before,size_after,member,offset_before,offset,size,hot,move\n",
+	      stream);
+	vector_for_each(advice, &layout->advice)
+		for (uint32_t i = 0; i < advice->proposal.member_count; i++)
+			put_member(&(struct csv){ .stream = stream }, advice,
+				   &advice->proposal.members[i]);
 }
