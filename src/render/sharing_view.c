@@ -155,7 +155,10 @@ void sharing_view_print(const struct sharing *sharing, double percent_limit, FIL
 	if (hidden)
 		fprintf(stream, "--percent-limit leaves out %zu finding%s.\n", hidden,
 			format_plural(hidden));
-	if (!sharing->findings.count)
+	if (!sharing->addressed_samples)
+		fputs("Contention cannot be seen: no sample's data address could be worked out.\n",
+		      stream);
+	else if (!sharing->findings.count)
 		fputs("No contention found: no two threads were seen on one cache line at the "
 		      "same\n"
 		      "time with one of them writing.\n",

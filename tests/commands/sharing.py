@@ -137,6 +137,12 @@ class Written(WrittenTest):
         self.assertEqual(summary(self.find()),
                          [("false", "long int", ["totals"]), ("false", "struct stats", ["received", "slots[]"])])
 
+    def test_registers_with_no_binary_are_not_taken_for_no_contention(self):
+        self.run_together(self.late("write_received", di=OBJECT), self.late("write_sent", di=OBJECT))
+        self.path.unlink()
+        self.assertEqual(self.find()["addressed_samples"], 0)
+        self.assertRegex(self.dtprof("sharing").stdout, r"(?s)no-binary.*Contention cannot be seen")
+
     def test_the_load_of_an_update_counts_as_a_write(self):
         self.run_together(("triple_sent", {"address": OBJECT + 8}), ("read_limit", {"address": OBJECT + 16}))
         self.assertEqual(summary(self.find()), [("false", "struct stats", ["sent", "limit"])])
