@@ -108,6 +108,9 @@ static struct error *find_debug_file(struct binary *binary)
 	binary->debug_file = search.found;
 	if (search.found)
 		return NULL;
+	if (strcmp(file->path, "[vdso]") == 0 || strcmp(basename(file->path), "vdso") == 0)
+		return error_create(
+			"the vdso has no debug information; install the kernel's debug package");
 	return error_create("%s %s%s; build it with -g, install its debug package, "
 			    "or use --debug-dir%s",
 			    file->path,
@@ -152,7 +155,9 @@ static struct error *find_shared_file(struct binary *binary)
 
 void debug_files_find(struct binary *binary)
 {
-	struct error *error = find_debug_file(binary) ?: find_shared_file(binary);
+	struct error *error = find_debug_file(binary);
+	if (!error && binary->debug_file)
+		error = find_shared_file(binary);
 	binary->has_dwarf = !error;
 	if (error)
 		binary->debug_problem = TAKE(error->message);

@@ -126,8 +126,8 @@ static void try_place(struct search *search, const struct place *place)
 		return;
 	struct elf_file *file;
 	struct error *error = open_code(place->path, &file);
-	if (error) {
-		if (is_expected)
+	if (!file) {
+		if (error && is_expected)
 			object(search, REASON_NO_BINARY, place->path, error->message);
 		error_destroy(error);
 		return;
