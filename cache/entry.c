@@ -158,7 +158,8 @@ bool entry_is_sound(struct cache_entry *entry)
 {
 	bool is_sound = archive_is_intact(&entry->archive);
 	vector_for_each(listing, &entry->catalogue.listings) {
-		struct cache_item item = { .facts = { listing->start, listing->size } };
+		struct cache_item item = { .facts = { .start = listing->start,
+						      .size = listing->size } };
 		for (enum cache_part part = CACHE_FACTS; is_sound && part <= CACHE_LINES; part++) {
 			if (!listing->records[part])
 				continue;

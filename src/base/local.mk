@@ -2,6 +2,7 @@ libdtprof_a_SOURCES += \
 	src/base/arena.c src/base/arena.h \
 	src/base/error.c src/base/error.h \
 	src/base/file_stamp.c src/base/file_stamp.h \
+	src/base/heap.c src/base/heap.h \
 	src/base/macros.h \
 	src/base/map.c src/base/map.h \
 	src/base/memory.c src/base/memory.h \

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/heap.h"
 #include "cli/command.h"
 #include "cli/help.h"
 #include "cli/output.h"
@@ -72,6 +73,7 @@ static void let_the_write_fail(int signal_number)
 
 int main(int argc, char **argv)
 {
+	heap_tune();
 	signal(SIGPIPE, SIG_DFL);
 	signal(SIGXFSZ, let_the_write_fail);
 	int status = dispatch(argc, argv);
