@@ -71,9 +71,3 @@ uint64_t map_hash_string(const char *string)
 {
 	return map_hash(string, strlen(string));
 }
-
-uint64_t map_mix(uint64_t hash, uint64_t value)
-{
-	const uint64_t pair[] = { hash, value };
-	return map_hash(pair, sizeof(pair));
-}

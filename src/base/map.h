@@ -31,4 +31,11 @@ void map_put_pointer(struct map *map, uint64_t key, void *pointer);
 uint64_t map_hash(const void *bytes, size_t size);
 uint64_t map_hash_string(const char *string);
 /* Folds one more value into a hash. */
-uint64_t map_mix(uint64_t hash, uint64_t value);
+static inline uint64_t map_mix(uint64_t hash, uint64_t value)
+{
+	/* Each step can be undone, so values that differ give hashes that differ. */
+	uint64_t mixed = (hash * 0x9e3779b97f4a7c15 ^ hash >> 29) + value + 1;
+	mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;
+	mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
+	return mixed ^ mixed >> 31;
+}

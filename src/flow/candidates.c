@@ -145,6 +145,21 @@ void candidates_gather(struct candidates *candidates, const struct procedure *pr
 		gather_beside(&gathering, ROOT_IMAGE, term.value, detour);
 }
 
+static bool has_changed(const struct procedure *procedure, value_id id, moment since,
+			unsigned detours)
+{
+	const struct value *value = procedure_value(procedure, id);
+	return procedure->claims.of_values.items[id].changed >= since ||
+	       (value->kind == VALUE_SUM && detours < MAX_DETOURS &&
+		(has_changed(procedure, value->left, since, detours + 1) ||
+		 has_changed(procedure, value->right, since, detours + 1)));
+}
+
+bool candidates_changed(const struct procedure *procedure, value_id id, moment since)
+{
+	return has_changed(procedure, id, since, 0);
+}
+
 int candidate_cost(const struct candidate *candidate)
 {
 	static const int costs[] = {

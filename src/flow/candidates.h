@@ -21,6 +21,8 @@ struct candidates {
 
 void candidates_gather(struct candidates *candidates, const struct procedure *procedure,
 		       struct term term, position at);
+/* Whether what would be gathered for a value has changed since then. */
+bool candidates_changed(const struct procedure *procedure, value_id id, moment since);
 /* What a candidate's evidence costs it, before the question whether an access fits. */
 int candidate_cost(const struct candidate *candidate);
 

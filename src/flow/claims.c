@@ -10,6 +10,7 @@ void claims_reset(struct claims *claims, size_t value_count)
 	vector_reserve(&claims->of_values, value_count);
 	memset(claims->of_values.items, 0, value_count * sizeof(*claims->of_values.items));
 	claims->statements.count = claims->spans.count = 0;
+	claims->now = 1;
 	map_deinit(&claims->numbers);
 	map_deinit(&claims->array_elements);
 }
@@ -54,30 +55,29 @@ static void add_span(struct claims *claims, struct statement *statement, positio
 	}
 }
 
-bool claims_state(struct claims *claims, struct term term, struct statement statement,
+void claims_state(struct claims *claims, struct term term, struct statement statement,
 		  position first, position last)
 {
 	if (term.value < ROOT_COUNT && term.value != ROOT_FRAME && term.value != ROOT_CURRENT_TASK)
-		return false;
+		return;
 	statement.claim.offset = wrapping_difference(statement.claim.offset, term.offset);
 	uint64_t key = key_of(term.value, &statement);
 	uint32_t number = (uint32_t)map_get(&claims->numbers, key);
-	bool is_new = !number;
-	if (is_new) {
+	if (!number) {
 		struct value_claims *own = &claims->of_values.items[term.value];
 		if (own->statement_count ==
 		    (term.value == ROOT_FRAME ? MAX_FRAME_STATEMENTS : MAX_STATEMENTS))
-			return false;
+			return;
 		statement.next = own->first_statement;
 		statement.first_span = statement.span_count = 0;
 		vector_push(&claims->statements, statement);
 		own->first_statement = number = (uint32_t)claims->statements.count;
 		own->statement_count++;
+		own->changed = ++claims->now;
 		map_put(&claims->numbers, key, number);
 	}
 	if (first != NOWHERE)
 		add_span(claims, claims_statement(claims, number), first, last);
-	return is_new;
 }
 
 enum standing claims_standing(const struct claims *claims, const struct graph *graph,

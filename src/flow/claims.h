@@ -69,9 +69,15 @@ struct statement {
 	bool is_spill; /* the slot has other uses outside the spans */
 };
 
+/* Counts the changes, so that nothing is worked out again from the same claims. */
+typedef uint32_t moment;
+
 struct value_claims {
 	struct claim definition;
 	uint32_t first_statement, statement_count;
+	uint32_t passed_back; /* the newest statement that its inputs have been told of */
+	moment changed, defined;
+	bool is_doubtful; /* its definition, as of a resolution */
 };
 
 /* Lists are linked by numbers that count from 1. */
@@ -79,6 +85,7 @@ struct claims {
 	VECTOR(struct value_claims) of_values;
 	VECTOR(struct statement) statements;
 	VECTOR(struct span) spans;
+	moment now;
 	struct map numbers;	   /* of statements */
 	struct map array_elements; /* the types that the function steps through */
 };
@@ -88,9 +95,9 @@ void claims_deinit(struct claims *claims);
 
 /*
  * Adds a statement about a term, with its offsets counted from that term. A span that starts at
- * NOWHERE is none. True if it is new.
+ * NOWHERE is none.
  */
-bool claims_state(struct claims *claims, struct term term, struct statement statement,
+void claims_state(struct claims *claims, struct term term, struct statement statement,
 		  position first, position last);
 
 enum standing claims_standing(const struct claims *claims, const struct graph *graph,

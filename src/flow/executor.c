@@ -156,8 +156,8 @@ static void note_bits(const struct step *step, struct term term, const struct op
 		return;
 	/* Where a result is stored back, the bits that a mask clears are the ones that count. */
 	uint64_t bits = (uint64_t)operation->immediate;
-	bool clears = operation->kind == OP_MASK &&
-		      __builtin_popcountll(bits) > 4 * MIN(operation->width, sizeof(bits));
+	bool clears = operation->kind == OP_MASK && (unsigned)__builtin_popcountll(bits) >
+							    4 * MIN(operation->width, sizeof(bits));
 	values_get(step->values, values_widest(step->values, term.value))->chosen_bits |=
 		clears ? ~bits : bits;
 }

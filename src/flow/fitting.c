@@ -58,18 +58,24 @@ static bool links_to_its_kind(struct source_type *record)
 	return false;
 }
 
+static bool is_within_reach(const struct trial *trial)
+{
+	return trial->claim->origin != ORIGIN_OBJECT &&
+	       (trial->type->size == 1 ||
+		(uint64_t)llabs(trial->claim->offset) <= MAX_REACH * trial->type->size);
+}
+
 /* Beyond a type lies its neighbour in an array, or else the rest of some larger struct. */
 static bool may_be_in_array(const struct trial *trial)
 {
 	const struct claim *claim = trial->claim;
 	int64_t distance = llabs(claim->offset / (int64_t)trial->type->size);
-	if (claim->origin == ORIGIN_OBJECT)
-		return false;
+
 	if (!source_type_is_record(trial->type))
 		return trial->type->size == 1 || trial->probe->data == DATA_VECTOR ||
 		       trial->place->fit == FIT_EXACT;
 	if (claims_has_array_of(&trial->procedure->claims, trial->type))
-		return distance <= (links_to_its_kind(trial->type) ? 1 : MAX_REACH);
+		return distance <= 1 || !links_to_its_kind(trial->type);
 	uint32_t count;
 	source_type_fields(trial->type, &count);
 	return trial->place->fit == FIT_EXACT && distance <= MAX_LEAD &&
@@ -85,7 +91,8 @@ static int fit_plain(const struct trial *trial)
 		return locate_in_element(trial) ? 0 : DOES_NOT_FIT;
 	if (locate(trial, claim->offset))
 		return 0;
-	if (!is_inside(claim) && locate_in_element(trial) && may_be_in_array(trial))
+	if (!is_inside(claim) && is_within_reach(trial) && locate_in_element(trial) &&
+	    may_be_in_array(trial))
 		return COST_OTHER_ELEMENT;
 	return DOES_NOT_FIT;
 }

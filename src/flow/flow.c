@@ -15,6 +15,7 @@
 #include "flow/flow.h"
 
 #include "base/memory.h"
+#include "flow/demand.h"
 #include "flow/explain.h"
 #include "flow/jump_tables.h"
 #include "flow/listing.h"
@@ -55,6 +56,7 @@ static bool run_passes(struct procedure *procedure, const struct symbol *functio
 		return false;
 	jump_tables_complete(&procedure->code, &procedure->graph, &procedure->numbering);
 	if (procedure->code.info.function) {
+		demand_mark(&procedure->numbering);
 		free(procedure->progressions);
 		procedure->progressions = progressions_find(&procedure->numbering.values);
 		footprints_find(&procedure->footprints, procedure);

@@ -217,11 +217,25 @@ static struct dispatch list_strays(const struct search *search)
 	return strays;
 }
 
+static bool has_computed_jump(const struct code *code)
+{
+	vector_for_each(transfer, &code->transfers)
+		if (transfer->kind == TRANSFER_COMPUTED)
+			return true;
+	return false;
+}
+
 void jump_tables_complete(const struct code *code, struct graph *graph, struct numbering *numbering)
 {
 	AUTO_FREE bool *is_resolved = ALLOCATE(bool, code_end(code));
 	struct search search = { code, graph, numbering, &numbering->values, is_resolved };
 	graph_forget_dispatches(graph);
+	if (!has_computed_jump(code)) {
+		graph_build(graph, code);
+		graph_adopt_orphans(graph, code, &(struct dispatch){ 0 });
+		numbering_run(numbering, code, graph);
+		return;
+	}
 	unsigned turn = 0;
 	do {
 		graph_build(graph, code);

@@ -5,6 +5,7 @@ libdtprof_a_SOURCES += \
 	src/flow/code.c src/flow/code.h \
 	src/flow/contents.c src/flow/contents.h \
 	src/flow/convention.c src/flow/convention.h \
+	src/flow/demand.c src/flow/demand.h \
 	src/flow/executor.c src/flow/executor.h \
 	src/flow/explain.c src/flow/explain.h \
 	src/flow/fitting.c src/flow/fitting.h \

@@ -20,13 +20,23 @@ void naming_append_path(struct text *text, const struct place *place)
 	}
 }
 
+/* With printf, routes took a hundredth of a kernel's analysis. */
+static void append_number(struct text *text, size_t number)
+{
+	if (number >= 10)
+		append_number(text, number / 10);
+	text_append_bytes(text, &"0123456789"[number % 10], 1);
+}
+
 void naming_append_route(struct text *text, const struct place *place)
 {
 	for (unsigned i = 0; i < place->depth; i++) {
 		uint32_t count;
 		const struct source_field *fields =
 			source_type_fields(place->levels[i].record, &count);
-		text_append_format(text, i ? ".%td" : "%td", place->levels[i].field - fields);
+		if (i)
+			text_append(text, ".");
+		append_number(text, (size_t)(place->levels[i].field - fields));
 	}
 }
 

@@ -153,7 +153,8 @@ static void enter_block(struct numbering *numbering, const struct block *block)
 			entry[column] = values_add(
 				&numbering->values,
 				(struct value){ .kind = VALUE_OPAQUE, .at = block->first });
-		else if (block->predecessor_count == 1)
+		else if (block->predecessor_count == 1 ||
+			 (numbering->is_survey && holder != arch->stack_pointer))
 			entry[column] = input_from(numbering, first, block, column);
 		else if (holder == arch->stack_pointer)
 			entry[column] = merge_stack_pointer(numbering, block, column);
@@ -193,7 +194,8 @@ static void run_pass(struct numbering *numbering)
 			*exit++ = executor->state.items[*holder];
 	}
 	vector_push(&numbering->first_changes, (uint32_t)executor->changes.count);
-	for (size_t rank = 1; graph->has_loops && rank < graph->order.count; rank++) {
+	for (size_t rank = 1;
+	     graph->has_loops && !numbering->is_survey && rank < graph->order.count; rank++) {
 		const struct block *block = &graph->blocks.items[graph->order.items[rank]];
 		if (block->predecessor_count > 1)
 			close_loop(numbering, block);
@@ -208,7 +210,7 @@ static void settle(struct numbering *numbering)
 	vector_reserve(&numbering->is_loop_invariant, cells);
 	memset(numbering->is_loop_invariant.items, 0, cells * sizeof(bool));
 	run_pass(numbering);
-	if (numbering->graph->has_loops && invariants_find(numbering))
+	if (numbering->graph->has_loops && !numbering->is_survey && invariants_find(numbering))
 		run_pass(numbering);
 }
 
@@ -222,12 +224,13 @@ void numbering_run(struct numbering *numbering, const struct code *code, const s
 	vector_reserve(&numbering->operands, code_end(code));
 	memset(numbering->operands.items, 0, code_end(code) * sizeof(struct operands));
 	choose_holders(numbering, code);
-	settle(numbering);
-
-	slots_choose(numbering);
+	if ((numbering->is_survey = slots_may_exist(code))) {
+		settle(numbering);
+		slots_choose(numbering);
+		numbering->is_survey = false;
+	}
 	for (size_t i = 0; i < executor->slots.count; i++)
 		vector_push(&numbering->holders, (holder_id)(REGISTER_COUNT + i));
-	if (executor->slots.count)
-		settle(numbering);
+	settle(numbering);
 	history_build(&numbering->history, numbering);
 }

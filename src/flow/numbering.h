@@ -3,8 +3,7 @@
  *
  * A pass visits each block once, after its forward predecessors. At a loop's head it cannot yet see
  * what comes around, so it merges every holder. The merges that turn out to change nothing are left
- * out of a second pass. All that is done first for the registers, which shows where the stack slots
- * are, and then for both.
+ * out of a second pass. Before all that, a survey shows where the stack slots are.
  */
 #pragma once
 
@@ -22,6 +21,8 @@ struct numbering {
 	VECTOR(struct term) entries; /* a row a block */
 	VECTOR(struct term) exits;
 	VECTOR(bool) is_loop_invariant;
+	bool is_survey; /* the pass only looks for slots, and takes the first path into each block
+			 */
 	VECTOR(uint32_t) first_changes; /* by rank, in the executor's changes */
 };
 

@@ -12,6 +12,7 @@ struct procedure {
 	struct progression *progressions; /* by value */
 	struct footprints footprints;
 	struct claims claims;
+	moment last_round;
 	bool may_guess; /* all the evidence is in */
 };
 

@@ -39,12 +39,13 @@ static void find_copied_variable(const struct procedure *procedure, const struct
 	}
 }
 
-static struct claim define_load(const struct procedure *procedure, value_id id)
+static struct claim define_load(struct procedure *procedure, value_id id)
 {
 	const struct value *load = procedure_value(procedure, id);
 	struct touch touch = { load->address, term_of(id, 0), load->at, load->width };
 	struct resolution resolution;
 	resolve_touch(procedure, &touch, &resolution);
+	procedure->claims.of_values.items[id].is_doubtful = resolution.is_doubtful;
 	const struct claim *source = &resolution.claim;
 	if (resolution.reason == REASON_NONE) {
 		struct claim claim = contents_of_place(&resolution.place, source->provenance);
@@ -70,28 +71,47 @@ static struct claim define_result(const struct procedure *procedure, const struc
 				 (unsigned)result->constant);
 }
 
-static bool define(struct procedure *procedure, value_id id)
+static bool is_out_of_date(const struct procedure *procedure, value_id id)
 {
 	const struct value *value = procedure_value(procedure, id);
-	struct claim *known = procedure_definition(procedure, id), claim;
-	if (value->kind == VALUE_LOAD && value->width >= SLOT_SIZE) {
-		claim = define_load(procedure, id);
-		claim.origin = ORIGIN_LOAD;
-		claim.at = value->at;
-	} else if (value->kind == VALUE_RESULT && known->kind == CLAIM_NONE) {
-		claim = define_result(procedure, value);
-		claim.origin = ORIGIN_RESULT;
-		claim.at = value->at;
-	} else if (value->kind == VALUE_MERGE && known->kind != CLAIM_CONFLICT) {
+	const struct value_claims *own = &procedure->claims.of_values.items[id];
+	if (value->kind == VALUE_LOAD)
+		return value->width >= SLOT_SIZE &&
+		       (own->changed >= own->defined ||
+			candidates_changed(procedure, value->address.value, own->defined));
+	if (value->kind == VALUE_RESULT)
+		return own->definition.kind == CLAIM_NONE &&
+		       candidates_changed(procedure,
+					  procedure_operands(procedure, value->at)->target.value,
+					  own->defined);
+	if (value->kind != VALUE_MERGE || own->definition.kind == CLAIM_CONFLICT)
+		return false;
+	const struct merge_input *inputs = values_inputs(&procedure->numbering.values, value);
+	for (uint32_t i = 0; i < value->input_count; i++)
+		if (candidates_changed(procedure, inputs[i].term.value, own->defined))
+			return true;
+	return false;
+}
+
+static void define(struct procedure *procedure, value_id id)
+{
+	const struct value *value = procedure_value(procedure, id);
+	struct value_claims *own = &procedure->claims.of_values.items[id];
+	struct claim claim;
+	if (value->kind == VALUE_MERGE) {
 		claim = meet_inputs(procedure, id);
 	} else {
-		return false;
+		bool is_load = value->kind == VALUE_LOAD;
+		claim = is_load ? define_load(procedure, id) : define_result(procedure, value);
+		claim.origin = is_load ? ORIGIN_LOAD : ORIGIN_RESULT;
+		claim.at = value->at;
 	}
-	bool has_changed = claim.kind != known->kind || claim.type != known->type ||
-			   claim.offset != known->offset ||
-			   claim.index.stride != known->index.stride;
-	*known = claim;
-	return has_changed;
+	const struct claim *known = &own->definition;
+	if (claim.kind != known->kind || claim.type != known->type ||
+	    claim.offset != known->offset || claim.index.stride != known->index.stride)
+		own->changed = ++procedure->claims.now;
+	own->definition = claim;
+	own->defined = procedure->claims.now + 1;
 }
 
 static void define_parameters(struct procedure *procedure)
@@ -156,16 +176,32 @@ static void note_arrays(struct procedure *procedure, value_id id)
 
 static void run_rounds(struct procedure *procedure)
 {
-	bool has_changed = true;
-	for (unsigned round = 0; has_changed && round < MAX_ROUNDS; round++) {
-		has_changed = false;
+	struct claims *claims = &procedure->claims;
+	for (unsigned round = 0; round < MAX_ROUNDS; round++) {
+		moment start = ++claims->now;
 		for (value_id id = ROOT_COUNT; id < procedure->numbering.values.all.count; id++) {
-			has_changed |= define(procedure, id);
-			note_arrays(procedure, id);
+			if (!procedure_value(procedure, id)->is_wanted)
+				continue;
+			if (is_out_of_date(procedure, id))
+				define(procedure, id);
+			if (claims->of_values.items[id].changed >= procedure->last_round)
+				note_arrays(procedure, id);
 		}
-		has_changed |= uses_state_typed(procedure);
-		has_changed |= uses_state_inputs(procedure);
+		moment since = procedure->last_round;
+		procedure->last_round = claims->now + 1;
+		uses_state_typed(procedure, since);
+		uses_state_inputs(procedure);
+		if (claims->now == start)
+			break;
 	}
+}
+
+static void reopen_doubts(struct procedure *procedure)
+{
+	struct claims *claims = &procedure->claims;
+	for (value_id id = ROOT_COUNT; id < procedure->numbering.values.all.count; id++)
+		if (claims->of_values.items[id].is_doubtful)
+			claims->of_values.items[id].defined = 0;
 }
 
 void propagate(struct procedure *procedure)
@@ -176,7 +212,9 @@ void propagate(struct procedure *procedure)
 	uses_state_direct(procedure);
 	uses_state_inputs(procedure);
 	procedure->may_guess = false;
+	procedure->last_round = 0;
 	run_rounds(procedure);
 	procedure->may_guess = true;
+	reopen_doubts(procedure);
 	run_rounds(procedure);
 }

@@ -297,8 +297,8 @@ void resolve_touch(const struct procedure *procedure, const struct touch *touch,
 	candidates_gather(&contest.candidates, procedure, touch->address, touch->at);
 	resolution->claim = (struct claim){ 0 };
 	size_t best = hold_trials(&contest, &resolution->place);
-	if (procedure->may_guess && is_doubtful(&contest, best, &resolution->place) &&
-	    add_guess(&contest))
+	resolution->is_doubtful = is_doubtful(&contest, best, &resolution->place);
+	if (procedure->may_guess && resolution->is_doubtful && add_guess(&contest))
 		best = hold_trials(&contest, &resolution->place);
 	if (best == MAX_CANDIDATES) {
 		give_reason(&contest, resolution);

@@ -7,6 +7,8 @@
 struct resolution {
 	enum reason reason;
 	enum unknown_cause cause;
+	bool is_doubtful; /* a guess, or news of an array, could change it */
+
 	struct claim claim; /* the one that won; without a type, the one that gave the reason */
 	struct place place;
 };

@@ -17,7 +17,8 @@ static void list_loaded_slots(const struct values *values, struct executor *exec
 {
 	vector_for_each(value, &values->all)
 		if (value->kind == VALUE_LOAD && value->width >= SLOT_SIZE &&
-		    value->address.value == ROOT_FRAME)
+		    value->address.value == ROOT_FRAME &&
+		    !executor->code->instructions.items[value->at].memory.is_implicit_stack)
 			vector_push(&executor->slots, value->address.offset);
 	vector_sort(&executor->slots, compare_offsets);
 }
@@ -40,6 +41,22 @@ static void list_shared_extents(const struct numbering *numbering, extent_vector
 					     wrapping_sum(address.offset, (int64_t)type->size) });
 	}
 	vector_sort(extents, compare_offsets);
+}
+
+bool slots_may_exist(const struct code *code)
+{
+	register_id stack_pointer = code->arch->stack_pointer;
+	vector_for_each(instruction, &code->instructions) {
+		const struct memory_operand *memory = &instruction->memory;
+		if (memory->base == stack_pointer && memory->access & ACCESS_READ &&
+		    memory->size >= SLOT_SIZE && !memory->is_implicit_stack)
+			return true;
+		const struct operation *first = instruction->operations;
+		if (instruction->operation_count && first->left == stack_pointer &&
+		    first->result != stack_pointer)
+			return true;
+	}
+	return false;
 }
 
 void slots_choose(struct numbering *numbering)

@@ -1,20 +1,31 @@
 #include "flow/uses.h"
 
+#include "flow/candidates.h"
 #include "flow/contents.h"
 #include "flow/convention.h"
 #include "flow/propagate.h"
 #include "flow/resolve.h"
 
-static bool state_use(struct procedure *procedure, struct term term, struct claim claim,
+/* The type of a value that is loaded tells a union's arms apart. */
+static bool can_matter(const struct procedure *procedure, value_id id)
+{
+	const struct value *value = procedure_value(procedure, id);
+	return value->is_wanted || value->kind == VALUE_LOAD || value->kind == VALUE_MERGE ||
+	       id == ROOT_FRAME;
+}
+
+static void state_use(struct procedure *procedure, struct term term, struct claim claim,
 		      enum origin origin, position at)
 {
 	if (claim.kind != CLAIM_POINTER &&
 	    (claim.kind != CLAIM_NUMBER || term.value == ROOT_FRAME ||
 	     claim.type->size < SLOT_SIZE))
-		return false;
+		return;
+	if (!can_matter(procedure, term.value))
+		return;
 	claim.origin = origin;
 	claim.at = at;
-	return claims_state(&procedure->claims, term, (struct statement){ .claim = claim }, at, at);
+	claims_state(&procedure->claims, term, (struct statement){ .claim = claim }, at, at);
 }
 
 static struct term term_in(const struct procedure *procedure, register_id id, position at)
@@ -22,16 +33,14 @@ static struct term term_in(const struct procedure *procedure, register_id id, po
 	return history_term_at(&procedure->numbering.history, id, at);
 }
 
-static bool state_arguments(struct procedure *procedure, struct source_type *callee, position at)
+static void state_arguments(struct procedure *procedure, struct source_type *callee, position at)
 {
 	struct passing passings[MAX_PASSINGS];
 	size_t count = callee ? convention_arguments(procedure->code.arch, callee, passings) : 0;
-	bool is_new = false;
 	for (size_t i = 0; i < count; i++)
 		if (passings[i].id != NO_REGISTER)
-			is_new |= state_use(procedure, term_in(procedure, passings[i].id, at),
-					    passings[i].claim, ORIGIN_ARGUMENT, at);
-	return is_new;
+			state_use(procedure, term_in(procedure, passings[i].id, at),
+				  passings[i].claim, ORIGIN_ARGUMENT, at);
 }
 
 void uses_state_direct(struct procedure *procedure)
@@ -49,42 +58,43 @@ void uses_state_direct(struct procedure *procedure)
 	}
 }
 
-static bool state_store(struct procedure *procedure, position at, unsigned half)
+static void state_store(struct procedure *procedure, position at, unsigned half)
 {
 	struct touch touch;
 	if (!resolve_find_touch(procedure, at, half, &touch) || touch.size < SLOT_SIZE ||
 	    (touch.data.value < ROOT_COUNT && touch.data.value != ROOT_FRAME))
-		return false;
+		return;
 	/* A load from a slot that is followed gives an older value, which its variable describes.
 	 */
 	const struct value *data = procedure_value(procedure, touch.data.value);
-	if (data->kind == VALUE_LOAD && data->at == at)
-		return false;
+	if ((data->kind == VALUE_LOAD && data->at == at) ||
+	    !can_matter(procedure, touch.data.value))
+		return;
 	struct resolution resolution;
 	resolve_touch(procedure, &touch, &resolution);
 	if (resolution.reason != REASON_NONE)
-		return false;
+		return;
 	bool is_variable = resolution.claim.origin == ORIGIN_OBJECT && !resolution.place.depth;
-	return state_use(procedure, touch.data,
-			 contents_of_place(&resolution.place, resolution.claim.provenance),
-			 is_variable ? ORIGIN_VARIABLE : ORIGIN_STORE, at);
+	state_use(procedure, touch.data,
+		  contents_of_place(&resolution.place, resolution.claim.provenance),
+		  is_variable ? ORIGIN_VARIABLE : ORIGIN_STORE, at);
 }
 
-bool uses_state_typed(struct procedure *procedure)
+void uses_state_typed(struct procedure *procedure, moment since)
 {
 	const struct code *code = &procedure->code;
-	bool is_new = false;
 	for (position at = 0; at < code_end(code); at++) {
 		const struct operands *operands = procedure_operands(procedure, at);
-		if (operands->target.value != UNDEFINED && !code->transfers.items[at].callee)
-			is_new |= state_arguments(procedure, propagate_callee(procedure, at), at);
-		if (operands->address.value == UNDEFINED ||
-		    code->instructions.items[at].memory.is_implicit_stack)
+		if (operands->target.value != UNDEFINED && !code->transfers.items[at].callee &&
+		    candidates_changed(procedure, operands->target.value, since))
+			state_arguments(procedure, propagate_callee(procedure, at), at);
+		if (operands->data[0].value == UNDEFINED ||
+		    code->instructions.items[at].memory.is_implicit_stack ||
+		    !candidates_changed(procedure, operands->address.value, since))
 			continue;
-		is_new |= state_store(procedure, at, 0);
-		is_new |= state_store(procedure, at, 1);
+		state_store(procedure, at, 0);
+		state_store(procedure, at, 1);
 	}
-	return is_new;
 }
 
 /* What is said of a merge only on some path after it says less of each input. */
@@ -101,11 +111,11 @@ static bool holds_from_start(const struct procedure *procedure, const struct sta
 	return false;
 }
 
-static bool state_merged(struct procedure *procedure, value_id id, struct statement statement)
+static void state_merged(struct procedure *procedure, value_id id, struct statement statement)
 {
 	const struct value *merge = procedure_value(procedure, id);
 	const struct merge_input *inputs = values_inputs(&procedure->numbering.values, merge);
-	bool is_sure = holds_from_start(procedure, &statement, merge->at), is_new = false;
+	bool is_sure = holds_from_start(procedure, &statement, merge->at);
 	for (const struct merge_input *input = inputs; input < inputs + merge->input_count;
 	     input++) {
 		/* Around a loop that steps a pointer, each turn would add one more offset. */
@@ -114,47 +124,46 @@ static bool state_merged(struct procedure *procedure, value_id id, struct statem
 		     procedure_value(procedure, input->term.value)->kind == VALUE_MERGE) ||
 		    (input->term.value == ROOT_FRAME && statement.claim.kind != CLAIM_POINTER))
 			continue;
-		is_new |= claims_state(&procedure->claims, input->term, statement,
-				       is_sure ? input->from : NOWHERE, input->from);
+		claims_state(&procedure->claims, input->term, statement,
+			     is_sure ? input->from : NOWHERE, input->from);
 	}
-	return is_new;
 }
 
 /* If `base + i * size` points to a type of that size, so does `base`. */
-static bool state_base(struct procedure *procedure, value_id base, value_id index,
+static void state_base(struct procedure *procedure, value_id base, value_id index,
 		       struct statement statement)
 {
 	const struct claim *claim = &statement.claim;
 	const struct progression *step = &procedure->progressions[index];
 	if (claim->kind != CLAIM_POINTER || claim->type->size <= 1 || !step->index.stride ||
 	    step->index.stride % claim->type->size || base < ROOT_COUNT)
-		return false;
+		return;
 	claims_note_array_of(&procedure->claims, claim->type);
-	return claims_state(&procedure->claims, term_of(base, 0), statement, NOWHERE, NOWHERE);
+	claims_state(&procedure->claims, term_of(base, 0), statement, NOWHERE, NOWHERE);
 }
 
-bool uses_state_inputs(struct procedure *procedure)
+void uses_state_inputs(struct procedure *procedure)
 {
 	struct claims *claims = &procedure->claims;
-	bool is_new = false;
 	for (value_id id = (value_id)procedure->numbering.values.all.count; id-- > ROOT_COUNT;) {
 		const struct value *value = procedure_value(procedure, id);
+		struct value_claims *own = &claims->of_values.items[id];
 		if (value->kind != VALUE_MERGE && value->kind != VALUE_SUM)
 			continue;
-		for (uint32_t number = claims->of_values.items[id].first_statement; number;) {
+		/* The newest statements come first. */
+		uint32_t done = own->passed_back;
+		own->passed_back = own->first_statement;
+		for (uint32_t number = own->first_statement; number != done;) {
 			struct statement statement = *claims_statement(claims, number);
 			number = statement.next;
 			if (statement.is_spill)
 				continue;
 			if (value->kind == VALUE_MERGE) {
-				is_new |= state_merged(procedure, id, statement);
+				state_merged(procedure, id, statement);
 			} else {
-				is_new |=
-					state_base(procedure, value->left, value->right, statement);
-				is_new |=
-					state_base(procedure, value->right, value->left, statement);
+				state_base(procedure, value->left, value->right, statement);
+				state_base(procedure, value->right, value->left, statement);
 			}
 		}
 	}
-	return is_new;
 }

@@ -5,7 +5,7 @@
 
 /* The arguments of direct calls, and results. */
 void uses_state_direct(struct procedure *procedure);
-/* Stores, and the arguments of indirect calls, as far as types are known. True if any is new. */
-bool uses_state_typed(struct procedure *procedure);
-/* From merges and sums to the values that went into them. True if any is new. */
-bool uses_state_inputs(struct procedure *procedure);
+/* Stores, and the arguments of indirect calls, as far as types are known.  */
+void uses_state_typed(struct procedure *procedure, moment since);
+/* From merges and sums to the values that went into them.  */
+void uses_state_inputs(struct procedure *procedure);

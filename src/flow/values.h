@@ -69,6 +69,7 @@ struct value {
 	uint8_t width;
 	uint8_t uses; /* of enum use */
 	bool is_signed;
+	bool is_wanted; /* see demand.h */
 };
 
 struct merge_input {
