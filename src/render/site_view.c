@@ -7,6 +7,9 @@
 #include "render/figures.h"
 #include "render/summary.h"
 
+/* A longer file name pushes aside the function of its own row only. */
+enum { MAX_SOURCE_WIDTH = 18 };
+
 struct heat_order {
 	size_t event_count, event;
 };
@@ -78,4 +81,6 @@ void site_view_build(struct sheet *sheet, const struct profile *profile, const c
 		append_function(&text, site);
 		sheet_set(sheet, function_column, text_string(&text));
 	}
+	struct sheet_column *source = &sheet->columns.items[line_column];
+	source->width = MIN(source->width, MAX_SOURCE_WIDTH);
 }

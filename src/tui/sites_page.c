@@ -46,10 +46,12 @@ static void describe(const struct page *page, const struct sheet_row *row, struc
 	if (!site->instruction)
 		return;
 	const struct type_table *table = analysis_types(site->binary->analysis);
-	if (site->access) {
+	if (site->access)
 		code_text_append_access(&line, table, site->access, site->reason, ACCESS_IN_FULL);
-		page_describe_line(text, &line);
-	}
+	else
+		text_append_format(&line, "(%s): %s", reason_name(site->reason),
+				   reason_meaning(site->reason));
+	page_describe_line(text, &line);
 	if (!place || !place->file)
 		return;
 	if (code_text_append_source(&line, &page->viewer->annotator.sources, table, place))
