@@ -199,11 +199,9 @@ const struct command annotate_command = {
 	.name = "annotate",
 	.summary = "show source and disassembly, with hits and members",
 	.usage = "[OPTION...] [SYMBOL]\n--data-type[=NAME] [OPTION...] [SYMBOL]",
-	.description =
-		"Shows a function's source and disassembly, the hits on each instruction and the\n"
-		"member that it touches; with no SYMBOL, the hot functions. A recording with "
-		"branch\n"
-		"stacks (perf record -b) adds IPC and cycles.",
+	.description = "Shows a function's source and disassembly, the hits on each instruction\n"
+		       "and the member that it touches; with no SYMBOL, the hot functions.\n"
+		       "A recording with branch stacks (perf record -b) adds IPC and cycles.",
 	.examples = "dtprof annotate\n"
 		    "dtprof annotate --stdio --hide-cold -m global parse_request\n"
 		    "dtprof annotate -k vmlinux --prefix ~/linux --prefix-strip 2 schedule\n"

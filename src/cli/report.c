@@ -209,6 +209,7 @@ int report_run(struct report_settings *settings, const struct command *command)
 	key_list_prepare(&keys, &settings->profile.options);
 	settings->profile.options.skips_analysis &=
 		!settings->shows_type_stat && !opens_viewer(settings);
+	settings->profile.options.recording.wants_branches = opens_viewer(settings);
 
 	AUTO_PROFILE *profile = NULL;
 	int status = profile_settings_load(&settings->profile, command, &profile);

@@ -15,6 +15,7 @@ void source_files_deinit(struct source_files *files)
 {
 	arena_deinit(&files->arena);
 	map_deinit(&files->by_path);
+	map_deinit(&files->by_inode);
 }
 
 static char *relocate(const struct source_options *options, const char *path)
@@ -48,7 +49,23 @@ static void split_lines(struct source_file *file, struct arena *arena, char *tex
 }
 
 /* Returns the problem, if any. */
-static const char *read_source(struct source_file *file, struct arena *arena)
+static const char *read_text(struct source_file *file, struct arena *arena, size_t size)
+{
+	FILE *stream = fopen(file->path, "re");
+	if (!stream)
+		return strerror(errno);
+	AUTO_FREE char *text = ALLOCATE(char, size + 1);
+	size = fread(text, 1, size, stream);
+	const char *problem = ferror(stream) ? strerror(errno) : NULL;
+	fclose(stream);
+	if (!problem && strlen(text) < size)
+		problem = "Not text in ASCII or UTF-8";
+	if (!problem)
+		split_lines(file, arena, arena_copy_text(arena, text, size));
+	return problem;
+}
+
+static const char *read_source(struct source_files *files, struct source_file *file)
 {
 	/* The path comes from a binary, and merely opening a FIFO or a device can block. */
 	struct stat status;
@@ -58,20 +75,20 @@ static const char *read_source(struct source_file *file, struct arena *arena)
 		return "Not a regular file";
 	if (status.st_size > SOURCE_MAX_BYTES)
 		return strerror(EFBIG);
-	FILE *stream = fopen(file->path, "re");
-	if (!stream)
-		return strerror(errno);
-	char *text = ARENA_NEW(arena, char, (size_t)status.st_size + 1);
-	size_t size = fread(text, 1, (size_t)status.st_size, stream);
-	const char *problem = ferror(stream) ? strerror(errno) : NULL;
-	fclose(stream);
-	if (problem)
-		return problem;
-	if (strlen(text) < size)
-		return "Not text in ASCII or UTF-8";
+
+	/* A file can have no end of paths, but takes memory once. */
+	const uint64_t inode[] = { status.st_dev, status.st_ino };
+	uint64_t key = map_hash(inode, sizeof(inode));
+	const struct source_file *same = map_get_pointer(&files->by_inode, key);
+	if (same) {
+		const char *path = file->path;
+		*file = *same;
+		file->path = path;
+		return same->problem;
+	}
+	map_put_pointer(&files->by_inode, key, file);
 	file->modified = status.st_mtim;
-	split_lines(file, arena, text);
-	return NULL;
+	return read_text(file, &files->arena, (size_t)status.st_size);
 }
 
 const struct source_file *source_files_get(struct source_files *files, const char *path)
@@ -83,7 +100,7 @@ const struct source_file *source_files_get(struct source_files *files, const cha
 	AUTO_FREE char *relocated = relocate(&files->options, path);
 	file = ARENA_NEW(&files->arena, struct source_file, 1);
 	file->path = arena_copy_text(&files->arena, relocated, strlen(relocated));
-	file->problem = read_source(file, &files->arena);
+	file->problem = read_source(files, file);
 	map_put_pointer(&files->by_path, key, file);
 	return file;
 }

@@ -31,7 +31,7 @@ struct source_file {
 struct source_files {
 	struct source_options options;
 	struct arena arena;
-	struct map by_path;
+	struct map by_path, by_inode;
 };
 
 void source_files_deinit(struct source_files *files);

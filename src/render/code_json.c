@@ -75,7 +75,17 @@ static json_t *json_instruction(const struct annotation *annotation, uint32_t nu
 	return object;
 }
 
-json_t *code_json_of(const struct annotation *annotation, const struct code_options *options)
+/* Prints and releases an object, and leaves it open at a last key whose value is a list. */
+static void print_list_start(json_t *object, const char *key, FILE *stream)
+{
+	fputc('{', stream);
+	json_dumpf(object, stream, JSON_EMBED);
+	json_decref(object);
+	fprintf(stream, ", \"%s\": [\n", key);
+}
+
+void code_json_print(const struct annotation *annotation, const struct code_options *options,
+		     FILE *stream)
 {
 	const struct function_facts *function = annotation->function;
 	json_t *object =
@@ -84,10 +94,15 @@ json_t *code_json_of(const struct annotation *annotation, const struct code_opti
 			  json_text(annotation->binary->identity->name), "address",
 			  json_address(function->start), "size", json_count(function->size));
 	json_set_counts(object, annotation->annotator->profile, annotation->counts);
-	json_t *instructions = json_array();
-	for (uint32_t i = 0; i < function->instruction_count; i++)
-		json_array_append_new(instructions,
-				      json_instruction(annotation, i, options->syntax));
-	json_object_set_new(object, "instructions", instructions);
-	return object;
+	print_list_start(object, "instructions", stream);
+	for (uint32_t i = 0; i < function->instruction_count; i++) {
+		fputs(i ? "," : "", stream);
+		json_print(json_instruction(annotation, i, options->syntax), stream);
+	}
+	fputs("]}\n", stream);
+}
+
+void code_json_print_start(const struct profile *profile, FILE *stream)
+{
+	print_list_start(json_report_of(profile), "functions", stream);
 }

@@ -1,6 +1,5 @@
 #include "render/code_report.h"
 
-#include "render/json.h"
 #include "render/summary.h"
 
 static struct error *annotate(const struct code_report *report, size_t number,
@@ -32,19 +31,14 @@ struct error *code_report_print_text(const struct code_report *report, FILE *str
 	return NULL;
 }
 
-/* One function at a time: a whole system's would take gigabytes as one value. */
 struct error *code_report_print_json(const struct code_report *report, FILE *stream)
 {
-	json_t *head = json_report_of(report->annotator->profile);
-	fputc('{', stream);
-	json_dumpf(head, stream, JSON_EMBED);
-	json_decref(head);
-	fputs(", \"functions\": [\n", stream);
+	code_json_print_start(report->annotator->profile, stream);
 	for (size_t i = 0; i < report->functions->count && !ferror(stream); i++) {
 		struct annotation annotation;
 		TRY(annotate(report, i, &annotation));
 		fputs(i ? "," : "", stream);
-		json_print(code_json_of(&annotation, &report->code), stream);
+		code_json_print(&annotation, &report->code, stream);
 		annotation_deinit(&annotation);
 	}
 	fputs("]}\n", stream);

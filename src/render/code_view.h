@@ -1,8 +1,6 @@
 /* A function's source and disassembly, with hits, cycles and members. */
 #pragma once
 
-#include <jansson.h>
-
 #include "profile/annotation.h"
 #include "render/view.h"
 
@@ -24,7 +22,10 @@ struct code_options {
 void code_view_build(struct sheet *sheet, const struct annotation *annotation,
 		     const struct view_options *view, const struct code_options *options);
 
-json_t *code_json_of(const struct annotation *annotation, const struct code_options *options);
+/* JSON goes out an instruction at a time: a whole system's would take gigabytes as one value. */
+void code_json_print_start(const struct profile *profile, FILE *stream);
+void code_json_print(const struct annotation *annotation, const struct code_options *options,
+		     FILE *stream);
 
 /* A line for each event that has samples at an instruction, so that a column's sum is the total. */
 void code_csv_print(const struct annotation *annotation, const struct code_options *options,

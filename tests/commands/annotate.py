@@ -215,6 +215,19 @@ class Programs(AnnotateTest):
         for name, count in (("take", 2), ("Pool::take", 2), ("net::Pool::take<int>", 1)):
             self.assertEqual(len(self.json("annotate", name)["functions"]), count, name)
 
+    def test_a_long_function_and_a_large_file_under_many_paths_cost_little(self):
+        (self.folder / "large.c").write_text("text\n" + " " * (4 << 20))
+        body = "".join(f'#line 1 "{"./" * count}large.c"\n__asm__ volatile(".rept 600\\nnop\\n.endr");\n' for count in range(100))
+        (self.folder / "long.c").write_text("int main(void) {\n" + body + "}\n")
+        self.program = self.compile(self.folder / "long.c")
+        self.start()
+        self.data.sample(self.image.at("main"))
+        self.finish()
+        for options in (["--json"], []):
+            text = self.dtprof("annotate", "-j1", *options, **self.limited(80)).stdout
+            self.assertEqual(text.count("nop"), 60000)
+        self.assertEqual(text.count("large.c:1  text"), 100)
+
     def test_names_and_source_stay_text(self):
         self.build_hostile()
         for options in ([], ["--json"], ["--csv"], ["--prefix", "\x1b[2J"], ["\x1b[2J", "--data-type"]):

@@ -134,8 +134,8 @@ class Code(ScreenTest):
         code = [self.image.at(address) for address, _ in self.listing("walk")]
         self.data.sample(code[0], branches=[(code[3], code[0], 6), (code[3], code[0], 10), (self.image.at("main"), code[0], 0)])
         self.finish()
-        self.open("annotate", "walk")
-        self.press("Home")
+        self.open("report")
+        self.press("a", "Home")
         self.see("Percent IPC Cycles Offset", "0.50 8 ")
         self.press("c")
         self.see("Percent IPC Cycles Min Max Offset", "0.50 8 6 10 ")
