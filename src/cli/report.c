@@ -159,7 +159,7 @@ static struct error *browse(const struct report *report, const struct report_set
 static struct error *show(struct report *report, struct report_settings *settings)
 {
 	progress_clear(&settings->profile.progress);
-	if (exports(settings))
+	if (report->types && exports(settings))
 		return write_exports(report, settings);
 	struct output output;
 	output_open(&output, &settings->output);
@@ -206,10 +206,10 @@ int report_run(struct report_settings *settings, const struct command *command)
 		check_settings(settings) ?: key_list_parse(settings->keys ?: default_keys, &keys);
 	if (error)
 		return command_refuse(command, error);
+	bool browses = opens_viewer(settings);
 	key_list_prepare(&keys, &settings->profile.options);
-	settings->profile.options.skips_analysis &=
-		!settings->shows_type_stat && !opens_viewer(settings);
-	settings->profile.options.recording.wants_branches = opens_viewer(settings);
+	settings->profile.options.skips_analysis &= !settings->shows_type_stat && !browses;
+	settings->profile.options.recording.wants_branches = browses;
 
 	AUTO_PROFILE *profile = NULL;
 	int status = profile_settings_load(&settings->profile, command, &profile);
@@ -228,7 +228,7 @@ int report_run(struct report_settings *settings, const struct command *command)
 			  .sorts_by_heat = settings->sorts_by_heat,
 			  .hides_cold = settings->hides_cold },
 	};
-	if (opens_viewer(settings))
+	if (browses)
 		return command_finish(browse(&report, settings, &keys));
 	if (settings->type || shapes_layouts(settings) || exports(settings))
 		return command_finish(show_types(&report, settings));
