@@ -20,7 +20,7 @@ enum {
 
 static bool is_tuned;
 
-static bool is_unlimited(__typeof__(RLIMIT_AS) resource)
+static bool is_unlimited(unsigned resource)
 {
 	struct rlimit limit;
 	return getrlimit(resource, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
