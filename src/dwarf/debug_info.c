@@ -67,6 +67,7 @@ static void forget_units(struct debug_reader *reader)
 	map_deinit(&reader->types);
 	map_deinit(&reader->extensions);
 	arena_deinit(&reader->arena);
+	die_store_deinit(&reader->dies);
 	reader->unit = NULL;
 }
 
@@ -144,24 +145,23 @@ uint64_t debug_reader_unit_key(struct debug_reader *reader, uint64_t address)
 		       ?: find_unit(reader, &reader->info->all, read_all_ranges, address);
 }
 
-/* Replaces a skeleton unit by the unit in its .dwo file. */
-static bool open_split_unit(Dwarf_Die *unit)
+/* For a skeleton, it gives the unit in the .dwo file. */
+static bool open_unit(struct die_store *store, Dwarf_Die *unit, struct die *root)
 {
 	uint8_t kind;
 	Dwarf_Die split;
-	if (dwarf_cu_info(unit->cu, NULL, &kind, NULL, &split, NULL, NULL, NULL))
-		return false;
-	if (kind == DW_UT_skeleton)
-		*unit = split;
-	return unit->cu;
+	return dwarf_cu_info(unit->cu, NULL, &kind, NULL, &split, NULL, NULL, NULL) == 0 &&
+	       die_from_handle(store, kind == DW_UT_skeleton ? &split : unit, root);
 }
 
 static struct unit_index *unit_at_offset(struct debug_reader *reader, Dwarf_Off offset)
 {
 	Dwarf_Die unit;
-	if (!offset || !dwarf_offdie(reader->dwarf, offset, &unit) || !open_split_unit(&unit))
+	struct die root;
+	if (!offset || !dwarf_offdie(reader->dwarf, offset, &unit) ||
+	    !open_unit(&reader->dies, &unit, &root))
 		return NULL;
-	return unit_index_of(reader, &unit);
+	return unit_index_of(reader, &root);
 }
 
 struct unit_index *debug_reader_unit_at(struct debug_reader *reader, uint64_t address)
@@ -192,9 +192,11 @@ static void index_all_names(struct debug_reader *reader, struct map *units_by_na
 	for (Dwarf_CU *cu = NULL;
 	     !dwarf_get_units(reader->dwarf, cu, &cu, NULL, &kind, &unit, NULL);) {
 		Dwarf_Off offset = dwarf_dieoffset(&unit);
-		if (kind == DW_UT_type || kind == DW_UT_partial || !open_split_unit(&unit))
+		CLEANUP(die_store_deinit) struct die_store store = { 0 };
+		struct die root;
+		if (kind == DW_UT_type || kind == DW_UT_partial || !open_unit(&store, &unit, &root))
 			continue;
-		struct unit_index *index = unit_index_create(&unit, UNIT_DEFINITIONS);
+		struct unit_index *index = unit_index_create(&root, UNIT_DEFINITIONS);
 		for (size_t i = 0; i < index->names.capacity; i++) {
 			const struct map_entry *name = &index->names.entries[i];
 			if (name->value && !map_get(units_by_name, name->key))
@@ -215,7 +217,7 @@ struct unit_index *debug_reader_unit_naming(struct debug_reader *reader, uint64_
 	return unit_at_offset(reader, map_get(&info->units_by_name, key));
 }
 
-bool debug_reader_function_die(struct debug_reader *reader, uint64_t address, Dwarf_Die *die)
+bool debug_reader_function_die(struct debug_reader *reader, uint64_t address, struct die *die)
 {
 	const struct unit_index *unit = debug_reader_enter(reader, address);
 	return unit && unit_index_function_at(unit, address, die);

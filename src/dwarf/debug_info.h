@@ -18,6 +18,3 @@ void debug_reader_destroy(struct debug_reader *reader);
  * one after another, and with one reader.
  */
 uint64_t debug_reader_unit_key(struct debug_reader *reader, uint64_t address);
-
-/* The DIE of the function whose code holds the address; for split DWARF, the one in the .dwo. */
-bool debug_reader_function_die(struct debug_reader *reader, uint64_t address, Dwarf_Die *die);

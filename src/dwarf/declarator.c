@@ -13,7 +13,7 @@ struct writer {
 	unsigned dies_left;
 };
 
-uint64_t declarator_array_length(Dwarf_Die *subrange)
+uint64_t declarator_array_length(struct die *subrange)
 {
 	uint64_t number;
 	if (die_number(subrange, DW_AT_count, &number))
@@ -21,28 +21,26 @@ uint64_t declarator_array_length(Dwarf_Die *subrange)
 	return die_number(subrange, DW_AT_upper_bound, &number) ? number + 1 : 0;
 }
 
-static void append_scoped(struct debug_reader *reader, Dwarf_Die *die, struct text *name,
+static void append_scoped(struct debug_reader *reader, struct die *die, struct text *name,
 			  unsigned depth)
 {
-	Dwarf_Die parent;
+	struct die parent;
 	if (depth < DIE_MAX_DEPTH && unit_index_parent(reader, die, &parent)) {
 		append_scoped(reader, &parent, name, depth + 1);
 		text_append(name, "::");
 	}
-	bool is_namespace = dwarf_tag(die) == DW_TAG_namespace;
-	text_append(name, dwarf_diename(die)
-				  ?: is_namespace ? "(anonymous namespace)"
-						  : "(anonymous)");
+	bool is_namespace = die_tag(die) == DW_TAG_namespace;
+	text_append(name, die_name(die) ?: is_namespace ? "(anonymous namespace)" : "(anonymous)");
 }
 
-void declarator_scoped_name(struct debug_reader *reader, Dwarf_Die *die, struct text *name)
+void declarator_scoped_name(struct debug_reader *reader, struct die *die, struct text *name)
 {
 	append_scoped(reader, die, name, 0);
 }
 
-static const char *keyword_of(Dwarf_Die *die)
+static const char *keyword_of(struct die *die)
 {
-	switch (dwarf_tag(die)) {
+	switch (die_tag(die)) {
 	case DW_TAG_structure_type:
 	case DW_TAG_class_type:
 		return "struct";
@@ -55,10 +53,10 @@ static const char *keyword_of(Dwarf_Die *die)
 	}
 }
 
-void declarator_type_name(struct debug_reader *reader, Dwarf_Die *die, enum language language,
+void declarator_type_name(struct debug_reader *reader, struct die *die, enum language language,
 			  struct text *name)
 {
-	if (language != LANGUAGE_C && dwarf_tag(die) != DW_TAG_base_type) {
+	if (language != LANGUAGE_C && die_tag(die) != DW_TAG_base_type) {
 		declarator_scoped_name(reader, die, name);
 		return;
 	}
@@ -67,7 +65,7 @@ void declarator_type_name(struct debug_reader *reader, Dwarf_Die *die, enum lang
 		text_append(name, keyword);
 		text_append(name, " ");
 	}
-	text_append(name, dwarf_diename(die) ?: "(anonymous)");
+	text_append(name, die_name(die) ?: "(anonymous)");
 }
 
 static void append_word(struct text *text, const char *word)
@@ -87,20 +85,19 @@ static void prepend(struct text *text, const char *string)
 	*text = joined;
 }
 
-static void write_type(struct writer *writer, Dwarf_Die *type, struct declarator *out);
+static void write_type(struct writer *writer, struct die *type, struct declarator *out);
 
-static void write_type_of(struct writer *writer, Dwarf_Die *owner, struct declarator *out)
+static void write_type_of(struct writer *writer, struct die *owner, struct declarator *out)
 {
-	Dwarf_Die type;
+	struct die type;
 	write_type(writer, die_type(owner, &type) ? &type : NULL, out);
 }
 
-static void write_anonymous_enum(struct writer *writer, Dwarf_Die *type, struct text *out)
+static void write_anonymous_enum(struct writer *writer, struct die *type, struct text *out)
 {
 	text_append(out, "enum");
 	uint64_t size = die_number_or(type, DW_AT_byte_size, sizeof(int));
-	if (writer->language == LANGUAGE_CXX && size != sizeof(int) &&
-	    dwarf_hasattr(type, DW_AT_type)) {
+	if (writer->language == LANGUAGE_CXX && size != sizeof(int) && die_has(type, DW_AT_type)) {
 		CLEANUP(declarator_deinit) struct declarator underlying = { 0 };
 		write_type_of(writer, type, &underlying);
 		text_append_format(out, " : %s", text_string(&underlying.prefix));
@@ -111,7 +108,7 @@ static void write_anonymous_enum(struct writer *writer, Dwarf_Die *type, struct 
 	int64_t expected = 0;
 	die_for_each_child(child, type) {
 		int64_t value = (int64_t)die_number_or(child, DW_AT_const_value, 0);
-		text_append_format(out, "%s%s", separator, dwarf_diename(child) ?: "");
+		text_append_format(out, "%s%s", separator, die_name(child) ?: "");
 		if (value != expected)
 			text_append_format(out, " = %" PRId64, value);
 		expected = (int64_t)((uint64_t)value + 1);
@@ -120,7 +117,7 @@ static void write_anonymous_enum(struct writer *writer, Dwarf_Die *type, struct 
 	text_append(out, *separator == ',' ? " }" : "");
 }
 
-static void write_pointer(struct writer *writer, Dwarf_Die *type, const char *mark,
+static void write_pointer(struct writer *writer, struct die *type, const char *mark,
 			  struct declarator *out)
 {
 	write_type_of(writer, type, out);
@@ -135,17 +132,17 @@ static void write_pointer(struct writer *writer, Dwarf_Die *type, const char *ma
 	append_word(&out->prefix, mark);
 }
 
-static void write_member_pointer(struct writer *writer, Dwarf_Die *type, struct declarator *out)
+static void write_member_pointer(struct writer *writer, struct die *type, struct declarator *out)
 {
 	AUTO_TEXT mark = { 0 };
-	Dwarf_Die class;
+	struct die class;
 	if (die_reference(type, DW_AT_containing_type, &class))
 		declarator_scoped_name(writer->reader, &class, &mark);
 	text_append(&mark, "::*");
 	write_pointer(writer, type, text_string(&mark), out);
 }
 
-static void write_qualifier(struct writer *writer, Dwarf_Die *type, const char *qualifier,
+static void write_qualifier(struct writer *writer, struct die *type, const char *qualifier,
 			    struct declarator *out)
 {
 	write_type_of(writer, type, out);
@@ -159,18 +156,18 @@ static void write_qualifier(struct writer *writer, Dwarf_Die *type, const char *
 	}
 }
 
-static void write_array(struct writer *writer, Dwarf_Die *type, struct declarator *out)
+static void write_array(struct writer *writer, struct die *type, struct declarator *out)
 {
 	write_type_of(writer, type, out);
 	Dwarf_Word size;
-	if (dwarf_hasattr(type, DW_AT_GNU_vector) && dwarf_aggregate_size(type, &size) == 0) {
+	if (die_has(type, DW_AT_GNU_vector) && dwarf_aggregate_size(DIE_HANDLE(type), &size) == 0) {
 		text_append_format(&out->prefix, " __attribute__((vector_size(%" PRIu64 ")))",
 				   size);
 		return;
 	}
 	AUTO_TEXT bounds = { 0 };
 	die_for_each_child(child, type) {
-		if (dwarf_hasattr(child, DW_AT_count) || dwarf_hasattr(child, DW_AT_upper_bound))
+		if (die_has(child, DW_AT_count) || die_has(child, DW_AT_upper_bound))
 			text_append_format(&bounds, "[%" PRIu64 "]",
 					   declarator_array_length(child));
 		else
@@ -179,17 +176,16 @@ static void write_array(struct writer *writer, Dwarf_Die *type, struct declarato
 	prepend(&out->suffix, text_string(&bounds));
 }
 
-static void write_function(struct writer *writer, Dwarf_Die *type, struct declarator *out)
+static void write_function(struct writer *writer, struct die *type, struct declarator *out)
 {
 	write_type_of(writer, type, out);
 	AUTO_TEXT list = { 0 };
-	bool is_prototyped =
-		writer->language != LANGUAGE_C || dwarf_hasattr(type, DW_AT_prototyped);
+	bool is_prototyped = writer->language != LANGUAGE_C || die_has(type, DW_AT_prototyped);
 	die_for_each_child(child, type) {
-		if (dwarf_hasattr(child, DW_AT_artificial) || !is_prototyped || !writer->dies_left)
+		if (die_has(child, DW_AT_artificial) || !is_prototyped || !writer->dies_left)
 			continue;
 		CLEANUP(declarator_deinit) struct declarator parameter = { 0 };
-		if (dwarf_tag(child) == DW_TAG_formal_parameter)
+		if (die_tag(child) == DW_TAG_formal_parameter)
 			write_type_of(writer, child, &parameter);
 		else
 			text_append(&parameter.prefix, "...");
@@ -204,7 +200,7 @@ static void write_function(struct writer *writer, Dwarf_Die *type, struct declar
 }
 
 /* The names that compilers give these are not valid source. */
-static const char *complex_name(Dwarf_Die *type)
+static const char *complex_name(struct die *type)
 {
 	uint64_t part = die_number_or(type, DW_AT_byte_size, 0) / 2;
 	return part == sizeof(float)	? "float _Complex"
@@ -212,11 +208,11 @@ static const char *complex_name(Dwarf_Die *type)
 					: "long double _Complex";
 }
 
-static void write_named(struct writer *writer, Dwarf_Die *type, struct declarator *out)
+static void write_named(struct writer *writer, struct die *type, struct declarator *out)
 {
 	if (die_number_or(type, DW_AT_encoding, 0) == DW_ATE_complex_float) {
 		text_append(&out->prefix, complex_name(type));
-	} else if (dwarf_diename(type) || !keyword_of(type)) {
+	} else if (die_name(type) || !keyword_of(type)) {
 		declarator_type_name(writer->reader, type, writer->language, &out->prefix);
 	} else if (die_is_record(type)) {
 		text_append(&out->prefix, keyword_of(type));
@@ -226,17 +222,17 @@ static void write_named(struct writer *writer, Dwarf_Die *type, struct declarato
 	}
 }
 
-static void write_type(struct writer *writer, Dwarf_Die *type, struct declarator *out)
+static void write_type(struct writer *writer, struct die *type, struct declarator *out)
 {
 	if (!type || !writer->dies_left) {
 		text_append(&out->prefix, type ? "..." : "void");
 		return;
 	}
 	writer->dies_left--;
-	switch (dwarf_tag(type)) {
+	switch (die_tag(type)) {
 	case DW_TAG_pointer_type:
-		if (writer->language == LANGUAGE_RUST && dwarf_diename(type))
-			return text_append(&out->prefix, dwarf_diename(type));
+		if (writer->language == LANGUAGE_RUST && die_name(type))
+			return text_append(&out->prefix, die_name(type));
 		return write_pointer(writer, type, "*", out);
 	case DW_TAG_reference_type:
 		return write_pointer(writer, type, "&", out);
@@ -261,7 +257,7 @@ static void write_type(struct writer *writer, Dwarf_Die *type, struct declarator
 	}
 }
 
-void declarator_init(struct declarator *declarator, struct debug_reader *reader, Dwarf_Die *type,
+void declarator_init(struct declarator *declarator, struct debug_reader *reader, struct die *type,
 		     enum language language)
 {
 	*declarator = (struct declarator){ 0 };

@@ -12,13 +12,13 @@ struct declarator {
 
 void declarator_deinit(struct declarator *declarator);
 /* Of a type's DIE; null stands for void. */
-void declarator_init(struct declarator *declarator, struct debug_reader *reader, Dwarf_Die *type,
+void declarator_init(struct declarator *declarator, struct debug_reader *reader, struct die *type,
 		     enum language language);
 
 /* Appends "outer::inner::name". */
-void declarator_scoped_name(struct debug_reader *reader, Dwarf_Die *die, struct text *name);
+void declarator_scoped_name(struct debug_reader *reader, struct die *die, struct text *name);
 /* Appends the name that users know a record, an enum or a typedef by. */
-void declarator_type_name(struct debug_reader *reader, Dwarf_Die *die, enum language language,
+void declarator_type_name(struct debug_reader *reader, struct die *die, enum language language,
 			  struct text *name);
 /* The elements in one dimension of an array; 0 if it is open or variable. */
-uint64_t declarator_array_length(Dwarf_Die *subrange);
+uint64_t declarator_array_length(struct die *subrange);

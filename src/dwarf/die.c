@@ -1,62 +1,207 @@
 #include "dwarf/die.h"
 
-bool die_number(Dwarf_Die *die, unsigned attribute, uint64_t *number)
+#include <string.h>
+
+/* The longest real chain is a concrete DIE, its abstract origin, and that one's declaration. */
+enum { MAX_ORIGINS = 16 };
+
+/* False at the end of a list of children, and for damage. */
+static inline bool read_die(struct die_unit *unit, const uint8_t *at, struct die *die)
 {
+	uint64_t code;
+	if (!at || !die_unit_read_number(unit, at, &code) || !code)
+		return false;
+	const struct die_shape *shape =
+		map_get_pointer(&unit->shapes, code) ?: die_unit_add_shape(unit, at, code);
+	if (shape)
+		*die = (struct die){ at, shape, unit };
+	return shape;
+}
+
+bool die_from_handle(struct die_store *store, const Dwarf_Die *handle, struct die *die)
+{
+	struct die_unit *unit = handle->cu ? die_store_unit(store, handle->cu) : NULL;
+	return unit && (const uint8_t *)handle->addr >= unit->start &&
+	       read_die(unit, handle->addr, die);
+}
+
+/* Where an attribute's value starts; for the one after the last, where the DIE ends. Or null. */
+static inline const uint8_t *value_of(const struct die *die,
+				      const struct shape_attribute *attribute)
+{
+	const struct shape_attribute *next =
+		MIN(attribute, &die->shape->attributes[die->shape->fixed_count]);
+	const uint8_t *at = die->at;
+	while (*at++ >= 0x80)
+		;
+	const uint8_t *end = die->unit->end;
+	if (next->offset > end - at)
+		return NULL;
+	for (at += next->offset; at && next < attribute; next++) {
+		if (next->size == SIZE_VARIES)
+			at = die_unit_skip_value(die->unit, at, next->form);
+		else
+			at = next->size <= end - at ? at + next->size : NULL;
+	}
+	return at;
+}
+
+static inline const uint8_t *end_of(const struct die *die)
+{
+	return value_of(die, &die->shape->attributes[die->shape->count]);
+}
+
+static Dwarf_Attribute *describe(const struct die *die, const struct shape_attribute *attribute,
+				 Dwarf_Attribute *found)
+{
+	if (attribute->form == DW_FORM_indirect || attribute->form == DW_FORM_implicit_const)
+		return dwarf_attr(DIE_HANDLE(die), attribute->code, found);
+	const uint8_t *value = value_of(die, attribute);
+	if (!value || !value_of(die, attribute + 1))
+		return NULL;
+	*found = (Dwarf_Attribute){ attribute->code, attribute->form, (uint8_t *)value,
+				    die->unit->root.cu };
+	return found;
+}
+
+Dwarf_Attribute *die_attribute(const struct die *die, unsigned code, Dwarf_Attribute *found)
+{
+	const struct shape_attribute *attribute = die_find(die, code);
+	return attribute ? describe(die, attribute, found) : NULL;
+}
+
+bool die_number(const struct die *die, unsigned code, uint64_t *number)
+{
+	const struct shape_attribute *attribute = die_find(die, code);
+	if (!attribute)
+		return false;
+	if (attribute->form == DW_FORM_implicit_const) {
+		*number = (uint64_t)attribute->constant;
+		return true;
+	}
 	Dwarf_Attribute found;
-	return dwarf_hasattr(die, attribute) &&
-	       dwarf_formudata(dwarf_attr(die, attribute, &found), number) == 0;
+	return dwarf_formudata(describe(die, attribute, &found), number) == 0;
 }
 
-uint64_t die_number_or(Dwarf_Die *die, unsigned attribute, uint64_t otherwise)
+/* Nearly every reference is four bytes, counted from the start of the unit. Null for any other. */
+static inline const uint8_t *near_target(const struct die *die,
+					 const struct shape_attribute *attribute)
 {
-	uint64_t number;
-	return die_number(die, attribute, &number) ? number : otherwise;
+	const struct die_unit *unit = die->unit;
+	const uint8_t *value = attribute->form == DW_FORM_ref4 ? value_of(die, attribute) : NULL;
+	uint32_t offset;
+	if (!value || unit->end - value < (ptrdiff_t)sizeof(offset))
+		return NULL;
+	memcpy(&offset, value, sizeof(offset));
+	return offset < unit->end - unit->start ? unit->start + offset : NULL;
 }
 
-bool die_reference(Dwarf_Die *die, unsigned attribute, Dwarf_Die *target)
+bool die_reference(const struct die *die, unsigned code, struct die *target)
 {
+	const struct shape_attribute *attribute = die_find(die, code);
+	if (!attribute)
+		return false;
+	const uint8_t *at = near_target(die, attribute);
+	if (at)
+		return read_die(die->unit, at, target);
 	Dwarf_Attribute found;
-	return dwarf_formref_die(dwarf_attr(die, attribute, &found), target);
+	Dwarf_Die handle;
+	return dwarf_formref_die(describe(die, attribute, &found), &handle) &&
+	       die_from_handle(die->unit->store, &handle, target);
 }
 
-void die_follow_signature(Dwarf_Die *die)
+struct die *die_first_child(const struct die *parent, struct die *child)
 {
-	Dwarf_Die full;
-	if (dwarf_hasattr(die, DW_AT_signature) && die_reference(die, DW_AT_signature, &full))
-		*die = full;
+	return parent->shape && parent->shape->has_children &&
+			       read_die(parent->unit, end_of(parent), child)
+		       ? child
+		       : NULL;
 }
 
-bool die_type(Dwarf_Die *die, Dwarf_Die *type)
+struct die *die_advance(struct die *die)
 {
-	Dwarf_Attribute found;
-	if (!dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &found), type))
+	struct die_unit *unit = die->unit;
+	size_t depth = 0;
+	for (;;) {
+		const struct shape_attribute *sibling =
+			die->shape->has_children ? die_find(die, DW_AT_sibling) : NULL;
+		const uint8_t *next = sibling ? near_target(die, sibling) : NULL;
+		if (!next || next <= die->at) {
+			next = end_of(die);
+			depth += die->shape->has_children;
+		}
+		for (; depth && next && next < unit->end && !*next; next++)
+			depth--;
+		if (!read_die(unit, next, die))
+			return NULL;
+		if (!depth)
+			return die;
+	}
+}
+
+/* The DIE that has the attribute, of this one and those that it stands for. */
+static inline bool find_holder(const struct die *die, unsigned code, struct die *holder)
+{
+	*holder = *die;
+	for (unsigned depth = 0; !die_has(holder, code); depth++) {
+		unsigned link = die_has(holder, DW_AT_abstract_origin) ? DW_AT_abstract_origin
+								       : DW_AT_specification;
+		if (depth == MAX_ORIGINS || !die_reference(holder, link, holder))
+			return false;
+	}
+	return true;
+}
+
+bool die_inherits(const struct die *die, unsigned code)
+{
+	struct die holder;
+	return find_holder(die, code, &holder);
+}
+
+void die_follow_signature(struct die *die)
+{
+	if (die_has(die, DW_AT_signature))
+		die_reference(die, DW_AT_signature, die);
+}
+
+bool die_type(const struct die *die, struct die *type)
+{
+	struct die holder;
+	if (!find_holder(die, DW_AT_type, &holder) || !die_reference(&holder, DW_AT_type, type))
 		return false;
 	die_follow_signature(type);
 	return true;
 }
 
-const char *die_symbol_name(Dwarf_Die *die)
+static const char *inherited_text(const struct die *die, unsigned code)
 {
+	struct die holder;
 	Dwarf_Attribute found;
-	if (dwarf_attr_integrate(die, DW_AT_linkage_name, &found) ||
-	    dwarf_attr_integrate(die, DW_AT_MIPS_linkage_name, &found))
-		return dwarf_formstring(&found);
-	return dwarf_diename(die);
+	return find_holder(die, code, &holder)
+		       ? dwarf_formstring(die_attribute(&holder, code, &found))
+		       : NULL;
 }
 
-bool die_is_record(Dwarf_Die *die)
+const char *die_name(const struct die *die)
 {
-	int tag = dwarf_tag(die);
+	return inherited_text(die, DW_AT_name);
+}
+
+const char *die_symbol_name(const struct die *die)
+{
+	return inherited_text(die, DW_AT_linkage_name) ?: inherited_text(die, DW_AT_MIPS_linkage_name) ?: die_name(die);
+}
+
+bool die_is_record(const struct die *die)
+{
+	int tag = die_tag(die);
 	return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
 }
 
-enum language die_language(Dwarf_Die *die, enum language otherwise)
+enum language die_language(const struct die *die, enum language otherwise)
 {
 	enum { CXX_17 = 0x2a, CXX_20 = 0x2b, CXX_23 = 0x3a };
-	Dwarf_Die unit;
-	if (!dwarf_diecu(die, &unit, NULL, NULL))
-		return otherwise;
-	switch (dwarf_srclang(&unit)) {
+	switch (die->unit ? die->unit->language : -1) {
 	case -1:
 		return otherwise;
 	case DW_LANG_C_plus_plus:

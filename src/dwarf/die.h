@@ -1,36 +1,79 @@
-/* Small conveniences for reading DIEs. */
+/* Walking DIEs and finding their attributes. libdw decodes strings, ranges and locations. */
 #pragma once
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
-#include <stdbool.h>
 #include <stdint.h>
 
+#include "dwarf/die_shape.h"
 #include "model/types.h"
 
 /* How far any chain of references or nesting of DIEs is followed, since a file may hold cycles. */
 enum { DIE_MAX_DEPTH = 64 };
 
-#define die_for_each_child(child, parent)                                                    \
-	for (Dwarf_Die child##_die, *(child) = die_first_child(parent, &child##_die); child; \
-	     (child) = dwarf_siblingof(child, child) == 0 ? (child) : NULL)
+/* It lasts as long as its store. A zeroed one has no tag, attributes or children. */
+struct die {
+	const uint8_t *at;
+	const struct die_shape *shape;
+	struct die_unit *unit;
+};
 
-static inline Dwarf_Die *die_first_child(Dwarf_Die *parent, Dwarf_Die *child)
+bool die_from_handle(struct die_store *store, const Dwarf_Die *handle, struct die *die);
+/* For libdw. The DIE must not be zeroed. */
+#define DIE_HANDLE(die)                            \
+	(&(Dwarf_Die){ .addr = (void *)(die)->at,  \
+		       .cu = (die)->unit->root.cu, \
+		       .abbrev = (die)->shape->abbreviation })
+
+#define die_for_each_child(child, parent)                                                     \
+	for (struct die child##_die, *(child) = die_first_child(parent, &child##_die); child; \
+	     (child) = die_advance(child))
+
+/* These two give null if there is none. */
+struct die *die_first_child(const struct die *parent, struct die *child);
+/* Makes a DIE its own next sibling. */
+struct die *die_advance(struct die *die);
+
+static inline int die_tag(const struct die *die)
 {
-	return dwarf_child(parent, child) == 0 ? child : NULL;
+	return die->shape ? die->shape->tag : 0;
+}
+
+/* The attribute's place in the DIE's shape, or null. */
+static inline const struct shape_attribute *die_find(const struct die *die, unsigned code)
+{
+	const struct die_shape *shape = die->shape;
+	if (shape && shape->code_bits >> code % 64 & 1)
+		for (uint16_t i = 0; i < shape->count; i++)
+			if (shape->attributes[i].code == code)
+				return &shape->attributes[i];
+	return NULL;
 }
 
 /* These read the DIE's own attributes. */
-bool die_number(Dwarf_Die *die, unsigned attribute, uint64_t *number);
-uint64_t die_number_or(Dwarf_Die *die, unsigned attribute, uint64_t otherwise);
-bool die_reference(Dwarf_Die *die, unsigned attribute, Dwarf_Die *target);
+static inline bool die_has(const struct die *die, unsigned code)
+{
+	return die_find(die, code);
+}
+
+/* Gives `found`, or null. */
+Dwarf_Attribute *die_attribute(const struct die *die, unsigned code, Dwarf_Attribute *found);
+bool die_number(const struct die *die, unsigned code, uint64_t *number);
+bool die_reference(const struct die *die, unsigned code, struct die *target);
+
+static inline uint64_t die_number_or(const struct die *die, unsigned code, uint64_t otherwise)
+{
+	uint64_t number;
+	return die_has(die, code) && die_number(die, code, &number) ? number : otherwise;
+}
 
 /* These also look in the DIE's abstract origin and declaration. */
-bool die_type(Dwarf_Die *die, Dwarf_Die *type);
-const char *die_symbol_name(Dwarf_Die *die);
+bool die_inherits(const struct die *die, unsigned code);
+bool die_type(const struct die *die, struct die *type);
+const char *die_name(const struct die *die);
+const char *die_symbol_name(const struct die *die);
 
 /* Replaces the stub of a type that is in a type unit by that type. */
-void die_follow_signature(Dwarf_Die *die);
-bool die_is_record(Dwarf_Die *die);
+void die_follow_signature(struct die *die);
+bool die_is_record(const struct die *die);
 /* A unit that does not say, as a dwz partial unit may not, gives `otherwise`. */
-enum language die_language(Dwarf_Die *die, enum language otherwise);
+enum language die_language(const struct die *die, enum language otherwise);

@@ -10,7 +10,7 @@ enum { MAX_NATURAL_ALIGNMENT = 16 };
 
 static enum language language_of(struct source_type *type)
 {
-	if (source_type_is_record(type) || !type->die.cu)
+	if (source_type_is_record(type) || !type->die.unit)
 		return type->language;
 	const struct unit_index *unit = type->reader->unit;
 	return die_language(&type->die, unit ? unit->language : LANGUAGE_C);
@@ -23,7 +23,7 @@ void source_type_display_name(struct source_type *type, struct text *name)
 		return;
 	}
 	CLEANUP(declarator_deinit) struct declarator declarator;
-	declarator_init(&declarator, type->reader, type->die.cu ? &type->die : NULL,
+	declarator_init(&declarator, type->reader, type->die.unit ? &type->die : NULL,
 			language_of(type));
 	text_append(name, text_string(&declarator.prefix));
 	text_append(name, text_string(&declarator.suffix));
@@ -34,7 +34,7 @@ static uint32_t power_of_two_in(uint64_t size)
 	return size ? (uint32_t)MIN(size & -size, MAX_NATURAL_ALIGNMENT) : 1;
 }
 
-static uint32_t stated_alignment(Dwarf_Die *die)
+static uint32_t stated_alignment(struct die *die)
 {
 	uint64_t alignment = die_number_or(die, DW_AT_alignment, 0);
 	return alignment <= INT32_MAX && !(alignment & (alignment - 1)) ? (uint32_t)alignment : 0;
@@ -42,11 +42,11 @@ static uint32_t stated_alignment(Dwarf_Die *die)
 
 static uint32_t scalar_alignment(struct source_type *type)
 {
-	Dwarf_Die *die = &type->unaliased->die;
-	if (!die->cu)
+	struct die *die = &type->unaliased->die;
+	if (!die->unit)
 		return 1;
 	bool is_pair =
-		dwarf_tag(die) == DW_TAG_ptr_to_member_type
+		die_tag(die) == DW_TAG_ptr_to_member_type
 			? type->size > sizeof(uint64_t)
 			: type->kind == SOURCE_FLOAT &&
 				  die_number_or(die, DW_AT_encoding, 0) == DW_ATE_complex_float;
@@ -59,7 +59,7 @@ static uint32_t natural_alignment(struct source_type *type, const struct type_ta
 	if (member->record)
 		return type_table_type(table, member->record)->alignment;
 	for (; type->kind == SOURCE_ARRAY; type = source_type_target(type))
-		if (dwarf_hasattr(&type->die, DW_AT_GNU_vector))
+		if (die_has(&type->die, DW_AT_GNU_vector))
 			return (uint32_t)(type->size & -type->size) ?: 1;
 	return type->is_incomplete ? power_of_two_in(member->offset | sizeof(uint64_t))
 				   : scalar_alignment(type);
@@ -68,9 +68,9 @@ static uint32_t natural_alignment(struct source_type *type, const struct type_ta
 /* A typedef can state an alignment, and `_Atomic` aligns a small struct to its size. */
 static uint32_t declared_alignment(struct source_field *field, uint64_t size, uint32_t natural)
 {
-	Dwarf_Die owner = field->die, type;
+	struct die owner = field->die, type;
 	for (unsigned depth = 0; depth < DIE_MAX_DEPTH && die_type(&owner, &type); depth++) {
-		int tag = dwarf_tag(&type);
+		int tag = die_tag(&type);
 		if (tag == DW_TAG_typedef && stated_alignment(&type))
 			return stated_alignment(&type);
 		if (tag == DW_TAG_atomic_type && size == power_of_two_in(size))
@@ -88,7 +88,7 @@ static type_id export_at_depth(struct source_type *type, struct type_table *tabl
 static void export_declarator(struct source_type *record, struct source_field *field,
 			      struct type_table *table, struct member *member)
 {
-	Dwarf_Die type;
+	struct die type;
 	CLEANUP(declarator_deinit) struct declarator declarator;
 	declarator_init(&declarator, record->reader, die_type(&field->die, &type) ? &type : NULL,
 			record->language);

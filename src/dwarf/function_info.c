@@ -15,7 +15,7 @@ struct walk {
 };
 
 struct scope {
-	Dwarf_Die *die;
+	struct die *die;
 	struct scope *outer;
 	uint32_t first_range, range_count;
 	uint16_t depth;
@@ -29,10 +29,11 @@ static void read_scope_ranges(struct function_info *info, struct scope *scope)
 	scope->has_ranges = true;
 	scope->first_range = (uint32_t)info->scope_ranges.count;
 	Dwarf_Addr base, start, end;
-	for (ptrdiff_t at = 0; (at = dwarf_ranges(scope->die, at, &base, &start, &end)) > 0;)
+	for (ptrdiff_t at = 0;
+	     (at = dwarf_ranges(DIE_HANDLE(scope->die), at, &base, &start, &end)) > 0;)
 		vector_push(&info->scope_ranges, (struct code_range){ start, end });
 	scope->range_count = (uint32_t)info->scope_ranges.count - scope->first_range;
-	if (!scope->range_count && scope->outer && dwarf_tag(scope->die) == DW_TAG_lexical_block) {
+	if (!scope->range_count && scope->outer && die_tag(scope->die) == DW_TAG_lexical_block) {
 		read_scope_ranges(info, scope->outer);
 		scope->first_range = scope->outer->first_range;
 		scope->range_count = scope->outer->range_count;
@@ -102,16 +103,16 @@ static void add_mention(struct walk *walk, struct scope *scope, struct source_ty
 				      scope->range_count, scope->depth, has_location });
 }
 
-static void add_variable(struct walk *walk, struct scope *scope, Dwarf_Die *die)
+static void add_variable(struct walk *walk, struct scope *scope, struct die *die)
 {
 	struct source_type *type = source_type_of(walk->reader, die);
 	Dwarf_Attribute location;
-	bool has_location = dwarf_attr(die, DW_AT_location, &location);
+	bool has_location = die_attribute(die, DW_AT_location, &location);
 	/* Most location lists are those of small integers, which lead to no member. */
 	bool is_small = type->kind == SOURCE_INTEGER && type->size < sizeof(uint64_t);
 	if (type->kind == SOURCE_VOID || (is_small && (!has_location || is_list(&location))))
 		return;
-	const char *name = dwarf_diename(die);
+	const char *name = die_name(die);
 	add_mention(walk, scope, type, name, has_location);
 	if (has_location)
 		add_places(walk, scope, &location,
@@ -119,13 +120,14 @@ static void add_variable(struct walk *walk, struct scope *scope, Dwarf_Die *die)
 				   .type = type, .name = name, .depth = scope->depth });
 }
 
-static void walk_children(struct walk *walk, struct scope *scope, Dwarf_Die *parent, uint16_t depth)
+static void walk_children(struct walk *walk, struct scope *scope, struct die *parent,
+			  uint16_t depth)
 {
 	if (depth > MAX_SCOPE_DEPTH)
 		return;
 	uint16_t deeper = (uint16_t)(depth + 1);
 	die_for_each_child(child, parent) {
-		int tag = dwarf_tag(child);
+		int tag = die_tag(child);
 		if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) {
 			add_variable(walk, scope, child);
 		} else if (tag == DW_TAG_GNU_formal_parameter_pack) {
@@ -141,7 +143,7 @@ static void walk_children(struct walk *walk, struct scope *scope, Dwarf_Die *par
 }
 
 static void describe_function(struct function_info *info, struct debug_reader *reader,
-			      Dwarf_Die *die)
+			      struct die *die)
 {
 	info->function = source_type_from_die(reader, die);
 	info->language = reader->unit->language;
@@ -153,7 +155,7 @@ bool function_info_read(struct function_info *info, struct debug_reader *reader,
 	info->function = NULL;
 	info->ranges.count = info->scope_ranges.count = 0;
 	info->variables.count = info->mentions.count = 0;
-	Dwarf_Die die;
+	struct die die;
 	if (!debug_reader_function_die(reader, address, &die))
 		return false;
 	describe_function(info, reader, &die);
@@ -163,7 +165,7 @@ bool function_info_read(struct function_info *info, struct debug_reader *reader,
 	vector_for_each(range, &info->scope_ranges)
 		if (range->start < range->end)
 			vector_push(&info->ranges, *range);
-	if (dwarf_entrypc(&die, &info->entry))
+	if (dwarf_entrypc(DIE_HANDLE(&die), &info->entry))
 		info->entry = info->ranges.count ? info->ranges.items[0].start : address;
 
 	struct location frame_base;
@@ -177,7 +179,7 @@ bool function_info_read_folded(struct function_info *info, struct debug_reader *
 			       const struct symbol *symbol)
 {
 	const struct unit_index *unit = debug_reader_enter(reader, symbol->address);
-	Dwarf_Die die;
+	struct die die;
 	if (!unit_index_find(unit, unit_name_key(NAME_FUNCTION, symbol->name), &die))
 		return false;
 	describe_function(info, reader, &die);

@@ -8,7 +8,7 @@
 
 /* Other units are read only where the compiler may have left a declaration out. */
 static bool find_named(struct debug_reader *reader, enum name_kind kind, const char *name,
-		       Dwarf_Die *die)
+		       struct die *die)
 {
 	uint64_t key = unit_name_key(kind, name);
 	return unit_index_find(reader->unit, key, die) ||
@@ -16,22 +16,22 @@ static bool find_named(struct debug_reader *reader, enum name_kind kind, const c
 		unit_index_find(debug_reader_unit_naming(reader, key), key, die));
 }
 
-static bool describe(struct debug_reader *reader, Dwarf_Die *die, uint64_t address,
+static bool describe(struct debug_reader *reader, struct die *die, uint64_t address,
 		     struct global *global)
 {
-	*global = (struct global){ dwarf_diename(die), source_type_of(reader, die), address };
+	*global = (struct global){ die_name(die), source_type_of(reader, die), address };
 	return global->type->kind != SOURCE_VOID;
 }
 
 bool globals_variable_named(struct debug_reader *reader, const char *name, struct global *global)
 {
-	Dwarf_Die die;
+	struct die die;
 	return find_named(reader, NAME_VARIABLE, name, &die) && describe(reader, &die, 0, global);
 }
 
 struct source_type *globals_record_named(struct debug_reader *reader, const char *name)
 {
-	Dwarf_Die die;
+	struct die die;
 	return unit_index_find_record(reader->unit, name, &die) ? source_type_from_die(reader, &die)
 								: NULL;
 }
@@ -72,14 +72,14 @@ bool globals_variable_at(struct debug_reader *reader, uint64_t address, struct g
 	return find_placed(reader, address, global) || find_by_symbol(reader, symbol, global);
 }
 
-static bool find_local_named(Dwarf_Die *scope, const char *name, Dwarf_Die *found, unsigned depth)
+static bool find_local_named(struct die *scope, const char *name, struct die *found, unsigned depth)
 {
 	die_for_each_child(child, scope) {
-		int tag = dwarf_tag(child);
+		int tag = die_tag(child);
 		if (tag == DW_TAG_lexical_block && depth < DIE_MAX_DEPTH &&
 		    find_local_named(child, name, found, depth + 1))
 			return true;
-		const char *own = tag == DW_TAG_variable ? dwarf_diename(child) : NULL;
+		const char *own = tag == DW_TAG_variable ? die_name(child) : NULL;
 		if (own && strcmp(own, name) == 0) {
 			*found = *child;
 			return true;
@@ -100,7 +100,7 @@ static bool find_local_by_symbol(struct debug_reader *reader, const struct symbo
 	const char *name = dot[1] >= '0' && dot[1] <= '9' ? copy : dot + 1;
 	bool is_found = false;
 	vector_for_each(function, &reader->unit->subprograms) {
-		Dwarf_Die die;
+		struct die die;
 		struct global other;
 		if (!find_local_named(function, name, &die, 0) ||
 		    !describe(reader, &die, symbol->address, &other) ||
@@ -138,7 +138,7 @@ struct source_type *globals_function_named(struct debug_reader *reader, const ch
 {
 	AUTO_FREE char *plain = memory_copy_string(name);
 	plain[strcspn(plain, "@")] = '\0';
-	Dwarf_Die die;
+	struct die die;
 	if (find_named(reader, NAME_FUNCTION, plain, &die) ||
 	    (unify_variant(plain) && find_named(reader, NAME_FUNCTION, plain, &die)))
 		return source_type_from_die(reader, &die);
@@ -147,7 +147,7 @@ struct source_type *globals_function_named(struct debug_reader *reader, const ch
 
 struct source_type *globals_function_of(struct debug_reader *reader, const struct symbol *symbol)
 {
-	Dwarf_Die die;
+	struct die die;
 	if (unit_index_function_at(reader->unit, symbol->address, &die) ||
 	    unit_index_function_at(reader->unit, symbol_last_byte(symbol), &die))
 		return source_type_from_die(reader, &die);
@@ -168,9 +168,9 @@ static bool starts_with(struct source_type *record, struct source_type *base, un
 		return true;
 	/* Reading only the first member spares converting all the unit's records. */
 	die_for_each_child(child, &record->unaliased->die) {
-		int tag = dwarf_tag(child);
+		int tag = die_tag(child);
 		if (tag == DW_TAG_member || tag == DW_TAG_inheritance)
-			return !dwarf_hasattr(child, DW_AT_declaration) &&
+			return !die_has(child, DW_AT_declaration) &&
 			       starts_with(source_type_of(record->reader, child), base, depth + 1);
 	}
 	return false;

@@ -61,12 +61,13 @@ static uint32_t add_place(struct builder *builder, uint32_t scope_number, const 
 }
 
 /* Whether any of the call's code is in the function, and not in its other parts only. */
-static bool paint(struct builder *builder, Dwarf_Die *call, uint32_t scope)
+static bool paint(struct builder *builder, struct die *call, uint32_t scope)
 {
 	uint64_t first = builder->symbol->address;
 	bool has_code = false;
 	Dwarf_Addr base, start, end;
-	for (ptrdiff_t at = 0; (at = dwarf_ranges(call, at, &base, &start, &end)) > 0;) {
+	for (ptrdiff_t at = 0;
+	     (at = dwarf_ranges(DIE_HANDLE(call), at, &base, &start, &end)) > 0;) {
 		end = MIN(end, first + builder->size);
 		for (start = MAX(start, first); start < end && builder->paint_left; start++) {
 			builder->scope_at[start - first] = scope;
@@ -77,7 +78,7 @@ static bool paint(struct builder *builder, Dwarf_Die *call, uint32_t scope)
 	return has_code;
 }
 
-static void add_scope(struct builder *builder, Dwarf_Die *call, uint32_t outer)
+static void add_scope(struct builder *builder, struct die *call, uint32_t outer)
 {
 	Dwarf_Files *files;
 	uint64_t file;
@@ -91,12 +92,12 @@ static void add_scope(struct builder *builder, Dwarf_Die *call, uint32_t outer)
 		    (struct scope){ name_of(builder, die_symbol_name(call)), caller });
 }
 
-static void read_scopes(struct builder *builder, Dwarf_Die *parent, uint32_t outer, unsigned depth)
+static void read_scopes(struct builder *builder, struct die *parent, uint32_t outer, unsigned depth)
 {
 	if (depth >= DIE_MAX_DEPTH)
 		return;
 	die_for_each_child(child, parent) {
-		int tag = dwarf_tag(child);
+		int tag = die_tag(child);
 		uint32_t scope = (uint32_t)builder->scopes.count;
 		if (tag == DW_TAG_lexical_block) {
 			read_scopes(builder, child, outer, depth + 1);
@@ -172,7 +173,7 @@ void lines_read(struct debug_reader *reader, const struct symbol *function,
 	builder.scope_at = ALLOCATE(uint32_t, builder.size);
 	builder.paint_left = (uint64_t)builder.size * DIE_MAX_DEPTH;
 
-	Dwarf_Die die;
+	struct die die;
 	bool has_die = debug_reader_function_die(reader, function->address, &die);
 	const char *name = has_die ? die_symbol_name(&die) : NULL;
 	vector_push(&builder.scopes,

@@ -2,6 +2,7 @@ libdtprof_a_SOURCES += \
 	src/dwarf/debug_info.c src/dwarf/debug_info.h \
 	src/dwarf/declarator.c src/dwarf/declarator.h \
 	src/dwarf/die.c src/dwarf/die.h \
+	src/dwarf/die_shape.c src/dwarf/die_shape.h \
 	src/dwarf/export.c src/dwarf/export.h \
 	src/dwarf/function_info.c src/dwarf/function_info.h \
 	src/dwarf/globals.c src/dwarf/globals.h \

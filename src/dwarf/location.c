@@ -96,12 +96,12 @@ bool location_decode(const Dwarf_Op *operations, size_t count, const struct loca
 	return at == count;
 }
 
-bool location_of_frame_base(Dwarf_Die *function, struct location *frame_base)
+bool location_of_frame_base(struct die *function, struct location *frame_base)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Op *operations;
 	size_t count;
-	if (!dwarf_attr(function, DW_AT_frame_base, &attribute) ||
+	if (!die_attribute(function, DW_AT_frame_base, &attribute) ||
 	    dwarf_getlocation(&attribute, &operations, &count) ||
 	    !location_decode(operations, count, NULL, frame_base))
 		return false;
@@ -111,13 +111,13 @@ bool location_of_frame_base(Dwarf_Die *function, struct location *frame_base)
 	return true;
 }
 
-bool location_static_address(Dwarf_Die *variable, uint64_t *address)
+bool location_static_address(struct die *variable, uint64_t *address)
 {
 	Dwarf_Attribute attribute, indexed;
 	Dwarf_Op *operations;
 	size_t count;
-	if (!dwarf_hasattr(variable, DW_AT_location) ||
-	    !dwarf_attr(variable, DW_AT_location, &attribute) ||
+	if (!die_has(variable, DW_AT_location) ||
+	    !die_attribute(variable, DW_AT_location, &attribute) ||
 	    dwarf_getlocation(&attribute, &operations, &count) || !count)
 		return false;
 	if (operations->atom == DW_OP_addr)

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "dwarf/die.h"
+
 enum __attribute__((packed)) location_base {
 	BASE_REGISTER,
 	BASE_ENTRY_REGISTER, /* as it was when the function was entered */
@@ -26,6 +28,6 @@ struct location {
  */
 bool location_decode(const Dwarf_Op *operations, size_t count, const struct location *frame_base,
 		     struct location *location);
-bool location_of_frame_base(Dwarf_Die *function, struct location *frame_base);
+bool location_of_frame_base(struct die *function, struct location *frame_base);
 /* The address of a variable with static storage. */
-bool location_static_address(Dwarf_Die *variable, uint64_t *address);
+bool location_static_address(struct die *variable, uint64_t *address);

@@ -11,7 +11,8 @@ struct debug_reader {
 	struct debug_info *info;
 	const struct binary *binary;
 	Dwarf *dwarf;
-	struct map indexes; /* by Dwarf_CU */
+	struct die_store dies;
+	struct map indexes; /* by die_unit */
 	VECTOR(struct unit_index *) all_indexes;
 	struct unit_index *unit; /* of the function that is being read */
 	struct arena arena;	 /* for source types */
@@ -25,3 +26,5 @@ struct unit_index *debug_reader_unit_at(struct debug_reader *reader, uint64_t ad
 struct unit_index *debug_reader_unit_naming(struct debug_reader *reader, uint64_t key);
 /* Makes a unit the current one. Source types and indexes from before may end here. */
 struct unit_index *debug_reader_enter(struct debug_reader *reader, uint64_t address);
+/* The DIE of the function whose code holds the address; for split DWARF, the one in the .dwo. */
+bool debug_reader_function_die(struct debug_reader *reader, uint64_t address, struct die *die);

@@ -10,13 +10,13 @@ typedef VECTOR(struct parameter) parameter_vector;
 /* Class hierarchies are searched no deeper: each level can multiply the work. */
 enum { MAX_CLASS_DEPTH = 8 };
 
-static uint32_t register_at_entry(Dwarf_Die *parameter, uint64_t entry)
+static uint32_t register_at_entry(struct die *parameter, uint64_t entry)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Op *operations;
 	size_t count;
 	struct location location;
-	if (dwarf_attr(parameter, DW_AT_location, &attribute) &&
+	if (die_attribute(parameter, DW_AT_location, &attribute) &&
 	    dwarf_getlocation_addr(&attribute, entry, &operations, &count, 1) == 1 &&
 	    location_decode(operations, count, NULL, &location) && location.base == BASE_REGISTER &&
 	    !location.is_in_memory && !location.offset)
@@ -24,29 +24,30 @@ static uint32_t register_at_entry(Dwarf_Die *parameter, uint64_t entry)
 	return NO_DWARF_REGISTER;
 }
 
-static void add_parameters(struct debug_reader *reader, Dwarf_Die *parent, const uint64_t *entry,
+static void add_parameters(struct debug_reader *reader, struct die *parent, const uint64_t *entry,
 			   parameter_vector *parameters, bool is_pack)
 {
 	die_for_each_child(child, parent) {
-		int tag = dwarf_tag(child);
+		int tag = die_tag(child);
 		if (tag == DW_TAG_GNU_formal_parameter_pack && !is_pack)
 			add_parameters(reader, child, entry, parameters, true);
 		if (tag != DW_TAG_formal_parameter)
 			continue;
-		struct parameter parameter = { source_type_of(reader, child), dwarf_diename(child),
+		struct parameter parameter = { source_type_of(reader, child), die_name(child),
 					       entry ? register_at_entry(child, *entry)
 						     : NO_DWARF_REGISTER };
 		/* GCC describes all of a constructor's variants at once, with their hidden flags.
 		 */
-		if (!parameters->count || !dwarf_hasattr_integrate(child, DW_AT_artificial))
+		if (!parameters->count || !die_inherits(child, DW_AT_artificial))
 			vector_push(parameters, parameter);
 	}
 }
 
-static bool find_entry(Dwarf_Die *function, uint64_t *entry)
+static bool find_entry(struct die *function, uint64_t *entry)
 {
 	Dwarf_Addr base, end;
-	return !dwarf_entrypc(function, entry) || dwarf_ranges(function, 0, &base, entry, &end) > 0;
+	return !dwarf_entrypc(DIE_HANDLE(function), entry) ||
+	       dwarf_ranges(DIE_HANDLE(function), 0, &base, entry, &end) > 0;
 }
 
 /* GCC marks its clones only in their symbols' names: foo.isra.0, foo.constprop.0, foo.part.0. */
@@ -66,12 +67,12 @@ const struct signature *source_type_signature(struct source_type *function)
 		return function->signature;
 	struct debug_reader *reader = function->reader;
 	struct signature *signature = ARENA_NEW(&reader->arena, struct signature, 1);
-	Dwarf_Die die = function->die, origin;
+	struct die die = function->die, origin;
 	uint64_t entry;
 	bool has_code = find_entry(&die, &entry);
 	signature->is_defined_here = has_code;
 	signature->result = source_type_of(reader, &die);
-	signature->never_returns = dwarf_hasattr_integrate(&die, DW_AT_noreturn);
+	signature->never_returns = die_inherits(&die, DW_AT_noreturn);
 	signature->follows_abi = follows_abi(function, has_code ? &entry : NULL);
 
 	/* Only the abstract description is sure to list every parameter, in order. */
@@ -86,18 +87,18 @@ const struct signature *source_type_signature(struct source_type *function)
 	return signature;
 }
 
-static bool is_in_slot(Dwarf_Die *method, uint64_t slot)
+static bool is_in_slot(struct die *method, uint64_t slot)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Op *operations;
 	size_t count;
 	const char *name;
 	/* clang gives every virtual destructor slot 0. */
-	return dwarf_hasattr(method, DW_AT_vtable_elem_location) &&
-	       dwarf_attr(method, DW_AT_vtable_elem_location, &attribute) &&
+	return die_has(method, DW_AT_vtable_elem_location) &&
+	       die_attribute(method, DW_AT_vtable_elem_location, &attribute) &&
 	       !dwarf_getlocation(&attribute, &operations, &count) && count == 1 &&
 	       operations->atom == DW_OP_constu && operations->number == slot &&
-	       (name = dwarf_diename(method)) && *name != '~';
+	       (name = die_name(method)) && *name != '~';
 }
 
 struct source_type *source_type_virtual_function(struct source_type *class, uint64_t slot)
@@ -105,7 +106,7 @@ struct source_type *source_type_virtual_function(struct source_type *class, uint
 	/* A class shares its vtable with the base at its start, and with that one's. */
 	for (unsigned depth = 0; class && depth < DIE_MAX_DEPTH; depth++) {
 		die_for_each_child(child, &class->unaliased->die)
-			if (dwarf_tag(child) == DW_TAG_subprogram && is_in_slot(child, slot))
+			if (die_tag(child) == DW_TAG_subprogram && is_in_slot(child, slot))
 				return source_type_from_die(class->reader, child);
 		uint32_t count;
 		struct source_field *fields = source_type_fields(class, &count);
@@ -119,7 +120,7 @@ struct source_type *source_type_virtual_function(struct source_type *class, uint
 	return NULL;
 }
 
-static bool is_copy_constructor(struct source_type *class, Dwarf_Die *method, const char *name)
+static bool is_copy_constructor(struct source_type *class, struct die *method, const char *name)
 {
 	size_t length = strlen(name);
 	if (!class->name || strncmp(class->name, name, length) != 0 ||
@@ -130,17 +131,15 @@ static bool is_copy_constructor(struct source_type *class, Dwarf_Die *method, co
 	if (signature->parameter_count != 2)
 		return false;
 	struct source_type *source = signature->parameters[1].type;
-	return source->kind == SOURCE_POINTER && dwarf_tag(&source->die) != DW_TAG_pointer_type &&
+	return source->kind == SOURCE_POINTER && die_tag(&source->die) != DW_TAG_pointer_type &&
 	       source_type_equal(source_type_target(source), class);
 }
 
 static bool has_own_copy_or_destructor(struct source_type *class)
 {
 	die_for_each_child(child, &class->die) {
-		const char *name =
-			dwarf_tag(child) == DW_TAG_subprogram ? dwarf_diename(child) : NULL;
-		if (!name || dwarf_hasattr(child, DW_AT_artificial) ||
-		    dwarf_hasattr(child, DW_AT_deleted) ||
+		const char *name = die_tag(child) == DW_TAG_subprogram ? die_name(child) : NULL;
+		if (!name || die_has(child, DW_AT_artificial) || die_has(child, DW_AT_deleted) ||
 		    die_number_or(child, DW_AT_defaulted, 0) == DW_DEFAULTED_in_class)
 			continue;
 		if (*name == '~' || is_copy_constructor(class, child, name))

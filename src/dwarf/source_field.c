@@ -7,76 +7,47 @@
 
 typedef VECTOR(struct source_field) field_vector;
 
-/* The attributes of a member, which one pass over its DIE collects. */
-struct member_attributes {
-	const char *name;
-	uint64_t offset, bit_size, data_bit_offset, bits_from_top, storage_size;
-	bool is_static, is_virtual, has_computed_offset, counts_from_top;
-};
-
-static int note_attribute(Dwarf_Attribute *attribute, void *context)
+/* False if it is not a constant, as that of a virtual base is not. */
+static bool read_offset(const struct die *member, uint64_t *offset)
 {
-	struct member_attributes *member = context;
+	*offset = 0;
+	if (!die_has(member, DW_AT_data_member_location) ||
+	    die_number(member, DW_AT_data_member_location, offset))
+		return true;
+	Dwarf_Attribute attribute;
 	Dwarf_Op *operations;
 	size_t count;
-	switch (attribute->code) {
-	case DW_AT_name:
-		member->name = dwarf_formstring(attribute);
-		break;
-	case DW_AT_data_member_location:
-		if (dwarf_formudata(attribute, &member->offset) == 0)
-			break;
-		if (!dwarf_getlocation(attribute, &operations, &count) && count == 1 &&
-		    operations->atom == DW_OP_plus_uconst)
-			member->offset = operations->number;
-		else
-			member->has_computed_offset = true;
-		break;
-	case DW_AT_data_bit_offset:
-		dwarf_formudata(attribute, &member->data_bit_offset);
-		break;
-	case DW_AT_bit_offset:
-		member->counts_from_top = dwarf_formudata(attribute, &member->bits_from_top) == 0;
-		break;
-	case DW_AT_bit_size:
-		dwarf_formudata(attribute, &member->bit_size);
-		break;
-	case DW_AT_byte_size:
-		dwarf_formudata(attribute, &member->storage_size);
-		break;
-	case DW_AT_declaration:
-	case DW_AT_external:
-		member->is_static = true;
-		break;
-	case DW_AT_virtuality:
-		member->is_virtual = true;
-		break;
-	default:
-		break;
-	}
-	return DWARF_CB_OK;
+	if (dwarf_getlocation(die_attribute(member, DW_AT_data_member_location, &attribute),
+			      &operations, &count) ||
+	    count != 1 || operations->atom != DW_OP_plus_uconst)
+		return false;
+	*offset = operations->number;
+	return true;
 }
 
-static void add_field(struct source_type *record, Dwarf_Die *die, field_vector *fields)
+static void add_field(struct source_type *record, struct die *die, field_vector *fields)
 {
-	struct member_attributes member = { 0 };
-	dwarf_getattrs(die, note_attribute, &member, 0);
-	if (member.is_static || (member.has_computed_offset && !member.is_virtual))
+	uint64_t offset, bits_from_top;
+	bool is_virtual = die_has(die, DW_AT_virtuality);
+	bool is_static = die_has(die, DW_AT_declaration) || die_has(die, DW_AT_external);
+	if (is_static || (!read_offset(die, &offset) && !is_virtual))
 		return;
-	struct source_field field = { .name = member.name,
-				      .bit_size = (uint16_t)member.bit_size,
+	uint64_t bit_size = die_number_or(die, DW_AT_bit_size, 0);
+	struct source_field field = { .name = die_name(die),
+				      .bit_size = (uint16_t)bit_size,
 				      .declared_as = (uint32_t)fields->count,
 				      .die = *die };
-	uint64_t bits = member.offset * CHAR_BIT + member.data_bit_offset;
-	if (member.counts_from_top)
-		bits += (member.storage_size ?: source_field_type(record, &field)->size) *
+	uint64_t bits = offset * CHAR_BIT + die_number_or(die, DW_AT_data_bit_offset, 0);
+	if (die_number(die, DW_AT_bit_offset, &bits_from_top))
+		bits += (die_number_or(die, DW_AT_byte_size, 0)
+				 ?: source_field_type(record, &field)->size) *
 				CHAR_BIT -
-			member.bits_from_top - member.bit_size;
+			bits_from_top - bit_size;
 	field.offset = bits / CHAR_BIT;
 	field.bit_offset = (uint8_t)(bits % CHAR_BIT);
 
-	if (dwarf_tag(die) == DW_TAG_inheritance) {
-		field.role = member.is_virtual ? MEMBER_VIRTUAL_BASE : MEMBER_BASE;
+	if (die_tag(die) == DW_TAG_inheritance) {
+		field.role = is_virtual ? MEMBER_VIRTUAL_BASE : MEMBER_BASE;
 		field.name = source_field_type(record, &field)->name;
 	} else if (record->language == LANGUAGE_CXX && field.name &&
 		   (text_starts_with(field.name, "_vptr.") ||
@@ -90,11 +61,11 @@ static void add_field(struct source_type *record, Dwarf_Die *die, field_vector *
 		vector_push(fields, field);
 }
 
-static void add_fields(struct source_type *record, Dwarf_Die *parent, field_vector *fields,
+static void add_fields(struct source_type *record, struct die *parent, field_vector *fields,
 		       unsigned depth)
 {
 	die_for_each_child(child, parent) {
-		int tag = dwarf_tag(child);
+		int tag = die_tag(child);
 		if (tag == DW_TAG_member || tag == DW_TAG_inheritance)
 			add_field(record, child, fields);
 		else if ((tag == DW_TAG_variant_part || tag == DW_TAG_variant) &&

@@ -7,9 +7,9 @@
 
 enum { POINTER_SIZE = 8 };
 
-static struct source_type *convert(struct debug_reader *reader, Dwarf_Die *die, unsigned depth);
+static struct source_type *convert(struct debug_reader *reader, struct die *die, unsigned depth);
 
-static struct source_type *new_type(struct debug_reader *reader, const Dwarf_Die *die,
+static struct source_type *new_type(struct debug_reader *reader, const struct die *die,
 				    enum source_kind kind)
 {
 	struct source_type *type = ARENA_NEW(&reader->arena, struct source_type, 1);
@@ -29,35 +29,35 @@ static struct source_type *void_type(struct debug_reader *reader)
 	return type;
 }
 
-static struct source_type *convert_type_of(struct debug_reader *reader, Dwarf_Die *owner,
+static struct source_type *convert_type_of(struct debug_reader *reader, struct die *owner,
 					   unsigned depth)
 {
-	Dwarf_Die die;
+	struct die die;
 	return die_type(owner, &die) ? convert(reader, &die, depth + 1) : void_type(reader);
 }
 
-static struct source_type *new_sized_type(struct debug_reader *reader, Dwarf_Die *die,
+static struct source_type *new_sized_type(struct debug_reader *reader, struct die *die,
 					  enum source_kind kind, uint64_t usual_size)
 {
 	struct source_type *type = new_type(reader, die, kind);
 	uint64_t size = die_number_or(die, DW_AT_byte_size, usual_size);
 	type->size = size <= SOURCE_MAX_SIZE ? size : 0;
-	type->name = dwarf_diename(die);
+	type->name = die_name(die);
 	return type;
 }
 
-static struct source_type *convert_number(struct debug_reader *reader, Dwarf_Die *die)
+static struct source_type *convert_number(struct debug_reader *reader, struct die *die)
 {
 	uint64_t encoding = die_number_or(die, DW_AT_encoding, DW_ATE_unsigned);
 	bool is_float = encoding == DW_ATE_float || encoding == DW_ATE_complex_float;
 	struct source_type *type =
 		new_sized_type(reader, die, is_float ? SOURCE_FLOAT : SOURCE_INTEGER, sizeof(int));
 	type->is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
-	type->is_enum = dwarf_tag(die) == DW_TAG_enumeration_type;
+	type->is_enum = die_tag(die) == DW_TAG_enumeration_type;
 	return type;
 }
 
-static struct source_type *convert_typedef(struct debug_reader *reader, Dwarf_Die *die,
+static struct source_type *convert_typedef(struct debug_reader *reader, struct die *die,
 					   unsigned depth)
 {
 	struct source_type *meaning = convert_type_of(reader, die, depth);
@@ -67,7 +67,7 @@ static struct source_type *convert_typedef(struct debug_reader *reader, Dwarf_Di
 		return meaning;
 	struct source_type *alias = new_type(reader, die, meaning->kind);
 	alias->size = meaning->size;
-	alias->name = dwarf_diename(die);
+	alias->name = die_name(die);
 	alias->language = meaning->language;
 	alias->is_signed = meaning->is_signed;
 	alias->is_enum = meaning->is_enum;
@@ -76,13 +76,13 @@ static struct source_type *convert_typedef(struct debug_reader *reader, Dwarf_Di
 	return alias;
 }
 
-static struct source_type *convert_array(struct debug_reader *reader, Dwarf_Die *die,
+static struct source_type *convert_array(struct debug_reader *reader, struct die *die,
 					 unsigned depth)
 {
 	uint64_t counts[DIE_MAX_DEPTH];
 	size_t dimensions = 0;
 	die_for_each_child(child, die)
-		if (dwarf_tag(child) == DW_TAG_subrange_type && dimensions < ARRAY_SIZE(counts))
+		if (die_tag(child) == DW_TAG_subrange_type && dimensions < ARRAY_SIZE(counts))
 			counts[dimensions++] = declarator_array_length(child);
 	if (!dimensions)
 		counts[dimensions++] = 0;
@@ -102,11 +102,11 @@ static struct source_type *convert_array(struct debug_reader *reader, Dwarf_Die 
  * C cannot touch the members of a struct that its unit does not define. C++ compilers describe a
  * class in few of the units that use it, and LTO mixes units.
  */
-static bool find_definition(struct debug_reader *reader, Dwarf_Die *declaration, Dwarf_Die *found)
+static bool find_definition(struct debug_reader *reader, struct die *declaration, struct die *found)
 {
 	const struct unit_index *unit = unit_index_of(reader, declaration);
 	if (!unit || (unit->language == LANGUAGE_C && unit->is_self_contained) ||
-	    !dwarf_diename(declaration))
+	    !die_name(declaration))
 		return false;
 	AUTO_TEXT name = { 0 };
 	declarator_scoped_name(reader, declaration, &name);
@@ -115,24 +115,24 @@ static bool find_definition(struct debug_reader *reader, Dwarf_Die *declaration,
 	       unit_index_find(debug_reader_unit_naming(reader, key), key, found);
 }
 
-static struct source_type *convert_record(struct debug_reader *reader, Dwarf_Die *die,
+static struct source_type *convert_record(struct debug_reader *reader, struct die *die,
 					  unsigned depth)
 {
-	bool is_declaration = dwarf_hasattr(die, DW_AT_declaration);
-	Dwarf_Die definition;
+	bool is_declaration = die_has(die, DW_AT_declaration);
+	struct die definition;
 	if (is_declaration && find_definition(reader, die, &definition))
 		return convert(reader, &definition, depth + 1);
-	enum source_kind kind = dwarf_tag(die) == DW_TAG_union_type ? SOURCE_UNION : SOURCE_STRUCT;
+	enum source_kind kind = die_tag(die) == DW_TAG_union_type ? SOURCE_UNION : SOURCE_STRUCT;
 	struct source_type *type = new_sized_type(reader, die, kind, 0);
 	type->is_incomplete = is_declaration;
 	type->language = die_language(die, reader->unit ? reader->unit->language : LANGUAGE_C);
 	return type;
 }
 
-static struct source_type *convert_by_tag(struct debug_reader *reader, Dwarf_Die *die,
+static struct source_type *convert_by_tag(struct debug_reader *reader, struct die *die,
 					  unsigned depth)
 {
-	switch (dwarf_tag(die)) {
+	switch (die_tag(die)) {
 	case DW_TAG_base_type:
 	case DW_TAG_enumeration_type:
 		return convert_number(reader, die);
@@ -167,24 +167,24 @@ static struct source_type *convert_by_tag(struct debug_reader *reader, Dwarf_Die
 	}
 }
 
-static struct source_type *convert(struct debug_reader *reader, Dwarf_Die *die, unsigned depth)
+static struct source_type *convert(struct debug_reader *reader, struct die *die, unsigned depth)
 {
-	struct source_type *type = map_get_pointer(&reader->types, (uintptr_t)die->addr);
+	struct source_type *type = map_get_pointer(&reader->types, (uintptr_t)die->at);
 	if (type)
 		return type;
 	if (depth > DIE_MAX_DEPTH)
 		return void_type(reader);
 	type = convert_by_tag(reader, die, depth);
-	map_put_pointer(&reader->types, (uintptr_t)die->addr, type);
+	map_put_pointer(&reader->types, (uintptr_t)die->at, type);
 	return type;
 }
 
-struct source_type *source_type_from_die(struct debug_reader *reader, Dwarf_Die *die)
+struct source_type *source_type_from_die(struct debug_reader *reader, struct die *die)
 {
 	return convert(reader, die, 0);
 }
 
-struct source_type *source_type_of(struct debug_reader *reader, Dwarf_Die *owner)
+struct source_type *source_type_of(struct debug_reader *reader, struct die *owner)
 {
 	return convert_type_of(reader, owner, 0);
 }
@@ -201,7 +201,7 @@ struct source_type *source_type_target(struct source_type *type)
 struct source_type *source_type_argument(struct source_type *type)
 {
 	die_for_each_child(child, &type->unaliased->die)
-		if (dwarf_tag(child) == DW_TAG_template_type_parameter)
+		if (die_tag(child) == DW_TAG_template_type_parameter)
 			return source_type_of(type->reader, child);
 	return NULL;
 }
@@ -214,7 +214,7 @@ bool source_type_equal(struct source_type *left, struct source_type *right)
 		if (left->kind != right->kind || left->size != right->size)
 			return false;
 		if (source_type_is_record(left))
-			return left->name && right->name && left->die.cu != right->die.cu &&
+			return left->name && right->name && left->die.unit != right->die.unit &&
 			       strcmp(left->name, right->name) == 0;
 		if (left->kind != SOURCE_POINTER && left->kind != SOURCE_ARRAY)
 			return left->is_signed == right->is_signed &&

@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "dwarf/die.h"
+
 #include "model/types.h"
 
 struct debug_reader;
@@ -41,7 +43,7 @@ struct source_type {
 	type_id exported;
 	uint8_t exported_height;
 	struct debug_reader *reader;
-	Dwarf_Die die;
+	struct die die;
 	struct source_type *unaliased; /* itself, unless it is a typedef */
 	struct source_type *target;
 	struct source_field *fields;
@@ -57,7 +59,7 @@ struct source_field {
 
 	/* Private to this room. */
 	uint32_t declared_as;
-	Dwarf_Die die;
+	struct die die;
 	struct source_type *type;
 };
 
@@ -88,5 +90,5 @@ bool source_type_equal(struct source_type *left, struct source_type *right);
 struct source_type *source_type_argument(struct source_type *type);
 
 /* For this room: the type that a DIE describes, and the type of a variable or function's result. */
-struct source_type *source_type_from_die(struct debug_reader *reader, Dwarf_Die *die);
-struct source_type *source_type_of(struct debug_reader *reader, Dwarf_Die *owner);
+struct source_type *source_type_from_die(struct debug_reader *reader, struct die *die);
+struct source_type *source_type_of(struct debug_reader *reader, struct die *owner);

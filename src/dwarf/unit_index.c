@@ -16,14 +16,14 @@ uint64_t unit_name_key(enum name_kind kind, const char *name)
 	return map_hash_string(name) + kind;
 }
 
-static uint64_t keep_die(struct unit_index *index, const Dwarf_Die *die)
+static uint64_t keep_die(struct unit_index *index, const struct die *die)
 {
 	vector_push(&index->dies, *die);
 	return index->dies.count;
 }
 
 static void add_name(struct unit_index *index, enum name_kind kind, const char *name,
-		     Dwarf_Die *die, bool is_definition)
+		     struct die *die, bool is_definition)
 {
 	if (!name || (!is_definition && index->detail == UNIT_DEFINITIONS))
 		return;
@@ -32,92 +32,92 @@ static void add_name(struct unit_index *index, enum name_kind kind, const char *
 		map_put(&index->names, key, keep_die(index, die));
 }
 
-static const char *symbol_name(const struct unit_index *index, Dwarf_Die *die)
+static const char *symbol_name(const struct unit_index *index, struct die *die)
 {
 	/* In C only an asm label gives a linkage name, and never through a reference. */
-	if (index->language == LANGUAGE_C && !dwarf_hasattr(die, DW_AT_linkage_name))
-		return dwarf_diename(die);
+	if (index->language == LANGUAGE_C && !die_has(die, DW_AT_linkage_name))
+		return die_name(die);
 	return die_symbol_name(die);
 }
 
-static bool has_code(Dwarf_Die *function)
+static bool has_code(struct die *function)
 {
-	return dwarf_hasattr(function, DW_AT_low_pc) || dwarf_hasattr(function, DW_AT_ranges);
+	return die_has(function, DW_AT_low_pc) || die_has(function, DW_AT_ranges);
 }
 
-static void add_function(struct unit_index *index, Dwarf_Die *die)
+static void add_function(struct unit_index *index, struct die *die)
 {
 	bool is_definition = has_code(die);
-	bool is_declaration = !is_definition && dwarf_hasattr(die, DW_AT_declaration);
-	if (is_definition || (index->detail == UNIT_EVERYTHING &&
-			      (is_declaration || !dwarf_hasattr(die, DW_AT_inline))))
+	bool is_declaration = !is_definition && die_has(die, DW_AT_declaration);
+	if (is_definition ||
+	    (index->detail == UNIT_EVERYTHING && (is_declaration || !die_has(die, DW_AT_inline))))
 		add_name(index, NAME_FUNCTION, symbol_name(index, die), die, is_definition);
 	if (is_declaration || index->detail == UNIT_DEFINITIONS)
 		return;
 	vector_push(&index->subprograms, *die);
 	Dwarf_Addr base, start, end;
 	for (ptrdiff_t at = 0;
-	     is_definition && (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
+	     is_definition && (at = dwarf_ranges(DIE_HANDLE(die), at, &base, &start, &end)) > 0;)
 		if (start < end)
 			vector_push(&index->functions, (struct placed_die){ start, end, *die });
 }
 
-static void add_variable(struct unit_index *index, Dwarf_Die *die)
+static void add_variable(struct unit_index *index, struct die *die)
 {
 	add_name(index, NAME_VARIABLE, symbol_name(index, die), die,
-		 !dwarf_hasattr(die, DW_AT_declaration));
+		 !die_has(die, DW_AT_declaration));
 	uint64_t address;
 	if (index->detail == UNIT_EVERYTHING && location_static_address(die, &address))
 		vector_push(&index->variables,
 			    (struct placed_die){ .start = address, .die = *die });
 }
 
-static void walk_scope(struct walk *walk, Dwarf_Die *scope, uint64_t scope_number, unsigned depth);
+static void walk_scope(struct walk *walk, struct die *scope, uint64_t scope_number, unsigned depth);
 
-static void walk_named_scope(struct walk *walk, Dwarf_Die *die, unsigned depth)
+static void walk_named_scope(struct walk *walk, struct die *die, unsigned depth)
 {
 	size_t outer_length = walk->scope.length;
-	const char *name = dwarf_diename(die);
+	const char *name = die_name(die);
 	text_append(&walk->scope, name ?: "");
-	if (name && die_is_record(die) && !dwarf_hasattr(die, DW_AT_declaration))
+	if (name && die_is_record(die) && !die_has(die, DW_AT_declaration))
 		add_name(walk->index, NAME_RECORD, text_string(&walk->scope), die, true);
-	if (walk->index->language != LANGUAGE_C && dwarf_haschildren(die) > 0) {
+	if (walk->index->language != LANGUAGE_C && die->shape->has_children) {
 		text_append(&walk->scope, "::");
 		walk_scope(walk, die, keep_die(walk->index, die), depth + 1);
 	}
 	text_truncate(&walk->scope, outer_length);
 }
 
-static void walk_import(struct walk *walk, Dwarf_Die *import, unsigned depth)
+static void walk_import(struct walk *walk, struct die *import, unsigned depth)
 {
-	Dwarf_Die unit;
+	struct die unit;
 	if (!die_reference(import, DW_AT_import, &unit) ||
-	    map_get(&walk->index->imports, (uintptr_t)unit.addr))
+	    map_get(&walk->index->imports, (uintptr_t)unit.at))
 		return;
-	map_put(&walk->index->imports, (uintptr_t)unit.addr, true);
+	map_put(&walk->index->imports, (uintptr_t)unit.at, true);
 	walk_scope(walk, &unit, 0, depth + 1);
 }
 
-static void walk_child(struct walk *walk, Dwarf_Die *child, uint64_t scope_number, unsigned depth)
+static void walk_child(struct walk *walk, struct die *child, uint64_t scope_number, unsigned depth)
 {
 	struct unit_index *index = walk->index;
-	switch (dwarf_tag(child)) {
+	switch (die_tag(child)) {
 	case DW_TAG_subprogram:
 		add_function(index, child);
 		/* The code of a lambda or of a local class's method is described inside it. */
-		if (index->language != LANGUAGE_C && !dwarf_hasattr(child, DW_AT_declaration))
+		if (index->language != LANGUAGE_C && !die_has(child, DW_AT_declaration))
 			walk_named_scope(walk, child, depth);
 		break;
 	case DW_TAG_lexical_block:
 		walk_scope(walk, child, scope_number, depth + 1);
 		return;
 	case DW_TAG_variable:
-		if (!scope_number || dwarf_hasattr(child, DW_AT_external) ||
-		    dwarf_tag(&index->dies.items[scope_number - 1]) != DW_TAG_subprogram)
+		if (!scope_number || die_has(child, DW_AT_external) ||
+		    die_tag(&index->dies.items[scope_number - 1]) != DW_TAG_subprogram)
 			add_variable(index, child);
 		return;
 	case DW_TAG_member: /* a static one, before DWARF 5 */
-		if (dwarf_hasattr(child, DW_AT_linkage_name))
+		if (die_has(child, DW_AT_linkage_name))
 			add_variable(index, child);
 		return;
 	case DW_TAG_imported_unit:
@@ -141,21 +141,21 @@ static void walk_child(struct walk *walk, Dwarf_Die *child, uint64_t scope_numbe
 		return;
 	}
 	if (scope_number && index->detail == UNIT_EVERYTHING)
-		map_put(&index->parents, (uintptr_t)child->addr, scope_number);
+		map_put(&index->parents, (uintptr_t)child->at, scope_number);
 }
 
-static void walk_scope(struct walk *walk, Dwarf_Die *scope, uint64_t scope_number, unsigned depth)
+static void walk_scope(struct walk *walk, struct die *scope, uint64_t scope_number, unsigned depth)
 {
 	if (depth < DIE_MAX_DEPTH)
 		die_for_each_child(child, scope)
 			walk_child(walk, child, scope_number, depth);
 }
 
-static bool is_self_contained(Dwarf_Die *unit)
+static bool is_self_contained(struct die *unit)
 {
 	Dwarf_Attribute attribute;
-	const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
-	if (dwarf_srclang(unit) == DW_LANG_Mips_Assembler)
+	const char *producer = dwarf_formstring(die_attribute(unit, DW_AT_producer, &attribute));
+	if (unit->unit->language == DW_LANG_Mips_Assembler)
 		return true;
 	return producer && text_starts_with(producer, "GNU C") && !strstr(producer, " -flto");
 }
@@ -163,12 +163,12 @@ static bool is_self_contained(Dwarf_Die *unit)
 static int compare_placed(const void *left, const void *right)
 {
 	const struct placed_die *a = left, *b = right;
-	Dwarf_Die first = a->die, second = b->die;
 	return COMPARE(a->start, b->start)
-		       ?: COMPARE(dwarf_dieoffset(&second), dwarf_dieoffset(&first));
+		       ?: COMPARE(dwarf_dieoffset(DIE_HANDLE(&b->die)),
+				  dwarf_dieoffset(DIE_HANDLE(&a->die)));
 }
 
-struct unit_index *unit_index_create(Dwarf_Die *unit, enum unit_detail detail)
+struct unit_index *unit_index_create(struct die *unit, enum unit_detail detail)
 {
 	struct unit_index *index = ALLOCATE(struct unit_index, 1);
 	index->die = *unit;
@@ -197,43 +197,43 @@ void unit_index_destroy(struct unit_index *index)
 	free(index);
 }
 
-struct unit_index *unit_index_of(struct debug_reader *reader, Dwarf_Die *die)
+struct unit_index *unit_index_of(struct debug_reader *reader, struct die *die)
 {
-	struct unit_index *index = map_get_pointer(&reader->indexes, (uintptr_t)die->cu);
-	Dwarf_Die unit;
-	if (index || !dwarf_diecu(die, &unit, NULL, NULL))
+	struct unit_index *index = map_get_pointer(&reader->indexes, (uintptr_t)die->unit);
+	struct die unit;
+	if (index || !die->unit || !die_from_handle(die->unit->store, &die->unit->root, &unit))
 		return index;
 	index = unit_index_create(&unit, UNIT_EVERYTHING);
-	map_put_pointer(&reader->indexes, (uintptr_t)die->cu, index);
+	map_put_pointer(&reader->indexes, (uintptr_t)die->unit, index);
 	vector_push(&reader->all_indexes, index);
 	return index;
 }
 
-static bool kept_die(const struct unit_index *index, uint64_t number, Dwarf_Die *die)
+static bool kept_die(const struct unit_index *index, uint64_t number, struct die *die)
 {
 	if (number)
 		*die = index->dies.items[number - 1];
 	return number;
 }
 
-bool unit_index_find(const struct unit_index *index, uint64_t key, Dwarf_Die *die)
+bool unit_index_find(const struct unit_index *index, uint64_t key, struct die *die)
 {
 	return index && kept_die(index, map_get(&index->names, key), die);
 }
 
-bool unit_index_find_record(struct unit_index *index, const char *name, Dwarf_Die *die)
+bool unit_index_find_record(struct unit_index *index, const char *name, struct die *die)
 {
 	uint64_t key = unit_name_key(NAME_RECORD, name);
 	if (unit_index_find(index, key, die))
 		return true;
 	vector_for_each(record, &index->records)
-		if (strcmp(dwarf_diename(record) ?: "", name) == 0)
+		if (strcmp(die_name(record) ?: "", name) == 0)
 			add_name(index, NAME_RECORD, name, record,
-				 !dwarf_hasattr(record, DW_AT_declaration));
+				 !die_has(record, DW_AT_declaration));
 	return unit_index_find(index, key, die);
 }
 
-bool unit_index_function_at(const struct unit_index *index, uint64_t address, Dwarf_Die *die)
+bool unit_index_function_at(const struct unit_index *index, uint64_t address, struct die *die)
 {
 	const struct placed_die *all = index->functions.items;
 	size_t count = sorted_count_up_to(all, index->functions.count, sizeof(*all), address);
@@ -250,10 +250,10 @@ struct placed_die *unit_index_variable_before(const struct unit_index *index, ui
 	return count ? &all[count - 1] : NULL;
 }
 
-static void add_statics_of(struct unit_index *index, Dwarf_Die *scope, unsigned depth)
+static void add_statics_of(struct unit_index *index, struct die *scope, unsigned depth)
 {
 	die_for_each_child(child, scope) {
-		int tag = dwarf_tag(child);
+		int tag = die_tag(child);
 		uint64_t address;
 		if (tag == DW_TAG_lexical_block && depth < DIE_MAX_DEPTH)
 			add_statics_of(index, child, depth + 1);
@@ -273,14 +273,14 @@ void unit_index_add_local_statics(struct unit_index *index)
 	vector_sort(&index->variables, compare_placed);
 }
 
-bool unit_index_parent(struct debug_reader *reader, Dwarf_Die *die, Dwarf_Die *parent)
+bool unit_index_parent(struct debug_reader *reader, struct die *die, struct die *parent)
 {
 	/* A definition outside its scope, as in a type unit, points to a declaration inside. */
-	Dwarf_Die declaration;
+	struct die declaration;
 	if (die_reference(die, DW_AT_specification, &declaration))
 		die = &declaration;
 	const struct unit_index *index = unit_index_of(reader, die);
-	if (!index || !kept_die(index, map_get(&index->parents, (uintptr_t)die->addr), parent))
+	if (!index || !kept_die(index, map_get(&index->parents, (uintptr_t)die->at), parent))
 		return false;
 	die_follow_signature(parent);
 	return true;

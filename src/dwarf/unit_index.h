@@ -8,11 +8,11 @@ enum unit_detail { UNIT_DEFINITIONS, UNIT_EVERYTHING };
 
 struct placed_die {
 	uint64_t start, end; /* a variable's end is not noted */
-	Dwarf_Die die;
+	struct die die;
 };
 
 struct unit_index {
-	Dwarf_Die die;
+	struct die die;
 	Dwarf_Off entered_as;
 	enum language language;
 	enum unit_detail detail;
@@ -20,29 +20,29 @@ struct unit_index {
 	bool is_self_contained;
 	bool has_local_statics;
 	VECTOR(struct placed_die) functions, variables; /* by address */
-	VECTOR(Dwarf_Die) dies;				/* what the maps' values count, from 1 */
-	VECTOR(Dwarf_Die) subprograms, records;
+	VECTOR(struct die) dies;			/* what the maps' values count, from 1 */
+	VECTOR(struct die) subprograms, records;
 	struct map names;
 	struct map parents; /* of the types and namespaces that are in a scope */
 	struct map imports;
 };
 
-struct unit_index *unit_index_create(Dwarf_Die *unit, enum unit_detail detail);
+struct unit_index *unit_index_create(struct die *unit, enum unit_detail detail);
 void unit_index_destroy(struct unit_index *index);
 /* The index of the unit that holds a DIE. The reader keeps it. */
-struct unit_index *unit_index_of(struct debug_reader *reader, Dwarf_Die *die);
+struct unit_index *unit_index_of(struct debug_reader *reader, struct die *die);
 
 /* A symbol's name; for a record, its name with its scope. */
 uint64_t unit_name_key(enum name_kind kind, const char *name);
-bool unit_index_find(const struct unit_index *index, uint64_t key, Dwarf_Die *die);
+bool unit_index_find(const struct unit_index *index, uint64_t key, struct die *die);
 /* Also finds the records of C, whose names are noted only when they are asked for. */
-bool unit_index_find_record(struct unit_index *index, const char *name, Dwarf_Die *die);
+bool unit_index_find_record(struct unit_index *index, const char *name, struct die *die);
 
-bool unit_index_function_at(const struct unit_index *index, uint64_t address, Dwarf_Die *die);
+bool unit_index_function_at(const struct unit_index *index, uint64_t address, struct die *die);
 /* The last variable that starts at or before the address, or null. */
 struct placed_die *unit_index_variable_before(const struct unit_index *index, uint64_t address);
 /* Adds the static variables inside functions, which takes a walk over all their DIEs. */
 void unit_index_add_local_statics(struct unit_index *index);
 
 /* The namespace, class or function that a type is declared in. */
-bool unit_index_parent(struct debug_reader *reader, Dwarf_Die *die, Dwarf_Die *parent);
+bool unit_index_parent(struct debug_reader *reader, struct die *die, struct die *parent);

@@ -1,0 +1,65 @@
+/*
+ * Where the attributes of each kind of DIE lie. libdw works that out again for every question,
+ * which took a third of a cold run; here it is done once for each abbreviation of a unit.
+ */
+#pragma once
+
+#include <elfutils/libdw.h>
+#include <stdbool.h>
+
+#include "base/arena.h"
+#include "base/map.h"
+
+enum { SIZE_VARIES = -1 };
+
+struct shape_attribute {
+	uint16_t code, form;
+	uint16_t offset; /* among the DIE's values; valid up to the shape's `fixed_count` */
+	int16_t size;
+	int64_t constant; /* of DW_FORM_implicit_const */
+};
+
+struct die_shape {
+	Dwarf_Abbrev *abbreviation;
+	uint64_t code_bits; /* bit `code % 64` of each attribute */
+	int tag;
+	bool has_children;
+	uint16_t count, fixed_count; /* the attributes; those before any whose size varies */
+	const struct shape_attribute *attributes; /* with one more at the end, for its offset */
+};
+
+/* The units that one thread has met. A zeroed store is empty. */
+struct die_store {
+	struct arena arena;
+	struct map units; /* by Dwarf_CU */
+};
+
+struct die_unit {
+	struct die_store *store;
+	Dwarf_Die root;
+	const uint8_t *start, *end;
+	struct map shapes; /* by abbreviation code */
+	int language;	   /* as dwarf_srclang() gives it */
+	uint8_t address_size, offset_size, reference_size;
+};
+
+void die_store_deinit(struct die_store *store);
+/* Null if the unit is damaged. */
+struct die_unit *die_store_unit(struct die_store *store, Dwarf_CU *handle);
+/* Learns the shape of the DIE at this place, which has that abbreviation code; null if damaged. */
+const struct die_shape *die_unit_add_shape(struct die_unit *unit, const uint8_t *at, uint64_t code);
+
+/* These give the place after what they read, or null if that is not inside the unit. */
+const uint8_t *die_unit_skip_value(const struct die_unit *unit, const uint8_t *at, uint64_t form);
+
+static inline const uint8_t *die_unit_read_number(const struct die_unit *unit, const uint8_t *at,
+						  uint64_t *number)
+{
+	*number = 0;
+	for (unsigned shift = 0; at < unit->end; shift += 7) {
+		*number |= shift < 64 ? (uint64_t)(*at & 0x7f) << shift : 0;
+		if (*at++ < 0x80)
+			return at;
+	}
+	return NULL;
+}
