@@ -20,10 +20,12 @@ enum {
 
 static bool is_tuned;
 
-static bool is_unlimited(unsigned resource)
+/* A ulimit counts room that is never touched. */
+static bool is_unlimited(void)
 {
-	struct rlimit limit;
-	return getrlimit(resource, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
+	struct rlimit data, all;
+	return getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur == RLIM_INFINITY &&
+	       getrlimit(RLIMIT_AS, &all) == 0 && all.rlim_cur == RLIM_INFINITY;
 }
 
 void heap_tune_thread(void)
@@ -36,9 +38,8 @@ void heap_tune_thread(void)
 
 void heap_tune(void)
 {
-	/* A ulimit counts room that is never touched. */
-	is_tuned = is_unlimited(RLIMIT_DATA) && is_unlimited(RLIMIT_AS) &&
-		   mallopt(M_TOP_PAD, HEAP_STEP) && mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP) &&
+	is_tuned = is_unlimited() && mallopt(M_TOP_PAD, HEAP_STEP) &&
+		   mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP) &&
 		   mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
 	heap_tune_thread();
 }

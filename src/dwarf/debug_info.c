@@ -65,6 +65,7 @@ static void forget_units(struct debug_reader *reader)
 	vector_deinit(&reader->all_indexes);
 	map_deinit(&reader->indexes);
 	map_deinit(&reader->types);
+	map_deinit(&reader->outlines);
 	map_deinit(&reader->extensions);
 	arena_deinit(&reader->arena);
 	die_store_deinit(&reader->dies);
@@ -76,7 +77,7 @@ void debug_reader_destroy(struct debug_reader *reader)
 	if (!reader)
 		return;
 	forget_units(reader);
-
+	map_deinit(&reader->exported);
 	binary_close_dwarf(reader->info->binary, reader->dwarf);
 	free(reader);
 }

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "dwarf/declarator.h"
+#include "dwarf/outline.h"
 #include "dwarf/unit_index.h"
 
 enum { MAX_NATURAL_ALIGNMENT = 16 };
@@ -83,7 +84,8 @@ static uint32_t declared_alignment(struct source_field *field, uint64_t size, ui
 	return natural;
 }
 
-static type_id export_at_depth(struct source_type *type, struct type_table *table, unsigned depth);
+static type_id export_at_depth(struct source_type *source, struct type_table *table,
+			       unsigned depth);
 
 static void export_declarator(struct source_type *record, struct source_field *field,
 			      struct type_table *table, struct member *member)
@@ -172,21 +174,36 @@ static type_id export_record(struct source_type *record, struct type *type,
 	return type_table_add(table, type, members);
 }
 
-static type_id export_at_depth(struct source_type *source, struct type_table *table, unsigned depth)
+static type_id export_anew(struct source_type *source, struct type_table *table, unsigned depth)
 {
-	if (source->exported || source->unaliased->is_converting || depth >= TYPE_MAX_DEPTH)
-		return source->exported;
 	AUTO_TEXT name = { 0 };
 	source_type_display_name(source, &name);
 	struct type type = { .name = string_table_intern(&table->strings, text_string(&name)),
 			     .size = source->size,
 			     .language = language_of(source) };
-	if (source_type_is_record(source)) {
-		source->exported = export_record(source, &type, table, depth);
-	} else {
-		type.alignment = scalar_alignment(source);
-		source->exported = type_table_add(table, &type, NULL);
+	if (source_type_is_record(source))
+		return export_record(source, &type, table, depth);
+	type.alignment = scalar_alignment(source);
+	return type_table_add(table, &type, NULL);
+}
+
+static type_id export_at_depth(struct source_type *source, struct type_table *table, unsigned depth)
+{
+	if (source->exported || source->unaliased->is_converting || depth >= TYPE_MAX_DEPTH)
+		return source->exported;
+	/* Most C structs come from headers, and so again in every unit. */
+	struct debug_reader *reader = source->reader;
+	bool has_outline = source_type_is_record(source) && source->language == LANGUAGE_C;
+	uint64_t outline = has_outline ? outline_of(reader, &source->die) : 0;
+	uint64_t known = map_get(&reader->exported, outline);
+	if (known) {
+		source->exported_height = (uint8_t)(known >> 32);
+		return source->exported = (type_id)known;
 	}
+	source->exported = export_anew(source, table, depth);
+	if (has_outline)
+		map_put(&reader->exported, outline,
+			(uint64_t)source->exported_height << 32 | source->exported);
 	return source->exported;
 }
 

@@ -8,6 +8,7 @@ libdtprof_a_SOURCES += \
 	src/dwarf/globals.c src/dwarf/globals.h \
 	src/dwarf/lines.c src/dwarf/lines.h \
 	src/dwarf/location.c src/dwarf/location.h \
+	src/dwarf/outline.c src/dwarf/outline.h \
 	src/dwarf/reader.h \
 	src/dwarf/signature.c src/dwarf/signature.h \
 	src/dwarf/source_field.c src/dwarf/source_type.c src/dwarf/source_type.h \

@@ -17,6 +17,8 @@ struct debug_reader {
 	struct unit_index *unit; /* of the function that is being read */
 	struct arena arena;	 /* for source types */
 	struct map types;	 /* by the DIE's place in memory */
+	struct map outlines;	 /* likewise */
+	struct map exported;	 /* by outline: a height and a type id. It outlasts units */
 	struct map extensions;	 /* lists of records, by their base and unit */
 };
 

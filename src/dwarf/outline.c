@@ -1,0 +1,78 @@
+#include "dwarf/outline.h"
+
+static uint64_t hash_type(struct debug_reader *reader, const struct die *type, bool is_held,
+			  unsigned depth);
+
+/* What cannot be compared is made equal to nothing else. */
+static uint64_t unique(const struct die *die)
+{
+	return (uintptr_t)die->at;
+}
+
+static uint64_t hash_name(const struct die *die)
+{
+	return map_hash_string(die_name(die) ?: "");
+}
+
+static uint64_t hash_attribute(struct debug_reader *reader, const struct die *die,
+			       const struct shape_attribute *attribute, bool is_held,
+			       unsigned depth)
+{
+	struct die type;
+	uint64_t number;
+	if (attribute->code == DW_AT_name)
+		return hash_name(die);
+	if (attribute->code == DW_AT_type)
+		return die_type(die, &type) ? hash_type(reader, &type, is_held, depth + 1) : 0;
+	if (attribute->form == DW_FORM_flag_present)
+		return 0;
+	return die_number(die, attribute->code, &number) ? number : unique(die);
+}
+
+static bool is_incidental(unsigned code)
+{
+	return code == DW_AT_decl_file || code == DW_AT_decl_line || code == DW_AT_decl_column ||
+	       code == DW_AT_sibling;
+}
+
+static uint64_t hash_attributes(struct debug_reader *reader, const struct die *die, bool is_held,
+				unsigned depth)
+{
+	uint64_t hash = (uint64_t)die_tag(die);
+	const struct shape_attribute *attributes = die->shape->attributes;
+	for (uint16_t i = 0; i < die->shape->count; i++)
+		if (!is_incidental(attributes[i].code))
+			hash = map_mix(hash + attributes[i].code,
+				       hash_attribute(reader, die, &attributes[i], is_held, depth));
+	return hash;
+}
+
+/* Of a named type that is not held by value, only the name shows. */
+static uint64_t hash_type(struct debug_reader *reader, const struct die *type, bool is_held,
+			  unsigned depth)
+{
+	uint64_t key = (uintptr_t)type->at << 1 | is_held;
+	uint64_t hash = map_get(&reader->outlines, key);
+	if (hash || depth >= DIE_MAX_DEPTH)
+		return hash ?: unique(type);
+	int tag = die_tag(type);
+	bool is_named = die_has(type, DW_AT_name);
+	if (is_named && !is_held && tag != DW_TAG_base_type) {
+		hash = map_mix((uint64_t)tag, hash_name(type));
+	} else {
+		map_put(&reader->outlines, key, unique(type)); /* which ends a cycle */
+		is_held &= tag != DW_TAG_pointer_type;
+		hash = hash_attributes(reader, type, is_held, depth);
+		if (tag != DW_TAG_enumeration_type || !is_named)
+			die_for_each_child(child, type)
+				hash = map_mix(hash,
+					       hash_attributes(reader, child, is_held, depth));
+	}
+	map_put(&reader->outlines, key, hash | 1);
+	return hash | 1;
+}
+
+uint64_t outline_of(struct debug_reader *reader, const struct die *type)
+{
+	return hash_type(reader, type, true, 0);
+}
