@@ -1,15 +1,9 @@
 #include "advice/diff.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "profile/names.h"
-
-/* Three standard deviations, since among many rows some always pass two. */
-static const double noise_deviations = 3;
-/* With this share of a recording lost to a problem, its types cannot be judged. */
-static const double blinding_percent = 1;
 
 struct builder {
 	struct diff *diff;
@@ -21,11 +15,6 @@ struct entry_order {
 	const struct diff *diff;
 	size_t event;
 };
-
-static const char *path_of(const struct diff *diff, enum diff_side side)
-{
-	return diff->profiles[side]->options.recording.paths[0];
-}
 
 /* "cycles:u" and "cycles:uppp" count the same thing. */
 static bool is_same_event(const char *left, const char *right)
@@ -61,8 +50,8 @@ static struct error *match_events(struct diff *diff)
 	if (diff->events.count)
 		return NULL;
 	return error_create("%s has %s and %s has %s, and no event in common; record both alike",
-			    path_of(diff, SIDE_OLD), old->events.items[0].name,
-			    path_of(diff, SIDE_NEW), new->events.items[0].name);
+			    diff_path(diff, SIDE_OLD), old->events.items[0].name,
+			    diff_path(diff, SIDE_NEW), new->events.items[0].name);
 }
 
 static void init_entry(struct diff *diff, struct diff_entry *entry, const char *label)
@@ -182,34 +171,6 @@ void diff_deinit(struct diff *diff)
 	arena_deinit(&diff->arena);
 }
 
-/* Samples arrive as a Poisson process, so n of them, each of period p, have a variance of n p². */
-static double variance_of(const struct counts *counts, const struct counts *total)
-{
-	const struct counts *measured = counts->samples ? counts : total;
-	double period = (double)measured->cost / (double)MAX(measured->samples, 1);
-	return (double)MAX(counts->samples, 1) * period * period;
-}
-
-struct change diff_change(const struct diff *diff, const struct diff_entry *entry, size_t event)
-{
-	struct change change = { 0 };
-	double variance = 0;
-	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++) {
-		const struct counts *counts = &entry->counts[side][event];
-		const struct counts *total = &diff->total.counts[side][event];
-		change.amounts[side] = counts->cost;
-		change.shares[side] = counts_percent(counts, total);
-		variance += variance_of(counts, total);
-	}
-	double old = (double)change.amounts[SIDE_OLD];
-	double difference = (double)change.amounts[SIDE_NEW] - old;
-	if (difference != 0)
-		change.growth = old > 0 ? 100 * difference / old : INFINITY;
-	change.is_noise = !diff->events.items[event].is_exact &&
-			  fabs(difference) <= noise_deviations * sqrt(variance);
-	return change;
-}
-
 static uint64_t distance_of(const struct diff_entry *entry, size_t event)
 {
 	uint64_t old = entry->counts[SIDE_OLD][event].cost,
@@ -235,48 +196,4 @@ void diff_sort(struct diff *diff, size_t event)
 	vector_sort_with(&diff->reasons, compare_entries, &order);
 	vector_for_each(type, &diff->types)
 		vector_sort_with(&(*type)->members, compare_entries, &order);
-}
-
-static struct error *check_entry(const struct diff *diff, const struct diff_entry *entry,
-				 double limit, double least_share)
-{
-	for (size_t event = 0; event < diff->events.count; event++) {
-		struct change change = diff_change(diff, entry, event);
-		if (change.growth <= limit || change.is_noise ||
-		    change.shares[SIDE_NEW] < least_share)
-			continue;
-		const char *name = diff->events.items[event].name;
-		if (isinf(change.growth))
-			return error_create(
-				"%s: %s grew from none, which is over the limit of %g%%",
-				entry->label, name, limit);
-		return error_create("%s: %s grew by %.2f%%, which is over the limit of %g%%",
-				    entry->label, name, change.growth, limit);
-	}
-	return NULL;
-}
-
-/* A type that cannot be seen has not shrunk. */
-static struct error *check_sight(const struct diff *diff, enum diff_side side)
-{
-	const struct profile *profile = diff->profiles[side];
-	bool has_types = false;
-	vector_for_each(type, &diff->types)
-		has_types |= (*type)->has_place[side];
-	vector_for_each(problem, &profile->problems)
-		if ((problem->reason == REASON_CHANGED_BINARY || !has_types) &&
-		    counts_reach(problem->counts, profile->total, profile->events.count,
-				 blinding_percent))
-			return error_create("the types of %s cannot be held to the limit: %s",
-					    path_of(diff, side), problem->remedy);
-	return NULL;
-}
-
-struct error *diff_check_growth(const struct diff *diff, double limit, double least_share)
-{
-	TRY(check_sight(diff, SIDE_OLD));
-	TRY(check_sight(diff, SIDE_NEW));
-	vector_for_each(type, &diff->types)
-		TRY(check_entry(diff, *type, limit, diff->is_of_named_type ? 0 : least_share));
-	return diff->is_of_named_type ? NULL : check_entry(diff, &diff->total, limit, 0);
 }

@@ -54,3 +54,8 @@ void diff_sort(struct diff *diff, size_t event);
  * `limit` percent and by more than noise. With a named type, only that is judged.
  */
 MUST_USE struct error *diff_check_growth(const struct diff *diff, double limit, double least_share);
+
+static inline const char *diff_path(const struct diff *diff, enum diff_side side)
+{
+	return diff->profiles[side]->options.recording.paths[0];
+}

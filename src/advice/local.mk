@@ -1,4 +1,4 @@
-libdtprof_a_SOURCES += src/advice/diff.c src/advice/diff.h
+libdtprof_a_SOURCES += src/advice/diff.c src/advice/diff.h src/advice/diff_verdict.c
 
 libdtprof_a_SOURCES += \
 	src/advice/arrangement.c src/advice/arrangement.h \

@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "base/memory.h"
+
 /* Unions of unions can put any number of members under one access. */
 enum { MAX_COVERED_MEMBERS = 1024 };
 
@@ -142,6 +144,34 @@ void member_node_own_counts(const struct member_tree *tree, const struct member_
 	for (uint32_t i = 0; i < member_node_child_count(tree, node); i++)
 		if (node->children[i])
 			counts_subtract(own, node->children[i]->counts, tree->event_count);
+}
+
+struct heat_order {
+	const struct member_node *node;
+	size_t event_count, event;
+};
+
+static int compare_heat(const void *left, const void *right, void *context)
+{
+	const struct heat_order *order = context;
+	uint32_t first = *(const uint32_t *)left, second = *(const uint32_t *)right;
+	const struct member_node *a = member_node_child(order->node, first);
+	const struct member_node *b = member_node_child(order->node, second);
+	return counts_compare(a ? a->counts : NULL, b ? b->counts : NULL, order->event_count,
+			      order->event)
+		       ?: COMPARE(!a, !b)
+				  ?: COMPARE(first, second);
+}
+
+uint32_t *member_tree_order_by_heat(const struct member_tree *tree, const struct member_node *node,
+				    uint32_t count, size_t event)
+{
+	uint32_t *numbers = ALLOCATE(uint32_t, count);
+	for (uint32_t i = 0; i < count; i++)
+		numbers[i] = i;
+	struct heat_order order = { node, tree->event_count, event };
+	qsort_r(numbers, count, sizeof(*numbers), compare_heat, &order);
+	return numbers;
 }
 
 static void append_path(const struct member_tree *tree, const struct member_node *node,

@@ -32,6 +32,29 @@ void declaration_append(struct text *text, const struct type_table *table,
 		text_append_format(text, ":%u", member->bit_size);
 }
 
+void declaration_append_line(struct text *text, const struct type_table *table,
+			     const struct member *member, bool is_open)
+{
+	if (is_open) {
+		text_append(text, type_table_text(table, member->prefix ?: member->name));
+		text_append(text, text_ends_with(text_string(text), " ") ? "{" : " {");
+	} else {
+		declaration_append(text, table, member);
+		text_append(text, ";");
+	}
+	if (member_is_base(member))
+		text_append(text,
+			    member->role == MEMBER_BASE ? "  /* base */" : "  /* virtual base */");
+}
+
+void declaration_append_closing(struct text *text, const struct type_table *table,
+				const struct member *member)
+{
+	const char *name = member_is_base(member) ? "" : type_table_text(table, member->name);
+	text_append_format(text, "}%s%s%s;", *name ? " " : "", name,
+			   type_table_text(table, member->suffix));
+}
+
 void declaration_append_type(struct text *text, const struct type_table *table,
 			     const struct member *member)
 {

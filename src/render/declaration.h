@@ -6,7 +6,13 @@
 /* "struct conn *peers[4]", "unsigned flag:1" or "union { ... } value", with no semicolon. */
 void declaration_append(struct text *text, const struct type_table *table,
 			const struct member *member);
-/* The same with no name: "struct conn *[4]". */
+/* A member's line in its record: the whole of it, or up to the brace that opens its body. */
+void declaration_append_line(struct text *text, const struct type_table *table,
+			     const struct member *member, bool is_open);
+/* "} stats;" */
+void declaration_append_closing(struct text *text, const struct type_table *table,
+				const struct member *member);
+/* A declaration with no name: "struct conn *[4]". */
 void declaration_append_type(struct text *text, const struct type_table *table,
 			     const struct member *member);
 /* Takes a class's scope out of a declaration that stands within that class. */

@@ -86,7 +86,7 @@ static void set_title(struct builder *builder)
 	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++) {
 		uint64_t samples = diff->total.counts[side][builder->event].samples;
 		text_append(&title, side == SIDE_OLD ? "" : " -> ");
-		text_append(&title, diff->profiles[side]->options.recording.paths[0]);
+		text_append(&title, diff_path(diff, side));
 		if (!event->is_exact)
 			text_append_format(&title, " (%s sample%s)", format_number(samples).text,
 					   format_plural(samples));

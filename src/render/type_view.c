@@ -1,6 +1,7 @@
 /* A type's layout, shaped like its declaration, with hits beside each member. */
 #include <inttypes.h>
 
+#include "base/memory.h"
 #include "profile/sites.h"
 #include "render/cold_run.h"
 #include "render/declaration.h"
@@ -30,7 +31,7 @@ struct builder {
 /* A record whose members are being listed. */
 struct level {
 	const struct type *record;
-	const struct member *members;
+	type_id id;
 	const struct member_node *node; /* null if it has no hits */
 	uint64_t offset, identity;
 	uint64_t end; /* of the members so far, from `offset` */
@@ -112,16 +113,7 @@ static enum fold_state fold_of(const struct builder *builder, const struct membe
 static void describe_member(const struct builder *builder, const struct member *member,
 			    const struct sheet_row *shape, struct text *text)
 {
-	if (shape->fold == FOLD_OPEN) {
-		text_append(text, type_table_text(builder->table, member->prefix ?: member->name));
-		text_append(text, text_ends_with(text_string(text), " ") ? "{" : " {");
-	} else {
-		declaration_append(text, builder->table, member);
-		text_append(text, ";");
-	}
-	if (member_is_base(member))
-		text_append(text,
-			    member->role == MEMBER_BASE ? "  /* base */" : "  /* virtual base */");
+	declaration_append_line(text, builder->table, member, shape->fold == FOLD_OPEN);
 	const struct counts *covered = shape->node ? shape->node->covered : NULL;
 	if (covered && covered[builder->options->event].samples && shape->fold != FOLD_OPEN)
 		text_append_format(text, "  /* +%s in wider accesses */",
@@ -131,10 +123,9 @@ static void describe_member(const struct builder *builder, const struct member *
 static struct level level_of(const struct builder *builder, type_id record,
 			     const struct sheet_row *shape, unsigned depth)
 {
-	const struct type *type = type_table_type(builder->table, record);
 	return (struct level){
-		.record = type,
-		.members = type->member_count ? type_table_members(builder->table, record) : NULL,
+		.record = type_table_type(builder->table, record),
+		.id = record,
 		.node = shape->node,
 		.offset = shape->offset,
 		.identity = shape->identity,
@@ -152,15 +143,14 @@ static void add_body(struct builder *builder, const struct member *member,
 	row->offset = shape->offset;
 	row->size = shape->size;
 	row->node = shape->node;
-	const char *name =
-		member_is_base(member) ? "" : type_table_text(builder->table, member->name);
-	sheet_set_format(builder->sheet, builder->text_column, "}%s%s%s;", *name ? " " : "", name,
-			 type_table_text(builder->table, member->suffix));
+	AUTO_TEXT text = { 0 };
+	declaration_append_closing(&text, builder->table, member);
+	sheet_set(builder->sheet, builder->text_column, text_string(&text));
 }
 
 static void add_member(struct builder *builder, struct level *level, uint32_t number)
 {
-	const struct member *member = &level->members[number];
+	const struct member *member = &type_table_members(builder->table, level->id)[number];
 	struct sheet_row shape = {
 		.kind = ROW_ENTRY,
 		.depth = level->depth,
@@ -190,7 +180,7 @@ static void add_member(struct builder *builder, struct level *level, uint32_t nu
 static void add_folded_run(struct builder *builder, struct level *level, uint32_t first,
 			   const struct cold_run *run)
 {
-	uint64_t start = level->members[first].offset;
+	uint64_t start = type_table_members(builder->table, level->id)[first].offset;
 	add_hole(builder, level, start, "/* hole */");
 	level->end = run->end;
 	AUTO_TEXT text = { 0 };
@@ -209,8 +199,9 @@ static void add_folded_run(struct builder *builder, struct level *level, uint32_
 static void add_members_by_offset(struct builder *builder, struct level *level)
 {
 	for (uint32_t number = 0; number < level->record->member_count;) {
-		struct cold_run run = cold_run_measure(level->record, level->members, level->node,
-						       number, level->end);
+		struct cold_run run = cold_run_measure(
+			level->record, type_table_members(builder->table, level->id), level->node,
+			number, level->end);
 		/* A record with no hits is open only because the user wants to see into it. */
 		bool is_folded = run.count >= MIN_FOLDED_RUN && builder->shows_layout &&
 				 level->node &&
@@ -227,33 +218,13 @@ static void add_members_by_offset(struct builder *builder, struct level *level)
 		add_hole(builder, level, level->record->size, "/* padding */");
 }
 
-struct heat_order {
-	const struct member_node *node;
-	size_t event_count, event;
-};
-
-static int compare_heat(const void *left, const void *right, void *context)
-{
-	const struct heat_order *order = context;
-	uint32_t first = *(const uint32_t *)left, second = *(const uint32_t *)right;
-	const struct member_node *a = member_node_child(order->node, first);
-	const struct member_node *b = member_node_child(order->node, second);
-	return counts_compare(a ? a->counts : NULL, b ? b->counts : NULL, order->event_count,
-			      order->event)
-		       ?: COMPARE(!a, !b)
-				  ?: COMPARE(first, second);
-}
-
 static void add_members_by_heat(struct builder *builder, struct level *level)
 {
-	AUTO_VECTOR(uint32_t) numbers = { 0 };
-	for (uint32_t number = 0; number < level->record->member_count; number++)
-		vector_push(&numbers, number);
-	struct heat_order order = { level->node, builder->figures.event_count,
-				    builder->options->event };
-	vector_sort_with(&numbers, compare_heat, &order);
-	vector_for_each(number, &numbers)
-		add_member(builder, level, *number);
+	uint32_t count = level->record->member_count;
+	AUTO_FREE uint32_t *numbers = member_tree_order_by_heat(
+		&builder->type->members, level->node, count, builder->options->event);
+	for (uint32_t i = 0; i < count; i++)
+		add_member(builder, level, numbers[i]);
 }
 
 /* The accesses that name none of the record's members, so that the rows add up. */
