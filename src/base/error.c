@@ -6,20 +6,11 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-__attribute__((format(printf, 1, 0))) static char *format_message(const char *format,
-								  va_list arguments)
-{
-	char *message;
-	if (vasprintf(&message, format, arguments) < 0)
-		memory_exhausted();
-	return message;
-}
-
 struct error *error_create(const char *format, ...)
 {
 	va_list arguments;
 	va_start(arguments, format);
-	char *message = format_message(format, arguments);
+	char *message = memory_format_list(format, arguments);
 	va_end(arguments);
 	struct error *error = ALLOCATE(struct error, 1);
 	error->message = message;
@@ -36,7 +27,7 @@ void error_destroy(struct error *error)
 __attribute__((format(printf, 2, 0))) static void print_line(const char *label, const char *format,
 							     va_list arguments)
 {
-	AUTO_FREE char *message = format_message(format, arguments);
+	AUTO_FREE char *message = memory_format_list(format, arguments);
 	AUTO_FREE char *printable = text_printable(message);
 	fprintf(stderr, "dtprof: %s%s\n", label, printable);
 }

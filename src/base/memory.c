@@ -1,6 +1,5 @@
 #include "base/memory.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -34,12 +33,17 @@ char *memory_copy_string(const char *string)
 	return checked(strdup(string));
 }
 
+char *memory_format_list(const char *format, va_list arguments)
+{
+	char *text;
+	return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
 char *memory_format(const char *format, ...)
 {
 	va_list arguments;
 	va_start(arguments, format);
-	char *text;
-	int length = vasprintf(&text, format, arguments);
+	char *text = memory_format_list(format, arguments);
 	va_end(arguments);
-	return checked(length < 0 ? NULL : text);
+	return text;
 }

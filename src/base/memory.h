@@ -1,6 +1,7 @@
 /* Allocation that cannot fail: when memory runs out, the process ends with a message. */
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -13,6 +14,8 @@ void *memory_allocate(size_t count, size_t size) __attribute__((returns_nonnull)
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *memory_copy_string(const char *string) __attribute__((returns_nonnull));
 char *memory_format(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+char *memory_format_list(const char *format, va_list arguments)
+	__attribute__((format(printf, 1, 0)));
 
 #define ALLOCATE(type, count) ((type *)memory_allocate(count, sizeof(type)))
 

@@ -18,9 +18,7 @@ int command_misuse(const struct command *command, const char *format, ...)
 {
 	va_list arguments;
 	va_start(arguments, format);
-	AUTO_FREE char *message = NULL;
-	if (vasprintf(&message, format, arguments) < 0)
-		memory_exhausted();
+	AUTO_FREE char *message = memory_format_list(format, arguments);
 	va_end(arguments);
 	print_notice("%s", message);
 	fprintf(stderr, "Try 'dtprof %s --help'.\n", command->name);

@@ -1,7 +1,6 @@
 #include "input/tally.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 #include "base/memory.h"
 
@@ -94,11 +93,9 @@ void tally_cache_line_size(struct tally *tally, uint64_t size)
 
 void tally_warn(struct tally *tally, const char *format, ...)
 {
-	char *warning;
 	va_list arguments;
 	va_start(arguments, format);
-	if (vasprintf(&warning, format, arguments) < 0)
-		memory_exhausted();
+	char *warning = memory_format_list(format, arguments);
 	va_end(arguments);
 	vector_push(&tally->warnings, warning);
 }

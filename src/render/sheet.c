@@ -93,9 +93,7 @@ void sheet_set_format(struct sheet *sheet, size_t column, const char *format, ..
 {
 	va_list arguments;
 	va_start(arguments, format);
-	AUTO_FREE char *text = NULL;
-	if (vasprintf(&text, format, arguments) < 0)
-		memory_exhausted();
+	AUTO_FREE char *text = memory_format_list(format, arguments);
 	va_end(arguments);
 	sheet_set(sheet, column, text);
 }

@@ -30,9 +30,7 @@ void viewer_say(struct viewer *viewer, const char *format, ...)
 {
 	va_list arguments;
 	va_start(arguments, format);
-	AUTO_FREE char *message = NULL;
-	if (vasprintf(&message, format, arguments) < 0)
-		memory_exhausted();
+	AUTO_FREE char *message = memory_format_list(format, arguments);
 	va_end(arguments);
 	text_truncate(&viewer->message, 0);
 	text_append_printable(&viewer->message, message);
