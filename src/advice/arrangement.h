@@ -17,7 +17,6 @@ struct arrangement {
 	struct position *positions; /* by member */
 	struct position end;
 	struct measures measures;
-	double cost;
 };
 
 /* What stays the same from one arrangement to the next. */
@@ -43,7 +42,5 @@ void arranger_deinit(struct arranger *arranger);
 void arrangement_init(struct arrangement *arrangement, const struct arranger *arranger);
 void arrangement_deinit(struct arrangement *arrangement);
 
-/* Fills in all else from the order. Lower costs are better. */
-void arranger_evaluate(struct arranger *arranger, struct arrangement *arrangement);
-/* Whether it is allowed, and gains enough to be worth an edit. */
-bool arranger_accepts(const struct arranger *arranger, const struct arrangement *arrangement);
+/* Fills in all else from the order. */
+void arranger_lay_out(struct arranger *arranger, struct arrangement *arrangement);

@@ -178,8 +178,8 @@ static void put_head(struct printer *printer, const struct placement_rules *rule
 	}
 	text_append(printer->text, " {\n");
 	if (type->language == LANGUAGE_CXX)
-		text_append(printer->text,
-			    "\t/* Member functions and static members stay as they are. */\n");
+		text_append(printer->text, "\t/* Member functions, static members and nested types "
+					   "stay as they are. */\n");
 }
 
 static void put_members(struct printer *printer, const struct placement_rules *rules,

@@ -5,6 +5,7 @@ libdtprof_a_SOURCES += \
 	src/advice/basic_block.c src/advice/basic_block.h \
 	src/advice/blocks.c src/advice/blocks.h \
 	src/advice/contests.c src/advice/contests.h \
+	src/advice/cost.c src/advice/cost.h \
 	src/advice/definition.c src/advice/definition.h \
 	src/advice/first_orders.c src/advice/first_orders.h \
 	src/advice/layout.c src/advice/layout.h \
@@ -17,6 +18,7 @@ libdtprof_a_SOURCES += \
 	src/advice/reorder.c src/advice/reorder.h \
 	src/advice/shape.c src/advice/shape.h \
 	src/advice/sharing.c src/advice/sharing.h \
+	src/advice/subjects.c src/advice/subjects.h \
 	src/advice/touches.c src/advice/touches.h \
 	src/advice/usage.c src/advice/usage.h
 

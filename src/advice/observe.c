@@ -136,8 +136,10 @@ static void observe_contests(struct usage *usage, const struct sampled_record *r
 			     const struct contests *contests, bool shares_line)
 {
 	vector_for_each(contest, &contests->list) {
-		const struct subject *a = &contests->touches->subjects.items[contest->subjects[0]];
-		const struct subject *b = &contests->touches->subjects.items[contest->subjects[1]];
+		const struct subject *a =
+			&contests->touches->subjects.list.items[contest->subjects[0]];
+		const struct subject *b =
+			&contests->touches->subjects.list.items[contest->subjects[1]];
 		const struct member_node *node = sampled_record_node(record, a->site);
 		if (contest->kind != SHARING_FALSE || !contest_is_proven(contest) || !node ||
 		    node != sampled_record_node(record, b->site))

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "advice/cost.h"
 #include "advice/first_orders.h"
 #include "base/memory.h"
 
@@ -35,12 +36,13 @@ static bool judge(struct search *search)
 	size_t rivalries = arranger->aligns_to_line ? arranger->usage->rivalries.count : 0;
 	search->work -= (int64_t)(arranger->rules->type->member_count * (1 + rivalries / 4) +
 				  arranger->usage->uses.count);
-	arranger_evaluate(arranger, &search->trial);
-	if (search->trial.cost > search->cost - LEAST_STEP) {
+	arranger_lay_out(arranger, &search->trial);
+	double cost = cost_of(arranger, &search->trial);
+	if (cost > search->cost - LEAST_STEP) {
 		memcpy(search->trial.order, search->order, order_size(search));
 		return false;
 	}
-	search->cost = search->trial.cost;
+	search->cost = cost;
 	memcpy(search->order, search->trial.order, order_size(search));
 	return true;
 }
@@ -85,7 +87,7 @@ static void improve(struct search *search)
 		for (uint32_t i = 0; i < search->arranger->blocks->count; i++)
 			improved |= !is_anchored(search, i) && improve_place(search, i);
 	}
-	arranger_evaluate(search->arranger, &search->trial);
+	arranger_lay_out(search->arranger, &search->trial);
 }
 
 bool reorder(struct arranger *arranger, struct arrangement *best)
@@ -97,11 +99,11 @@ bool reorder(struct arranger *arranger, struct arrangement *best)
 	for (enum first_order kind = 0; kind < FIRST_ORDER_COUNT; kind++) {
 		first_order_make(arranger, kind, order);
 		improve(&search);
-		if (!arranger_accepts(arranger, &search.trial) ||
-		    (is_found && search.cost > best->cost - LEAST_STEP))
+		if (!cost_is_acceptable(arranger, &search.trial) ||
+		    (is_found && search.cost > cost_of(arranger, best) - LEAST_STEP))
 			continue;
 		memcpy(best->order, order, order_size(&search));
-		arranger_evaluate(arranger, best);
+		arranger_lay_out(arranger, best);
 		is_found = true;
 	}
 	arrangement_deinit(&search.trial);

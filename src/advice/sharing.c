@@ -72,7 +72,7 @@ static struct party *party_of(struct builder *builder, uint32_t root, struct fin
 {
 	size_t number = number_of(builder, LIST_PARTIES, root, subject, 0, finding->parties.count);
 	if (number == finding->parties.count) {
-		const struct subject *known = &builder->touches->subjects.items[subject];
+		const struct subject *known = &builder->touches->subjects.list.items[subject];
 		vector_push(&finding->parties,
 			    (struct party){ .site = known->site, .name = known->name });
 	}
@@ -83,7 +83,8 @@ static void add_stake(struct builder *builder, uint32_t root, struct finding *fi
 		      const struct stake *stake)
 {
 	const struct profile *profile = builder->profile;
-	const struct accessor *accessor = &builder->touches->accessors.items[stake->accessor];
+	const struct accessor *accessor =
+		&builder->touches->subjects.accessors.items[stake->accessor];
 	struct party *party = party_of(builder, root, finding, accessor->subject);
 	size_t thread = number_of(builder, LIST_THREADS, root, accessor->subject, stake->tid,
 				  party->threads.count);

@@ -1,13 +1,5 @@
 #include "advice/touches.h"
 
-#include "advice/basic_block.h"
-#include "advice/records.h"
-#include "profile/sites.h"
-
-/* In instructions: from the load of `x += y` to its store. */
-enum { UPDATE_REACH = 8 };
-#define OPEN_SLACK (UINT64_C(1) << 32)
-
 struct replay {
 	struct touches *touches;
 	struct overlap_detector *lines, *objects;
@@ -23,101 +15,7 @@ bool touches_are_recorded(const struct profile *profile)
 
 void touches_deinit(struct touches *touches)
 {
-	vector_deinit(&touches->subjects);
-	vector_deinit(&touches->accessors);
-	map_deinit(&touches->subject_numbers);
-	map_deinit(&touches->accessor_numbers);
-}
-
-static bool expressions_agree(const struct address_expression *a,
-			      const struct address_expression *b)
-{
-	return a->form == b->form && a->displacement == b->displacement && a->base == b->base &&
-	       a->index == b->index && a->scale == b->scale;
-}
-
-/* An update in several instructions waits in its load, so its store is hardly ever sampled. */
-static bool is_written(const struct profile_site *site)
-{
-	const struct access *access = site->access;
-	if (!access || !site->function || !site->instruction || (access->kind & ACCESS_WRITE))
-		return access && (access->kind & ACCESS_WRITE);
-	struct basic_block block =
-		basic_block_around(site->function, site->instruction, UPDATE_REACH);
-	for (const struct instruction_facts *next = site->instruction; next < block.end; next++) {
-		const struct access *later = function_facts_access(site->function, next);
-		if (later && later->address.is_overwritten)
-			return false;
-		if (later && (later->kind & ACCESS_WRITE) && later->type == access->type &&
-		    later->variable == access->variable &&
-		    expressions_agree(&later->address, &access->address))
-			return true;
-	}
-	return false;
-}
-
-/* Users know `count`, not the `count.__atomic_base._M_i` inside their std::atomic. */
-static const struct member_node *outside_wrappers(const struct profile_site *site)
-{
-	const struct type_table *table = site->type->members.table;
-	const struct member_node *node = site->node;
-	while (node->parent && !node->member.is_array &&
-	       record_is_standard(table, node->parent->member.record) &&
-	       type_table_type(table, node->parent->member.record)->size == node->member.size)
-		node = node->parent;
-	return node;
-}
-
-static void append_subject_name(const struct profile_site *site, const struct member_node *node,
-				struct text *name)
-{
-	if (node->parent) {
-		member_node_path(&site->type->members, node, name);
-		text_append(name, node->member.is_array ? "[]" : "");
-	} else {
-		text_append(name, node == site->node ? site->type->variable
-						     : site_text(site, site->access->variable));
-	}
-}
-
-static uint32_t subject_of(struct touches *touches, const struct profile_site *site)
-{
-	AUTO_TEXT name = { 0 };
-	const void *place = site->function ? (const void *)site->function : site->binary;
-	if (site->type && site->access) {
-		place = outside_wrappers(site);
-		append_subject_name(site, place, &name);
-	}
-	uint64_t key = map_mix((uintptr_t)place, map_hash_string(text_string(&name)));
-	uint64_t number = map_get(&touches->subject_numbers, key);
-	if (number)
-		return (uint32_t)number - 1;
-	struct subject subject = {
-		.site = site,
-		.name = arena_copy_text(&touches->profile->arena, text_string(&name), name.length),
-	};
-	for (const struct member_node *node = site->node; node; node = node->parent) {
-		const struct member *member = &node->member;
-		if (!member->is_array)
-			continue;
-		subject.array = node;
-		subject.slack += member->size > member->unit_size ? member->size - member->unit_size
-								  : OPEN_SLACK;
-	}
-	vector_push(&touches->subjects, subject);
-	map_put(&touches->subject_numbers, key, touches->subjects.count);
-	return (uint32_t)touches->subjects.count - 1;
-}
-
-static uint32_t accessor_of(struct touches *touches, const struct profile_site *site)
-{
-	uint64_t number = map_get(&touches->accessor_numbers, (uintptr_t)site);
-	if (number)
-		return (uint32_t)number - 1;
-	vector_push(&touches->accessors,
-		    (struct accessor){ site, subject_of(touches, site), is_written(site) });
-	map_put(&touches->accessor_numbers, (uintptr_t)site, touches->accessors.count);
-	return (uint32_t)touches->accessors.count - 1;
+	subjects_deinit(&touches->subjects);
 }
 
 /* No register counts as 0. False if the sample lacks it. */
@@ -168,8 +66,8 @@ static void feed(const struct replay *replay, const struct sample *sample,
 {
 	struct touches *touches = replay->touches;
 	const struct profile_site *site = placed->site;
-	uint32_t number = accessor_of(touches, site);
-	const struct accessor *accessor = &touches->accessors.items[number];
+	uint32_t number = subjects_accessor(&touches->subjects, site);
+	const struct accessor *accessor = &touches->subjects.accessors.items[number];
 	struct touch touch = {
 		.place = map_mix(data.memory,
 				 data.address / touches->profile->recording.cache_line_size),
@@ -226,6 +124,7 @@ struct error *touches_replay(struct touches *touches, struct profile *profile,
 			     struct overlap_detector *lines, struct overlap_detector *objects)
 {
 	touches->profile = profile;
+	touches->subjects.arena = &profile->arena;
 	return recording_replay(&profile->recording, visit,
 				&(struct replay){ touches, lines, objects });
 }
@@ -237,8 +136,8 @@ enum sharing_scope touches_scope(const struct touches *touches, const struct tou
 	    object_of(touches_site(touches, b), b->address))
 		return touches_scope(touches, b, a);
 	const struct profile_site *low = touches_site(touches, a), *high = touches_site(touches, b);
-	const struct subject *low_subject = &touches->subjects.items[a->subject];
-	const struct subject *high_subject = &touches->subjects.items[b->subject];
+	const struct subject *low_subject = &touches->subjects.list.items[a->subject];
+	const struct subject *high_subject = &touches->subjects.list.items[b->subject];
 	uint64_t gap = object_of(high, b->address) - object_of(low, a->address);
 	if (!gap)
 		return SCOPE_MEMBERS;

@@ -2,28 +2,11 @@
 #pragma once
 
 #include "advice/overlap.h"
-#include "profile/profile.h"
-
-/* What a touch is of: a member, a scalar variable, or whatever one function touches untyped. */
-struct subject {
-	const struct profile_site *site; /* the first that touched it */
-	const char *name; /* the member's path, else a scalar's variable; may be empty */
-	const struct member_node *array; /* the outermost that it is part of, or null */
-	uint64_t slack;			 /* how far unknown indexes can move it from its offset */
-};
-
-/* An instruction that touches. */
-struct accessor {
-	const struct profile_site *site;
-	uint32_t subject;
-	bool is_write;
-};
+#include "advice/subjects.h"
 
 struct touches {
 	struct profile *profile;
-	VECTOR(struct subject) subjects;
-	VECTOR(struct accessor) accessors;
-	struct map subject_numbers, accessor_numbers;
+	struct subjects subjects;
 	uint64_t samples, addressed_samples, hitm_samples;
 	uint64_t concurrent_samples; /* taken while another thread ran */
 	bool is_usable;		     /* some sample has a time, and a data address or registers */
@@ -44,7 +27,7 @@ void touches_deinit(struct touches *touches);
 static inline const struct profile_site *touches_site(const struct touches *touches,
 						      const struct touch *touch)
 {
-	return touches->accessors.items[touch->accessor].site;
+	return touches->subjects.accessors.items[touch->accessor].site;
 }
 
 /* How the bytes of two touches on one line are related. */
