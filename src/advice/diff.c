@@ -119,6 +119,7 @@ static void add_type(struct builder *builder, const struct profile_type *type)
 	entry->variable = type->variable;
 	add_counts(builder, entry, type->counts);
 	set_place(entry, builder->side, type->members.root);
+	entry->hottest[builder->side] = entry->hottest[builder->side] ?: type;
 	if (type_table_type(type->members.table, type->id)->kind != TYPE_SCALAR)
 		add_members(builder, entry, &type->members, type->members.root);
 }
@@ -140,6 +141,18 @@ static struct error *add_profile(struct builder *builder, const char *type_name)
 	return NULL;
 }
 
+/* A member that has gone cold has often been moved, which is then worth showing. */
+static void place_untouched_members(struct diff_entry *type, enum diff_side side)
+{
+	vector_for_each(entry, &type->members) {
+		struct diff_entry *member = *entry;
+		if (type->hottest[side] && !member->has_place[side])
+			member->has_place[side] =
+				member_tree_find(&type->hottest[side]->members, member->name,
+						 &member->offsets[side], &member->sizes[side]);
+	}
+}
+
 struct error *diff_init(struct diff *diff, const struct profile *old, const struct profile *new,
 			const char *type_name)
 {
@@ -157,6 +170,10 @@ struct error *diff_init(struct diff *diff, const struct profile *old, const stru
 	if (error && !diff->types.count)
 		return error;
 	error_destroy(error);
+	vector_for_each(type, &diff->types) {
+		place_untouched_members(*type, SIDE_OLD);
+		place_untouched_members(*type, SIDE_NEW);
+	}
 	diff_sort(diff, 0);
 	return NULL;
 }

@@ -18,7 +18,8 @@ struct diff_entry {
 	const char *name;		   /* of a member: its path, or empty for no one member */
 	const char *variable, *label;	   /* of a type: as in the profile */
 	struct counts *counts[SIDE_COUNT]; /* for each of the diff's events */
-	bool has_place[SIDE_COUNT]; /* it was touched there, so its offset and size are known */
+	bool has_place[SIDE_COUNT];	   /* it is there, so its offset and size are known */
+	const struct profile_type *hottest[SIDE_COUNT]; /* of the types of its name; or null */
 	uint64_t offsets[SIDE_COUNT], sizes[SIDE_COUNT];
 	diff_entry_list members;
 };

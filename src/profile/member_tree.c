@@ -1,11 +1,12 @@
 #include "profile/member_tree.h"
 
 #include <ctype.h>
+#include <string.h>
 
 #include "base/memory.h"
 
 /* Unions of unions can put any number of members under one access. */
-enum { MAX_COVERED_MEMBERS = 1024 };
+enum { MAX_COVERED_MEMBERS = 1024, MAX_SEARCHED_LEVELS = 1024 };
 
 /* Bytes of one record. `start` is negative where the access began before it. */
 struct span {
@@ -191,4 +192,40 @@ void member_node_path(const struct member_tree *tree, const struct member_node *
 		      struct text *path)
 {
 	append_path(tree, node, path->length, path);
+}
+
+/* Looks through anonymous levels, and adds the member's offset to `offset`. */
+static const struct member *find_member(const struct type_table *table, type_id record,
+					const char *path, uint64_t *offset, unsigned *budget)
+{
+	if (!record || !*budget)
+		return NULL;
+	--*budget;
+	size_t length = strcspn(path, ".[");
+	const char *rest = path + length + strspn(path + length, "[].");
+	for (uint32_t i = 0; i < type_table_type(table, record)->member_count; i++) {
+		const struct member *member = &type_table_members(table, record)[i], *found = NULL;
+		const char *name = type_table_text(table, member->name);
+		if (!*name)
+			found = find_member(table, member->record, path, offset, budget);
+		else if (strncmp(name, path, length) == 0 && !name[length])
+			found = *rest ? find_member(table, member->record, rest, offset, budget)
+				      : member;
+		if (found) {
+			*offset += member->offset;
+			return found;
+		}
+	}
+	return NULL;
+}
+
+bool member_tree_find(const struct member_tree *tree, const char *path, uint64_t *offset,
+		      uint64_t *size)
+{
+	unsigned budget = MAX_SEARCHED_LEVELS;
+	*offset = 0;
+	const struct member *found =
+		find_member(tree->table, tree->root->member.record, path, offset, &budget);
+	*size = found ? found->size : 0;
+	return found != NULL;
 }

@@ -49,3 +49,6 @@ uint32_t *member_tree_order_by_heat(const struct member_tree *tree, const struct
 /* Appends the path that users see, such as "entries[].value". */
 void member_node_path(const struct member_tree *tree, const struct member_node *node,
 		      struct text *path);
+/* The place of the member with that path, whether or not it was touched. False if there is none. */
+bool member_tree_find(const struct member_tree *tree, const char *path, uint64_t *offset,
+		      uint64_t *size);

@@ -37,6 +37,15 @@ class Diff(MembersTest):
         lines = list(csv.DictReader(self.dtprof("diff", "old", "new", "--csv").stdout.splitlines()))
         self.assertEqual(sum(int(line["new_samples"]) for line in lines), 800)
 
+    def test_a_member_with_hits_on_one_side_has_both_places(self):
+        self.record("old", get_price=100, get_id=100, get_value=50, get_next=1)
+        self.build("-DREORDERED", output="rebuilt")
+        self.record("new", get_price=100, get_ratio=50)
+        self.assertIn("100 . -100.0% 39.84 0.00 id (offset 0 -> 128)", self.lines("diff", "old", "new"))
+        members = self.json("diff", "old", "new", "--type=conn")["types"][0]["members"]
+        self.assertEqual({member["name"]: (member["old"]["offset"], member["new"]["offset"]) for member in members},
+                         {"entries[].value": (92, 92), "ratio": (80, 80), "next": (0, 0)})
+
     def test_sampling_rates_may_differ(self):
         self.record("perf.data.old", period=10, get_next=1000)
         self.record("perf.data", period=100, get_next=100)
