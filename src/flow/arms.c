@@ -1,6 +1,9 @@
 #include "flow/arms.h"
 
 #include <limits.h>
+#include <string.h>
+
+#include "base/text.h"
 
 /* A variable of the arm's type outweighs all else; then come the width, and the value's type. */
 enum {
@@ -10,6 +13,8 @@ enum {
 	SCORE_CLASS = 20,
 	SCORE_RELATED_CONTENT = 15,
 	SCORE_FOOTPRINT = 12,
+	SCORE_NAME = 14,
+
 	SCORE_SIGN = 2,
 };
 
@@ -21,7 +26,8 @@ static int score_class(struct source_type *leaf, const struct probe *probe)
 	if (probe->uses & USE_CALLED)
 		suits = is_function;
 	else if (probe->uses & USE_ADDRESS)
-		suits = is_pointer && !is_function;
+		suits = is_pointer ? !is_function
+				   : probe->uses & USE_INTEGER && leaf->kind == SOURCE_INTEGER;
 	else if (probe->uses & USE_FLOAT ||
 		 (probe->data == DATA_FLOAT && !(probe->uses & USE_INTEGER)))
 		suits = leaf->kind == SOURCE_FLOAT;
@@ -59,7 +65,8 @@ static int score_footprint(struct source_type *leaf, const struct probe *probe)
 	if (!probe->footprints || leaf->kind != SOURCE_POINTER)
 		return 0;
 	struct source_type *target = source_type_target(leaf);
-	struct tally tally = footprints_tally(probe->footprints, probe->content, target, 0);
+	struct tally tally = footprints_tally(probe->footprints, probe->content.value, target,
+					      wrapping_difference(0, probe->content.offset));
 	if (!tally.exact && !tally.outside && !tally.amiss)
 		return 0;
 	if (tally.amiss || !target->size)
@@ -93,6 +100,22 @@ static int score_fit(const struct place *arm, unsigned first, uint64_t offset, u
 	return scores[arm->fit];
 }
 
+/* Variables are often named after the member that they copy: `head` after `compound_head`. */
+static int score_name(const struct source_field *field, const struct probe *probe)
+{
+	enum { SHORTEST_TELLING_NAME = 3 };
+	size_t length = strlen(field->name ?: "");
+	for (size_t i = 0; i < probe->content_count; i++) {
+		const struct provenance *holder = &probe->contents[i].provenance;
+		size_t own = strlen(holder->name ?: "");
+		if (own >= SHORTEST_TELLING_NAME && own <= length &&
+		    text_ends_with(field->name, holder->name) &&
+		    (own == length || field->name[length - own - 1] == '_'))
+			return SCORE_NAME;
+	}
+	return 0;
+}
+
 static bool has_chosen_bits(const struct source_field *field, uint64_t offset, uint64_t chosen)
 {
 	int64_t first = ((int64_t)field->offset - (int64_t)offset) * CHAR_BIT + field->bit_offset;
@@ -114,6 +137,6 @@ int arms_score(const struct place *arm, unsigned first, uint64_t offset, const s
 	int content = 0;
 	for (size_t i = 0; i < probe->content_count; i++)
 		content = MAX(content, score_content(arm->leaf, &probe->contents[i]));
-	return score + content + score_class(arm->leaf, probe) + score_footprint(arm->leaf, probe) +
-	       score_nesting(arm, first);
+	return score + content + score_name(field, probe) + score_class(arm->leaf, probe) +
+	       score_footprint(arm->leaf, probe) + score_nesting(arm, first);
 }

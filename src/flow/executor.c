@@ -170,8 +170,11 @@ static struct term mask(const struct step *step, const struct operation *operati
 		return term_of(ROOT_FRAME,
 			       wrapping_sum(term.offset, -REALIGNMENT_GAP) & operation->immediate);
 	note_bits(step, term, operation);
-	if (operation->immediate >= 0)
-		values_note_use(step->values, term.value, USE_INTEGER);
+	/* An inlined memset aligns a pointer that mostly is aligned already. */
+	if (operation->immediate == -SLOT_SIZE && term.offset > 0 && term.offset % SLOT_SIZE == 0 &&
+	    term.value != ROOT_ZERO)
+		return term;
+	values_note_use(step->values, term.value, USE_INTEGER);
 	return values_mask(step->values, term, operation->immediate);
 }
 
@@ -254,6 +257,7 @@ static void perform(const struct step *step, const struct operation *operation)
 		store(step, 0, operation->width, term_of(ROOT_ZERO, operation->immediate));
 	} else if (operation->kind == OP_TEST) {
 		note_bits(step, get(step, operation->left), operation);
+		values_note_use(step->values, get(step, operation->left).value, USE_INTEGER);
 	} else if (operation->kind != OP_COMPARE) {
 		struct term result = result_of(step, operation);
 		if (result.value == ROOT_FRAME &&

@@ -1,5 +1,7 @@
 #include "flow/fitting.h"
 
+#include <limits.h>
+
 /* On the scale of candidate_cost(), where evidence from another path costs 80. */
 enum {
 	COST_OTHER_ELEMENT = 45,
@@ -105,12 +107,15 @@ static bool locate_in_array(const struct trial *trial, int64_t offset)
 /* `items[count - 1]` has its constant in the member before the array. */
 static bool locate_in_next_array(const struct trial *trial, int64_t lead)
 {
-	int64_t stride = (int64_t)trial->claim->index.stride;
-	for (int64_t steps = 1; trial->claim->index.is_free && steps <= lead; steps++)
-		if (locate_in_array(trial, trial->claim->offset + steps * stride) &&
-		    !trial->place->element &&
-		    (steps <= MAX_LEAD || (trial->place->index_fit == INDEX_FITS_EXACTLY &&
-					   trial->place->fit == FIT_EXACT && stride > 1)))
+	const struct place *place = trial->place;
+	int64_t stride = (int64_t)trial->claim->index.stride, offset = trial->claim->offset;
+	/* `items[letter - 'a']` can have it before the whole struct. */
+	int64_t skipped = lead > 1 && offset < 0 ? MIN(-offset / stride, UCHAR_MAX) : 0;
+	for (int64_t steps = skipped + 1; trial->claim->index.is_free && steps <= skipped + lead;
+	     steps++)
+		if (locate_in_array(trial, offset + steps * stride) && !place->element &&
+		    (steps <= MAX_LEAD || (place->index_fit == INDEX_FITS_EXACTLY &&
+					   place->fit == FIT_EXACT && stride > 1)))
 			return true;
 	return false;
 }

@@ -45,6 +45,7 @@ void flow_destroy(struct flow *flow)
 	numbering_deinit(&procedure->numbering);
 	footprints_deinit(&procedure->footprints);
 	claims_deinit(&procedure->claims);
+	vector_deinit(&procedure->void_loads);
 	free(procedure->progressions);
 	free(flow);
 }

@@ -84,8 +84,9 @@ void footprints_find(struct footprints *footprints, const struct procedure *proc
 
 static bool suits(const struct place *place, const struct mark *mark)
 {
-	if (mark->uses & (USE_ADDRESS | USE_CALLED) && place->leaf->kind != SOURCE_POINTER &&
-	    mark->size == SLOT_SIZE && !source_type_is_record(place->leaf))
+	if (mark->uses & (USE_ADDRESS | USE_CALLED) && !(mark->uses & USE_INTEGER) &&
+	    place->leaf->kind != SOURCE_POINTER && mark->size == SLOT_SIZE &&
+	    !source_type_is_record(place->leaf))
 		return false;
 	return !(mark->uses & USE_FLOAT) || place->leaf->kind != SOURCE_POINTER;
 }

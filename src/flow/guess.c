@@ -1,7 +1,5 @@
 #include "flow/guess.h"
 
-#include <string.h>
-
 #include "dwarf/globals.h"
 
 /* A larger struct is searched for at most so many members of one type, and so deep. */
@@ -136,48 +134,55 @@ static void search_extensions(struct search *search, const struct claim *base)
 		consider(search, extensions[i], base->offset, NULL, RELATED_TYPE);
 }
 
+/* A value that an inlined function loads last, for others to use, is its result. */
+static bool is_result_of(const struct search *search, const struct mention *mention)
+{
+	const struct code *code = &search->procedure->code;
+	const struct value *value =
+		procedure_value(search->procedure, search->touch->address.value);
+	if (mention->name || value->kind != VALUE_LOAD ||
+	    is_in_scope(code, mention, search->touch->at))
+		return false;
+	const struct instruction *load = &code->instructions.items[value->at];
+	const struct code_range *range = &code->info.scope_ranges.items[mention->first_range];
+	uint64_t end = 0;
+	for (uint32_t i = 0; i < mention->range_count; i++)
+		end = MAX(end, range[i].end);
+	return end == load->address + load->length;
+}
+
 static void search_lost_variables(struct search *search, int64_t offset)
 {
-	vector_for_each(mention, &search->procedure->code.info.mentions)
-		if (may_hold_address(search, mention))
+	vector_for_each(mention, &search->procedure->code.info.mentions) {
+		if (is_result_of(search, mention))
+			consider(search, mention->record, offset, NULL, RELATED_TYPE);
+		else if (may_hold_address(search, mention))
 			consider(search, mention->record, offset, mention->name, LONE_TYPE);
+	}
 }
 
-static bool loads_packet_member(const struct procedure *procedure, value_id id, const char *name)
-{
-	const struct value *load =
-		procedure_value(procedure, values_widest(&procedure->numbering.values, id));
-	if (load->kind != VALUE_LOAD)
-		return false;
-	struct claim packet = candidates_best(procedure, load->address, load->at);
-	struct place place;
-	return packet.kind == CLAIM_POINTER && packet.type->name && packet.offset >= 0 &&
-	       strcmp(packet.type->name, "sk_buff") == 0 &&
-	       place_locate(&place, packet.type, (uint64_t)packet.offset,
-			    &(struct probe){ .size = load->width }) &&
-	       place_named_level(&place) &&
-	       strcmp(place_named_level(&place)->field->name, name) == 0;
-}
-
-/* Linux keeps a packet's shared part at `head + end`, and reaches it through a macro. */
-static void search_packet_tail(struct search *search)
+/* A `void *` member has one meaning in a function, which another load of it may show. */
+static void search_other_loads(struct search *search)
 {
 	const struct procedure *procedure = search->procedure;
-	const struct value *sum = procedure_value(procedure, search->touch->address.value);
-	if (!binary_is_kernel(procedure->code.binary) || sum->kind != VALUE_SUM)
+	struct term address = search->touch->address;
+	const struct provenance *member =
+		&procedure_definition(procedure, address.value)->provenance;
+	if (!member->owner)
 		return;
-	for (unsigned swaps = 0; swaps < 2; swaps++) {
-		if (!loads_packet_member(procedure, swaps ? sum->right : sum->left, "head") ||
-		    !loads_packet_member(procedure, swaps ? sum->left : sum->right, "end"))
+	vector_for_each(twin, &procedure->void_loads) {
+		const struct provenance *other =
+			&procedure_definition(procedure, *twin)->provenance;
+		if (other->name != member->name || other->owner != member->owner)
 			continue;
-		struct source_type *tail =
-			globals_record_named(procedure->code.reader, "skb_shared_info");
-		if (tail)
-			search->best = (struct claim){ .kind = CLAIM_POINTER,
-						       .origin = ORIGIN_SCOPE,
-						       .type = tail,
-						       .offset = search->touch->address.offset,
-						       .at = NOWHERE };
+		claims_for_each_statement(statement, &procedure->claims, *twin)
+			if (statement->claim.kind == CLAIM_POINTER &&
+			    source_type_is_record(statement->claim.type) &&
+			    statement->claim.origin == ORIGIN_VARIABLE &&
+			    statement->claim.offset >= 0)
+				consider(search, statement->claim.type,
+					 statement->claim.offset + address.offset, NULL,
+					 RELATED_TYPE);
 	}
 }
 
@@ -214,10 +219,10 @@ bool guess_claim(const struct procedure *procedure, const struct touch *touch,
 		if (!search.best.type || search.is_tied)
 			search_extensions(&search, neighbour);
 	} else {
-		search_packet_tail(&search);
-	}
-	if (!search.best.type && !neighbour)
 		search_lost_variables(&search, touch->address.offset);
+		if (!search.best.type)
+			search_other_loads(&search);
+	}
 	*claim = search.best;
 	return claim->type && !search.is_tied;
 }

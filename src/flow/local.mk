@@ -22,6 +22,7 @@ libdtprof_a_SOURCES += \
 	src/flow/meet.c src/flow/meet.h \
 	src/flow/naming.c src/flow/naming.h \
 	src/flow/numbering.c src/flow/numbering.h \
+	src/flow/packets.c src/flow/packets.h \
 	src/flow/place.c src/flow/place.h \
 	src/flow/procedure.h \
 	src/flow/progression.c src/flow/progression.h \

@@ -17,8 +17,9 @@ struct probe {
 	/* Claims about the value that it moves. */
 	const struct claim *contents;
 	size_t content_count;
-	const struct footprints *footprints; /* if set, those of `content` count too */
-	value_id content;
+	/* If set, the accesses through `content` count too. */
+	const struct footprints *footprints;
+	struct term content;
 };
 
 /* How an access sits on the member that it starts in, worst first. */

@@ -12,6 +12,7 @@ struct procedure {
 	struct progression *progressions; /* by value */
 	struct footprints footprints;
 	struct claims claims;
+	VECTOR(value_id) void_loads; /* of `void *` members, once they are used for guesses */
 	moment last_round;
 	bool may_guess; /* all the evidence is in */
 };

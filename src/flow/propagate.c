@@ -5,6 +5,7 @@
 #include "flow/contents.h"
 #include "flow/convention.h"
 #include "flow/meet.h"
+#include "flow/packets.h"
 #include "flow/resolve.h"
 #include "flow/uses.h"
 #include "flow/variables.h"
@@ -84,6 +85,10 @@ static bool is_out_of_date(const struct procedure *procedure, value_id id)
 		       candidates_changed(procedure,
 					  procedure_operands(procedure, value->at)->target.value,
 					  own->defined);
+	if (value->kind == VALUE_SUM)
+		return own->definition.kind == CLAIM_NONE &&
+		       binary_is_kernel(procedure->code.binary) &&
+		       candidates_changed(procedure, id, own->defined);
 	if (value->kind != VALUE_MERGE || own->definition.kind == CLAIM_CONFLICT)
 		return false;
 	const struct merge_input *inputs = values_inputs(&procedure->numbering.values, value);
@@ -100,6 +105,8 @@ static void define(struct procedure *procedure, value_id id)
 	struct claim claim;
 	if (value->kind == VALUE_MERGE) {
 		claim = meet_inputs(procedure, id);
+	} else if (value->kind == VALUE_SUM) {
+		claim = packets_shared_part(procedure, value);
 	} else {
 		bool is_load = value->kind == VALUE_LOAD;
 		claim = is_load ? define_load(procedure, id) : define_result(procedure, value);
@@ -196,12 +203,20 @@ static void run_rounds(struct procedure *procedure)
 	}
 }
 
-static void reopen_doubts(struct procedure *procedure)
+static void allow_guesses(struct procedure *procedure)
 {
-	struct claims *claims = &procedure->claims;
-	for (value_id id = ROOT_COUNT; id < procedure->numbering.values.all.count; id++)
-		if (claims->of_values.items[id].is_doubtful)
-			claims->of_values.items[id].defined = 0;
+	enum { MAX_VOID_LOADS = 256 };
+	procedure->may_guess = true;
+	procedure->void_loads.count = 0;
+	for (value_id id = ROOT_COUNT; id < procedure->numbering.values.all.count; id++) {
+		struct value_claims *own = &procedure->claims.of_values.items[id];
+		if (own->is_doubtful)
+			own->defined = 0;
+		if (own->definition.kind == CLAIM_POINTER &&
+		    own->definition.type->kind == SOURCE_VOID && own->definition.provenance.owner &&
+		    own->statement_count && procedure->void_loads.count < MAX_VOID_LOADS)
+			vector_push(&procedure->void_loads, id);
+	}
 }
 
 void propagate(struct procedure *procedure)
@@ -214,7 +229,6 @@ void propagate(struct procedure *procedure)
 	procedure->may_guess = false;
 	procedure->last_round = 0;
 	run_rounds(procedure);
-	procedure->may_guess = true;
-	reopen_doubts(procedure);
+	allow_guesses(procedure);
 	run_rounds(procedure);
 }

@@ -178,9 +178,9 @@ static void choose_arms(const struct contest *contest, size_t winner, size_t bes
 		    (i == best || is_hint(&contest->candidates.items[i])))
 			hints[probe.hint_count++] = contest->found[i];
 	probe.contents = contents;
-	probe.content = contest->touch->data.value;
-	if (!contest->touch->data.offset)
-		probe.footprints = &contest->procedure->footprints;
+
+	probe.content = contest->touch->data;
+	probe.footprints = &contest->procedure->footprints;
 	probe.content_count = list_contents(contest, contents);
 	struct place refined;
 	if (fitting_cost(contest->procedure, &contest->candidates.items[winner].claim, probe,

@@ -103,7 +103,7 @@ static bool is_in_image(const struct code *code, struct term term, struct indexi
 	/* Beside a per-CPU pointer, whose value counts as an index of bytes, it is a member's
 	 * offset. */
 	if (term.value == ROOT_PER_CPU && index.stride != 1)
-		return true;
+		return term.offset || index.stride;
 	return linkage_is_image_address(
 		code, term.value == ROOT_PER_CPU ? term_of(ROOT_ZERO, term.offset) : term);
 }
