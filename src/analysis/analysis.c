@@ -203,7 +203,7 @@ const char *analysis_remedy(struct analysis *analysis, enum reason reason)
 				     ? "%s has no function symbol for some code; use a copy "
 				       "that is not stripped, and give assembly code a .size"
 				     : "%s has no debug information for some functions; "
-				       "unless they are assembly code, build them with -g",
+				       "unless they are assembly code, build them with -g, not -g1",
 			     analysis_path(analysis)));
 }
 

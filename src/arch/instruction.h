@@ -68,15 +68,17 @@ enum __attribute__((packed)) operation_kind {
 	OP_SUBTRACT, /* result = left - right * scale; `left` is absent in a negation */
 	OP_SCALE,    /* result = left * immediate, from a multiplication or a left shift */
 	OP_MULTIPLY, /* result = left * right; arm64 holds an element's size in a register */
-	OP_MASK,     /* result = left & immediate */
-	OP_SELECT,   /* result = left or right, by a condition; an absent one is `immediate` */
-	OP_COMPUTE,  /* result = some other integer function of left and right */
+	OP_MASK,     /* result = left & (right, or if absent `immediate`) */
+	OP_EXTRACT,  /* result = the bits `immediate` of left, moved down */
+	OP_MODIFY,  /* result = left with new values, perhaps from right, in the bits `immediate` */
+	OP_SELECT,  /* result = left or right, by a condition; an absent one is `immediate` */
+	OP_COMPUTE, /* result = some other integer function of left and right */
 	OP_COMPUTE_FLOAT,
 	OP_LOAD,	   /* result = `width` bytes, `immediate` bytes into the memory operand */
 	OP_STORE,	   /* left goes there likewise */
 	OP_STORE_CONSTANT, /* `immediate` goes to the memory operand */
 	OP_COMPARE,	   /* sets the flags from left - (right, or if absent `immediate`) */
-	OP_TEST,	   /* sets the flags from left & immediate */
+	OP_TEST,	   /* sets the flags from left & (right, or if absent `immediate`) */
 	OP_THREAD_POINTER, /* result = the thread pointer */
 	OP_PER_CPU_BASE,   /* result = this CPU's per-CPU base */
 	OP_CURRENT_TASK,   /* result = the kernel's `current` */

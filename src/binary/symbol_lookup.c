@@ -34,9 +34,13 @@ const struct symbol *binary_symbol_after(const struct binary *binary, uint64_t a
 	return count < binary->symbols.count ? &binary->symbols.items[count] : NULL;
 }
 
-const struct symbol *binary_thread_symbol_at(const struct binary *binary, uint64_t offset)
+const struct symbol *binary_thread_symbol_at(const struct binary *binary, uint64_t offset,
+					     size_t number)
 {
-	return symbol_at(&binary->thread_symbols, offset);
+	const struct symbol *last = symbol_at(&binary->thread_symbols, offset);
+	if (!last || number > (size_t)(last - binary->thread_symbols.items))
+		return NULL;
+	return (last - number)->address == last->address ? last - number : NULL;
 }
 
 const char *binary_symbol_alias(const struct binary *binary, const struct symbol *symbol,

@@ -150,13 +150,28 @@ static void describe_function(struct function_info *info, struct debug_reader *r
 	info->has_own_result = source_type_signature(info->function)->follows_abi;
 }
 
+/* With LTO, a function's types are in other units than its code. */
+static bool may_have_types(struct debug_reader *reader, struct die *function)
+{
+	if (reader->unit->has_types || die_inherits(function, DW_AT_type))
+		return true;
+	die_for_each_child(child, function)
+		if (die_inherits(child, DW_AT_type))
+			return true;
+	struct die origin;
+	const struct unit_index *unit = die_reference(function, DW_AT_abstract_origin, &origin)
+						? unit_index_of(reader, &origin)
+						: NULL;
+	return unit && unit->has_types;
+}
+
 bool function_info_read(struct function_info *info, struct debug_reader *reader, uint64_t address)
 {
 	info->function = NULL;
 	info->ranges.count = info->scope_ranges.count = 0;
 	info->variables.count = info->mentions.count = 0;
 	struct die die;
-	if (!debug_reader_function_die(reader, address, &die))
+	if (!debug_reader_function_die(reader, address, &die) || !may_have_types(reader, &die))
 		return false;
 	describe_function(info, reader, &die);
 
@@ -180,7 +195,8 @@ bool function_info_read_folded(struct function_info *info, struct debug_reader *
 {
 	const struct unit_index *unit = debug_reader_enter(reader, symbol->address);
 	struct die die;
-	if (!unit_index_find(unit, unit_name_key(NAME_FUNCTION, symbol->name), &die))
+	if (!unit_index_find(unit, unit_name_key(NAME_FUNCTION, symbol->name), &die) ||
+	    !may_have_types(reader, &die))
 		return false;
 	describe_function(info, reader, &die);
 	return true;

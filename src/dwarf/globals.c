@@ -58,6 +58,17 @@ static bool find_by_symbol(struct debug_reader *reader, const struct symbol *sym
 	return !symbol->is_local || !global->type->size || global->type->size <= symbol->size;
 }
 
+/* The unit may know a variable by another of its symbols, as the kernel's `jiffies` is known. */
+static bool find_by_alias(struct debug_reader *reader, const struct symbol *symbol,
+			  struct global *global)
+{
+	struct symbol alias = *symbol;
+	for (size_t i = 0; (alias.name = binary_symbol_alias(reader->binary, symbol, i)); i++)
+		if (find_by_symbol(reader, &alias, global))
+			return true;
+	return false;
+}
+
 bool globals_variable_at(struct debug_reader *reader, uint64_t address, struct global *global)
 {
 	if (find_placed(reader, address, global))
@@ -67,6 +78,8 @@ bool globals_variable_at(struct debug_reader *reader, uint64_t address, struct g
 		return false;
 	if (!strchr(symbol->name, '.') && !text_starts_with(symbol->name, "_ZZ") &&
 	    find_by_symbol(reader, symbol, global))
+		return true;
+	if (find_by_alias(reader, symbol, global))
 		return true;
 	unit_index_add_local_statics(reader->unit);
 	return find_placed(reader, address, global) || find_by_symbol(reader, symbol, global);
@@ -116,9 +129,12 @@ static bool find_local_by_symbol(struct debug_reader *reader, const struct symbo
 
 bool globals_thread_variable_at(struct debug_reader *reader, uint64_t offset, struct global *global)
 {
-	const struct symbol *symbol = binary_thread_symbol_at(reader->binary, offset);
-	return symbol && (find_by_symbol(reader, symbol, global) ||
-			  find_local_by_symbol(reader, symbol, global));
+	const struct symbol *symbol;
+	for (size_t i = 0; (symbol = binary_thread_symbol_at(reader->binary, offset, i)); i++)
+		if (find_by_symbol(reader, symbol, global) ||
+		    find_local_by_symbol(reader, symbol, global))
+			return true;
+	return false;
 }
 
 /* GCC declares a constructor or destructor once, as variant 4, whichever variant is called. */
@@ -179,12 +195,14 @@ static bool starts_with(struct source_type *record, struct source_type *base, un
 struct source_type **globals_extensions_of(struct debug_reader *reader, struct source_type *base,
 					   size_t *count)
 {
-	uint64_t key = map_mix((uintptr_t)base->unaliased, (uintptr_t)reader->unit);
+	/* With LTO, a function's types are in another unit than its code. */
+	const struct unit_index *unit = reader->unit->records.count ? reader->unit : unit_index_of(reader, &base->unaliased->die) ?: reader->unit;
+	uint64_t key = map_mix((uintptr_t)base->unaliased, (uintptr_t)unit);
 	struct source_type **list = map_get_pointer(&reader->extensions, key);
 	if (!list) {
 		AUTO_VECTOR(struct source_type *) found = { 0 };
 		/* Converting a type can index other units, but leaves this one's list as it is. */
-		vector_for_each(die, &reader->unit->records) {
+		vector_for_each(die, &unit->records) {
 			if (die_number_or(die, DW_AT_byte_size, 0) <= base->size)
 				continue;
 			struct source_type *record = source_type_from_die(reader, die);

@@ -126,6 +126,7 @@ static void walk_child(struct walk *walk, struct die *child, uint64_t scope_numb
 	case DW_TAG_structure_type:
 	case DW_TAG_class_type:
 	case DW_TAG_union_type:
+		index->has_types = true;
 		vector_push(&index->records, *child);
 		if (index->language != LANGUAGE_C || !index->is_self_contained ||
 		    index->detail == UNIT_DEFINITIONS)
@@ -137,6 +138,10 @@ static void walk_child(struct walk *walk, struct die *child, uint64_t scope_numb
 	case DW_TAG_typedef:
 	case DW_TAG_enumeration_type:
 		break;
+	case DW_TAG_base_type:
+	case DW_TAG_pointer_type:
+		index->has_types = true;
+		return;
 	default:
 		return;
 	}

@@ -116,7 +116,7 @@ static int score_name(const struct source_field *field, const struct probe *prob
 	return 0;
 }
 
-static bool has_chosen_bits(const struct source_field *field, uint64_t offset, uint64_t chosen)
+bool arms_has_chosen_bits(const struct source_field *field, uint64_t offset, uint64_t chosen)
 {
 	int64_t first = ((int64_t)field->offset - (int64_t)offset) * CHAR_BIT + field->bit_offset;
 	for (int64_t bit = MAX(first, 0); bit < first + field->bit_size && bit < 64; bit++)
@@ -125,13 +125,23 @@ static bool has_chosen_bits(const struct source_field *field, uint64_t offset, u
 	return false;
 }
 
+/* From an offset in the record of the level `first` to the one in the innermost record. */
+static uint64_t offset_in_record(const struct place *arm, unsigned first, uint64_t offset)
+{
+	for (const struct level *level = &arm->levels[first]; level + 1 < arm->levels + arm->depth;
+	     level++)
+		offset = (offset - level->field->offset) % (level[1].record->size ?: 1);
+	return offset;
+}
+
 int arms_score(const struct place *arm, unsigned first, uint64_t offset, const struct probe *probe)
 {
 	int score = score_fit(arm, first, offset, probe->size) + arm->hints_passed * SCORE_HINT +
 		    (int)MIN(arm->index_fit, INDEX_FITS) * SCORE_INDEX;
 	const struct source_field *field = arm->levels[arm->depth - 1].field;
 	if (field->bit_size)
-		return score + (has_chosen_bits(field, offset, probe->chosen_bits)
+		return score + (arms_has_chosen_bits(field, offset_in_record(arm, first, offset),
+						     probe->chosen_bits)
 					? SCORE_SAME_CONTENT
 					: -SCORE_SIGN);
 	int content = 0;

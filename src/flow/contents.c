@@ -1,5 +1,7 @@
 #include "flow/contents.h"
 
+#include <ctype.h>
+
 #include "base/text.h"
 
 static struct claim contents_of_scalar(struct source_type *type, struct provenance holder)
@@ -36,18 +38,46 @@ static struct source_type *element_of_raw_vector(const struct place *place)
 	return NULL;
 }
 
+/* The insides of a standard container or smart pointer, whose names tell users nothing. */
+static bool is_library_detail(const struct level *level)
+{
+	static const char *const rust_wrappers[] = { "&",	 "*",	    "Vec<", "RawVec",
+						     "NonNull<", "Unique<", "Box<", "Option<",
+						     "Iter<",	 "IterMut<" };
+	const char *name = level->field->name;
+	if (level->record->language == LANGUAGE_CXX)
+		return name[0] == '_' && (name[1] == '_' || isupper((unsigned char)name[1]));
+	for (size_t i = 0;
+	     level->record->language == LANGUAGE_RUST && i < ARRAY_SIZE(rust_wrappers); i++)
+		if (text_starts_with(level->record->name ?: "", rust_wrappers[i]))
+			return true;
+	return false;
+}
+
+static struct provenance provenance_of_place(const struct place *place, struct provenance holder)
+{
+	for (const struct level *level = place->levels; level < place->levels + place->depth;
+	     level++) {
+		if (!level->field->name || level->field->role == MEMBER_BASE)
+			continue;
+		if (is_library_detail(level)) {
+			holder.indirections = 0;
+			break;
+		}
+		holder = (struct provenance){ .name = level->field->name,
+					      .owner = level->record->name ? level->record
+									   : place->root };
+	}
+	return holder;
+}
+
 struct claim contents_of_place(const struct place *place, struct provenance holder)
 {
 	if (!place->content)
 		return (struct claim){ 0 };
 	if (place->depth && place->levels[place->depth - 1].field->role == MEMBER_VTABLE_POINTER)
 		return (struct claim){ .kind = CLAIM_VTABLE, .type = owner_of_vtable(place) };
-	const struct level *named = place_named_level(place);
-	if (named)
-		holder = (struct provenance){ .name = named->field->name,
-					      .owner = named->record->name ? named->record
-									   : place->root };
-	struct claim claim = contents_of_scalar(place->content, holder);
+	struct claim claim = contents_of_scalar(place->content, provenance_of_place(place, holder));
 	if (claim.kind == CLAIM_POINTER && claim.type->size == 1)
 		claim.type = element_of_raw_vector(place) ?: claim.type;
 	return claim;

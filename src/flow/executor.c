@@ -4,6 +4,8 @@
 
 /* A realigned stack pointer is an unknown way below the CFA. This stands for that distance. */
 enum { REALIGNMENT_GAP = 1 << 28 };
+/* A larger mask finds the page or the stack that the frame is in. */
+enum { MAX_OBJECT_ALIGNMENT = 1024 };
 
 struct step {
 	struct executor *executor;
@@ -150,18 +152,6 @@ static struct term choose(const struct step *step, const struct operation *opera
 	return values_merge(values, step->at, first);
 }
 
-static void note_bits(const struct step *step, struct term term, const struct operation *operation)
-{
-	if (term.value < ROOT_COUNT)
-		return;
-	/* Where a result is stored back, the bits that a mask clears are the ones that count. */
-	uint64_t bits = (uint64_t)operation->immediate;
-	bool clears = operation->kind == OP_MASK && (unsigned)__builtin_popcountll(bits) >
-							    4 * MIN(operation->width, sizeof(bits));
-	values_get(step->values, values_widest(step->values, term.value))->chosen_bits |=
-		clears ? ~bits : bits;
-}
-
 static struct term mask(const struct step *step, const struct operation *operation)
 {
 	struct term term = get(step, operation->left);
@@ -169,7 +159,14 @@ static struct term mask(const struct step *step, const struct operation *operati
 	    operation->result == step->executor->code->arch->stack_pointer)
 		return term_of(ROOT_FRAME,
 			       wrapping_sum(term.offset, -REALIGNMENT_GAP) & operation->immediate);
-	note_bits(step, term, operation);
+
+	/* Without a realigned frame, an object that needs more alignment gets a register of its
+	 * own. */
+	if (term.value == ROOT_FRAME && operation->immediate < -2 * SLOT_SIZE &&
+	    operation->immediate >= -MAX_OBJECT_ALIGNMENT)
+		return term_of(ROOT_FRAME,
+			       wrapping_sum(term.offset, -2 * (int64_t)REALIGNMENT_GAP) &
+				       operation->immediate);
 	/* An inlined memset aligns a pointer that mostly is aligned already. */
 	if (operation->immediate == -SLOT_SIZE && term.offset > 0 && term.offset % SLOT_SIZE == 0 &&
 	    term.value != ROOT_ZERO)
@@ -192,8 +189,7 @@ static struct term compute(const struct step *step, const struct operation *oper
 		return values_scale(values, left, right.offset);
 	if (operation->kind == OP_MULTIPLY && left.value == ROOT_ZERO)
 		return values_scale(values, right, left.offset);
-	if (step->instruction->memory.access == ACCESS_READ_WRITE)
-		note_bits(step, left, operation);
+
 	return values_add(values, (struct value){ .kind = VALUE_COMPUTED,
 						  .left = left.value,
 						  .at = step->at,
@@ -230,7 +226,8 @@ static struct term result_of(const struct step *step, const struct operation *op
 		values_note_use(values, get(step, operation->left).value, USE_INTEGER);
 		return values_scale(values, get(step, operation->left), operation->immediate);
 	case OP_MASK:
-		return mask(step, operation);
+		return operation->right == NO_REGISTER ? mask(step, operation)
+						       : compute(step, operation);
 	case OP_SELECT:
 		return values_narrow(values, choose(step, operation), width, false);
 	case OP_LOAD:
@@ -256,7 +253,7 @@ static void perform(const struct step *step, const struct operation *operation)
 	} else if (operation->kind == OP_STORE_CONSTANT) {
 		store(step, 0, operation->width, term_of(ROOT_ZERO, operation->immediate));
 	} else if (operation->kind == OP_TEST) {
-		note_bits(step, get(step, operation->left), operation);
+
 		values_note_use(step->values, get(step, operation->left).value, USE_INTEGER);
 	} else if (operation->kind != OP_COMPARE) {
 		struct term result = result_of(step, operation);

@@ -92,8 +92,7 @@ static void append_rivals(const struct procedure *procedure, const struct touch 
 void explain_access(const struct procedure *procedure, position at, struct text *text)
 {
 	struct touch touch;
-	for (unsigned step = 0; step < MAX_STEPS && resolve_find_touch(procedure, at, 0, &touch);
-	     step++) {
+	for (unsigned step = 0; step < MAX_STEPS && touch_find(procedure, at, 0, &touch); step++) {
 		struct resolution resolution;
 		resolve_touch(procedure, &touch, &resolution);
 		const struct claim *claim = &resolution.claim;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "flow/resolve.h"
+#include "flow/touch.h"
 
 enum { MAX_MARKS = 12 };
 
@@ -66,9 +66,9 @@ void footprints_find(struct footprints *footprints, const struct procedure *proc
 	footprints->marks.count = 0;
 	for (position at = 0; at < code_end(&procedure->code); at++) {
 		struct touch touch;
-		for (unsigned half = 0; half < 2 && resolve_find_touch(procedure, at, half, &touch);
+		for (unsigned half = 0; half < 2 && touch_find(procedure, at, half, &touch);
 		     half++) {
-			struct probe probe = resolve_probe_of(procedure, &touch);
+			struct probe probe = touch_probe(procedure, &touch);
 			add_mark(footprints, touch.address,
 				 (struct mark){ .size = probe.size,
 						.uses = probe.uses,

@@ -6,7 +6,7 @@
 enum { MAX_EMBEDDINGS = 32, MAX_EMBEDDING_DEPTH = 4 };
 
 /* A type must score above 0, so one that is not related to a known one needs two accesses. */
-enum merit { LONE_TYPE = -1, RELATED_TYPE = 1 };
+enum merit { LONE_TYPE = -1, RELATED_TYPE = 1, MENTIONED_TYPE };
 
 struct search {
 	const struct procedure *procedure;
@@ -121,6 +121,14 @@ static void search_containers(struct search *search, const struct claim *part)
 	}
 }
 
+static bool is_mentioned(const struct code *code, const struct source_type *record)
+{
+	vector_for_each(mention, &code->info.mentions)
+		if (mention->record->unaliased == record->unaliased)
+			return true;
+	return false;
+}
+
 /* A unit describes each type that it casts to, so the true one is among those that extend the base.
  */
 static void search_extensions(struct search *search, const struct claim *base)
@@ -131,7 +139,9 @@ static void search_extensions(struct search *search, const struct claim *base)
 	struct source_type **extensions =
 		globals_extensions_of(search->procedure->code.reader, base->type, &count);
 	for (size_t i = 0; i < count; i++)
-		consider(search, extensions[i], base->offset, NULL, RELATED_TYPE);
+		consider(search, extensions[i], base->offset, NULL,
+			 is_mentioned(&search->procedure->code, extensions[i]) ? MENTIONED_TYPE
+									       : RELATED_TYPE);
 }
 
 /* A value that an inlined function loads last, for others to use, is its result. */
@@ -208,7 +218,7 @@ bool guess_claim(const struct procedure *procedure, const struct touch *touch,
 {
 	struct search search = { .procedure = procedure,
 				 .touch = touch,
-				 .probe = resolve_probe_of(procedure, touch) };
+				 .probe = touch_probe(procedure, touch) };
 	if (touch->address.value < ROOT_COUNT)
 		return false;
 	const struct claim *neighbour = find_neighbour(known);

@@ -95,7 +95,7 @@ static enum reason type_access(struct listing *listing, const struct procedure *
 	struct touch touch;
 	if (instruction->memory.is_implicit_stack)
 		return REASON_STACK;
-	if (!resolve_find_touch(procedure, at, 0, &touch)) {
+	if (!touch_find(procedure, at, 0, &touch)) {
 		access->cause = CAUSE_NO_EVIDENCE;
 		return REASON_UNKNOWN_TYPE;
 	}
@@ -110,7 +110,7 @@ static enum reason type_access(struct listing *listing, const struct procedure *
 	access->member = take_scratch(listing, types);
 	naming_append_route(&listing->scratch, &resolution.place);
 	access->route = take_scratch(listing, types);
-	naming_append_provenance(&listing->scratch, &resolution.claim.provenance);
+	naming_append_provenance(&listing->scratch, &resolution.provenance);
 	access->variable = take_scratch(listing, types);
 	return REASON_NONE;
 }

@@ -1,6 +1,8 @@
 libdtprof_a_SOURCES += \
 	src/flow/arms.c src/flow/arms.h \
+	src/flow/bits.c src/flow/bits.h \
 	src/flow/candidates.c src/flow/candidates.h \
+	src/flow/causes.c src/flow/causes.h \
 	src/flow/claims.c src/flow/claims.h \
 	src/flow/code.c src/flow/code.h \
 	src/flow/contents.c src/flow/contents.h \
@@ -30,7 +32,12 @@ libdtprof_a_SOURCES += \
 	src/flow/resolve.c src/flow/resolve.h \
 	src/flow/slots.c src/flow/slots.h \
 	src/flow/statics.c src/flow/statics.h \
+	src/flow/touch.c src/flow/touch.h \
 	src/flow/transfer.c src/flow/transfer.h \
 	src/flow/uses.c src/flow/uses.h \
 	src/flow/values.c src/flow/values.h \
 	src/flow/variables.c src/flow/variables.h
+
+COMMAND_TESTS += tests/commands/flow.py
+EXTRA_DIST += tests/programs/bit_fields.c tests/programs/particles.cc tests/programs/particles.rs \
+	tests/programs/pointers.c

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "flow/arms.h"
 
 /* Unions in unions multiply the paths. */
@@ -97,9 +98,27 @@ static bool enter_array(struct search *search, struct place *place, struct sourc
 	return descend(search, place, element, offset % element->size);
 }
 
+/* A compiler may load a whole word of bit-fields for one in its last byte. */
+static struct source_field *chosen_bit_field(const struct probe *probe, struct source_type *record,
+					     struct source_field *first, uint64_t offset)
+{
+	uint32_t count;
+	const struct source_field *end = source_type_fields(record, &count);
+	end += count;
+	for (struct source_field *field = first;
+	     probe->chosen_bits && record->kind == SOURCE_STRUCT && field < end &&
+	     field->offset < offset + probe->size;
+	     field++)
+		if (field->bit_size && arms_has_chosen_bits(field, offset, probe->chosen_bits))
+			return field;
+	return first;
+}
+
 static bool enter_field(struct search *search, struct place *place, struct source_type *record,
 			struct source_field *field, uint64_t offset)
 {
+	if (field->bit_size)
+		field = chosen_bit_field(search->probe, record, field, offset);
 	struct source_type *type = source_field_type(record, field);
 	place->levels[place->depth++] = (struct level){ record, field };
 	place->is_in_array = false;
@@ -116,12 +135,12 @@ static void copy_place(struct place *to, const struct place *from)
 	memcpy(to, from, offsetof(struct place, levels) + from->depth * sizeof(struct level));
 }
 
-/* Bit-fields that share the bytes are all touched, so the first stands for them. */
+/* Where the code picks no bits, all the bit-fields there are touched, and the first stands for
+ * them. */
 static bool is_settled_by_order(const struct place *first, const struct place *second)
 {
 	return place_same_name(first, second) ||
-	       (first->levels[first->depth - 1].field->bit_size &&
-		second->levels[second->depth - 1].field->bit_size);
+	       (place_is_bit_field(first) && place_is_bit_field(second));
 }
 
 static bool choose_field(struct search *search, struct place *place, struct source_type *record,
@@ -157,6 +176,11 @@ static bool choose_field(struct search *search, struct place *place, struct sour
 	if (!arm_count)
 		return false;
 	if (is_tied) {
+		if (best.root_depth != place->root_depth) {
+			best.root = place->root;
+			best.root_depth = place->root_depth;
+			best.offset = place->offset;
+		}
 		best.depth = place->depth;
 		best.leaf = record;
 	}
@@ -165,11 +189,26 @@ static bool choose_field(struct search *search, struct place *place, struct sour
 	return true;
 }
 
+/* C++ containers keep their elements in raw storage that is a template of the element's type. */
+static struct source_type *type_stored_in(struct source_type *type)
+{
+	if (type->language != LANGUAGE_CXX || !text_starts_with(type->name ?: "", "__aligned_"))
+		return NULL;
+	struct source_type *stored = source_type_argument(type);
+	return stored && stored->size == type->size ? source_type_element(stored) : NULL;
+}
+
 static bool descend(struct search *search, struct place *place, struct source_type *type,
 		    uint64_t offset)
 {
 	if (++search->visits > MAX_VISITS || place->depth == MAX_LEVELS)
 		return false;
+	struct source_type *stored = type_stored_in(type);
+	if (stored && stored->size) {
+		place->root = type = stored;
+		place->offset = offset %= stored->size;
+		place->root_depth = place->depth;
+	}
 	for (size_t i = 0; i < search->probe->hint_count; i++) {
 		const struct claim *hint = &search->probe->hints[i];
 		if (hint->offset == (int64_t)offset && source_type_equal(hint->type, type)) {
@@ -191,7 +230,14 @@ bool place_locate(struct place *place, struct source_type *type, uint64_t offset
 	place->root = type;
 	place->offset = offset;
 	struct search search = { probe, 0 };
-	return !type->is_incomplete && descend(&search, place, type, offset);
+	if (type->is_incomplete || !descend(&search, place, type, offset))
+		return false;
+	if (place->root_depth) {
+		place->depth -= place->root_depth;
+		memmove(place->levels, place->levels + place->root_depth,
+			place->depth * sizeof(struct level));
+	}
+	return true;
 }
 
 static bool holds(struct source_type *outer, uint64_t offset, struct source_type *inner,

@@ -8,8 +8,8 @@
 struct probe {
 	uint32_t size;
 	enum data_class data;
-	uint8_t uses; /* of the value that it moves */
-	uint64_t chosen_bits;
+	uint8_t uses;	      /* of the value that it moves */
+	uint64_t chosen_bits; /* see bits.h */
 	struct indexing index;
 	/* Other claims about the address. A path that leads through one of them is preferred. */
 	const struct claim *hints;
@@ -52,6 +52,7 @@ struct place {
 	uint64_t offset; /* in `root`, at the first element of an array that is indexed */
 	uint64_t element, element_count; /* where the constant offset lies in that array */
 	uint8_t depth, hints_passed;
+	uint8_t root_depth; /* during the search: the levels outside an element in raw storage */
 	enum fit fit;
 	enum index_fit index_fit;
 	bool has_choices; /* members overlap on the way */
@@ -67,6 +68,11 @@ bool place_holds(struct source_type *outer, uint64_t offset, struct source_type 
 		 uint64_t inner_offset);
 /* The outermost member, or element, that starts at this offset inside the type; or null. */
 struct source_type *place_starting_at(struct source_type *type, uint64_t offset);
+
+static inline bool place_is_bit_field(const struct place *place)
+{
+	return place->depth && place->levels[place->depth - 1].field->bit_size;
+}
 
 /* The innermost member that has a name, or null. */
 const struct level *place_named_level(const struct place *place);

@@ -49,7 +49,7 @@ static struct claim define_load(struct procedure *procedure, value_id id)
 	procedure->claims.of_values.items[id].is_doubtful = resolution.is_doubtful;
 	const struct claim *source = &resolution.claim;
 	if (resolution.reason == REASON_NONE) {
-		struct claim claim = contents_of_place(&resolution.place, source->provenance);
+		struct claim claim = contents_of_place(&resolution.place, resolution.provenance);
 		bool is_vague = claim.kind == CLAIM_NONE ||
 				(claim.kind == CLAIM_POINTER && !claim.type->size);
 		if (is_vague)

@@ -1,8 +1,10 @@
 #include "flow/resolve.h"
 
-#include <string.h>
+#include <limits.h>
 
+#include "flow/bits.h"
 #include "flow/candidates.h"
+#include "flow/causes.h"
 #include "flow/fitting.h"
 #include "flow/guess.h"
 
@@ -16,32 +18,6 @@ struct contest {
 	int costs[MAX_CANDIDATES];
 	struct claim found[MAX_CANDIDATES]; /* each with the type and offset of its place */
 };
-
-bool resolve_find_touch(const struct procedure *procedure, position at, unsigned half,
-			struct touch *touch)
-{
-	const struct instruction *instruction = &procedure->code.instructions.items[at];
-	const struct operands *operands = procedure_operands(procedure, at);
-	bool is_pair = operands->data[1].value != UNDEFINED;
-	uint32_t size = instruction->memory.size / (is_pair ? 2 : 1);
-	*touch = (struct touch){ term_plus(operands->address, (int64_t)half * size),
-				 operands->data[half], at, size };
-	return operands->address.value != UNDEFINED && (!half || is_pair);
-}
-
-struct probe resolve_probe_of(const struct procedure *procedure, const struct touch *touch)
-{
-	const struct value *data = procedure_value(procedure, touch->data.value);
-	struct probe probe = { .size = touch->size,
-			       .data = procedure->code.instructions.items[touch->at].memory.data,
-			       .uses = data->uses,
-			       .chosen_bits = data->chosen_bits };
-	if (data->kind == VALUE_NARROW || data->kind == VALUE_SCALED)
-		probe.uses |= USE_INTEGER;
-	if (data->kind == VALUE_SUM || (touch->data.offset && touch->data.value != ROOT_ZERO))
-		probe.uses |= USE_ADDEND;
-	return probe;
-}
 
 static bool outranks(const struct contest *contest, size_t challenger, size_t holder)
 {
@@ -74,7 +50,11 @@ static size_t hold_trials(struct contest *contest, struct place *best_place)
 	return best;
 }
 
-static bool holds(const struct claim *outer, const struct claim *inner);
+static bool holds(const struct claim *outer, const struct claim *inner)
+{
+	return place_holds(outer->type, (uint64_t)outer->offset, inner->type,
+			   (uint64_t)inner->offset);
+}
 
 static bool disagree(const struct contest *contest, size_t left, size_t right)
 {
@@ -83,8 +63,7 @@ static bool disagree(const struct contest *contest, size_t left, size_t right)
 	       source_type_is_record(first->type) && !holds(first, second) && !holds(second, first);
 }
 
-/* Where two records are claimed for the same bytes, the pointer's other accesses tell which is
- * true. */
+/* Where two records are claimed for the same bytes, the pointer's other accesses decide. */
 static bool weigh_footprints(struct contest *contest, size_t best)
 {
 	struct term address = contest->touch->address;
@@ -102,12 +81,6 @@ static bool weigh_footprints(struct contest *contest, size_t best)
 		candidate->doubt = (uint8_t)MIN(COST_AMISS * tally.amiss, MAX_FOOTPRINT_COST);
 	}
 	return has_rival;
-}
-
-static bool holds(const struct claim *outer, const struct claim *inner)
-{
-	return place_holds(outer->type, (uint64_t)outer->offset, inner->type,
-			   (uint64_t)inner->offset);
 }
 
 /* Equal evidence for two members that have nothing in common is evidence for neither. */
@@ -177,8 +150,8 @@ static void choose_arms(const struct contest *contest, size_t winner, size_t bes
 		if (i != winner && contest->costs[i] != DOES_NOT_FIT &&
 		    (i == best || is_hint(&contest->candidates.items[i])))
 			hints[probe.hint_count++] = contest->found[i];
+	probe.chosen_bits = bits_chosen(contest->procedure, contest->touch->at);
 	probe.contents = contents;
-
 	probe.content = contest->touch->data;
 	probe.footprints = &contest->procedure->footprints;
 	probe.content_count = list_contents(contest, contents);
@@ -186,58 +159,6 @@ static void choose_arms(const struct contest *contest, size_t winner, size_t bes
 	if (fitting_cost(contest->procedure, &contest->candidates.items[winner].claim, probe,
 			 &refined) != DOES_NOT_FIT)
 		*place = refined;
-}
-
-static enum unknown_cause cause_of_claim(const struct claim *claim)
-{
-	if (claim->kind == CLAIM_CONFLICT)
-		return CAUSE_CONFLICT;
-	if (claim->kind != CLAIM_POINTER)
-		return CAUSE_COMPUTED_ADDRESS;
-	if (claim->type->kind == SOURCE_VOID)
-		return CAUSE_VOID_POINTER;
-	return claim->type->is_incomplete ? CAUSE_INCOMPLETE_TYPE : CAUSE_DOES_NOT_FIT;
-}
-
-static enum unknown_cause cause_of_value(const struct value *value)
-{
-	switch (value->kind) {
-	case VALUE_ROOT:
-	case VALUE_IMPORT:
-		return CAUSE_UNKNOWN_GLOBAL;
-	case VALUE_LOAD:
-		return CAUSE_UNTYPED_LOAD;
-	case VALUE_RESULT:
-		return CAUSE_UNTYPED_CALL;
-	case VALUE_ENTRY:
-	case VALUE_OPAQUE:
-	case VALUE_MERGE:
-		return CAUSE_NO_EVIDENCE;
-	default:
-		return CAUSE_COMPUTED_ADDRESS;
-	}
-}
-
-static void give_reason(const struct contest *contest, struct resolution *resolution)
-{
-	resolution->reason = REASON_UNKNOWN_TYPE;
-	resolution->cause =
-		cause_of_value(procedure_value(contest->procedure, contest->touch->address.value));
-	for (size_t i = 0; i < contest->candidates.count; i++) {
-		const struct claim *claim = &contest->candidates.items[i].claim;
-		if (claim->kind == CLAIM_STACK || claim->kind == CLAIM_TABLE ||
-		    claim->kind == CLAIM_VTABLE) {
-			resolution->reason =
-				claim->kind == CLAIM_STACK ? REASON_STACK : REASON_TABLE;
-			resolution->cause = CAUSE_NONE;
-			resolution->claim = *claim;
-			return;
-		}
-		if (resolution->cause != CAUSE_DOES_NOT_FIT) {
-			resolution->cause = cause_of_claim(claim);
-			resolution->claim = *claim;
-		}
-	}
 }
 
 static bool is_doubtful(const struct contest *contest, size_t best, const struct place *place)
@@ -264,27 +185,29 @@ static bool add_guess(struct contest *contest)
 	return true;
 }
 
-/* C++ containers keep their elements in raw storage that is a template of the element's type. */
-static void open_storage(const struct contest *contest, struct place *place)
+/* An inlined helper's `p` says less than its caller's variable; for a scalar, a member says most.
+ */
+static int vagueness(const struct candidate *candidate)
 {
-	uint64_t offset = place->offset;
-	for (unsigned i = 0; i < place->depth && place->is_in_array && place->leaf->size == 1;
-	     i++) {
-		struct source_type *record = place->levels[i].record;
-		uint32_t count;
-		source_type_fields(record, &count);
-		struct source_type *stored = count == 1 && record->language == LANGUAGE_CXX &&
-							     strstr(record->name ?: "", "aligned")
-						     ? source_type_argument(record)
-						     : NULL;
-		struct place inner;
-		if (stored && stored->size == record->size &&
-		    place_locate(&inner, source_type_element(stored), offset, &contest->probe)) {
-			*place = inner;
-			return;
-		}
-		offset -= place->levels[i].field->offset;
-	}
+	const struct claim *claim = &candidate->claim;
+	if (!claim->provenance.name)
+		return INT_MAX;
+	if (claim->origin == ORIGIN_ARGUMENT || candidate->standing > STANDING_EARLIER)
+		return INT_MAX - 1;
+	return claim->provenance.owner && !source_type_is_record(claim->type) ? -1
+									      : candidate->depth;
+}
+
+static struct provenance best_provenance(const struct contest *contest, size_t winner)
+{
+	const struct candidate *all = contest->candidates.items;
+	size_t best = winner;
+	for (size_t i = 0; i < contest->candidates.count; i++)
+		if (contest->costs[i] != DOES_NOT_FIT &&
+		    vagueness(&all[i]) < vagueness(&all[best]) &&
+		    source_type_equal(contest->found[i].type, contest->found[winner].type))
+			best = i;
+	return all[best].claim.provenance;
 }
 
 void resolve_touch(const struct procedure *procedure, const struct touch *touch,
@@ -293,7 +216,7 @@ void resolve_touch(const struct procedure *procedure, const struct touch *touch,
 	struct contest contest;
 	contest.procedure = procedure;
 	contest.touch = touch;
-	contest.probe = resolve_probe_of(procedure, touch);
+	contest.probe = touch_probe(procedure, touch);
 	candidates_gather(&contest.candidates, procedure, touch->address, touch->at);
 	resolution->claim = (struct claim){ 0 };
 	size_t best = hold_trials(&contest, &resolution->place);
@@ -301,7 +224,8 @@ void resolve_touch(const struct procedure *procedure, const struct touch *touch,
 	if (procedure->may_guess && resolution->is_doubtful && add_guess(&contest))
 		best = hold_trials(&contest, &resolution->place);
 	if (best == MAX_CANDIDATES) {
-		give_reason(&contest, resolution);
+		causes_give_reason(procedure_value(procedure, touch->address.value),
+				   &contest.candidates, resolution);
 		return;
 	}
 	if (weigh_footprints(&contest, best))
@@ -312,10 +236,12 @@ void resolve_touch(const struct procedure *procedure, const struct touch *touch,
 		return;
 	}
 	size_t winner = outermost(&contest, best);
-	if (winner != best || resolution->place.has_choices)
+	if (winner != best || resolution->place.has_choices ||
+	    place_is_bit_field(&resolution->place))
 		choose_arms(&contest, winner, best, &resolution->place);
-	open_storage(&contest, &resolution->place);
+
 	resolution->claim = contest.candidates.items[winner].claim;
+	resolution->provenance = best_provenance(&contest, winner);
 	resolution->reason = REASON_NONE;
 	resolution->cause = CAUSE_NONE;
 }

@@ -61,7 +61,7 @@ void uses_state_direct(struct procedure *procedure)
 static void state_store(struct procedure *procedure, position at, unsigned half)
 {
 	struct touch touch;
-	if (!resolve_find_touch(procedure, at, half, &touch) || touch.size < SLOT_SIZE ||
+	if (!touch_find(procedure, at, half, &touch) || touch.size < SLOT_SIZE ||
 	    (touch.data.value < ROOT_COUNT && touch.data.value != ROOT_FRAME))
 		return;
 	/* A load from a slot that is followed gives an older value, which its variable describes.
@@ -76,7 +76,7 @@ static void state_store(struct procedure *procedure, position at, unsigned half)
 		return;
 	bool is_variable = resolution.claim.origin == ORIGIN_OBJECT && !resolution.place.depth;
 	state_use(procedure, touch.data,
-		  contents_of_place(&resolution.place, resolution.claim.provenance),
+		  contents_of_place(&resolution.place, resolution.provenance),
 		  is_variable ? ORIGIN_VARIABLE : ORIGIN_STORE, at);
 }
 

@@ -63,7 +63,7 @@ struct value {
 		const char *import;
 	};
 	int64_t constant;
-	uint64_t chosen_bits; /* those that a mask or test picks */
+
 	position at;
 	enum value_kind kind;
 	uint8_t width;

@@ -42,6 +42,8 @@ static void describe_operation(const struct arch *arch, const struct operation *
 		[OP_SCALE] = "scale",
 		[OP_MULTIPLY] = "multiply",
 		[OP_MASK] = "mask",
+		[OP_EXTRACT] = "extract",
+		[OP_MODIFY] = "modify",
 		[OP_SELECT] = "select",
 		[OP_COMPUTE] = "compute",
 		[OP_COMPUTE_FLOAT] = "float",

@@ -84,7 +84,7 @@ static void lower_logic(uint32_t word, struct instruction *instruction)
 	if (source == NO_REGISTER)
 		emit_constant(instruction, result, is_and ? 0 : mask, width);
 	else
-		emit_immediate(instruction, is_and ? OP_MASK : OP_COMPUTE, result, source, mask,
+		emit_immediate(instruction, is_and ? OP_MASK : OP_MODIFY, result, source, mask,
 			       width);
 }
 
@@ -113,7 +113,7 @@ static void emit_low_bits(uint32_t word, struct instruction *instruction, regist
 	if (count == 8 || count == 16 || count == 32)
 		emit_copy(instruction, result, source, count / 8)->is_signed = is_signed;
 	else
-		emit_immediate(instruction, is_signed ? OP_COMPUTE : OP_MASK, result, source,
+		emit_immediate(instruction, is_signed ? OP_EXTRACT : OP_MASK, result, source,
 			       (int64_t)ones(count), operand_width(word));
 }
 
@@ -128,7 +128,8 @@ static void lower_bit_field(uint32_t word, struct instruction *instruction)
 	} else if (rotation == 0) {
 		emit_low_bits(word, instruction, result, top + 1);
 	} else if (top >= rotation) {
-		emit_immediate(instruction, OP_COMPUTE, result, source, rotation, width);
+		emit_immediate(instruction, OP_EXTRACT, result, source,
+			       (int64_t)(ones(top + 1) & ~ones(rotation)), width);
 	} else {
 		if (top + 1 < rotation) {
 			emit_low_bits(word, instruction, TEMPORARY, top + 1);
@@ -142,9 +143,13 @@ static void lower_bit_field(uint32_t word, struct instruction *instruction)
 /* bfm keeps a part of its destination. */
 static void lower_insertion(uint32_t word, struct instruction *instruction)
 {
+	unsigned width = operand_width(word), bits = 8 * width;
+	unsigned rotation = field(word, 16, 6) % bits, top = field(word, 10, 6) % bits;
+	uint64_t replaced =
+		top >= rotation ? ones(top - rotation + 1) : ones(top + 1) << (bits - rotation);
 	register_id result = register_or_zero(word, RD);
-	emit(instruction, OP_COMPUTE, result, result, register_or_zero(word, RN),
-	     operand_width(word));
+	emit(instruction, OP_MODIFY, result, result, register_or_zero(word, RN), width)->immediate =
+		(int64_t)replaced;
 }
 
 const struct encoding arm64_immediate_encodings[] = {

@@ -16,11 +16,17 @@ static void lower_two_sources(uint32_t word, struct instruction *instruction)
 static void lower_logic(uint32_t word, struct instruction *instruction)
 {
 	enum { MOVE_MASK = 0x7fe0ffe0, MOVE = 0x2a0003e0, AND_SETTING_FLAGS = 3 };
+	enum { PLAIN_AND_MASK = 0x7fe0fc00, PLAIN_AND = 0x0a000000, PLAIN_ANDS = 0x6a000000 };
 	if (field(word, 29, 2) == AND_SETTING_FLAGS)
 		set_flags(word, instruction);
+	register_id left = register_or_zero(word, RN), right = register_or_zero(word, RM);
+	bool is_and = (word & PLAIN_AND_MASK) == PLAIN_AND || (word & PLAIN_AND_MASK) == PLAIN_ANDS;
 	if ((word & MOVE_MASK) == MOVE)
-		emit_copy_or_zero(instruction, register_or_zero(word, RD),
-				  register_or_zero(word, RM), operand_width(word));
+		emit_copy_or_zero(instruction, register_or_zero(word, RD), right,
+				  operand_width(word));
+	else if (is_and && left != NO_REGISTER && right != NO_REGISTER)
+		emit(instruction, OP_MASK, register_or_zero(word, RD), left, right,
+		     operand_width(word));
 	else
 		lower_two_sources(word, instruction);
 }

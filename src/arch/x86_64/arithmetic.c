@@ -35,7 +35,7 @@ static void lower_with_immediate(struct x86_lowering *lowering, enum operation_k
 	x86_write(lowering, destination);
 }
 
-static void lower_sum(struct x86_lowering *lowering, enum operation_kind kind)
+static void lower_binary(struct x86_lowering *lowering, enum operation_kind kind)
 {
 	const struct x86_operand *destination = &lowering->operands[0];
 	const struct x86_operand *source = &lowering->operands[1];
@@ -77,8 +77,54 @@ static void lower_comparison(struct x86_lowering *lowering, enum operation_kind 
 			       low_bytes(second->immediate, first->width), first->width);
 	else if (kind == OP_TEST && left == right)
 		emit_immediate(instruction, OP_COMPARE, NO_REGISTER, left, 0, first->width);
-	else if (kind == OP_COMPARE && right != NO_REGISTER)
-		emit(instruction, OP_COMPARE, NO_REGISTER, left, right, first->width);
+	else if (right != NO_REGISTER)
+		emit(instruction, kind, NO_REGISTER, left, right, first->width);
+}
+
+/* A write of 8 or 16 bits leaves the rest of the register as it was. */
+static bool is_partial_write(const struct x86_operand *destination)
+{
+	return destination->kind == X86_REGISTER && destination->width < 4;
+}
+
+static unsigned shift_count(const struct x86_lowering *lowering)
+{
+	return (unsigned)lowering->operands[1].immediate &
+	       (lowering->operands[0].width == 8 ? 63 : 31);
+}
+
+/* The operations with a constant by which bit-fields are read and written. */
+static bool lower_bits(struct x86_lowering *lowering)
+{
+	const struct x86_operand *first = &lowering->operands[0], *second = &lowering->operands[1];
+	if (second->kind != X86_IMMEDIATE || x86_destination(first) == NO_REGISTER)
+		return false;
+	int64_t bits = low_bytes(second->immediate, first->width);
+	switch (lowering->decoded->mnemonic) {
+	case ZYDIS_MNEMONIC_OR:
+	case ZYDIS_MNEMONIC_XOR:
+		lower_with_immediate(lowering, OP_MODIFY, first, bits);
+		return true;
+	case ZYDIS_MNEMONIC_SHR:
+	case ZYDIS_MNEMONIC_SAR:
+		lower_with_immediate(
+			lowering, OP_EXTRACT, first,
+			low_bytes((int64_t)(UINT64_MAX << shift_count(lowering)), first->width));
+		return true;
+	case ZYDIS_MNEMONIC_AND:
+		lower_with_immediate(lowering, OP_MASK, first, bits);
+		break;
+	case ZYDIS_MNEMONIC_SHL:
+		lower_with_immediate(lowering, OP_SCALE, first,
+				     (int64_t)(1ULL << shift_count(lowering)));
+		break;
+	default:
+		return false;
+	}
+	if (is_partial_write(first))
+		emit(lowering->instruction, OP_MODIFY, first->id, first->id, NO_REGISTER,
+		     first->width);
+	return true;
 }
 
 bool x86_lower_arithmetic(struct x86_lowering *lowering)
@@ -94,8 +140,9 @@ bool x86_lower_arithmetic(struct x86_lowering *lowering)
 		lower_lea(lowering);
 		return true;
 	}
-	/* A write of 8 or 16 bits leaves the rest of the register as it was. */
-	if (first->kind == X86_REGISTER && first->width < 4)
+	if (lower_bits(lowering))
+		return true;
+	if (is_partial_write(first))
 		return false;
 	if ((mnemonic == ZYDIS_MNEMONIC_XOR || mnemonic == ZYDIS_MNEMONIC_SUB) &&
 	    operands_are_one_register(lowering)) {
@@ -104,19 +151,15 @@ bool x86_lower_arithmetic(struct x86_lowering *lowering)
 	}
 
 	if (mnemonic == ZYDIS_MNEMONIC_ADD || mnemonic == ZYDIS_MNEMONIC_SUB)
-		lower_sum(lowering, mnemonic == ZYDIS_MNEMONIC_ADD ? OP_ADD : OP_SUBTRACT);
+		lower_binary(lowering, mnemonic == ZYDIS_MNEMONIC_ADD ? OP_ADD : OP_SUBTRACT);
+	else if (mnemonic == ZYDIS_MNEMONIC_AND && second->kind != X86_IMMEDIATE)
+		lower_binary(lowering, OP_MASK);
 	else if (mnemonic == ZYDIS_MNEMONIC_INC || mnemonic == ZYDIS_MNEMONIC_DEC)
 		lower_with_immediate(lowering, OP_ADD, first,
 				     mnemonic == ZYDIS_MNEMONIC_INC ? 1 : -1);
 	else if (mnemonic == ZYDIS_MNEMONIC_NEG)
 		lower_negation(lowering);
-	else if (mnemonic == ZYDIS_MNEMONIC_AND && second->kind == X86_IMMEDIATE)
-		lower_with_immediate(lowering, OP_MASK, first,
-				     low_bytes(second->immediate, first->width));
-	else if (mnemonic == ZYDIS_MNEMONIC_SHL && second->kind == X86_IMMEDIATE)
-		lower_with_immediate(
-			lowering, OP_SCALE, first,
-			(int64_t)(1ULL << (second->immediate & (first->width == 8 ? 63 : 31))));
+
 	else if (mnemonic == ZYDIS_MNEMONIC_IMUL && third->kind == X86_IMMEDIATE)
 		lower_with_immediate(lowering, OP_SCALE, second, third->immediate);
 	else

@@ -1,0 +1,331 @@
+/* The ways in which C reaches a member. A `touches` comment lists all that a function must name. */
+#include <stddef.h>
+#include <stdlib.h>
+
+#define KEEP __attribute__((noinline, used))
+#define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+
+struct link {
+	struct link *next, *previous;
+};
+
+struct leaf {
+	long depth, weight;
+	int level;
+};
+
+struct cell {
+	int key, value;
+};
+
+struct job {
+	long id;
+	struct leaf *leaf;
+	void *context;
+	struct link link;
+	struct cell cells[8];
+	struct leaf *(*pick)(struct job *job);
+
+	long spent;
+	short samples[];
+};
+
+void escape(void *pointer);
+void weigh(struct leaf *leaf);
+void *opaque(long key);
+
+/* touches: job.leaf leaf.weight */
+KEEP long chain(struct job *job)
+{
+	return job->leaf->weight;
+}
+
+/* touches: job.cells[].value */
+KEEP int indexed(struct job *job, long i)
+{
+	return job->cells[i].value;
+}
+
+/* touches: job.cells[].key */
+KEEP int index_less_one(struct job *job, long i)
+{
+	return job->cells[i - 1].key;
+}
+
+/* touches: job.samples[] */
+KEEP int flexible(struct job *job, long i)
+{
+	return job->samples[i];
+}
+
+/* touches: leaf.level */
+KEEP long strided(struct leaf *leaves, long count)
+{
+	long hash = 0;
+	for (long i = 0; i < count; i++)
+		hash = hash * 31 + leaves[i].level;
+	return hash;
+}
+
+/* touches: job.spent */
+KEEP long container(struct link *link)
+{
+	struct job *job = container_of(link, struct job, link);
+	return job->spent;
+}
+
+/* touches: job.pick leaf.weight */
+KEEP long indirect_result(struct job *job)
+{
+	return job->pick(job)->weight + 1;
+}
+
+/* touches: job.context leaf.weight */
+KEEP void typed_by_argument(struct job *job)
+{
+	void *context = job->context;
+	((struct leaf *)context)->weight = 1;
+	weigh(context);
+}
+
+/* touches: leaf.weight job.leaf */
+KEEP void typed_by_store(struct job *job)
+{
+	void *memory = opaque(1);
+	((struct leaf *)memory)->weight = 1;
+	job->leaf = memory;
+}
+
+/* touches: leaf.level */
+KEEP struct leaf *typed_by_return(void)
+{
+	void *memory = opaque(2);
+	((struct leaf *)memory)->level = 1;
+	return memory;
+}
+
+/* touches: */
+KEEP long never_typed(void)
+{
+	return ((long *)opaque(3))[5] + 1;
+}
+
+/* touches: */
+KEEP long scrambled(struct job *job, long mask)
+{
+	return *(long *)(((long)job ^ mask) + offsetof(struct job, spent));
+}
+
+/* touches: leaf.weight */
+KEEP long on_the_stack(long a, long b, long c, long d, long e, long f, long g, long h,
+		       struct leaf *leaf)
+{
+	return a + b + c + d + e + f + g + h + leaf->weight;
+}
+
+/* touches: job.leaf leaf.weight */
+KEEP long spilled(struct job *job)
+{
+	struct leaf *volatile kept = job->leaf;
+	opaque(4);
+	return kept->weight;
+}
+
+/* touches: job.spent */
+KEEP long after_alloca(struct job *job, long size)
+{
+	escape(alloca(size));
+	return job->spent;
+}
+
+/* touches: leaf.level */
+KEEP int realigned(void)
+{
+	_Alignas(64) struct leaf leaf;
+	escape(&leaf);
+	return leaf.level;
+}
+
+/* touches: job.id job.spent job.context job.leaf leaf.level leaf.depth job.link.next */
+KEEP void jump_table(struct job *job, int kind)
+{
+	switch (kind) {
+	case 0:
+		job->id = 1;
+		break;
+	case 1:
+		job->spent += 2;
+		break;
+	case 2:
+		job->context = NULL;
+		break;
+	case 3:
+		job->leaf->level = 4;
+		break;
+	case 4:
+		job->leaf->depth--;
+		break;
+	case 5:
+		escape(job->link.next);
+		break;
+	}
+}
+
+__attribute__((cold)) void complain(long number);
+
+/* touches: job.leaf job.id leaf.weight leaf.depth */
+KEEP long cold_part(struct job *job)
+{
+	struct leaf *leaf = job->leaf;
+	if (job->id < 0) {
+		complain(1);
+		complain(leaf->depth);
+	}
+	return leaf->weight;
+}
+
+struct leaf shared_leaf;
+struct cell table[64];
+__thread struct leaf own_leaf;
+
+/* touches: leaf.weight */
+KEEP long global(void)
+{
+	return shared_leaf.weight;
+}
+
+/* touches: cell.value */
+KEEP int global_array(long i)
+{
+	return table[i].value;
+}
+
+/* touches: leaf.level */
+KEEP int thread_local(void)
+{
+	return own_leaf.level;
+}
+
+struct token {
+	int kind;
+	union {
+		double real;
+		struct leaf *leaf;
+		short small;
+	} as;
+};
+
+/* touches: token.as.real */
+KEEP double arm_by_register(struct token *token)
+{
+	return token->as.real * 3;
+}
+
+/* touches: token.as.leaf leaf.weight */
+KEEP long arm_by_use(struct token *token)
+{
+	return token->as.leaf->weight;
+}
+
+/* touches: token.as.small */
+KEEP int arm_by_width(struct token *token)
+{
+	return token->as.small;
+}
+
+struct either {
+	long tag;
+	union {
+		long left, right;
+	} side;
+};
+
+/* touches: either.side */
+KEEP long arms_tie(struct either *either)
+{
+	return either->side.right * 3;
+}
+
+struct shape {
+	long kind;
+};
+
+struct circle {
+	struct shape shape;
+	long radius;
+};
+
+/* touches: circle.radius */
+KEEP long downcast(struct shape *shape)
+{
+	return ((struct circle *)shape)->radius;
+}
+
+/* GCC folds equal functions, and leaves one of them without locations. */
+/* touches: cell.value */
+KEEP int twin(struct cell *cell)
+{
+	return cell->value;
+}
+
+/* touches: cell.value */
+KEEP int other_twin(struct cell *cell)
+{
+	return cell->value;
+}
+
+/* touches: leaf.weight cell.value */
+KEEP long slot_of_two_scopes(int which)
+{
+	if (which) {
+		struct leaf leaf;
+		escape(&leaf);
+		return leaf.weight;
+	}
+	struct cell cells[3];
+	escape(cells);
+	return cells[1].value;
+}
+
+struct page {
+	int used;
+	unsigned char *data;
+};
+
+unsigned long ticks;
+extern unsigned long ticks_alias __attribute__((alias("ticks")));
+
+KEEP long scalar_global(void)
+{
+	return (long)ticks;
+}
+
+KEEP long scalar_by_alias(void)
+{
+	return (long)ticks_alias;
+}
+
+KEEP int scalar_through_member(struct page *page, long i)
+{
+	return page->data[i];
+}
+
+static inline int byte_at(const unsigned char *p, long i)
+{
+	return p[i];
+}
+
+KEEP int scalar_through_helper(struct page *page, long i)
+{
+	return byte_at(page->data, i);
+}
+
+KEEP int scalar_of_parameter(const unsigned char *record, long i)
+{
+	return byte_at(record, i);
+}
+
+KEEP void wide_copy(struct leaf *to, const struct leaf *from)
+{
+	__builtin_memcpy(to, from, 2 * sizeof(long));
+}
