@@ -48,6 +48,13 @@ static uint64_t address_of(const struct elf_file *file, const struct elf_section
 	return symbol->st_value + (file->header.e_type == ET_REL ? section->address : 0);
 }
 
+/* A linker script makes these. They count only as other names of objects, as `jiffies` is. */
+static bool is_data_label(const Elf64_Sym *symbol, const struct elf_section *section)
+{
+	return !symbol->st_size && !(section->flags & SHF_EXECINSTR) &&
+	       ELF64_ST_BIND(symbol->st_info) == STB_GLOBAL;
+}
+
 static bool is_wanted(const struct builder *builder, const Elf64_Sym *symbol,
 		      const struct elf_section *section)
 {
@@ -59,10 +66,10 @@ static bool is_wanted(const struct builder *builder, const Elf64_Sym *symbol,
 	case STT_GNU_IFUNC:
 		return section->flags & SHF_EXECINSTR;
 	case STT_OBJECT:
-		return symbol->st_size;
+		return symbol->st_size || is_data_label(symbol, section);
 	case STT_NOTYPE: {
 		if (!(section->flags & SHF_EXECINSTR))
-			return symbol->st_size;
+			return symbol->st_size || is_data_label(symbol, section);
 		/* Mapping symbols, the assembler's own labels and annobin's marks name no code. */
 		const char *name = elf_symbol_name(builder->table, symbol);
 		return name[0] != '$' && name[0] != '.' &&
@@ -155,7 +162,9 @@ static void add_group(struct builder *builder, const struct candidate *group, si
 	if (indirect)
 		map_put_pointer(&builder->binary->resolved_names, best->address,
 				(void *)name_of(builder, indirect));
-	if (!add_symbol(builder, best))
+	if (is_data_label(best->symbol,
+			  elf_symbol_section(builder->file, builder->table, best->symbol)) ||
+	    !add_symbol(builder, best))
 		return;
 	for (size_t i = 0; i < count; i++)
 		if (&group[i] != best)

@@ -66,7 +66,7 @@ static void forget_units(struct debug_reader *reader)
 	map_deinit(&reader->indexes);
 	map_deinit(&reader->types);
 	map_deinit(&reader->outlines);
-	map_deinit(&reader->extensions);
+	map_deinit(&reader->containers);
 	arena_deinit(&reader->arena);
 	die_store_deinit(&reader->dies);
 	reader->unit = NULL;

@@ -8,6 +8,9 @@
 /* Inlining nests scopes far deeper than anything else in DWARF. */
 enum { MAX_SCOPE_DEPTH = 512, MAX_VARIABLE_PLACES = 1 << 21 };
 
+/* The bytes of one load. */
+enum { MAX_ACCESSOR_SIZE = 8 };
+
 struct walk {
 	struct function_info *info;
 	struct debug_reader *reader;
@@ -92,15 +95,36 @@ static void add_places(struct walk *walk, struct scope *scope, Dwarf_Attribute *
 	}
 }
 
-static void add_mention(struct walk *walk, struct scope *scope, struct source_type *type,
-			const char *name, bool has_location)
+/* Gives the new mention, if the type is a pointer to a record; else null. */
+static struct mention *add_mention(struct walk *walk, struct scope *scope, struct source_type *type,
+				   const char *name, bool has_location)
 {
 	if (type->kind != SOURCE_POINTER || !source_type_is_record(source_type_target(type)))
-		return;
+		return NULL;
 	read_scope_ranges(walk->info, scope);
 	vector_push(&walk->info->mentions,
-		    (struct mention){ source_type_target(type), name, scope->first_range,
+		    (struct mention){ source_type_target(type), name, NULL, scope->first_range,
 				      scope->range_count, scope->depth, has_location });
+	return vector_last(&walk->info->mentions);
+}
+
+static uint64_t code_size_of(struct die *scope)
+{
+	uint64_t size = 0;
+	Dwarf_Addr base, start, end;
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(DIE_HANDLE(scope), at, &base, &start, &end)) > 0;)
+		size += end - start;
+	return size;
+}
+
+static void add_result(struct walk *walk, struct scope *caller, struct die *call)
+{
+	struct mention *mention =
+		add_mention(walk, caller, source_type_of(walk->reader, call), NULL, false);
+	struct die origin;
+	if (mention && code_size_of(call) <= MAX_ACCESSOR_SIZE &&
+	    die_reference(call, DW_AT_abstract_origin, &origin))
+		mention->accessor = source_type_from_die(walk->reader, &origin);
 }
 
 static void add_variable(struct walk *walk, struct scope *scope, struct die *die)
@@ -135,8 +159,7 @@ static void walk_children(struct walk *walk, struct scope *scope, struct die *pa
 		} else if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) {
 			struct scope inner = { .die = child, .outer = scope, .depth = deeper };
 			if (tag == DW_TAG_inlined_subroutine)
-				add_mention(walk, scope, source_type_of(walk->reader, child), NULL,
-					    false);
+				add_result(walk, scope, child);
 			walk_children(walk, &inner, child, deeper);
 		}
 	}

@@ -24,7 +24,8 @@ struct variable_place {
 /* A record that a scope holds pointers to, whether or not it says where they are. */
 struct mention {
 	struct source_type *record;
-	const char *name;
+	const char *name;	      /* null for the result of an inlined function */
+	struct source_type *accessor; /* that function, if it came to one instruction or none */
 	uint32_t first_range, range_count; /* of its scope, in `scope_ranges` */
 	uint16_t depth;
 	bool has_location;

@@ -18,10 +18,6 @@ bool globals_variable_named(struct debug_reader *reader, const char *name, struc
 /* Null if the unit has no such struct. */
 struct source_type *globals_record_named(struct debug_reader *reader, const char *name);
 
-/* The unit's records that start with `base`, however deep inside. The reader owns the list. */
-struct source_type **globals_extensions_of(struct debug_reader *reader, struct source_type *base,
-					   size_t *count);
-
 /* These give a type of kind SOURCE_FUNCTION, or null. A PLT stub stands for its function. */
 struct source_type *globals_function_of(struct debug_reader *reader, const struct symbol *symbol);
 struct source_type *globals_function_named(struct debug_reader *reader, const char *name);

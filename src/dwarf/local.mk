@@ -1,4 +1,5 @@
 libdtprof_a_SOURCES += \
+	src/dwarf/containers.c src/dwarf/containers.h \
 	src/dwarf/debug_info.c src/dwarf/debug_info.h \
 	src/dwarf/declarator.c src/dwarf/declarator.h \
 	src/dwarf/die.c src/dwarf/die.h \

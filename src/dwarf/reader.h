@@ -19,7 +19,7 @@ struct debug_reader {
 	struct map types;	 /* by the DIE's place in memory */
 	struct map outlines;	 /* likewise */
 	struct map exported;	 /* by outline: a height and a type id. It outlasts units */
-	struct map extensions;	 /* lists of records, by their base and unit */
+	struct map containers;	 /* lists of them, by their part and unit */
 };
 
 /* The unit that covers the address, or null. */

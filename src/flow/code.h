@@ -27,6 +27,7 @@ struct transfer {
 	const char *callee_name;
 	register_set clobbers; /* of a call */
 	position target;       /* of a jump inside the function */
+	position other_target; /* of a jump through a stub that chooses between two */
 	position landing_pad;
 	register_id target_register;
 	enum transfer_kind kind;

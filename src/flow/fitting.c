@@ -1,6 +1,7 @@
 #include "flow/fitting.h"
 
 #include <limits.h>
+#include <string.h>
 
 /* On the scale of candidate_cost(), where evidence from another path costs 80. */
 enum {
@@ -76,6 +77,10 @@ static bool may_be_in_array(const struct trial *trial)
 	if (!source_type_is_record(trial->type))
 		return trial->type->size == 1 || trial->probe->data == DATA_VECTOR ||
 		       trial->place->fit == FIT_EXACT;
+	/* Linux has one array of all its pages, and `page[1]` holds the rest of a compound one. */
+	if (binary_is_kernel(trial->procedure->code.binary) &&
+	    strcmp(trial->type->name ?: "", "page") == 0)
+		return claim->offset > 0 && distance <= MAX_LEAD;
 	if (claims_has_array_of(&trial->procedure->claims, trial->type))
 		return distance <= 1 || !links_to_its_kind(trial->type);
 	uint32_t count;

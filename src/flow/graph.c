@@ -48,6 +48,8 @@ static void mark_leaders(const struct graph *graph, const struct code *code, boo
 		is_in_gap = !transfer->falls_through || (is_in_gap && is_filler(code, at));
 		if (transfer->target != NOWHERE)
 			leads[transfer->target] = leads[at + 1] = true;
+		if (transfer->other_target != NOWHERE)
+			leads[transfer->other_target] = true;
 		if (transfer->landing_pad != NOWHERE)
 			leads[transfer->landing_pad] = leads[at + 1] = true;
 		if (!transfer->falls_through || transfer->kind == TRANSFER_COMPUTED)
@@ -100,6 +102,9 @@ void graph_build(struct graph *graph, const struct code *code)
 		if (transfer->target != end || !transfer->falls_through)
 			link_to(graph, id, transfer->target);
 		link_to(graph, id, transfer->falls_through ? end : NOWHERE);
+		link_to(graph, id,
+			transfer->other_target != transfer->target ? transfer->other_target
+								   : NOWHERE);
 		link_to(graph, id, transfer->landing_pad);
 		if (transfer->landing_pad != NOWHERE)
 			graph->blocks.items[vector_last(&graph->edges)->to].is_landing_pad = true;

@@ -1,9 +1,13 @@
 #include "flow/guess.h"
 
-#include "dwarf/globals.h"
+#include "dwarf/containers.h"
+#include "dwarf/signature.h"
 
 /* A larger struct is searched for at most so many members of one type, and so deep. */
 enum { MAX_EMBEDDINGS = 32, MAX_EMBEDDING_DEPTH = 4 };
+
+/* Smaller records, such as locks and the links of lists, are in too many others to tell which. */
+enum { SMALLEST_RARE_PART = 32 };
 
 /* A type must score above 0, so one that is not related to a known one needs two accesses. */
 enum merit { LONE_TYPE = -1, RELATED_TYPE = 1, MENTIONED_TYPE };
@@ -129,19 +133,20 @@ static bool is_mentioned(const struct code *code, const struct source_type *reco
 	return false;
 }
 
-/* A unit describes each type that it casts to, so the true one is among those that extend the base.
+/* A unit describes each type that it casts to, so the true one is among those that hold the part.
  */
-static void search_extensions(struct search *search, const struct claim *base)
+static void search_unit(struct search *search, const struct claim *part)
 {
-	if (base->offset < (int64_t)base->type->size)
+	if ((uint64_t)part->offset < part->type->size ||
+	    (part->offset < 0 && part->type->size < SMALLEST_RARE_PART))
 		return;
+	const struct code *code = &search->procedure->code;
 	size_t count;
-	struct source_type **extensions =
-		globals_extensions_of(search->procedure->code.reader, base->type, &count);
-	for (size_t i = 0; i < count; i++)
-		consider(search, extensions[i], base->offset, NULL,
-			 is_mentioned(&search->procedure->code, extensions[i]) ? MENTIONED_TYPE
-									       : RELATED_TYPE);
+	const struct container *containers = containers_of(
+		code->reader, part->type, part->type->size >= SMALLEST_RARE_PART, &count);
+	for (const struct container *each = containers; each < containers + count; each++)
+		consider(search, each->record, (int64_t)each->offset + part->offset, NULL,
+			 is_mentioned(code, each->record) ? MENTIONED_TYPE : RELATED_TYPE);
 }
 
 /* A value that an inlined function loads last, for others to use, is its result. */
@@ -159,6 +164,42 @@ static bool is_result_of(const struct search *search, const struct mention *ment
 	for (uint32_t i = 0; i < mention->range_count; i++)
 		end = MAX(end, range[i].end);
 	return end == load->address + load->length;
+}
+
+/* Whether the record has a member that is a `type`, or points to one. */
+static bool has_way_to(struct source_type *record, struct source_type *type)
+{
+	uint32_t count;
+	struct source_field *fields = source_type_fields(record, &count);
+	for (uint32_t i = 0; i < count; i++) {
+		struct source_type *member =
+			source_type_element(source_field_type(record, &fields[i]));
+		if (source_type_equal(member->kind == SOURCE_POINTER ? source_type_target(member)
+								     : member,
+				      type))
+			return true;
+	}
+	return false;
+}
+
+static bool converts_from(const struct mention *mention, struct source_type *record)
+{
+	const struct signature *signature =
+		mention->accessor ? source_type_signature(mention->accessor) : NULL;
+	if (!signature || signature->parameter_count != 1)
+		return false;
+	struct source_type *parameter = signature->parameters->type;
+	return parameter->kind == SOURCE_POINTER &&
+	       source_type_equal(source_type_target(parameter), record) &&
+	       !source_type_equal(mention->record, record) && !has_way_to(record, mention->record);
+}
+
+/* An inlined function that turns a record into one that it has no typed way to must cast. */
+static void search_accessors(struct search *search, struct source_type *from, int64_t offset)
+{
+	vector_for_each(mention, &search->procedure->code.info.mentions)
+		if (converts_from(mention, from))
+			consider(search, mention->record, offset, NULL, RELATED_TYPE);
 }
 
 static void search_lost_variables(struct search *search, int64_t offset)
@@ -227,9 +268,19 @@ bool guess_claim(const struct procedure *procedure, const struct touch *touch,
 	if (neighbour) {
 		search_containers(&search, neighbour);
 		if (!search.best.type || search.is_tied)
-			search_extensions(&search, neighbour);
+			search_unit(&search, neighbour);
+		if (!search.best.type && neighbour->offset >= (int64_t)neighbour->type->size)
+			search_accessors(&search, neighbour->type,
+					 neighbour->offset - (int64_t)neighbour->type->size);
 	} else {
-		search_lost_variables(&search, touch->address.offset);
+		const struct claim *definition =
+			procedure_definition(procedure, touch->address.value);
+		if (definition->kind == CLAIM_POINTER && definition->type->kind == SOURCE_VOID &&
+		    definition->provenance.owner)
+			search_accessors(&search, definition->provenance.owner,
+					 touch->address.offset);
+		if (!search.best.type)
+			search_lost_variables(&search, touch->address.offset);
 		if (!search.best.type)
 			search_other_loads(&search);
 	}

@@ -2,8 +2,11 @@
 
 #include "base/memory.h"
 
-/* Compiled loops settle in a few sweeps. If these do not, every merge stays, which is safe. */
-enum { MAX_SWEEPS = 32 };
+/*
+ * Most merges settle in a few sweeps, but some in tangled loops never do. After that, one that
+ * stands for itself stays so, which is always safe. If even that does not settle them, all do.
+ */
+enum { FREE_SWEEPS = 6, MAX_SWEEPS = 32 };
 
 /* What a merge stands for, given what the others do: UNDEFINED so far, one term, or itself. */
 static struct term meaning_of(const struct values *values, const struct term *meanings, value_id id)
@@ -38,6 +41,8 @@ static bool find_meanings(const struct values *values, struct term *meanings)
 	for (unsigned sweep = 0; sweep < MAX_SWEEPS; sweep++) {
 		bool has_changed = false;
 		vector_for_each(id, &merges) {
+			if (sweep >= FREE_SWEEPS && meanings[*id].value == *id)
+				continue;
 			struct term meaning = meaning_of(values, meanings, *id);
 			has_changed |= !term_equal(meaning, meanings[*id]);
 			meanings[*id] = meaning;

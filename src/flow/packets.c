@@ -6,42 +6,119 @@
 #include "flow/candidates.h"
 #include "flow/place.h"
 
-static const struct value *load_of(const struct procedure *procedure, value_id id, unsigned width)
-{
-	const struct value *load =
-		procedure_value(procedure, values_widest(&procedure->numbering.values, id));
-	return load->kind == VALUE_LOAD && load->width == width ? load : NULL;
-}
+enum { MAX_ADDENDS = 4, MAX_PROTOCOLS = 6 };
 
-static bool loads_member(const struct procedure *procedure, const struct value *load,
-			 const char *name)
+/* A member of sk_buff, and the structs that can lie that far from `head`. */
+static const struct part {
+	const char *member;
+	const char *records[MAX_PROTOCOLS];
+} parts[] = {
+	{ "end", { "skb_shared_info" } },
+	{ "mac_header", { "ethhdr", "vlan_ethhdr" } },
+	{ "network_header", { "iphdr", "ipv6hdr", "arphdr" } },
+	{ "transport_header", { "tcphdr", "udphdr", "icmphdr", "icmp6hdr", "igmphdr", "sctphdr" } },
+};
+
+struct addends {
+	value_id items[MAX_ADDENDS];
+	size_t count;
+};
+
+static bool list_addends(const struct procedure *procedure, value_id id, struct addends *addends,
+			 unsigned depth)
 {
-	struct claim packet = candidates_best(procedure, load->address, load->at);
-	struct place place;
-	if (packet.kind != CLAIM_POINTER || packet.offset < 0 ||
-	    strcmp(packet.type->name ?: "", "sk_buff") != 0 ||
-	    !place_locate(&place, packet.type, (uint64_t)packet.offset,
-			  &(struct probe){ .size = load->width }))
+	const struct value *value = procedure_value(procedure, id);
+	if (value->kind == VALUE_SUM && depth < MAX_ADDENDS)
+		return list_addends(procedure, value->left, addends, depth + 1) &&
+		       list_addends(procedure, value->right, addends, depth + 1);
+	if (addends->count == MAX_ADDENDS)
 		return false;
-	const struct level *level = place_named_level(&place);
-	return level && strcmp(level->field->name, name) == 0;
+	addends->items[addends->count++] = id;
+	return true;
 }
 
-struct claim packets_shared_part(const struct procedure *procedure, const struct value *sum)
+static bool is_packet(const struct source_type *type)
 {
-	const struct value *head = load_of(procedure, sum->left, sizeof(uint64_t))
-					   ?: load_of(procedure, sum->right, sizeof(uint64_t));
-	const struct value *end = load_of(procedure, sum->left, sizeof(uint32_t))
-					  ?: load_of(procedure, sum->right, sizeof(uint32_t));
-	if (!head || !end || !loads_member(procedure, head, "head") ||
-	    !loads_member(procedure, end, "end"))
+	return type && strcmp(type->name ?: "", "sk_buff") == 0;
+}
+
+static bool is_head(const struct procedure *procedure, value_id id)
+{
+	const struct claim *claim = procedure_definition(procedure, id);
+	return claim->kind == CLAIM_POINTER && !claim->offset && !claim->index.stride &&
+	       is_packet(claim->provenance.owner) && strcmp(claim->provenance.name, "head") == 0;
+}
+
+/* The part whose offset this value is, or null. Of a merge, each input must be that offset. */
+static const struct part *part_at(const struct procedure *procedure, value_id id, bool is_input)
+{
+	const struct values *values = &procedure->numbering.values;
+	const struct value *value = values_get(values, values_widest(values, id));
+	if (value->kind == VALUE_MERGE && !is_input) {
+		const struct part *agreed = NULL;
+		for (uint32_t i = 0; i < value->input_count; i++) {
+			struct term input = values_inputs(values, value)[i].term;
+			if (input.value == id && !input.offset)
+				continue;
+			const struct part *part =
+				input.offset ? NULL : part_at(procedure, input.value, true);
+			if (!part || (agreed && part != agreed))
+				return NULL;
+			agreed = part;
+		}
+		return agreed;
+	}
+	if (value->kind != VALUE_LOAD || value->width >= SLOT_SIZE)
+		return NULL;
+	struct claim packet = candidates_best(procedure, value->address, value->at);
+	struct place place;
+	if (packet.kind != CLAIM_POINTER || packet.offset < 0 || !is_packet(packet.type) ||
+	    !place_locate(&place, packet.type, (uint64_t)packet.offset,
+			  &(struct probe){ .size = value->width }))
+		return NULL;
+	const struct level *level = place_named_level(&place);
+	for (size_t i = 0; level && i < ARRAY_SIZE(parts); i++)
+		if (strcmp(level->field->name, parts[i].member) == 0)
+			return &parts[i];
+	return NULL;
+}
+
+/* A header's protocol is known where the function inlines the accessor of just one. */
+static struct source_type *record_of(const struct code *code, const struct part *part)
+{
+	if (!part->records[1])
+		return globals_record_named(code->reader, part->records[0]);
+	struct source_type *found = NULL;
+	vector_for_each(mention, &code->info.mentions)
+		for (size_t i = 0; i < MAX_PROTOCOLS && part->records[i]; i++) {
+			if (strcmp(mention->record->name ?: "", part->records[i]) != 0)
+				continue;
+			if (found && !source_type_equal(found, mention->record))
+				return NULL;
+			found = mention->record;
+		}
+	return found;
+}
+
+struct claim packets_part(const struct procedure *procedure, value_id sum)
+{
+	struct addends addends = { 0 };
+	size_t head = 0;
+	if (!list_addends(procedure, sum, &addends, 0))
 		return (struct claim){ 0 };
-	struct source_type *type = globals_record_named(procedure->code.reader, "skb_shared_info");
-	return (struct claim){
-		.kind = type ? CLAIM_POINTER : CLAIM_NONE,
-		.origin = ORIGIN_RESULT,
-		.type = type,
-		.provenance = { .name = "skb_shinfo", .indirections = 1, .is_call = true },
-		.at = sum->at
-	};
+	while (head < addends.count && !is_head(procedure, addends.items[head]))
+		head++;
+	if (head == addends.count)
+		return (struct claim){ 0 };
+	struct claim claim = *procedure_definition(procedure, addends.items[head]);
+	const struct part *part = NULL;
+	for (size_t i = 0; i < addends.count; i++) {
+		if (i == head || (!part && (part = part_at(procedure, addends.items[i], false))))
+			continue;
+		const struct progression *step = &procedure->progressions[addends.items[i]];
+		claim.offset = wrapping_sum(claim.offset, step->start);
+		claim.index = indexing_join(claim.index, step->index);
+	}
+	claim.type = part && claim.index.stride != 1 ? record_of(&procedure->code, part) : NULL;
+	return claim.type ? claim : (struct claim){ 0 };
 }

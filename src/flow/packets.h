@@ -1,7 +1,8 @@
-/* Linux keeps a packet's shared part at `skb->head + skb->end`, and reaches it through a macro. */
+/* Linux finds the parts of a packet by adding offsets in its sk_buff to `head`, with no typed
+ * pointer. */
 #pragma once
 
 #include "flow/procedure.h"
 
-/* What a sum points to, if it is that one. */
-struct claim packets_shared_part(const struct procedure *procedure, const struct value *sum);
+/* The header or the shared information that a sum points to, if it is such a one. */
+struct claim packets_part(const struct procedure *procedure, value_id sum);

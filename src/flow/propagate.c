@@ -106,7 +106,7 @@ static void define(struct procedure *procedure, value_id id)
 	if (value->kind == VALUE_MERGE) {
 		claim = meet_inputs(procedure, id);
 	} else if (value->kind == VALUE_SUM) {
-		claim = packets_shared_part(procedure, value);
+		claim = packets_part(procedure, id);
 	} else {
 		bool is_load = value->kind == VALUE_LOAD;
 		claim = is_load ? define_load(procedure, id) : define_result(procedure, value);

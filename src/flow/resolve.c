@@ -161,6 +161,18 @@ static void choose_arms(const struct contest *contest, size_t winner, size_t bes
 		*place = refined;
 }
 
+static bool has_unfitting_record(const struct contest *contest)
+{
+	for (size_t i = 0; i < contest->candidates.count; i++) {
+		const struct candidate *candidate = &contest->candidates.items[i];
+		if (contest->costs[i] == DOES_NOT_FIT && candidate->claim.kind == CLAIM_POINTER &&
+		    candidate->standing <= STANDING_EARLIER &&
+		    source_type_is_record(candidate->claim.type))
+			return true;
+	}
+	return false;
+}
+
 static bool is_doubtful(const struct contest *contest, size_t best, const struct place *place)
 {
 	if (best == MAX_CANDIDATES)
@@ -169,7 +181,7 @@ static bool is_doubtful(const struct contest *contest, size_t best, const struct
 	if (claim->origin == ORIGIN_OBJECT)
 		return false;
 	if (!source_type_is_record(place->root))
-		return claim->offset || place->fit != FIT_EXACT;
+		return claim->offset || place->fit != FIT_EXACT || has_unfitting_record(contest);
 	return (uint64_t)claim->offset >= claim->type->size && !place->is_in_array &&
 	       !claims_has_array_of(&contest->procedure->claims, claim->type);
 }

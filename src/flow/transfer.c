@@ -107,10 +107,28 @@ static void find_callee_in_slot(const struct code *code, const struct memory_ope
 		find_callee_at(code, slot.value, transfer);
 }
 
+/* Until it is patched at boot, the kernel's test of a CPU feature is a stub that jumps back. */
+static bool find_ways_back(const struct code *code, uint64_t address, struct transfer *transfer)
+{
+	enum { STUB_LENGTH = 3 };
+	struct instruction stub[STUB_LENGTH];
+	for (size_t i = 0; i < STUB_LENGTH; i++)
+		if (!code_decode_next(code, &address, UINT64_MAX, &stub[i]))
+			return false;
+	if (stub[0].control != CONTROL_NEXT || stub[0].clobbers ||
+	    stub[1].control != CONTROL_BRANCH || stub[2].control != CONTROL_JUMP)
+		return false;
+	transfer->target = code_position_of(code, stub[1].target);
+	transfer->other_target = code_position_of(code, stub[2].target);
+	return transfer->target != NOWHERE;
+}
+
 static void find_jump(const struct code *code, uint64_t target, struct transfer *transfer)
 {
 	transfer->target = code_position_of(code, target);
-	if (transfer->target != NOWHERE)
+	if (transfer->target != NOWHERE ||
+	    (binary_is_kernel(code->binary) && !binary_symbol_at(code->binary, target) &&
+	     find_ways_back(code, target, transfer)))
 		return;
 	transfer->kind = TRANSFER_TAIL_CALL;
 	find_callee_at(code, target, transfer);
@@ -122,6 +140,7 @@ static struct transfer transfer_of(const struct code *code, const struct instruc
 	struct transfer transfer = {
 		.clobbers = code->arch->call_clobbers,
 		.target = NOWHERE,
+		.other_target = NOWHERE,
 		.landing_pad = NOWHERE,
 		.target_register = instruction->target_register,
 		.falls_through = control == CONTROL_NEXT || control == CONTROL_BRANCH ||

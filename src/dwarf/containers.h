@@ -1,0 +1,16 @@
+/* The records of the current unit that another is a part of. */
+#pragma once
+
+#include "dwarf/source_type.h"
+
+struct container {
+	struct source_type *record;
+	uint64_t offset; /* of the part */
+};
+
+/*
+ * Those that start with the part, however deep inside; and with `is_anywhere`, those that have it
+ * as any of their own members. The reader owns the list.
+ */
+const struct container *containers_of(struct debug_reader *reader, struct source_type *part,
+				      bool is_anywhere, size_t *count);
