@@ -102,28 +102,30 @@ static struct mention *add_mention(struct walk *walk, struct scope *scope, struc
 	if (type->kind != SOURCE_POINTER || !source_type_is_record(source_type_target(type)))
 		return NULL;
 	read_scope_ranges(walk->info, scope);
-	vector_push(&walk->info->mentions,
-		    (struct mention){ source_type_target(type), name, NULL, scope->first_range,
-				      scope->range_count, scope->depth, has_location });
+	vector_push(&walk->info->mentions, (struct mention){ .record = source_type_target(type),
+							     .name = name,
+							     .first_range = scope->first_range,
+							     .range_count = scope->range_count,
+							     .depth = scope->depth,
+							     .has_location = has_location });
 	return vector_last(&walk->info->mentions);
-}
-
-static uint64_t code_size_of(struct die *scope)
-{
-	uint64_t size = 0;
-	Dwarf_Addr base, start, end;
-	for (ptrdiff_t at = 0; (at = dwarf_ranges(DIE_HANDLE(scope), at, &base, &start, &end)) > 0;)
-		size += end - start;
-	return size;
 }
 
 static void add_result(struct walk *walk, struct scope *caller, struct die *call)
 {
 	struct mention *mention =
 		add_mention(walk, caller, source_type_of(walk->reader, call), NULL, false);
+	if (!mention)
+		return;
+	uint64_t size = 0;
+	Dwarf_Addr base, start, end;
+	for (ptrdiff_t at = 0;
+	     (at = dwarf_ranges(DIE_HANDLE(call), at, &base, &start, &end)) > 0;) {
+		size += end - start;
+		mention->code_end = MAX(mention->code_end, start < end ? end : 0);
+	}
 	struct die origin;
-	if (mention && code_size_of(call) <= MAX_ACCESSOR_SIZE &&
-	    die_reference(call, DW_AT_abstract_origin, &origin))
+	if (size <= MAX_ACCESSOR_SIZE && die_reference(call, DW_AT_abstract_origin, &origin))
 		mention->accessor = source_type_from_die(walk->reader, &origin);
 }
 

@@ -59,6 +59,12 @@ static void add_statements(const struct gathering *gathering, value_id id,
 			continue;
 		enum standing standing = claims_standing(&procedure->claims, &procedure->graph,
 							 statement, gathering->at);
+		/* A variable's range starts after the store that spills it. */
+		if (statement->is_spill && standing != STANDING_LIVE &&
+		    gathering->at + 1 < code_end(&procedure->code) &&
+		    procedure->code.instructions.items[gathering->at].memory.access == ACCESS_WRITE)
+			standing = claims_standing(&procedure->claims, &procedure->graph, statement,
+						   gathering->at + 1);
 		if (!statement->is_spill || standing == STANDING_LIVE)
 			add(gathering,
 			    (struct candidate){ .claim = statement->claim,

@@ -125,6 +125,8 @@ struct tally footprints_tally(const struct footprints *footprints, value_id id,
 		else if (mark->data != DATA_VECTOR && place.fit != FIT_STORAGE &&
 			 (mark->size > 1 || place.leaf->kind != SOURCE_INTEGER))
 			tally.amiss++;
+		else if (place.fit == FIT_PART)
+			tally.partial++;
 	}
 	return tally;
 }

@@ -27,6 +27,7 @@ struct tally {
 	uint8_t exact;	 /* on a member of their own size and kind */
 	uint8_t outside; /* beyond the type */
 	uint8_t amiss;
+	uint8_t partial; /* on one byte of an integer, as a test of flags may be */
 };
 
 struct tally footprints_tally(const struct footprints *footprints, value_id id,

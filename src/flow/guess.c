@@ -149,21 +149,16 @@ static void search_unit(struct search *search, const struct claim *part)
 			 is_mentioned(code, each->record) ? MENTIONED_TYPE : RELATED_TYPE);
 }
 
-/* A value that an inlined function loads last, for others to use, is its result. */
+/* The value that an inlined function's last instruction makes, for others to use, is its result. */
 static bool is_result_of(const struct search *search, const struct mention *mention)
 {
-	const struct code *code = &search->procedure->code;
-	const struct value *value =
-		procedure_value(search->procedure, search->touch->address.value);
-	if (mention->name || value->kind != VALUE_LOAD ||
-	    is_in_scope(code, mention, search->touch->at))
+	const struct procedure *procedure = search->procedure;
+	const struct value *value = procedure_value(procedure, search->touch->address.value);
+	if (value->kind != VALUE_LOAD && value->kind != VALUE_MASKED && value->kind != VALUE_SUM)
 		return false;
-	const struct instruction *load = &code->instructions.items[value->at];
-	const struct code_range *range = &code->info.scope_ranges.items[mention->first_range];
-	uint64_t end = 0;
-	for (uint32_t i = 0; i < mention->range_count; i++)
-		end = MAX(end, range[i].end);
-	return end == load->address + load->length;
+	const struct instruction *maker = &procedure->code.instructions.items[value->at];
+	return value->at != search->touch->at &&
+	       mention->code_end == maker->address + maker->length;
 }
 
 /* Whether the record has a member that is a `type`, or points to one. */

@@ -27,6 +27,21 @@ static bool outranks(const struct contest *contest, size_t challenger, size_t ho
 			?: COMPARE(all[challenger].claim.type->size, all[holder].claim.type->size)) > 0;
 }
 
+/* What follows a header can be an array of another type, with which the other accesses disagree. */
+static bool is_past_header(const struct contest *contest, const struct claim *claim,
+			   const struct place *place)
+{
+	struct term address = contest->touch->address;
+	if (!claim->index.stride || !place->depth || place->is_in_array ||
+	    claim->offset < (int64_t)claim->type->size ||
+	    claims_has_array_of(&contest->procedure->claims, place->root))
+		return false;
+	struct tally tally =
+		footprints_tally(&contest->procedure->footprints, address.value, place->root,
+				 wrapping_difference((int64_t)place->offset, address.offset));
+	return tally.amiss + tally.partial > tally.exact;
+}
+
 /* Gives the number of the best candidate, or MAX_CANDIDATES if none fits. */
 static size_t hold_trials(struct contest *contest, struct place *best_place)
 {
@@ -36,6 +51,9 @@ static size_t hold_trials(struct contest *contest, struct place *best_place)
 		struct place other, *place = best == MAX_CANDIDATES ? best_place : &other;
 		contest->costs[i] =
 			fitting_cost(contest->procedure, &candidate->claim, contest->probe, place);
+		if (contest->costs[i] != DOES_NOT_FIT &&
+		    is_past_header(contest, &candidate->claim, place))
+			contest->costs[i] = DOES_NOT_FIT;
 		if (contest->costs[i] == DOES_NOT_FIT)
 			continue;
 		contest->costs[i] += candidate_cost(candidate);
