@@ -36,6 +36,21 @@ static void add_later_members(struct debug_reader *reader, struct die *record,
 	}
 }
 
+static void add_header(struct debug_reader *reader, struct die *die, struct source_type *element,
+		       container_vector *found)
+{
+	enum { MAX_HEADER_SIZE = 64 };
+	if (die_number_or(die, DW_AT_byte_size, 0) > MAX_HEADER_SIZE)
+		return;
+	struct source_type *record = source_type_from_die(reader, die);
+	uint32_t count;
+	struct source_field *fields = source_type_fields(record, &count);
+	struct source_type *last = count ? source_field_type(record, &fields[count - 1]) : NULL;
+	if (last && last->kind == SOURCE_ARRAY && !last->size &&
+	    source_type_equal(source_type_target(last), element))
+		vector_push(found, (struct container){ record, fields[count - 1].offset });
+}
+
 const struct container *containers_of(struct debug_reader *reader, struct source_type *part,
 				      bool is_anywhere, size_t *count)
 {
@@ -49,6 +64,10 @@ const struct container *containers_of(struct debug_reader *reader, struct source
 		vector_for_each(die, &unit->records) {
 			if (die_number_or(die, DW_AT_byte_size, 0) <= part->size)
 				continue;
+			if (!source_type_is_record(part)) {
+				add_header(reader, die, part, &found);
+				continue;
+			}
 			struct source_type *record = source_type_from_die(reader, die);
 			if (starts_with(record, part, 0))
 				vector_push(&found, (struct container){ record, 0 });

@@ -10,7 +10,8 @@ struct container {
 
 /*
  * Those that start with the part, however deep inside; and with `is_anywhere`, those that have it
- * as any of their own members. The reader owns the list.
+ * as any of their own members. For a scalar, those that end in a flexible array of it. The reader
+ * owns the list.
  */
 const struct container *containers_of(struct debug_reader *reader, struct source_type *part,
 				      bool is_anywhere, size_t *count);

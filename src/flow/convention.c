@@ -3,7 +3,13 @@
 #include "dwarf/signature.h"
 #include "flow/contents.h"
 
-enum { WORD = 8, MAX_IN_REGISTERS = 2 * WORD, MAX_SHAPE_DEPTH = 8, MAX_SHAPE_FIELDS = 16 };
+enum {
+	WORD = 8,
+	MAX_IN_REGISTERS = 2 * WORD,
+	MAX_IN_FLOAT_REGISTERS = 4 * WORD,
+	MAX_SHAPE_DEPTH = 8,
+	MAX_SHAPE_FIELDS = 16
+};
 
 enum shape { SHAPE_EMPTY = 0, SHAPE_INTEGERS = 1, SHAPE_FLOATS = 2, SHAPE_MIXED = 3 };
 
@@ -32,7 +38,7 @@ static bool is_returned_in_memory(struct source_type *type)
 /* A few floats in a struct can be in vector registers, though the struct is large. */
 static bool may_be_in_float_registers(const struct arch *arch, struct source_type *type)
 {
-	return arch->passes_large_records_by_address && type->size <= 2 * MAX_IN_REGISTERS &&
+	return arch->passes_large_records_by_address && type->size <= MAX_IN_FLOAT_REGISTERS &&
 	       shape_of(type, 0) == SHAPE_FLOATS && !source_type_is_passed_by_address(type);
 }
 

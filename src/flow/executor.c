@@ -4,8 +4,8 @@
 
 /* A realigned stack pointer is an unknown way below the CFA. This stands for that distance. */
 enum { REALIGNMENT_GAP = 1 << 28 };
-/* A larger mask finds the page or the stack that the frame is in. */
-enum { MAX_OBJECT_ALIGNMENT = 1024 };
+/* A mask over the largest of these finds the page or the stack that the frame is in. */
+enum { STACK_ALIGNMENT = 16, MAX_OBJECT_ALIGNMENT = 1024 };
 
 struct step {
 	struct executor *executor;
@@ -162,7 +162,7 @@ static struct term mask(const struct step *step, const struct operation *operati
 
 	/* Without a realigned frame, an object that needs more alignment gets a register of its
 	 * own. */
-	if (term.value == ROOT_FRAME && operation->immediate < -2 * SLOT_SIZE &&
+	if (term.value == ROOT_FRAME && operation->immediate < -STACK_ALIGNMENT &&
 	    operation->immediate >= -MAX_OBJECT_ALIGNMENT)
 		return term_of(ROOT_FRAME,
 			       wrapping_sum(term.offset, -2 * (int64_t)REALIGNMENT_GAP) &

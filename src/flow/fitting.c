@@ -16,6 +16,8 @@ enum {
 enum { MAX_LEAD = 4, MAX_EXACT_LEAD = 16 };
 /* How many elements away a constant offset can lead from a pointer into an array. */
 enum { MAX_REACH = 64 };
+/* And how many beside an index, as in `items[letter - 'a']`. */
+enum { MAX_INDEX_SHIFT = 256 };
 
 static const int fit_costs[] = {
 	[FIT_STORAGE] = 70, [FIT_PART] = 25, [FIT_SEVERAL] = 25, [FIT_EXACT] = 0
@@ -142,6 +144,9 @@ static int fit_indexed(const struct trial *trial)
 			return COST_SHIFTED;
 		return locate(trial, offset) ? 0 : DOES_NOT_FIT;
 	}
+	if (!is_array && source_type_is_record(trial->type) &&
+	    (uint64_t)llabs(offset) > MAX_INDEX_SHIFT * size)
+		may_repeat = false;
 	if (may_repeat && stride % size == 0 && locate_in_element(trial))
 		return is_inside(claim) ? 0 : COST_SHIFTED;
 	if (locate_in_next_array(trial, MAX_EXACT_LEAD))

@@ -7,6 +7,7 @@
  * code		decodes it, and finds each call's function.
  * graph	links the blocks; jump_tables adds the edges that need values to be known.
  * numbering	names the values: the entry's rdi is v1, v2 is loaded from v1 + 16, v3 from v2 + 8.
+ * demand	marks the values that lead to an address; only those are given types.
  * variables	states what DWARF says: v1 points to struct job.
  * propagate	defines v2 by the member at 16, as a pointer to struct leaf. Had v2 been passed to a
  *		function that takes one, `uses` would have stated the same.

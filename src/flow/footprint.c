@@ -84,6 +84,9 @@ void footprints_find(struct footprints *footprints, const struct procedure *proc
 
 static bool suits(const struct place *place, const struct mark *mark)
 {
+	if (place->fit != FIT_EXACT)
+		return mark->data == DATA_VECTOR || place->fit == FIT_STORAGE ||
+		       (mark->size == 1 && place->leaf->kind == SOURCE_INTEGER);
 	if (mark->uses & (USE_ADDRESS | USE_CALLED) && !(mark->uses & USE_INTEGER) &&
 	    place->leaf->kind != SOURCE_POINTER && mark->size == SLOT_SIZE &&
 	    !source_type_is_record(place->leaf))
@@ -118,13 +121,10 @@ struct tally footprints_tally(const struct footprints *footprints, value_id id,
 		struct place place;
 		if (at >= SOURCE_MAX_SIZE || !place_locate(&place, type, at, &probe))
 			++*(at < end_of_members(type) ? &tally.amiss : &tally.outside);
-		else if (!is_element && !place.index_fit)
+		else if ((!is_element && !place.index_fit) || !suits(&place, mark))
 			tally.amiss++;
 		else if (place.fit == FIT_EXACT)
-			++*(suits(&place, mark) ? &tally.exact : &tally.amiss);
-		else if (mark->data != DATA_VECTOR && place.fit != FIT_STORAGE &&
-			 (mark->size > 1 || place.leaf->kind != SOURCE_INTEGER))
-			tally.amiss++;
+			tally.exact++;
 		else if (place.fit == FIT_PART)
 			tally.partial++;
 	}

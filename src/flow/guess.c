@@ -2,69 +2,13 @@
 
 #include "dwarf/containers.h"
 #include "dwarf/signature.h"
+#include "flow/shortlist.h"
 
 /* A larger struct is searched for at most so many members of one type, and so deep. */
 enum { MAX_EMBEDDINGS = 32, MAX_EMBEDDING_DEPTH = 4 };
 
 /* Smaller records, such as locks and the links of lists, are in too many others to tell which. */
 enum { SMALLEST_RARE_PART = 32 };
-
-/* A type must score above 0, so one that is not related to a known one needs two accesses. */
-enum merit { LONE_TYPE = -1, RELATED_TYPE = 1, MENTIONED_TYPE };
-
-struct search {
-	const struct procedure *procedure;
-	const struct touch *touch;
-	struct probe probe;
-	struct claim best;
-	struct place place;
-	int best_score;
-	bool is_tied;
-	unsigned budget;
-};
-
-static bool have_one_member(const struct place *left, const struct place *right)
-{
-	if (left->depth && right->depth &&
-	    left->levels[left->depth - 1].field == right->levels[right->depth - 1].field)
-		return true;
-	return place_holds(left->root, left->offset, right->root, right->offset) ||
-	       place_holds(right->root, right->offset, left->root, left->offset);
-}
-
-/* Of the types that agree on the member, the smallest claims least. */
-static void consider(struct search *search, struct source_type *type, int64_t offset,
-		     const char *name, enum merit merit)
-{
-	struct term address = search->touch->address;
-	struct place place;
-	if (offset < 0 || !place_locate(&place, type, (uint64_t)offset, &search->probe) ||
-	    place.fit != FIT_EXACT)
-		return;
-	struct tally tally = footprints_tally(&search->procedure->footprints, address.value, type,
-					      wrapping_difference(offset, address.offset));
-	int score = merit + tally.exact - 2 * tally.amiss;
-	if (merit == LONE_TYPE && (tally.amiss || tally.outside))
-		return;
-	bool agrees = search->best.type && have_one_member(&place, &search->place);
-	if (search->best.type && score == search->best_score) {
-		search->is_tied |= !agrees;
-		if (!agrees || type->size >= search->best.type->size)
-			return;
-	} else if (score > search->best_score) {
-		search->is_tied = false;
-	} else {
-		return;
-	}
-	search->best = (struct claim){ .kind = CLAIM_POINTER,
-				       .origin = ORIGIN_SCOPE,
-				       .type = type,
-				       .offset = offset,
-				       .provenance = { .name = name, .indirections = 1 },
-				       .at = NOWHERE };
-	search->best_score = score;
-	search->place = place;
-}
 
 static bool is_in_scope(const struct code *code, const struct mention *mention, position at)
 {
@@ -77,51 +21,51 @@ static bool is_in_scope(const struct code *code, const struct mention *mention, 
 }
 
 /* An inlined function's result is made inside it; a variable is used inside its scope. */
-static bool may_hold_address(const struct search *search, const struct mention *mention)
+static bool may_hold_address(const struct shortlist *list, const struct mention *mention)
 {
-	const struct procedure *procedure = search->procedure;
-	position made = procedure_value(procedure, search->touch->address.value)->at;
+	const struct procedure *procedure = list->procedure;
+	position made = procedure_value(procedure, list->touch->address.value)->at;
 	if (!mention->name)
 		return is_in_scope(&procedure->code, mention, made);
-	return !mention->has_location && is_in_scope(&procedure->code, mention, search->touch->at);
+	return !mention->has_location && is_in_scope(&procedure->code, mention, list->touch->at);
 }
 
 /* Tries each place where `part` is embedded in `record`, which is at `start` in the mention's type.
  */
-static void consider_embeddings(struct search *search, const struct mention *mention,
+static void consider_embeddings(struct shortlist *list, const struct mention *mention,
 				struct source_type *record, int64_t start, const struct claim *part,
 				unsigned depth)
 {
 	uint32_t count;
 	struct source_field *fields = source_type_fields(record, &count);
-	for (uint32_t i = 0; i < count && search->budget; i++) {
+	for (uint32_t i = 0; i < count && list->budget; i++) {
 		struct source_type *type =
 			source_type_element(source_field_type(record, &fields[i]));
 		int64_t offset = start + (int64_t)fields[i].offset;
 		if (source_type_equal(type, part->type)) {
-			search->budget--;
-			consider(search, mention->record, offset + part->offset, mention->name,
-				 RELATED_TYPE);
+			list->budget--;
+			shortlist_consider(list, mention->record, offset + part->offset,
+					   mention->name, RELATED_TYPE);
 		} else if (source_type_is_record(type) && type->size >= part->type->size &&
 			   depth < MAX_EMBEDDING_DEPTH) {
-			consider_embeddings(search, mention, type, offset, part, depth + 1);
+			consider_embeddings(list, mention, type, offset, part, depth + 1);
 		}
 	}
 }
 
-static void search_containers(struct search *search, const struct claim *part)
+static void search_containers(struct shortlist *list, const struct claim *part)
 {
-	const struct code *code = &search->procedure->code;
+	const struct code *code = &list->procedure->code;
 	CLEANUP(map_deinit) struct map tried = { 0 };
 	vector_for_each(mention, &code->info.mentions) {
 		uint64_t key = (uintptr_t)mention->record;
 		if (mention->record->size <= part->type->size || map_get(&tried, key) ||
-		    !(may_hold_address(search, mention) ||
-		      is_in_scope(code, mention, search->touch->at)))
+		    !(may_hold_address(list, mention) ||
+		      is_in_scope(code, mention, list->touch->at)))
 			continue;
 		map_put(&tried, key, true);
-		search->budget = MAX_EMBEDDINGS;
-		consider_embeddings(search, mention, mention->record, 0, part, 0);
+		list->budget = MAX_EMBEDDINGS;
+		consider_embeddings(list, mention, mention->record, 0, part, 0);
 	}
 }
 
@@ -135,30 +79,30 @@ static bool is_mentioned(const struct code *code, const struct source_type *reco
 
 /* A unit describes each type that it casts to, so the true one is among those that hold the part.
  */
-static void search_unit(struct search *search, const struct claim *part)
+static void search_unit(struct shortlist *list, const struct claim *part)
 {
 	if ((uint64_t)part->offset < part->type->size ||
 	    (part->offset < 0 && part->type->size < SMALLEST_RARE_PART))
 		return;
-	const struct code *code = &search->procedure->code;
+	const struct code *code = &list->procedure->code;
 	size_t count;
 	const struct container *containers = containers_of(
 		code->reader, part->type, part->type->size >= SMALLEST_RARE_PART, &count);
 	for (const struct container *each = containers; each < containers + count; each++)
-		consider(search, each->record, (int64_t)each->offset + part->offset, NULL,
-			 is_mentioned(code, each->record) ? MENTIONED_TYPE : RELATED_TYPE);
+		shortlist_consider(list, each->record, (int64_t)each->offset + part->offset, NULL,
+				   is_mentioned(code, each->record) ? MENTIONED_TYPE
+								    : RELATED_TYPE);
 }
 
 /* The value that an inlined function's last instruction makes, for others to use, is its result. */
-static bool is_result_of(const struct search *search, const struct mention *mention)
+static bool is_result_of(const struct shortlist *list, const struct mention *mention)
 {
-	const struct procedure *procedure = search->procedure;
-	const struct value *value = procedure_value(procedure, search->touch->address.value);
+	const struct procedure *procedure = list->procedure;
+	const struct value *value = procedure_value(procedure, list->touch->address.value);
 	if (value->kind != VALUE_LOAD && value->kind != VALUE_MASKED && value->kind != VALUE_SUM)
 		return false;
 	const struct instruction *maker = &procedure->code.instructions.items[value->at];
-	return value->at != search->touch->at &&
-	       mention->code_end == maker->address + maker->length;
+	return value->at != list->touch->at && mention->code_end == maker->address + maker->length;
 }
 
 /* Whether the record has a member that is a `type`, or points to one. */
@@ -190,28 +134,28 @@ static bool converts_from(const struct mention *mention, struct source_type *rec
 }
 
 /* An inlined function that turns a record into one that it has no typed way to must cast. */
-static void search_accessors(struct search *search, struct source_type *from, int64_t offset)
+static void search_accessors(struct shortlist *list, struct source_type *from, int64_t offset)
 {
-	vector_for_each(mention, &search->procedure->code.info.mentions)
+	vector_for_each(mention, &list->procedure->code.info.mentions)
 		if (converts_from(mention, from))
-			consider(search, mention->record, offset, NULL, RELATED_TYPE);
+			shortlist_consider(list, mention->record, offset, NULL, RELATED_TYPE);
 }
 
-static void search_lost_variables(struct search *search, int64_t offset)
+static void search_lost_variables(struct shortlist *list, int64_t offset)
 {
-	vector_for_each(mention, &search->procedure->code.info.mentions) {
-		if (is_result_of(search, mention))
-			consider(search, mention->record, offset, NULL, RELATED_TYPE);
-		else if (may_hold_address(search, mention))
-			consider(search, mention->record, offset, mention->name, LONE_TYPE);
+	vector_for_each(mention, &list->procedure->code.info.mentions) {
+		if (is_result_of(list, mention))
+			shortlist_consider(list, mention->record, offset, NULL, RELATED_TYPE);
+		else if (may_hold_address(list, mention))
+			shortlist_consider(list, mention->record, offset, mention->name, LONE_TYPE);
 	}
 }
 
 /* A `void *` member has one meaning in a function, which another load of it may show. */
-static void search_other_loads(struct search *search)
+static void search_other_loads(struct shortlist *list)
 {
-	const struct procedure *procedure = search->procedure;
-	struct term address = search->touch->address;
+	const struct procedure *procedure = list->procedure;
+	struct term address = list->touch->address;
 	const struct provenance *member =
 		&procedure_definition(procedure, address.value)->provenance;
 	if (!member->owner)
@@ -226,9 +170,29 @@ static void search_other_loads(struct search *search)
 			    source_type_is_record(statement->claim.type) &&
 			    statement->claim.origin == ORIGIN_VARIABLE &&
 			    statement->claim.offset >= 0)
-				consider(search, statement->claim.type,
-					 statement->claim.offset + address.offset, NULL,
-					 RELATED_TYPE);
+				shortlist_consider(list, statement->claim.type,
+						   statement->claim.offset + address.offset, NULL,
+						   RELATED_TYPE);
+	}
+}
+
+/* A string can follow a packed header. A wide access before it that is not aligned is no copy. */
+static void search_headers(struct shortlist *list, const struct candidates *known)
+{
+	for (const struct candidate *each = known->items; each < known->items + known->count;
+	     each++) {
+		const struct claim *text = &each->claim;
+		if (text->kind != CLAIM_POINTER || text->type->kind != SOURCE_INTEGER ||
+		    text->type->size != 1 || text->index.stride || text->offset >= 0 ||
+		    each->standing > STANDING_EARLIER || !list->touch->size ||
+		    text->offset % list->touch->size == 0)
+			continue;
+		size_t count;
+		const struct container *headers =
+			containers_of(list->procedure->code.reader, text->type, false, &count);
+		for (size_t i = 0; i < count; i++)
+			shortlist_consider_alone(list, headers[i].record,
+						 (int64_t)headers[i].offset + text->offset);
 	}
 }
 
@@ -252,33 +216,35 @@ static const struct claim *find_neighbour(const struct candidates *known)
 bool guess_claim(const struct procedure *procedure, const struct touch *touch,
 		 const struct candidates *known, struct claim *claim)
 {
-	struct search search = { .procedure = procedure,
-				 .touch = touch,
-				 .probe = touch_probe(procedure, touch) };
+	struct shortlist list = { .procedure = procedure,
+				  .touch = touch,
+				  .probe = touch_probe(procedure, touch) };
 	if (touch->address.value < ROOT_COUNT)
 		return false;
 	const struct claim *neighbour = find_neighbour(known);
 	if (neighbour && neighbour->index.stride)
 		return false;
 	if (neighbour) {
-		search_containers(&search, neighbour);
-		if (!search.best.type || search.is_tied)
-			search_unit(&search, neighbour);
-		if (!search.best.type && neighbour->offset >= (int64_t)neighbour->type->size)
-			search_accessors(&search, neighbour->type,
+		search_containers(&list, neighbour);
+		if (!list.best.type || list.is_tied)
+			search_unit(&list, neighbour);
+		if (!list.best.type && neighbour->offset >= (int64_t)neighbour->type->size)
+			search_accessors(&list, neighbour->type,
 					 neighbour->offset - (int64_t)neighbour->type->size);
 	} else {
 		const struct claim *definition =
 			procedure_definition(procedure, touch->address.value);
 		if (definition->kind == CLAIM_POINTER && definition->type->kind == SOURCE_VOID &&
 		    definition->provenance.owner)
-			search_accessors(&search, definition->provenance.owner,
+			search_accessors(&list, definition->provenance.owner,
 					 touch->address.offset);
-		if (!search.best.type)
-			search_lost_variables(&search, touch->address.offset);
-		if (!search.best.type)
-			search_other_loads(&search);
+		if (!list.best.type)
+			search_lost_variables(&list, touch->address.offset);
+		if (!list.best.type)
+			search_other_loads(&list);
+		if (!list.best.type)
+			search_headers(&list, known);
 	}
-	*claim = search.best;
-	return claim->type && !search.is_tied;
+	*claim = list.best;
+	return claim->type && !list.is_tied;
 }

@@ -30,6 +30,7 @@ libdtprof_a_SOURCES += \
 	src/flow/progression.c src/flow/progression.h \
 	src/flow/propagate.c src/flow/propagate.h \
 	src/flow/resolve.c src/flow/resolve.h \
+	src/flow/shortlist.c src/flow/shortlist.h \
 	src/flow/slots.c src/flow/slots.h \
 	src/flow/statics.c src/flow/statics.h \
 	src/flow/touch.c src/flow/touch.h \
@@ -40,4 +41,4 @@ libdtprof_a_SOURCES += \
 
 COMMAND_TESTS += tests/commands/flow.py
 EXTRA_DIST += tests/programs/bit_fields.c tests/programs/particles.cc tests/programs/particles.rs \
-	tests/programs/pointers.c
+	tests/programs/kernel.c tests/programs/pointers.c

@@ -1,6 +1,5 @@
 #include "flow/place.h"
 
-#include <limits.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -152,7 +151,7 @@ static bool choose_field(struct search *search, struct place *place, struct sour
 		       enter_field(search, place, record, field, offset);
 
 	struct place best, arm;
-	int best_score = INT_MIN;
+	int best_score = 0;
 	unsigned arm_count = 0;
 	bool is_tied = false;
 	for (; field < end; field++) {
@@ -162,7 +161,7 @@ static bool choose_field(struct search *search, struct place *place, struct sour
 			continue;
 		arm_count++;
 		int score = arms_score(&arm, place->depth, offset, search->probe);
-		if (score > best_score) {
+		if (arm_count == 1 || score > best_score) {
 			copy_place(&best, &arm);
 			best_score = score;
 			is_tied = false;

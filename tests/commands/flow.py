@@ -88,6 +88,35 @@ class C(FlowTest):
         self.assertIn("it is returned at 0x", self.rows("--explain", "program", address)[0]["evidence"][0])
 
 
+@needs_x86
+class Kernel(FlowTest):
+    def setUp(self):
+        super().setUp()
+        self.found = self.by_function(self.compile(
+            "kernel.c", "-fno-pie", "-no-pie", "-mcmodel=kernel", "-nostdlib",
+            "-Wl,-Ttext-segment=0xffffffff81000000,--entry=start_kernel,--defsym=jiffies=jiffies_64"))
+
+    def test_a_packets_parts(self):
+        for function, member in (("fragment_size", ("struct skb_shared_info", "frags[].size")),
+                                 ("time_to_live", ("struct iphdr", "ttl"))):
+            self.assertEqual(self.members(self.found[function][-1:]), {member})
+
+    def test_a_header_of_either_protocol_has_no_member(self):
+        self.assertEqual({name for name, _ in self.members(self.found["either_port"])}, {"struct sk_buff"})
+
+    def test_the_tail_of_a_compound_page(self):
+        self.assertEqual(self.members(self.found["tail_flags"]), {("struct page", "flags")})
+
+    def test_jiffies_is_known_by_its_alias(self):
+        self.assertEqual(self.scalars(self.found["now"]), [("long unsigned int", "jiffies")])
+
+    def test_types_survive_the_test_of_a_cpu_feature(self):
+        self.assertEqual(self.members(self.found["by_feature"]), {("struct page", "flags"), ("struct page", "index")})
+
+    def test_per_cpu_variables(self):
+        self.assertEqual(self.members(self.found["queued_on"]), {("struct run_queue", "running")})
+
+
 MASS = ("physics::Particle", "mass")
 
 

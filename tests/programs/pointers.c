@@ -113,6 +113,7 @@ KEEP long never_typed(void)
 /* touches: */
 KEEP long scrambled(struct job *job, long mask)
 {
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 	return *(long *)(((long)job ^ mask) + offsetof(struct job, spent));
 }
 
@@ -259,6 +260,61 @@ struct circle {
 KEEP long downcast(struct shape *shape)
 {
 	return ((struct circle *)shape)->radius;
+}
+
+struct node {
+	long number, size, owner, group, times[4];
+	void *private;
+};
+
+struct file_node {
+	int blocks, flags;
+	struct node node;
+};
+
+struct volume {
+	long sectors;
+	short state;
+};
+
+/* touches: file_node.flags */
+KEEP int container_with_no_variable(struct node *node)
+{
+	return container_of(node, struct file_node, node)->flags;
+}
+
+static inline __attribute__((always_inline)) struct volume *volume_of(const struct node *node)
+{
+	return node->private;
+}
+
+/* touches: node.private volume.state */
+KEEP int cast_by_accessor(struct node *node)
+{
+	return volume_of(node)->state;
+}
+
+struct __attribute__((packed)) string_header {
+	unsigned short length, room;
+	unsigned char kind;
+	char text[];
+};
+
+/* touches: string_header.length */
+KEEP int header_before_text(const char *text)
+{
+	return ((const struct string_header *)(text - sizeof(struct string_header)))->length;
+}
+
+struct table_header {
+	short count, mode;
+};
+
+/* touches: */
+KEEP int array_after_header(const struct table_header *header, long i)
+{
+	const char *entry = (const char *)(header + 1) + 4 * i;
+	return *(const short *)entry + entry[2] * entry[3];
 }
 
 /* GCC folds equal functions, and leaves one of them without locations. */
