@@ -15,7 +15,8 @@ struct layout_advice {
 	struct usage usage;
 	struct proposal proposal;
 	double share; /* see observe_share() */
-	/* The share, times the part of its line visits or bytes that is saved: a rank, no forecast.
+	/*
+	 * The share, times the part of its line visits or bytes that is saved: a rank, no forecast.
 	 */
 	double gain;
 };

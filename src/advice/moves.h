@@ -19,13 +19,15 @@ struct proposed_member {
 	enum anchor anchor;
 	bool is_hot;
 	enum move_reason reason;
-	/* The rival that it is parted from, or the member that it is most used with; or NO_PARTNER.
+	/*
+	 * The rival that it is parted from, or the member that it is most used with; or NO_PARTNER.
 	 */
 	uint32_t partner;
 	uint32_t function; /* that uses it most, with the partner if there is one; or NO_FUNCTION */
 };
 
-/* Fills in the data members of `members`, which has room for all of the type's, in their new order.
+/*
+ * Fills in the data members of `members`, which has room for all of the type's, in their new order.
  */
 void moves_describe(const struct arranger *arranger, const struct arrangement *arrangement,
 		    struct proposed_member *members);

@@ -2,7 +2,8 @@
 
 #include "base/memory.h"
 
-/* Each step of the search goes through all uses and rivalries, and the faint ones decide nothing.
+/*
+ * Each step of the search goes through all uses and rivalries, and the faint ones decide nothing.
  */
 enum { MAX_USES = 1024, MAX_RIVALRIES = 256 };
 /* Of the heaviest use. Below it lie set-up code and stray samples. */

@@ -55,7 +55,8 @@ struct arch {
 	int8_t entry_stack_offset; /* the stack pointer less the CFA, at a function's entry */
 	struct register_list integer_arguments, float_arguments;
 	register_id integer_results[2];
-	/* Holds the address for a result that is returned in memory. It may be the first argument.
+	/*
+	 * Holds the address for a result that is returned in memory. It may be the first argument.
 	 */
 	register_id result_address;
 	bool returns_result_address;	      /* and the callee hands it back as its result */

@@ -79,8 +79,10 @@ const char *binary_symbol_alias(const struct binary *binary, const struct symbol
 				size_t number);
 /* The value of a symbol of any kind. It reads through the whole table. */
 bool binary_find_symbol(const struct binary *binary, const char *name, uint64_t *address);
-/* The symbols of the thread-local variable that holds the offset, from number 0; null after the
- * last. */
+/*
+ * The symbols of the thread-local variable that holds the offset, from number 0; null after the
+ * last.
+ */
 const struct symbol *binary_thread_symbol_at(const struct binary *binary, uint64_t offset,
 					     size_t number);
 /* The size and alignment of the thread-local block; false if there is none. */

@@ -1,4 +1,5 @@
-/* perf's layout: FOLDER/PATH/ID/elf is the copy, and FOLDER/.build-id/xx/yyyy links to its folder.
+/*
+ * perf's layout: FOLDER/PATH/ID/elf is the copy, and FOLDER/.build-id/xx/yyyy links to its folder.
  */
 #include "binary/kept_copies.h"
 

@@ -1,5 +1,7 @@
-/* A command is one file that defines `const struct command NAME_command`, and a line of
- * commands.def. */
+/*
+ * A command is one file that defines `const struct command NAME_command`, and a line of
+ * commands.def.
+ */
 #pragma once
 
 #include "base/error.h"

@@ -111,7 +111,8 @@ static void read_all_ranges(Dwarf *dwarf, struct unit_ranges *table)
 	}
 }
 
-/* Of the units that claim one address, as those of a merged inline function do, the first is last.
+/*
+ * Of the units that claim one address, as those of a merged inline function do, the first is last.
  */
 static int compare_ranges(const void *left, const void *right)
 {

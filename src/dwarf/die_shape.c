@@ -149,7 +149,8 @@ const uint8_t *die_unit_skip_value(const struct die_unit *unit, const uint8_t *a
 	}
 }
 
-/* Fills in `attributes` and the shape's counts. False if there are too many, or they are damaged.
+/*
+ * Fills in `attributes` and the shape's counts. False if there are too many, or they are damaged.
  */
 static bool read_attributes(const struct die_unit *unit, struct die_shape *shape,
 			    struct shape_attribute attributes[MAX_ATTRIBUTES + 1])

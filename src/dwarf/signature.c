@@ -36,7 +36,8 @@ static void add_parameters(struct debug_reader *reader, struct die *parent, cons
 		struct parameter parameter = { source_type_of(reader, child), die_name(child),
 					       entry ? register_at_entry(child, *entry)
 						     : NO_DWARF_REGISTER };
-		/* GCC describes all of a constructor's variants at once, with their hidden flags.
+		/*
+		 * GCC describes all of a constructor's variants at once, with their hidden flags.
 		 */
 		if (!parameters->count || !die_inherits(child, DW_AT_artificial))
 			vector_push(parameters, parameter);

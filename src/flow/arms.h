@@ -3,7 +3,8 @@
 
 #include "flow/place.h"
 
-/* How well a path suits an access. The choice is at level `first`, and `offset` is in its record.
+/*
+ * How well a path suits an access. The choice is at level `first`, and `offset` is in its record.
  */
 int arms_score(const struct place *arm, unsigned first, uint64_t offset, const struct probe *probe);
 /* Whether a bit-field has any of the chosen bits of an access at this offset in its record. */

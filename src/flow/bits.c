@@ -126,7 +126,8 @@ static bool has_same_operand(const struct procedure *procedure, position left, p
 			  procedure_operands(procedure, right)->address);
 }
 
-/* Follows a load's value to the first store back at or after `wanted`, and gives what that changes.
+/*
+ * Follows a load's value to the first store back at or after `wanted`, and gives what that changes.
  */
 static uint64_t trace_load(struct trace *trace, const struct procedure *procedure, position load,
 			   position wanted)

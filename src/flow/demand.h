@@ -1,4 +1,5 @@
-/* Finds the values whose types can matter to an access. Most merges, and many loads, have no use.
+/*
+ * Finds the values whose types can matter to an access. Most merges, and many loads, have no use.
  */
 #pragma once
 

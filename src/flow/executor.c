@@ -160,8 +160,10 @@ static struct term mask(const struct step *step, const struct operation *operati
 		return term_of(ROOT_FRAME,
 			       wrapping_sum(term.offset, -REALIGNMENT_GAP) & operation->immediate);
 
-	/* Without a realigned frame, an object that needs more alignment gets a register of its
-	 * own. */
+	/*
+	 * Without a realigned frame, an object that needs more alignment gets a register of its
+	 * own.
+	 */
 	if (term.value == ROOT_FRAME && operation->immediate < -STACK_ALIGNMENT &&
 	    operation->immediate >= -MAX_OBJECT_ALIGNMENT)
 		return term_of(ROOT_FRAME,

@@ -1,4 +1,5 @@
-/* The accesses that are made through each value. They tell apart the types that it might point to.
+/*
+ * The accesses that are made through each value. They tell apart the types that it might point to.
  */
 #pragma once
 

@@ -30,7 +30,8 @@ static bool may_hold_address(const struct shortlist *list, const struct mention 
 	return !mention->has_location && is_in_scope(&procedure->code, mention, list->touch->at);
 }
 
-/* Tries each place where `part` is embedded in `record`, which is at `start` in the mention's type.
+/*
+ * Tries each place where `part` is embedded in `record`, which is at `start` in the mention's type.
  */
 static void consider_embeddings(struct shortlist *list, const struct mention *mention,
 				struct source_type *record, int64_t start, const struct claim *part,
@@ -77,7 +78,8 @@ static bool is_mentioned(const struct code *code, const struct source_type *reco
 	return false;
 }
 
-/* A unit describes each type that it casts to, so the true one is among those that hold the part.
+/*
+ * A unit describes each type that it casts to, so the true one is among those that hold the part.
  */
 static void search_unit(struct shortlist *list, const struct claim *part)
 {

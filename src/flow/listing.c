@@ -130,7 +130,8 @@ struct window {
 static void add_predecessor(struct listing *listing, const struct graph *graph,
 			    const struct block *from, struct window window)
 {
-	/* A hub of hundreds of jumps says no more of where a late sample came from than a few do.
+	/*
+	 * A hub of hundreds of jumps says no more of where a late sample came from than a few do.
 	 */
 	enum { MAX_PREDECESSORS = 64 };
 	struct instruction_facts *facts = vector_last(&listing->instructions);

@@ -1,5 +1,7 @@
-/* Linux finds the parts of a packet by adding offsets in its sk_buff to `head`, with no typed
- * pointer. */
+/*
+ * Linux finds the parts of a packet by adding offsets in its sk_buff to `head`, with no typed
+ * pointer.
+ */
 #pragma once
 
 #include "flow/procedure.h"

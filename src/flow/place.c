@@ -134,8 +134,10 @@ static void copy_place(struct place *to, const struct place *from)
 	memcpy(to, from, offsetof(struct place, levels) + from->depth * sizeof(struct level));
 }
 
-/* Where the code picks no bits, all the bit-fields there are touched, and the first stands for
- * them. */
+/*
+ * Where the code picks no bits, all the bit-fields there are touched, and the first stands for
+ * them.
+ */
 static bool is_settled_by_order(const struct place *first, const struct place *second)
 {
 	return place_same_name(first, second) ||

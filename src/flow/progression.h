@@ -6,7 +6,8 @@
 /* A multiple of `stride`, of any sign. With a stride of 0 there is no index. */
 struct indexing {
 	uint64_t stride;
-	/* Nothing is known of its first value, so the constant beside it can lie outside the array.
+	/*
+	 * Nothing is known of its first value, so the constant beside it can lie outside the array.
 	 */
 	bool is_free;
 };

@@ -215,7 +215,8 @@ static bool add_guess(struct contest *contest)
 	return true;
 }
 
-/* An inlined helper's `p` says less than its caller's variable; for a scalar, a member says most.
+/*
+ * An inlined helper's `p` says less than its caller's variable; for a scalar, a member says most.
  */
 static int vagueness(const struct candidate *candidate)
 {

@@ -5,6 +5,7 @@
 
 /* False if the stack pointer is plainly used only to push and pop. */
 bool slots_may_exist(const struct code *code);
-/* After a pass over the registers: those that pointers are loaded from, and nothing else changes.
+/*
+ * After a pass over the registers: those that pointers are loaded from, and nothing else changes.
  */
 void slots_choose(struct numbering *numbering);

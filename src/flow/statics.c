@@ -100,8 +100,10 @@ static struct claim find_current_task(const struct code *code, int64_t offset)
 
 static bool is_in_image(const struct code *code, struct term term, struct indexing index)
 {
-	/* Beside a per-CPU pointer, whose value counts as an index of bytes, it is a member's
-	 * offset. */
+	/*
+	 * Beside a per-CPU pointer, whose value counts as an index of bytes, it is a member's
+	 * offset.
+	 */
 	if (term.value == ROOT_PER_CPU && index.stride != 1)
 		return term.offset || index.stride;
 	return linkage_is_image_address(

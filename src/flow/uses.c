@@ -64,7 +64,8 @@ static void state_store(struct procedure *procedure, position at, unsigned half)
 	if (!touch_find(procedure, at, half, &touch) || touch.size < SLOT_SIZE ||
 	    (touch.data.value < ROOT_COUNT && touch.data.value != ROOT_FRAME))
 		return;
-	/* A load from a slot that is followed gives an older value, which its variable describes.
+	/*
+	 * A load from a slot that is followed gives an older value, which its variable describes.
 	 */
 	const struct value *data = procedure_value(procedure, touch.data.value);
 	if ((data->kind == VALUE_LOAD && data->at == at) ||

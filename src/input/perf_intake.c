@@ -110,7 +110,8 @@ static uint64_t take_change(struct perf_intake *intake, const struct record *rec
 	/* With no times on such records, their place in the file is all there is to go by. */
 	if (!perf_events_have_times(events))
 		time_order_finish(intake->order);
-	/* What perf makes up for the state at the start has no time, and nothing comes before it.
+	/*
+	 * What perf makes up for the state at the start has no time, and nothing comes before it.
 	 */
 	bool is_first = !time && !intake->order->entries.count;
 	queue(intake, &(struct timed_entry){ .time = time == UINT64_MAX ? 0 : time,

@@ -42,7 +42,8 @@ bool member_node_is_within(const struct member_node *node, const struct member_n
 /* Fills `own` with the accesses that stop at the node, as a copy of a whole struct does. */
 void member_node_own_counts(const struct member_tree *tree, const struct member_node *node,
 			    struct counts *own);
-/* The numbers of the `count` members at `node`, which may be null, hottest first. Free the result.
+/*
+ * The numbers of the `count` members at `node`, which may be null, hottest first. Free the result.
  */
 uint32_t *member_tree_order_by_heat(const struct member_tree *tree, const struct member_node *node,
 				    uint32_t count, size_t event);

@@ -4,7 +4,8 @@
 #include "profile/keys.h"
 
 struct group {
-	/* It has the values of the table's keys from `first_key` on; its parents have the others.
+	/*
+	 * It has the values of the table's keys from `first_key` on; its parents have the others.
 	 */
 	size_t first_key, key_count;
 	const char **values;

@@ -1,5 +1,7 @@
-/* What `dtprof sharing` prints. Findings with less than `percent_limit` of the samples are left
- * out. */
+/*
+ * What `dtprof sharing` prints. Findings with less than `percent_limit` of the samples are left
+ * out.
+ */
 #pragma once
 
 #include <jansson.h>

@@ -40,6 +40,8 @@ void stroke_fill(struct stroke *stroke, int until);
  */
 int canvas_write_wrapped(const struct canvas *canvas, int y, int lines, attr_t attributes,
 			 const char *text);
-/* The bytes that go on the first line when text is broken to `width` cells; not 0 unless at its
- * end. */
+/*
+ * The bytes that go on the first line when text is broken to `width` cells; not 0 unless at its
+ * end.
+ */
 size_t canvas_wrap_length(const char *text, size_t width);

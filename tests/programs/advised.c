@@ -1,4 +1,5 @@
-/* Structs that each bring out one rule of layout or sharing. Each function begins with its access.
+/*
+ * Structs that each bring out one rule of layout or sharing. Each function begins with its access.
  */
 
 #define WRITES(function, type, member)          \

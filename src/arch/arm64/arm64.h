@@ -16,7 +16,8 @@ enum {
 #define ARM64_VECTOR_REGISTERS \
 	(((register_set)1 << FIRST_TEMPORARY) - ((register_set)1 << ARM64_V0))
 
-/* There are ids for 30. Compilers allocate up from v16 or down from v31, so v23 and v24 go without.
+/*
+ * There are ids for 30. Compilers allocate up from v16 or down from v31, so v23 and v24 go without.
  */
 static inline register_id arm64_vector_register(unsigned number)
 {

@@ -36,7 +36,8 @@ static const char *register_name(register_id id)
 
 static bool find_helper(const char *name, struct helper *helper)
 {
-	/* The outlined atomics of libgcc and compiler-rt return the old value, and work in x14-x17.
+	/*
+	 * The outlined atomics of libgcc and compiler-rt return the old value, and work in x14-x17.
 	 */
 	static const struct {
 		const char *pattern;
