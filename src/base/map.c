@@ -13,41 +13,24 @@ void map_deinit(struct map *map)
 	*map = (struct map){ 0 };
 }
 
-static struct map_entry *entry_for(const struct map *map, uint64_t key)
-{
-	size_t mask = map->capacity - 1;
-	size_t at = (size_t)(((key ^ (key >> 32)) * 0x9e3779b97f4a7c15) >> 32) & mask;
-	while (map->entries[at].value && map->entries[at].key != key)
-		at = (at + 1) & mask;
-	return &map->entries[at];
-}
-
-uint64_t map_get(const struct map *map, uint64_t key)
-{
-	return map->count ? entry_for(map, key)->value : 0;
-}
-
-void *map_get_pointer(const struct map *map, uint64_t key)
-{
-	return map->count ? entry_for(map, key)->pointer : NULL;
-}
-
-static void grow(struct map *map)
+void map_reserve(struct map *map, size_t count)
 {
 	struct map old = *map;
-	map->capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
+	if (count * 2 <= old.capacity)
+		return;
+	for (map->capacity = MAX(old.capacity, FIRST_CAPACITY); map->capacity < count * 2;)
+		map->capacity *= 2;
 	map->entries = ALLOCATE(struct map_entry, map->capacity);
 	for (size_t i = 0; i < old.capacity; i++)
 		if (old.entries[i].value)
-			*entry_for(map, old.entries[i].key) = old.entries[i];
+			*map_entry_for(map, old.entries[i].key) = old.entries[i];
 	free(old.entries);
 }
 
 static void put(struct map *map, struct map_entry added)
 {
-	if (map->count * 2 >= map->capacity)
-		grow(map);
-	struct map_entry *entry = entry_for(map, added.key);
+	map_reserve(map, map->count + 1);
+	struct map_entry *entry = map_entry_for(map, added.key);
 	map->count += !entry->value;
 	*entry = added;
 }

@@ -21,9 +21,30 @@ struct map {
 };
 
 void map_deinit(struct map *map);
+/* Makes room for this many keys in all. */
+void map_reserve(struct map *map, size_t count);
+
+/* The key's entry, or the free one where it would go. The map must have room. */
+static inline struct map_entry *map_entry_for(const struct map *map, uint64_t key)
+{
+	size_t mask = map->capacity - 1;
+	size_t at = (size_t)(((key ^ (key >> 32)) * 0x9e3779b97f4a7c15) >> 32) & mask;
+	while (map->entries[at].value && map->entries[at].key != key)
+		at = (at + 1) & mask;
+	return &map->entries[at];
+}
+
 /* 0 or null if the key is absent. */
-uint64_t map_get(const struct map *map, uint64_t key);
-void *map_get_pointer(const struct map *map, uint64_t key);
+static inline uint64_t map_get(const struct map *map, uint64_t key)
+{
+	return map->count ? map_entry_for(map, key)->value : 0;
+}
+
+static inline void *map_get_pointer(const struct map *map, uint64_t key)
+{
+	return map->count ? map_entry_for(map, key)->pointer : NULL;
+}
+
 /* Adds the key, or replaces its value. */
 void map_put(struct map *map, uint64_t key, uint64_t value);
 void map_put_pointer(struct map *map, uint64_t key, void *pointer);

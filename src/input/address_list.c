@@ -121,7 +121,7 @@ static struct error *count_lines(struct tally *tally, struct line_reader *lines,
 		hit.site.position = entry.address;
 		hit.samples = hit.period = entry.count;
 		if (entry.count)
-			hit_table_add(&tally->hits, hit);
+			hit_table_add(&tally->hits, &hit);
 	}
 	TRY(line_reader_failure(lines));
 	if (!total)

@@ -145,7 +145,7 @@ static bool take_costs(struct callgrind *file, const char *line)
 			list_object(file);
 		file->hit.event = column->event;
 		file->hit.samples = file->hit.period = cost;
-		hit_table_add(&file->tally->hits, file->hit);
+		hit_table_add(&file->tally->hits, &file->hit);
 	}
 	return true;
 }

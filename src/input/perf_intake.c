@@ -22,7 +22,7 @@ static struct kept_record *keep_record(const struct record *record)
 
 static void queue(struct perf_intake *intake, const struct timed_entry *entry)
 {
-	*time_order_next(intake->order) = *entry;
+	*time_order_room(intake->order, 1) = *entry;
 	time_order_commit(intake->order, entry);
 }
 
@@ -74,7 +74,12 @@ static void take_sample_with_tail(struct perf_intake *intake, const struct perf_
 		queue(intake, &entry);
 }
 
-/* Returns the sample's time. This is the path of nearly every record. */
+static bool has_tail(const struct perf_intake *intake, const struct perf_event *event)
+{
+	return event->sample_type & (COUNTED_TAIL_FIELDS | intake->kept_fields);
+}
+
+/* Returns the sample's time. */
 static inline uint64_t take_sample(struct perf_intake *intake, const struct record *record)
 {
 	const struct perf_events *events = intake->header->events;
@@ -85,15 +90,12 @@ static inline uint64_t take_sample(struct perf_intake *intake, const struct reco
 		intake->damaged_records++;
 		return 0;
 	}
-	struct timed_entry *entry = time_order_next(intake->order);
-	if (record->body.is_swapped)
-		perf_sample_read_head(event, record->body.at, true, entry);
-	else
-		perf_sample_read_head(event, record->body.at, false, entry);
+	struct timed_entry *entry = time_order_room(intake->order, 1);
+	perf_sample_read_head(event, record, entry);
 	entry->event = (uint16_t)(event - events->all.items);
-	entry->misc = record->misc | (event->is_fault ? PERF_RECORD_MISC_EXACT_IP : 0);
+
 	uint64_t time = entry->time;
-	if (event->sample_type & (COUNTED_TAIL_FIELDS | intake->kept_fields))
+	if (has_tail(intake, event))
 		take_sample_with_tail(intake, event, *record, *entry);
 	else if (perf_timeline_is_timeless(intake->timeline, entry))
 		perf_timeline_count_timeless(intake->timeline, entry);
@@ -113,7 +115,7 @@ static uint64_t take_change(struct perf_intake *intake, const struct record *rec
 	/*
 	 * What perf makes up for the state at the start has no time, and nothing comes before it.
 	 */
-	bool is_first = !time && !intake->order->entries.count;
+	bool is_first = !time && !intake->order->held;
 	queue(intake, &(struct timed_entry){ .time = time == UINT64_MAX ? 0 : time,
 					     .event = ENTRY_IS_CHANGE,
 					     .misc = record->misc,
@@ -146,10 +148,49 @@ static void take_other(struct perf_intake *intake, struct record record)
 	}
 }
 
+/*
+ * Takes the run of samples that comes next, if there is one event and it has only leading fields.
+ * This is the common case, and here all that it needs stays in registers.
+ */
+static size_t take_plain_samples(struct perf_intake *intake, struct perf_stream *stream,
+				 size_t most, uint64_t *latest)
+{
+	const struct perf_events *events = intake->header->events;
+	if (events->all.count != 1 || has_tail(intake, events->all.items) || stream->is_swapped ||
+	    stream->payload)
+		return 0;
+	const struct perf_event event = *events->all.items;
+	struct byte_window window = *stream->window, rest = window;
+	struct timed_entry *first = time_order_room(intake->order, most), *entry = first;
+	uint64_t earliest = UINT64_MAX, last = 0;
+	size_t taken = 0;
+	for (struct record record;
+	     taken < most && perf_stream_take(&rest, false, &record) &&
+	     record.type == PERF_RECORD_SAMPLE && record.body.left >= event.layout.size;
+	     taken++) {
+		window = rest;
+		perf_sample_read_head(&event, &record, entry);
+		entry->event = 0;
+
+		last = MAX(last, entry->time);
+		if (perf_timeline_is_timeless(intake->timeline, entry)) {
+			perf_timeline_count_timeless(intake->timeline, entry);
+			continue;
+		}
+		earliest = MIN(earliest, entry->time);
+		entry++;
+	}
+	*stream->window = window;
+	*latest = MAX(*latest, last);
+	time_order_commit_samples(intake->order, (size_t)(entry - first), earliest, last);
+	return taken;
+}
+
 bool perf_intake_take(struct perf_intake *intake, struct perf_stream *stream, size_t count,
 		      uint64_t *latest)
 {
-	for (struct record record; count; count--) {
+	for (struct record record; (count -= take_plain_samples(intake, stream, count, latest));
+	     count--) {
 		if (!perf_stream_next(stream, &record))
 			return false;
 		uint64_t time = 0;

@@ -19,9 +19,11 @@ struct branch {
 };
 
 /* Reads the leading fields, which the body must hold. */
-static inline void perf_sample_read_head(const struct perf_event *event, const uint8_t *body,
-					 bool is_swapped, struct timed_entry *entry)
+static inline void perf_sample_read_head(const struct perf_event *event,
+					 const struct record *record, struct timed_entry *entry)
 {
+	const uint8_t *body = record->body.at;
+	bool is_swapped = record->body.is_swapped;
 	const struct sample_layout at = event->layout;
 	entry->time = at.time < 0 ? 0 : load_u64(body + at.time, is_swapped);
 	entry->ip = at.ip < 0 ? 0 : load_u64(body + at.ip, is_swapped);
@@ -30,6 +32,7 @@ static inline void perf_sample_read_head(const struct perf_event *event, const u
 	entry->pid = at.tid < 0 ? UINT32_MAX : load_u32(body + at.tid, is_swapped);
 	entry->tid = at.tid < 0 ? UINT32_MAX : load_u32(body + at.tid + 4, is_swapped);
 	entry->cpu = at.cpu < 0 ? CPU_UNKNOWN : load_u32(body + at.cpu, is_swapped);
+	entry->misc = record->misc | (event->is_fault ? PERF_RECORD_MISC_EXACT_IP : 0);
 	entry->record = NULL;
 }
 

@@ -2,6 +2,8 @@
 
 #include "input/perf_sample.h"
 
+enum { BATCH = 64 };
+
 void perf_timeline_init(struct perf_timeline *timeline, const struct perf_header *header,
 			const struct sample_visitor *visitor)
 {
@@ -42,23 +44,6 @@ static struct mapping find_mapping(struct perf_timeline *timeline, unsigned mode
 	return (struct mapping){ .file = mapped_files_anonymous(timeline->header->files,
 								is_guest ? "[guest]"
 									 : "[unknown]") };
-}
-
-static inline struct site find_site(struct perf_timeline *timeline, const struct timed_entry *entry)
-{
-	struct mapping *mapping = &timeline->mapping;
-	const struct thread *thread = timeline->thread;
-	unsigned mode = record_mode(entry->misc);
-	bool is_same_thread = thread && thread->tid == entry->tid && thread->pid == entry->pid;
-	if (!is_same_thread)
-		timeline->thread = tasks_thread(&timeline->tasks, entry->pid, entry->tid);
-	if (!is_same_thread || mode != timeline->mode || entry->ip < mapping->start ||
-	    entry->ip >= mapping->end) {
-		*mapping = find_mapping(timeline, mode, entry->ip);
-		timeline->mode = mode;
-	}
-	return (struct site){ entry->ip + mapping->to_position,
-			      mapped_files_use(timeline->header->files, mapping->file) };
 }
 
 /* A branch stack mixes user and kernel addresses, and says of none which it is. */
@@ -152,43 +137,79 @@ static bool is_from_spe(const struct perf_header *header, uint64_t data_source)
 	       data_source >> PERF_MEM_OP_SHIFT & (PERF_MEM_OP_LOAD | PERF_MEM_OP_STORE);
 }
 
-static inline struct hit hit_of(const struct perf_header *header, const struct timed_entry *entry,
-				struct site site, string_id comm)
+static struct hit hit_of(const struct perf_header *header, const struct timed_entry *entry,
+			 const struct mapping *mapping, string_id comm)
 {
 	struct perf_event *event = &header->events->all.items[entry->event];
 	if (!event->is_listed)
 		perf_events_list(header->events, header->files->tally, event);
 	return (struct hit){
-		.site = site,
+		.site = { entry->ip + mapping->to_position,
+			  mapped_files_use(header->files, mapping->file) },
 		.context = { entry->data_source, comm, entry->pid, entry->tid, entry->cpu },
 		.event = event->index,
 		.is_exact = entry->misc & PERF_RECORD_MISC_EXACT_IP ||
 			    is_from_spe(header, entry->data_source),
-		.samples = 1,
-		.period = entry->period,
-		.weight = entry->weight,
 	};
 }
 
-static inline void count_sample(struct perf_timeline *timeline, const struct timed_entry *entry)
+static inline bool is_in_lane(const struct lane *lane, const struct timed_entry *entry)
 {
-	struct site site = find_site(timeline, entry);
-	const struct hit hit = hit_of(timeline->header, entry, site, timeline->thread->comm);
-	if (timeline->visitor) {
-		visit_sample(timeline, entry, hit);
-		return;
+	const struct timed_entry *first = &lane->first;
+	return entry->ip >= lane->mapping.start && entry->ip < lane->mapping.end &&
+	       entry->data_source == first->data_source && entry->pid == first->pid &&
+	       entry->tid == first->tid && entry->cpu == first->cpu &&
+	       entry->event == first->event && entry->misc == first->misc;
+}
+
+static void enter_lane(const struct perf_header *header, struct lane *lane,
+		       const struct timed_entry *entry, string_id comm)
+{
+	const struct hit hit = hit_of(header, entry, &lane->mapping, comm);
+	lane->first = *entry;
+	lane->kind = hit_table_kind_of(&header->files->tally->hits, &hit);
+}
+
+/*
+ * Counts the first entry, which is in the lane, and the plain samples in it that follow; gives
+ * their number. All are looked up before any is added, so that the cache misses overlap.
+ */
+static inline size_t count_run_in_lane(struct hit_table *table, const struct lane *lane,
+				       const struct timed_entry *entries, size_t most)
+{
+	size_t numbers[BATCH], count = 0;
+	do {
+		numbers[count] = hit_table_require(table, &lane->kind,
+						   entries[count].ip + lane->mapping.to_position);
+		__builtin_prefetch(&table->recording->hits.items[numbers[count]].period);
+	} while (++count < MIN(most, BATCH) && is_in_lane(lane, &entries[count]) &&
+		 !entries[count].record);
+	for (size_t i = 0; i < count; i++) {
+		struct hit *sums = &table->recording->hits.items[numbers[i]];
+		sums->samples++;
+		sums->period += entries[i].period;
+		sums->weight += entries[i].weight;
 	}
-	hit_table_add(&timeline->header->files->tally->hits, hit);
-	if (entry->record)
-		count_branches(timeline, record_of(timeline, entry));
+	return count;
+}
+
+static void change_lane(struct perf_timeline *timeline, const struct timed_entry *entry)
+{
+	const struct thread *thread = timeline->thread;
+	if (!thread || thread->tid != entry->tid || thread->pid != entry->pid)
+		timeline->thread = tasks_thread(&timeline->tasks, entry->pid, entry->tid);
+	timeline->lane.mapping = find_mapping(timeline, record_mode(entry->misc), entry->ip);
+	enter_lane(timeline->header, &timeline->lane, entry, timeline->thread->comm);
 }
 
 void perf_timeline_count_timeless(struct perf_timeline *timeline, const struct timed_entry *entry)
 {
-	struct mapped_files *files = timeline->header->files;
-	struct site site = { entry->ip + timeline->steady.to_position,
-			     mapped_files_use(files, timeline->steady.file) };
-	hit_table_add(&files->tally->hits, hit_of(timeline->header, entry, site, STRING_EMPTY));
+	struct lane *lane = &timeline->timeless_lane;
+	if (!is_in_lane(lane, entry)) {
+		lane->mapping = timeline->steady;
+		enter_lane(timeline->header, lane, entry, STRING_EMPTY);
+	}
+	count_run_in_lane(&timeline->header->files->tally->hits, lane, entry, 1);
 }
 
 static void apply_change(struct perf_timeline *timeline, const struct timed_entry *entry)
@@ -197,6 +218,7 @@ static void apply_change(struct perf_timeline *timeline, const struct timed_entr
 	struct mapped_files *files = timeline->header->files;
 	perf_change_apply(tasks, files, record_of(timeline, entry));
 	timeline->thread = NULL;
+	timeline->lane.mapping = timeline->timeless_lane.mapping = (struct mapping){ 0 };
 	if (timeline->visitor || files->tally->hits.kept.comm)
 		return;
 	const struct mapping *image = address_space_find(&tasks->kernel, tasks->kernel_start);
@@ -207,10 +229,24 @@ static void apply_change(struct perf_timeline *timeline, const struct timed_entr
 void perf_timeline_advance(void *context, const struct timed_entry *entries, size_t count)
 {
 	struct perf_timeline *timeline = context;
+	struct hit_table *table = &timeline->header->files->tally->hits;
+	const struct lane *lane = &timeline->lane;
 	for (const struct timed_entry *entry = entries; entry < entries + count; entry++) {
-		if (entry->event == ENTRY_IS_CHANGE)
+		if (entry->event == ENTRY_IS_CHANGE) {
 			apply_change(timeline, entry);
-		else
-			count_sample(timeline, entry);
+			continue;
+		}
+		if (!is_in_lane(lane, entry))
+			change_lane(timeline, entry);
+		if (timeline->visitor) {
+			visit_sample(timeline, entry,
+				     hit_of(timeline->header, entry, &lane->mapping,
+					    timeline->thread->comm));
+			continue;
+		}
+		if (entry->record)
+			count_branches(timeline, record_of(timeline, entry));
+		entry += count_run_in_lane(table, lane, entry, (size_t)(entries + count - entry)) -
+			 1;
 	}
 }

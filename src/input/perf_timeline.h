@@ -6,15 +6,20 @@
 #include "input/tasks.h"
 #include "input/time_order.h"
 
+/* Where the last sample fell. The next one mostly has the same context, and falls there too. */
+struct lane {
+	struct timed_entry first;
+	struct mapping mapping; /* empty if there is no such sample */
+	struct hit_kind kind;
+};
+
 struct perf_timeline {
 	const struct perf_header *header;
 	const struct sample_visitor *visitor; /* or null */
 	struct tasks tasks;
 	bool has_unplaced_kernel_samples;
-	/* Where the last sample fell; the next one mostly falls there too. */
-	struct thread *thread;
-	struct mapping mapping;
-	unsigned mode;
+	struct thread *thread; /* of the last sample */
+	struct lane lane, timeless_lane;
 	struct mapping steady; /* see perf_timeline_is_timeless(); empty if there is none */
 };
 

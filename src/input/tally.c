@@ -161,7 +161,7 @@ static void join_binaries(struct tally *tally)
 
 void tally_finish(struct tally *tally)
 {
-	hit_table_flush(&tally->hits);
+
 	join_binaries(tally);
 	tally_cache_line_size(tally, USUAL_CACHE_LINE);
 	vector_for_each(hit, &tally->recording->hits) {

@@ -17,6 +17,7 @@ void time_order_deinit(struct time_order *order)
 	vector_for_each(entry, &order->entries)
 		free(entry->record);
 	vector_deinit(&order->entries);
+	vector_deinit(&order->older);
 }
 
 /* A stable merge sort that moves only what overlaps: linear on keys that are nearly in order. */
@@ -76,8 +77,42 @@ static void release_record(struct time_order *order, struct timed_entry *entry)
 	free(entry->record);
 }
 
+static void swap_older(struct time_order *order)
+{
+	entry_vector newer = order->entries;
+	order->entries = order->older;
+	order->older = newer;
+}
+
+static void rejoin_older(struct time_order *order)
+{
+	if (!order->older.count)
+		return;
+	swap_older(order);
+	vector_for_each(entry, &order->older)
+		vector_push(&order->entries, *entry);
+	order->older.count = 0;
+}
+
+/* Where nothing changes, a whole round's samples go on as they are, with no look at their times. */
+static void turn_over(struct time_order *order)
+{
+	if (order->older.count)
+		order->deliver(order->context, order->older.items, order->older.count);
+	order->held -= order->older.count * sizeof(struct timed_entry);
+	order->older.count = order->count_after_flush = 0;
+	swap_older(order);
+}
+
+static bool has_records(const struct time_order *order)
+{
+	return order->change_count || order->held > (order->entries.count + order->older.count) *
+							    sizeof(struct timed_entry);
+}
+
 static void flush(struct time_order *order, uint64_t limit)
 {
+	rejoin_older(order);
 	bool must_sort =
 		order->sorts_samples || (order->change_count && order->earliest_change <= limit);
 	if (must_sort)
@@ -85,7 +120,7 @@ static void flush(struct time_order *order, uint64_t limit)
 
 	struct timed_entry *entries = order->entries.items;
 	size_t count = order->entries.count, kept = 0;
-	bool has_records = order->held > count * sizeof(*entries) || order->change_count;
+	bool must_release = has_records(order);
 	order->change_count = 0;
 	for (size_t at = 0; at < count;) {
 		size_t start = at;
@@ -93,7 +128,7 @@ static void flush(struct time_order *order, uint64_t limit)
 			at++;
 		if (!must_sort)
 			order->deliver(order->context, entries + start, at - start);
-		for (size_t i = start; has_records && i < at; i++)
+		for (size_t i = start; must_release && i < at; i++)
 			if (entries[i].record)
 				release_record(order, &entries[i]);
 		for (; at < count && entries[at].time > limit; at++) {
@@ -108,6 +143,7 @@ static void flush(struct time_order *order, uint64_t limit)
 
 static void flush_older_half(struct time_order *order)
 {
+	rejoin_older(order);
 	size_t count;
 	AUTO_FREE struct sort_key *keys = sorted_keys_up_to(order, UINT64_MAX, &count);
 	uint64_t limit = keys[count / 2].time;
@@ -130,10 +166,27 @@ void time_order_commit_slowly(struct time_order *order)
 		flush_older_half(order);
 }
 
+void time_order_commit_samples(struct time_order *order, size_t count, uint64_t earliest,
+			       uint64_t latest)
+{
+	if (!count)
+		return;
+	order->entries.count += count;
+	order->held += count * sizeof(struct timed_entry);
+	order->latest = MAX(order->latest, latest);
+	if (earliest < MIN(order->forced_up_to, order->last_change_delivered))
+		order->window_was_too_small = true;
+	if (order->held > order->window)
+		flush_older_half(order);
+}
+
 void time_order_finish_round(struct time_order *order)
 {
 	size_t arrived = order->entries.count - order->count_after_flush;
-	if (arrived >= MAX(MIN_BATCH, order->count_after_flush / 2))
+	bool is_due = arrived >= MAX(MIN_BATCH, order->count_after_flush / 2);
+	if (is_due && !order->sorts_samples && !has_records(order))
+		turn_over(order);
+	else if (is_due)
 		flush(order, order->latest_of_last_round);
 	order->latest_of_last_round = order->latest;
 }

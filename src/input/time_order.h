@@ -27,6 +27,8 @@ struct kept_record {
 	uint8_t body[];
 };
 
+typedef VECTOR(struct timed_entry) entry_vector;
+
 /* Zeroed but for the first four fields, it is empty. */
 struct time_order {
 	void (*deliver)(void *context, const struct timed_entry *entries, size_t count);
@@ -35,8 +37,10 @@ struct time_order {
 	bool sorts_samples;
 
 	bool window_was_too_small; /* something came too late to take its place */
-	VECTOR(struct timed_entry) entries;
-	size_t held; /* bytes */
+	entry_vector entries;
+	entry_vector
+		older; /* plain samples that came before those, and wait only for a round to end */
+	size_t held;   /* bytes */
 	uint64_t latest, latest_of_last_round;
 	uint64_t earliest_change; /* of those that wait, if `change_count` */
 	size_t change_count, count_after_flush;
@@ -45,10 +49,10 @@ struct time_order {
 
 void time_order_deinit(struct time_order *order);
 
-/* Room for the next entry, to be filled and then committed. */
-static inline struct timed_entry *time_order_next(struct time_order *order)
+/* Room for the next entries, to be filled and then committed. */
+static inline struct timed_entry *time_order_room(struct time_order *order, size_t count)
 {
-	vector_reserve(&order->entries, order->entries.count + 1);
+	vector_reserve(&order->entries, order->entries.count + count);
 	return &order->entries.items[order->entries.count];
 }
 
@@ -63,6 +67,10 @@ static inline void time_order_commit(struct time_order *order, const struct time
 	if (entry->record || entry->time < order->forced_up_to || order->held > order->window)
 		time_order_commit_slowly(order);
 }
+
+/* For samples with no record, whose times lie from `earliest` to `latest`. */
+void time_order_commit_samples(struct time_order *order, size_t count, uint64_t earliest,
+			       uint64_t latest);
 
 /* After a round, nothing can come that is older than the latest entry of the round before. */
 void time_order_finish_round(struct time_order *order);

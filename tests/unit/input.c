@@ -73,7 +73,7 @@ static struct delivered feed(struct time_order *order, bool has_rounds, size_t *
 	*most_held = 0;
 	for (uint64_t i = 0; i < TOTAL; i++) {
 		uint64_t round = i / RUN / PROCESSORS;
-		struct timed_entry *entry = time_order_next(order);
+		struct timed_entry *entry = time_order_room(order, 1);
 		*entry = (struct timed_entry){ .time = (round * RUN + i % RUN) * 10 +
 						       unit_random(&seed) % 10 + 1 };
 		if (unit_random(&seed) % 2000 == 0) {
