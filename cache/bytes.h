@@ -59,6 +59,8 @@ static inline uint64_t get_failure(struct byte_reader *reader)
 
 static inline uint64_t get_number(struct byte_reader *reader)
 {
+	if (__builtin_expect(reader->next < reader->end && *reader->next < 0x80, true))
+		return *reader->next++;
 	uint64_t number = 0;
 	for (unsigned shift = 0; shift < 64 && reader->next < reader->end; shift += 7) {
 		uint8_t byte = *reader->next++;

@@ -41,6 +41,11 @@ bool cache_entry_find(const struct cache_entry *entry, uint64_t address, uint64_
 void cache_entry_load(struct cache_entry *entry, enum cache_part part,
 		      struct cache_item *const *items, size_t count, unsigned threads);
 
+/* Loads excerpts of all the items' facts, or else nothing. Most of a load's time goes to the rest.
+ */
+bool cache_entry_load_excerpts(struct cache_entry *entry, struct cache_item *const *items,
+			       size_t count, unsigned threads, const struct excerpter *excerpter);
+
 /*
  * Adds the items, which are by address, to the entry as it is on disk now. Of all the failures in
  * a process, only the first is a warning.

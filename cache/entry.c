@@ -71,9 +71,17 @@ struct request {
 struct loading {
 	struct cache_entry *entry;
 	enum cache_part part;
-	VECTOR(struct request) requests; /* by record */
-	VECTOR(size_t) groups;		 /* where each block's requests start, and then the end */
+	const struct excerpter *excerpter; /* or null */
+	VECTOR(struct request) requests;   /* by record */
+	VECTOR(size_t) groups;		   /* where each block's requests start, and then the end */
 };
+
+static void cut_down(struct function_facts *facts, const struct excerpter *excerpter)
+{
+	AUTO_FREE bool *is_kept = ALLOCATE(bool, facts->instruction_count);
+	excerpter->choose(excerpter->context, facts, is_kept);
+	function_facts_excerpt(facts, is_kept);
+}
 
 static void read_group(void *context, size_t group, unsigned worker)
 {
@@ -89,6 +97,8 @@ static void read_group(void *context, size_t group, unsigned worker)
 		request->is_read = loading->part == CACHE_FACTS
 					   ? record_get_facts(bytes, &request->item->facts)
 					   : record_get_lines(bytes, &request->item->lines);
+		if (request->is_read && loading->excerpter)
+			cut_down(&request->item->facts, loading->excerpter);
 	}
 	block_release(archive_block_of(archive, shelf, (uint32_t)first->record));
 }
@@ -108,7 +118,7 @@ static void plan(struct loading *loading, struct cache_item *const *items, size_
 			vector_push(&loading->requests,
 				    (struct request){ record - 1, items[i], false });
 	}
-	vector_sort(&loading->requests, compare_leading_key);
+	vector_sort_by_key(&loading->requests);
 	const struct block *previous = NULL;
 	for (size_t i = 0; i < loading->requests.count; i++) {
 		const struct block *block = archive_block_of(
@@ -120,17 +130,22 @@ static void plan(struct loading *loading, struct cache_item *const *items, size_
 	vector_push(&loading->groups, loading->requests.count);
 }
 
+static void forget_facts(struct cache_item *item)
+{
+	struct function_facts extent = { .start = item->facts.start, .size = item->facts.size };
+	function_facts_deinit(&item->facts);
+	item->facts = extent;
+	item->has_facts = false;
+}
+
 static void finish_facts(struct dictionary_reader *dictionary, const struct request *request)
 {
 	struct function_facts *facts = &request->item->facts;
 	if (request->is_read)
 		record_resolve_facts(facts, dictionary);
 	request->item->has_facts = request->is_read && !dictionary->has_failed;
-	if (request->item->has_facts)
-		return;
-	struct function_facts extent = { .start = facts->start, .size = facts->size };
-	function_facts_deinit(facts);
-	*facts = extent;
+	if (!request->item->has_facts)
+		forget_facts(request->item);
 }
 
 static void finish_lines(struct dictionary_reader *dictionary, const struct request *request)
@@ -142,16 +157,43 @@ static void finish_lines(struct dictionary_reader *dictionary, const struct requ
 		function_lines_deinit(&request->item->lines);
 }
 
+static void loading_deinit(struct loading *loading)
+{
+	vector_deinit(&loading->requests);
+	vector_deinit(&loading->groups);
+}
+
+static void load(struct loading *loading, unsigned threads)
+{
+	parallel_for(loading->groups.count - 1, threads, read_group, loading);
+	vector_for_each(request, &loading->requests)
+		(loading->part == CACHE_FACTS ? finish_facts
+					      : finish_lines)(&loading->entry->dictionary, request);
+}
+
 void cache_entry_load(struct cache_entry *entry, enum cache_part part,
 		      struct cache_item *const *items, size_t count, unsigned threads)
 {
-	struct loading loading = { .entry = entry, .part = part };
+	CLEANUP(loading_deinit) struct loading loading = { .entry = entry, .part = part };
 	plan(&loading, items, count);
-	parallel_for(loading.groups.count - 1, threads, read_group, &loading);
-	vector_for_each(request, &loading.requests)
-		(part == CACHE_FACTS ? finish_facts : finish_lines)(&entry->dictionary, request);
-	vector_deinit(&loading.requests);
-	vector_deinit(&loading.groups);
+	load(&loading, threads);
+}
+
+bool cache_entry_load_excerpts(struct cache_entry *entry, struct cache_item *const *items,
+			       size_t count, unsigned threads, const struct excerpter *excerpter)
+{
+	CLEANUP(loading_deinit)
+	struct loading loading = { .entry = entry, .part = CACHE_FACTS, .excerpter = excerpter };
+	plan(&loading, items, count);
+	if (loading.requests.count < count)
+		return false;
+	load(&loading, threads);
+	bool has_all = true;
+	for (size_t i = 0; i < count; i++)
+		has_all &= items[i]->has_facts;
+	for (size_t i = 0; !has_all && i < count; i++)
+		forget_facts(items[i]);
+	return has_all;
 }
 
 bool entry_is_sound(struct cache_entry *entry)

@@ -54,7 +54,8 @@ static void merge_items(struct update *update, struct cache_item *const *items, 
 			else if (known->start == listing.start && known->size == listing.size)
 				listing = *known;
 		}
-		add_part(update, &listing, item, CACHE_FACTS);
+		if (!item->facts.is_excerpt)
+			add_part(update, &listing, item, CACHE_FACTS);
 		if (item->has_lines)
 			add_part(update, &listing, item, CACHE_LINES);
 		vector_push(&update->listings, listing);

@@ -56,7 +56,13 @@ bool analysis_address_of(struct analysis *analysis, uint64_t position, uint64_t 
 /* Gets the facts at these addresses, in any order, and stores new ones. Fails only if stopped. */
 MUST_USE struct error *analysis_require(struct analysis *analysis, const uint64_t *addresses,
 					size_t count);
-/* Likewise their functions' source lines. */
+/*
+ * A faster way, which gives only excerpts of the facts, and only if the cache has them all. It
+ * suits a first request, after which no whole function will be needed.
+ */
+bool analysis_try_excerpts(struct analysis *analysis, const uint64_t *addresses, size_t count,
+			   const struct excerpter *excerpter);
+/* As analysis_require(), and their functions' source lines too. */
 MUST_USE struct error *analysis_require_lines(struct analysis *analysis, const uint64_t *addresses,
 					      size_t count);
 

@@ -54,7 +54,7 @@ static void find_items(struct analysis *analysis, const uint64_t *addresses, siz
 	for (size_t i = 0; i < count; i++)
 		if (addresses[i] != UINT64_MAX) /* which no extent can hold */
 			vector_push(&sorted, addresses[i]);
-	vector_sort(&sorted, compare_leading_key);
+	vector_sort_by_key(&sorted);
 	size_t known_count = analysis->items.count;
 	vector_for_each(address, &sorted) {
 		if (!found->count || !holds(*vector_last(found), *address))
@@ -62,7 +62,7 @@ static void find_items(struct analysis *analysis, const uint64_t *addresses, siz
 						   ?: add_item(analysis, *address));
 	}
 	if (analysis->items.count > known_count)
-		vector_sort(&analysis->items, compare_leading_key);
+		vector_sort_by_key(&analysis->items);
 }
 
 static void drop_those_with(item_vector *items, enum cache_part part)
@@ -98,12 +98,16 @@ static void store(struct analysis *analysis)
 	analysis->has_unstored_work = false;
 }
 
-static size_t count_functions(const item_vector *items)
+static void tell_work(const struct analysis *analysis, enum cache_part part,
+		      const item_vector *wanted, size_t analysed)
 {
 	size_t count = 0;
-	vector_for_each(item, items)
+	vector_for_each(item, wanted)
 		count += (*item)->facts.reason != REASON_NO_SYMBOL;
-	return count;
+	if (analysis->options.verbose && count)
+		print_notice("%s: %s%zu functions found in the cache, %zu analysed",
+			     analysis_path(analysis), part == CACHE_LINES ? "source lines of " : "",
+			     count - MIN(analysed, count), analysed);
 }
 
 static struct error *require(struct analysis *analysis, enum cache_part part,
@@ -133,17 +137,27 @@ static struct error *require(struct analysis *analysis, enum cache_part part,
 	store(analysis);
 	if (!is_finished)
 		return error_create("the analysis of %s was stopped", analysis_path(analysis));
-	size_t function_count = count_functions(&wanted);
-	if (analysis->options.verbose && function_count)
-		print_notice("%s: %s%zu functions found in the cache, %zu analysed",
-			     analysis_path(analysis), part == CACHE_LINES ? "source lines of " : "",
-			     function_count - MIN(missing.count, function_count), missing.count);
+	tell_work(analysis, part, &wanted, missing.count);
 	return NULL;
 }
 
 struct error *analysis_require(struct analysis *analysis, const uint64_t *addresses, size_t count)
 {
 	return require(analysis, CACHE_FACTS, addresses, count);
+}
+
+bool analysis_try_excerpts(struct analysis *analysis, const uint64_t *addresses, size_t count,
+			   const struct excerpter *excerpter)
+{
+	if (analysis->failure || !analysis->entry || analysis->has_unstored_work)
+		return false;
+	CLEANUP(vector_deinit) item_vector wanted = { 0 };
+	find_items(analysis, addresses, count, &wanted);
+	if (!cache_entry_load_excerpts(analysis->entry, wanted.items, wanted.count,
+				       analysis->options.threads, excerpter))
+		return false;
+	tell_work(analysis, CACHE_FACTS, &wanted, 0);
+	return true;
 }
 
 struct error *analysis_require_lines(struct analysis *analysis, const uint64_t *addresses,

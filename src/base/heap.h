@@ -1,7 +1,4 @@
-/* Tunes malloc. Page faults would otherwise take a third of a warm run. */
+/* Tunes malloc to keep the memory that it has: a fresh page costs a fault, most of all in a VM. */
 #pragma once
 
-/* Call once, at the start. */
 void heap_tune(void);
-/* Call at the start of each further thread, since malloc gives it a heap of its own. */
-void heap_tune_thread(void);

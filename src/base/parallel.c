@@ -4,7 +4,6 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-#include "base/heap.h"
 #include "base/memory.h"
 
 struct job {
@@ -30,8 +29,6 @@ static void *work(void *argument)
 {
 	const struct worker *worker = argument;
 	struct job *job = worker->job;
-	if (worker->number)
-		heap_tune_thread();
 	for (size_t item; (item = atomic_fetch_add(&job->next, 1)) < job->count;)
 		job->run(job->context, item, worker->number);
 	return NULL;

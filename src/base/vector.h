@@ -62,5 +62,7 @@ void *vector_grow(void *items, size_t *capacity, size_t wanted, size_t item_size
  * those is the one whose range can hold `key`.
  */
 size_t sorted_count_up_to(const void *items, size_t count, size_t item_size, uint64_t key);
-/* Orders items by their leading uint64_t. */
-int compare_leading_key(const void *left, const void *right);
+/* A stable sort by the items' leading uint64_t. */
+void sort_by_key(void *items, size_t count, size_t item_size);
+#define vector_sort_by_key(vector) \
+	sort_by_key((vector)->items, (vector)->count, sizeof(*(vector)->items))

@@ -78,7 +78,7 @@ struct error *debug_sections_decompress(struct elf_file *file)
 		task.order = ~task.header.ch_size; /* the largest first */
 		vector_push(&tasks, task);
 	}
-	vector_sort(&tasks, compare_leading_key);
+	vector_sort_by_key(&tasks);
 	parallel_for(tasks.count, parallel_processors(), decompress, tasks.items);
 
 	struct error *error = NULL;

@@ -133,7 +133,7 @@ static void index_tables(struct binary *binary)
 		};
 		index_function(binary, &cursor, encodings);
 	}
-	vector_sort(&binary->exception_tables, compare_leading_key);
+	vector_sort_by_key(&binary->exception_tables);
 }
 
 static struct landing_site *read_sites(struct cursor *cursor, uint64_t start, size_t *count)
@@ -157,7 +157,7 @@ static struct landing_site *read_sites(struct cursor *cursor, uint64_t start, si
 		if (pad && !cursor->has_failed)
 			vector_push(&sites, (struct landing_site){ first, end, pad_base + pad });
 	}
-	vector_sort(&sites, compare_leading_key);
+	vector_sort_by_key(&sites);
 	*count = sites.count;
 	return sites.items;
 }

@@ -33,7 +33,7 @@ void sections_map(struct binary *binary)
 			    (struct mapped_section){ section->address, bytes ? size : section->size,
 						     bytes, region_of(section) });
 	}
-	vector_sort(&binary->sections, compare_leading_key);
+	vector_sort_by_key(&binary->sections);
 }
 
 static const struct mapped_section *section_at(const struct binary *binary, uint64_t address)

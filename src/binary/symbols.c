@@ -19,29 +19,6 @@ struct builder {
 	bool is_in_compiled_function;
 };
 
-/* A stable radix sort: on a kernel's 120,000 symbols it takes a fifth of qsort's time. */
-static void sort_candidates(candidate_vector *candidates)
-{
-	enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
-	uint64_t varying = 0;
-	vector_for_each(candidate, candidates)
-		varying |= candidate->address ^ candidates->items->address;
-	AUTO_FREE struct candidate *spare = memory_resize(NULL, candidates->count, sizeof(*spare));
-	for (unsigned shift = 0; shift < 64 && varying >> shift; shift += DIGIT_BITS) {
-		size_t starts[DIGITS + 1] = { 0 };
-		vector_for_each(candidate, candidates)
-			starts[(candidate->address >> shift) % DIGITS + 1]++;
-		for (size_t digit = 1; digit < DIGITS; digit++)
-			starts[digit] += starts[digit - 1];
-		vector_for_each(candidate, candidates)
-			spare[starts[(candidate->address >> shift) % DIGITS]++] = *candidate;
-		struct candidate *sorted = spare;
-		spare = candidates->items;
-		candidates->items = sorted;
-		candidates->capacity = candidates->count;
-	}
-}
-
 static uint64_t address_of(const struct elf_file *file, const struct elf_section *section,
 			   const Elf64_Sym *symbol)
 {
@@ -225,7 +202,7 @@ void symbols_read(struct binary *binary)
 							entry });
 	}
 	vector_sort(&binary->thread_symbols, compare_symbols);
-	sort_candidates(&candidates);
+	vector_sort_by_key(&candidates);
 	vector_reserve(&binary->symbols, candidates.count);
 	for (size_t first = 0, end = 0; first < candidates.count; first = end) {
 		while (end < candidates.count &&

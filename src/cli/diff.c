@@ -55,6 +55,7 @@ static struct profile_settings settings_for_side(const struct diff_settings *set
 	struct profile_settings result = settings->profile;
 	result.inputs = (struct word_list){ path, 1 };
 	result.options.selection.weighting = WEIGHT_PERIOD;
+	result.options.needs_only_sites = true;
 	if (side == SIDE_OLD) {
 		struct profile_options *options = &result.options;
 		options->analysis.vmlinux = settings->old_vmlinux ?: options->analysis.vmlinux;

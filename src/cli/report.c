@@ -210,6 +210,7 @@ int report_run(struct report_settings *settings, const struct command *command)
 	key_list_prepare(&keys, &settings->profile.options);
 	settings->profile.options.skips_analysis &= !settings->shows_type_stat && !browses;
 	settings->profile.options.recording.wants_branches = browses;
+	settings->profile.options.needs_only_sites = !browses;
 
 	AUTO_PROFILE *profile = NULL;
 	int status = profile_settings_load(&settings->profile, command, &profile);

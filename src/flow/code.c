@@ -38,7 +38,7 @@ static bool decode_ranges(struct code *code, const struct symbol *function)
 	vector_for_each(range, &code->info.ranges)
 		if (range->end <= own.start || range->start >= own.end)
 			vector_push(&ranges, *range);
-	vector_sort(&ranges, compare_leading_key);
+	vector_sort_by_key(&ranges);
 	uint64_t done = 0;
 	vector_for_each(range, &ranges) {
 		if (range->start < done || range->end < range->start)

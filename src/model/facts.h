@@ -95,14 +95,26 @@ struct function_facts {
 	uint64_t start, size;
 	string_id name; /* demangled */
 	enum reason reason;
+	bool is_excerpt; /* it has only some of the instructions */
 	uint32_t instruction_count, access_count, predecessor_count;
 	struct instruction_facts *instructions;
 	struct access *accesses;
 	uint32_t *predecessors; /* numbers of instructions */
 };
 
+/*
+ * Says which of a function's instructions are needed, by setting their flags. It may be called on
+ * any thread, and the ids in `whole` can only be compared with each other.
+ */
+struct excerpter {
+	void (*choose)(void *context, const struct function_facts *whole, bool *is_kept);
+	void *context;
+};
+
 /* Frees the three arrays. */
 void function_facts_deinit(struct function_facts *facts);
+/* Keeps only these instructions, with their accesses and no predecessors. */
+void function_facts_excerpt(struct function_facts *facts, const bool *is_kept);
 /* Rewrites the ids in `facts` from those of `source` to those of `table`. */
 void function_facts_import(struct function_facts *facts, struct type_table *table,
 			   const struct type_table *source);

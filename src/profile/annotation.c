@@ -32,7 +32,7 @@ void annotator_init(struct annotator *annotator, const struct profile *profile,
 	vector_for_each(run, &recording->branch_runs)
 		add_run(annotator, run);
 	for (size_t i = 0; i < recording->binaries.count; i++)
-		vector_sort(&annotator->runs[i], compare_leading_key);
+		vector_sort_by_key(&annotator->runs[i]);
 }
 
 void annotator_deinit(struct annotator *annotator)

@@ -58,7 +58,7 @@ struct error *events_choose(struct profile *profile)
 		return error_create("%s has %zu events, and a report takes %d; choose with --event",
 				    profile->options.recording.paths[0], chosen.count, MAX_EVENTS);
 
-	vector_sort(&chosen, compare_leading_key);
+	vector_sort_by_key(&chosen);
 	vector_for_each(ranked, &chosen) {
 		const struct event *event = &recording->events.items[ranked->index];
 		profile->event_numbers[ranked->index] = (uint32_t)profile->events.count;

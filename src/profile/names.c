@@ -119,7 +119,7 @@ void names_append_nearest(struct text *text, const char *wanted, const char *con
 				    (uint64_t)name_distance(wanted, candidates[i]) << 32 | i);
 		map_put(&seen, hash, true);
 	}
-	vector_sort(&ranks, compare_leading_key);
+	vector_sort_by_key(&ranks);
 	for (size_t i = 0; i < MIN(ranks.count, NEAREST_COUNT) &&
 			   ranks.items[i] >> 32 <= (ranks.items[0] >> 32) + 1;
 	     i++)

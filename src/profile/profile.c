@@ -10,6 +10,7 @@ struct candidate {
 	uint64_t address;
 	const struct hit *hit;
 	bool is_in_file;
+	struct origin origin; /* found early if its function is an excerpt; else not used */
 };
 
 typedef VECTOR(struct candidate) candidate_list;
@@ -72,6 +73,43 @@ static void find_address(const struct profile_binary *binary, struct candidate *
 		candidate->address = position;
 }
 
+static struct origin find_origin(const struct profile *profile,
+				 const struct function_facts *function,
+				 const struct candidate *candidate)
+{
+	const struct hit *hit = candidate->hit;
+	return skid_find_origin(function, candidate->address,
+				timing_of(profile, &profile->binaries[hit->site.binary],
+					  profile->event_numbers[hit->event], hit->is_exact));
+}
+
+struct early_origins {
+	const struct profile *profile;
+	candidate_list *candidates; /* by address */
+};
+
+static void keep_origins(void *context, const struct function_facts *whole, bool *is_kept)
+{
+	const struct early_origins *early = context;
+	struct candidate *all = early->candidates->items;
+	size_t end = sorted_count_up_to(all, early->candidates->count, sizeof(*all),
+					whole->start + whole->size - 1);
+	for (size_t i = end; i-- && all[i].address >= whole->start;) {
+		all[i].origin = find_origin(early->profile, whole, &all[i]);
+		if (all[i].origin.instruction)
+			is_kept[all[i].origin.instruction - whole->instructions] = true;
+	}
+}
+
+static struct origin origin_in_excerpt(const struct function_facts *excerpt, struct origin origin)
+{
+	if (origin.instruction)
+		origin.instruction = function_facts_instruction_at(excerpt, origin.address);
+	if (origin.access)
+		origin.access = function_facts_access(excerpt, origin.instruction);
+	return origin;
+}
+
 /* The site that a hit belongs in, with no counts yet. */
 static struct profile_site locate(const struct profile *profile, const struct candidate *candidate,
 				  struct origin *origin)
@@ -81,9 +119,8 @@ static struct profile_site locate(const struct profile *profile, const struct ca
 	const struct function_facts *function =
 		candidate->is_in_file ? analysis_function_at(binary->analysis, candidate->address)
 				      : NULL;
-	uint32_t event = profile->event_numbers[hit->event];
-	*origin = skid_find_origin(function, candidate->address,
-				   timing_of(profile, binary, event, hit->is_exact));
+	*origin = function && function->is_excerpt ? origin_in_excerpt(function, candidate->origin)
+						   : find_origin(profile, function, candidate);
 	origin->reason = reason_for_no_facts(binary) ?: origin->reason;
 	return (struct profile_site){
 		.binary = binary,
@@ -133,14 +170,18 @@ static struct error *analyse(struct profile *profile, struct profile_binary *bin
 	vector_for_each(candidate, candidates)
 		find_address(binary, candidate);
 	/* In this order, each later search and sort runs through memory once. */
-	vector_sort(candidates, compare_leading_key);
+	vector_sort_by_key(candidates);
 	AUTO_VECTOR(uint64_t) addresses = { 0 };
 	vector_for_each(candidate, candidates)
 		if (candidate->is_in_file)
 			vector_push(&addresses, candidate->address);
-	return addresses.count
-		       ? analysis_require(binary->analysis, addresses.items, addresses.count)
-		       : NULL;
+	const struct excerpter excerpter = { keep_origins,
+					     &(struct early_origins){ profile, candidates } };
+	if (!addresses.count ||
+	    (profile->options.needs_only_sites &&
+	     analysis_try_excerpts(binary->analysis, addresses.items, addresses.count, &excerpter)))
+		return NULL;
+	return analysis_require(binary->analysis, addresses.items, addresses.count);
 }
 
 static struct error *join_binary(struct profile *profile, struct profile_binary *binary,

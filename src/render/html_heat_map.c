@@ -98,7 +98,7 @@ static void find_lines(const struct profile_type *type, uint64_t line_size, hot_
 	if (type->size <= MAX_LINES_DRAWN_WHOLE * line_size)
 		for (uint64_t number = 0; number * line_size < type->size; number++)
 			vector_push(&touches, (struct hot_line){ number, 0 });
-	vector_sort(&touches, compare_leading_key);
+	vector_sort_by_key(&touches);
 	vector_for_each(touch, &touches) {
 		if (lines->count && vector_last(lines)->number == touch->number)
 			vector_last(lines)->cost += touch->cost;

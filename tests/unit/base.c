@@ -36,7 +36,7 @@ START_TEST(sorted_search_counts_keys)
 	AUTO_VECTOR(uint64_t) keys = { 0 };
 	for (uint64_t key = 100; key > 0; key -= 10)
 		vector_push(&keys, key);
-	vector_sort(&keys, compare_leading_key);
+	vector_sort_by_key(&keys);
 	ck_assert_uint_eq(sorted_count_up_to(keys.items, keys.count, sizeof(uint64_t), 9), 0);
 	ck_assert_uint_eq(sorted_count_up_to(keys.items, keys.count, sizeof(uint64_t), 30), 3);
 	ck_assert_uint_eq(sorted_count_up_to(keys.items, keys.count, sizeof(uint64_t), 999), 10);
