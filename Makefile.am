@@ -1,13 +1,13 @@
 # One non-recursive build. Each room lists its files, and its tests, in its own local.mk.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(LIBDW_CFLAGS) $(LIBELF_CFLAGS) \
-	$(XXHASH_CFLAGS) $(ZSTD_CFLAGS) $(ZLIB_CFLAGS) $(JANSSON_CFLAGS)
+	$(XXHASH_CFLAGS) $(ZSTD_CFLAGS) $(JANSSON_CFLAGS)
 AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes \
 	$(WERROR_CFLAGS)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
-LDADD = libdtprof.a $(LIBDW_LIBS) $(LIBELF_LIBS) $(XXHASH_LIBS) $(ZSTD_LIBS) $(ZLIB_LIBS) \
-	$(NCURSES_LIBS) $(JANSSON_LIBS) -lZydis -liberty -lm
+LDADD = libdtprof.a $(LIBDW_LIBS) $(LIBELF_LIBS) $(XXHASH_LIBS) $(ZSTD_LIBS) \
+	$(NCURSES_LIBS) $(JANSSON_LIBS) -lZydis -ldeflate -liberty -lm
 
 noinst_LIBRARIES = libdtprof.a
 libdtprof_a_SOURCES =

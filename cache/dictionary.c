@@ -118,12 +118,8 @@ type_id dictionary_read_type(struct dictionary_reader *reader, uint32_t stored)
 bool dictionary_writer_init(struct dictionary_writer *writer, struct archive *archive,
 			    const struct type_table *source)
 {
-	*writer = (struct dictionary_writer){
-		.archive = archive,
-		.source = source,
-		.string_ids = ALLOCATE(uint32_t, source->strings.strings.count + 1),
-		.type_ids = ALLOCATE(uint32_t, source->types.count + 1),
-	};
+	*writer = (struct dictionary_writer){ .archive = archive };
+	importer_init(&writer->importer, &writer->stored, source);
 	CLEANUP(dictionary_reader_deinit) struct dictionary_reader reader;
 	dictionary_reader_init(&reader, archive, &writer->stored);
 	for (uint32_t id = 1; id <= archive->record_counts[SHELF_STRINGS]; id++)
@@ -138,23 +134,7 @@ bool dictionary_writer_init(struct dictionary_writer *writer, struct archive *ar
 void dictionary_writer_deinit(struct dictionary_writer *writer)
 {
 	type_table_deinit(&writer->stored);
-	free(writer->string_ids);
-	free(writer->type_ids);
-}
-
-uint32_t dictionary_write_string(struct dictionary_writer *writer, string_id id)
-{
-	if (id && !writer->string_ids[id])
-		writer->string_ids[id] =
-			type_table_import_text(&writer->stored, writer->source, id);
-	return writer->string_ids[id];
-}
-
-uint32_t dictionary_write_type(struct dictionary_writer *writer, type_id id)
-{
-	if (id && !writer->type_ids[id])
-		writer->type_ids[id] = type_table_import(&writer->stored, writer->source, id);
-	return writer->type_ids[id];
+	importer_deinit(&writer->importer);
 }
 
 static void put_member(byte_vector *bytes, uint64_t previous_end, const struct member *member)

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cache/archive.h"
-#include "model/types.h"
+#include "model/importer.h"
 
 /* Brings what is asked for, and no more, into a table. */
 struct dictionary_reader {
@@ -25,16 +25,14 @@ type_id dictionary_read_type(struct dictionary_reader *reader, uint32_t stored);
 /* Gives a table's strings and types their stored ids, and adds those that the entry lacks. */
 struct dictionary_writer {
 	struct archive *archive;
-	const struct type_table *source;
-	struct type_table stored;	 /* its ids are the stored ids */
-	uint32_t *string_ids, *type_ids; /* by id in `source`; 0 until needed */
+	struct type_table stored; /* its ids are the stored ids */
+	struct importer importer; /* which gives them */
 };
 
 /* Reads the whole of the archive's dictionary; false if it is damaged. Deinit in either case. */
 bool dictionary_writer_init(struct dictionary_writer *writer, struct archive *archive,
 			    const struct type_table *source);
 void dictionary_writer_deinit(struct dictionary_writer *writer);
-uint32_t dictionary_write_string(struct dictionary_writer *writer, string_id id);
-uint32_t dictionary_write_type(struct dictionary_writer *writer, type_id id);
+
 /* Appends the new strings and types to the archive. */
 void dictionary_writer_finish(struct dictionary_writer *writer);

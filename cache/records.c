@@ -34,8 +34,7 @@ static unsigned bit_if(bool condition, unsigned bit)
 	return condition ? bit : 0;
 }
 
-static void put_access(byte_vector *bytes, const struct access *access,
-		       struct dictionary_writer *dictionary)
+static void put_access(byte_vector *bytes, const struct access *access, struct importer *dictionary)
 {
 	const struct address_expression *address = &access->address;
 	put_number(bytes, access->kind | bit_if(address->index_is_narrow, MANNER_NARROW_INDEX) |
@@ -43,11 +42,11 @@ static void put_access(byte_vector *bytes, const struct access *access,
 				  bit_if(address->is_overwritten, MANNER_OVERWRITTEN) |
 				  (unsigned)address->form << MANNER_FORM_SHIFT);
 	put_number(bytes, access->size);
-	put_number(bytes, dictionary_write_type(dictionary, access->type));
+	put_number(bytes, importer_type(dictionary, access->type));
 	put_number(bytes, access->offset);
-	put_number(bytes, dictionary_write_string(dictionary, access->member));
-	put_number(bytes, dictionary_write_string(dictionary, access->route));
-	put_number(bytes, dictionary_write_string(dictionary, access->variable));
+	put_number(bytes, importer_string(dictionary, access->member));
+	put_number(bytes, importer_string(dictionary, access->route));
+	put_number(bytes, importer_string(dictionary, access->variable));
 	put_number(bytes, access->cause);
 	/* Adding one makes SAMPLED_REGISTER_NONE zero. */
 	put_number(bytes, (uint8_t)(address->base + 1));
@@ -108,14 +107,14 @@ static void put_instruction(byte_vector *bytes, const struct function_facts *fac
 }
 
 void record_put_facts(byte_vector *bytes, const struct function_facts *facts,
-		      struct dictionary_writer *dictionary)
+		      struct importer *dictionary)
 {
 	uint64_t access_count = 0, predecessor_count = 0;
 	for (uint32_t i = 0; i < facts->instruction_count; i++) {
 		access_count += facts->instructions[i].access != NO_ACCESS;
 		predecessor_count += facts->instructions[i].predecessor_count;
 	}
-	put_number(bytes, dictionary_write_string(dictionary, facts->name));
+	put_number(bytes, importer_string(dictionary, facts->name));
 	put_number(bytes, facts->reason);
 	put_number(bytes, facts->instruction_count);
 	put_number(bytes, access_count);
@@ -219,14 +218,14 @@ void record_resolve_facts(struct function_facts *facts, struct dictionary_reader
 }
 
 void record_put_lines(byte_vector *bytes, const struct function_lines *lines,
-		      struct dictionary_writer *dictionary)
+		      struct importer *dictionary)
 {
 	put_number(bytes, lines->place_count);
 	put_number(bytes, lines->row_count);
 	for (uint32_t i = 0; i < lines->place_count; i++) {
 		const struct source_place *place = &lines->places[i];
-		put_number(bytes, dictionary_write_string(dictionary, place->function));
-		put_number(bytes, dictionary_write_string(dictionary, place->file));
+		put_number(bytes, importer_string(dictionary, place->function));
+		put_number(bytes, importer_string(dictionary, place->file));
 		put_number(bytes, place->line);
 		put_number(bytes, place->caller == NO_CALLER ? 0 : i - place->caller);
 	}

@@ -32,9 +32,9 @@ static void add_part(struct update *update, struct listing *listing, const struc
 		return;
 	update->record.count = 0;
 	if (part == CACHE_FACTS)
-		record_put_facts(&update->record, &item->facts, &update->dictionary);
+		record_put_facts(&update->record, &item->facts, &update->dictionary.importer);
 	else
-		record_put_lines(&update->record, &item->lines, &update->dictionary);
+		record_put_lines(&update->record, &item->lines, &update->dictionary.importer);
 	listing->records[part] = 1 + archive_append(&update->old.archive, shelf_of_part(part),
 						    update->record.items, update->record.count);
 }

@@ -22,12 +22,17 @@ struct task {
 	struct worker *worker; /* null until it is done */
 };
 
+struct batch {
+	uint64_t order;
+	size_t first, end; /* in the tasks */
+};
+
 struct job {
 	struct analysis *analysis;
 	enum cache_part part;
 	struct worker *workers;
 	VECTOR(struct task) tasks;
-	VECTOR(size_t) batches; /* where each starts in `tasks`, and then the end */
+	VECTOR(struct batch) batches;
 	atomic_size_t done_count;
 	atomic_bool is_stopped;
 };
@@ -82,12 +87,16 @@ static void plan(struct job *job, const item_vector *items)
 	for (size_t i = 0; i < job->tasks.count; i++) {
 		const struct task *task = &job->tasks.items[i];
 		if (!i || task->unit != task[-1].unit || size >= share) {
-			vector_push(&job->batches, i);
+			vector_push(&job->batches, (struct batch){ .order = 1, .first = i });
 			size = 0;
 		}
 		size += task->symbol->size;
+		vector_last(&job->batches)->end = i + 1;
+		/* A huge function that came last would leave the other threads idle. */
+		if (task->symbol->size > 2 * share)
+			vector_last(&job->batches)->order = 0;
 	}
-	vector_push(&job->batches, job->tasks.count);
+	vector_sort_by_key(&job->batches);
 }
 
 static void report_progress(struct job *job)
@@ -103,8 +112,8 @@ static void run_batch(void *context, size_t batch, unsigned worker_number)
 {
 	struct job *job = context;
 	struct worker *worker = &job->workers[worker_number];
-	struct task *task = &job->tasks.items[job->batches.items[batch]];
-	const struct task *end = &job->tasks.items[job->batches.items[batch + 1]];
+	struct task *task = &job->tasks.items[job->batches.items[batch].first];
+	const struct task *end = &job->tasks.items[job->batches.items[batch].end];
 	if (worker->unit != task->unit &&
 	    ++worker->units_read >
 		    (job->part == CACHE_FACTS ? UNITS_A_HANDLE : LINE_TABLES_A_HANDLE))
@@ -124,14 +133,19 @@ static void run_batch(void *context, size_t batch, unsigned worker_number)
 	}
 }
 
-static void collect(struct job *job, const struct task *task)
+static void collect(struct job *job, struct worker *worker)
 {
-	struct type_table *types = &job->analysis->types;
-	if (job->part == CACHE_FACTS)
-		function_facts_import(&task->item->facts, types, &task->worker->types);
-	else
-		function_lines_import(&task->item->lines, types, &task->worker->types);
-	*item_has(task->item, job->part) = true;
+	CLEANUP(importer_deinit) struct importer importer;
+	importer_init(&importer, &job->analysis->types, &worker->types);
+	vector_for_each(task, &job->tasks) {
+		if (task->worker != worker)
+			continue;
+		if (job->part == CACHE_FACTS)
+			function_facts_import(&task->item->facts, &importer);
+		else
+			function_lines_import(&task->item->lines, &importer);
+		*item_has(task->item, job->part) = true;
+	}
 }
 
 bool workers_fill(struct analysis *analysis, enum cache_part part, const item_vector *items)
@@ -142,15 +156,12 @@ bool workers_fill(struct analysis *analysis, enum cache_part part, const item_ve
 	AUTO_FREE struct worker *workers = ALLOCATE(struct worker, threads);
 	struct job job = { .analysis = analysis, .part = part, .workers = workers };
 	plan(&job, items);
-	parallel_for(job.batches.count - 1, threads, run_batch, &job);
+	parallel_for(job.batches.count, threads, run_batch, &job);
 	report_progress(&job);
-	for (unsigned i = 0; i < threads; i++)
-		worker_close(&workers[i]);
-	vector_for_each(task, &job.tasks)
-		if (task->worker)
-			collect(&job, task);
-	for (unsigned i = 0; i < threads; i++)
+	for (unsigned i = 0; i < threads; i++) {
+		collect(&job, &workers[i]);
 		worker_deinit(&workers[i]);
+	}
 	vector_deinit(&job.tasks);
 	vector_deinit(&job.batches);
 	return job.done_count == items->count;

@@ -5,12 +5,21 @@
 
 #include "base/memory.h"
 
-enum { FIRST_CAPACITY = 16 };
+enum { FIRST_CAPACITY = 16, KEPT_CAPACITY = 256 };
 
 void map_deinit(struct map *map)
 {
 	free(map->entries);
 	*map = (struct map){ 0 };
+}
+
+void map_clear(struct map *map)
+{
+	if (map->capacity > KEPT_CAPACITY && map->count * 16 < map->capacity)
+		map_deinit(map);
+	if (map->count)
+		memset(map->entries, 0, map->capacity * sizeof(*map->entries));
+	map->count = 0;
 }
 
 void map_reserve(struct map *map, size_t count)

@@ -21,6 +21,8 @@ struct map {
 };
 
 void map_deinit(struct map *map);
+/* Empties a map that will be filled again to about the same size. */
+void map_clear(struct map *map);
 /* Makes room for this many keys in all. */
 void map_reserve(struct map *map, size_t count);
 

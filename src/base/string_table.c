@@ -15,11 +15,9 @@ string_id string_table_intern_bytes(struct string_table *table, const char *byte
 	if (!length)
 		return STRING_EMPTY;
 	uint64_t key = map_hash(bytes, length);
-	for (string_id id; (id = (string_id)map_get(&table->ids, key)); key++) {
-		const char *known = string_table_text(table, id);
-		if (strncmp(known, bytes, length) == 0 && !known[length])
-			return id;
-	}
+	string_id known = (string_id)map_get(&table->ids, key);
+	if (known)
+		return known;
 	vector_push(&table->strings, arena_copy_text(&table->text, bytes, length));
 	map_put(&table->ids, key, table->strings.count);
 	return (string_id)table->strings.count;

@@ -11,6 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/macros.h"
 
@@ -57,11 +58,31 @@ void *vector_grow(void *items, size_t *capacity, size_t wanted, size_t item_size
 				   compare, context)                                           \
 			 : (void)0)
 
+static inline uint64_t leading_key(const void *item)
+{
+	uint64_t key;
+	memcpy(&key, item, sizeof(key));
+	return key;
+}
+
 /*
  * In `count` items sorted by a leading uint64_t, how many have a key of at most `key`. The last of
  * those is the one whose range can hold `key`.
  */
-size_t sorted_count_up_to(const void *items, size_t count, size_t item_size, uint64_t key);
+static inline size_t sorted_count_up_to(const void *items, size_t count, size_t item_size,
+					uint64_t key)
+{
+	const char *bytes = items;
+	size_t low = 0;
+	/* With no branch to mispredict, the time goes to memory, so both halves are fetched early.
+	 */
+	for (size_t half; (half = count / 2); count -= half) {
+		__builtin_prefetch(bytes + (low + half / 2) * item_size);
+		__builtin_prefetch(bytes + (low + half + half / 2) * item_size);
+		low += leading_key(bytes + (low + half) * item_size) <= key ? half : 0;
+	}
+	return low + (count && leading_key(bytes + low * item_size) <= key);
+}
 /* A stable sort by the items' leading uint64_t. */
 void sort_by_key(void *items, size_t count, size_t item_size);
 #define vector_sort_by_key(vector) \

@@ -1,6 +1,6 @@
 /* Compressed debug sections. libdw 0.188 would skip those in zstd without a word. */
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 #include <zstd.h>
 
 #include "base/memory.h"
@@ -42,10 +42,13 @@ static void decompress(void *context, size_t item, unsigned worker)
 		task->has_succeeded =
 			ZSTD_decompress(task->output, size, task->input, task->input_size) == size;
 	} else if (task->header.ch_type == COMPRESSION_ZLIB) {
-		uLongf written = size;
+		struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+		if (!inflater)
+			memory_exhausted();
 		task->has_succeeded =
-			uncompress(task->output, &written, task->input, task->input_size) == Z_OK &&
-			written == size;
+			libdeflate_zlib_decompress(inflater, task->input, task->input_size,
+						   task->output, size, NULL) == LIBDEFLATE_SUCCESS;
+		libdeflate_free_decompressor(inflater);
 	}
 }
 

@@ -1,7 +1,7 @@
 /* Finds and checks a binary's separate debug file, and the file that dwz made it share. */
 #include <elfutils/libdwelf.h>
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "base/memory.h"
 #include "binary/build_id.h"
@@ -23,7 +23,7 @@ static bool has_linked_checksum(const struct elf_file *candidate, const struct e
 	size_t size;
 	const char *bytes = elf_rawfile(candidate->elf, &size);
 	return bytes && dwelf_elf_gnu_debuglink(file->elf, &expected) &&
-	       crc32_z(0, (const Bytef *)bytes, size) == expected;
+	       libdeflate_crc32(0, bytes, size) == expected;
 }
 
 static struct error *check_candidate(const struct search *search, struct elf_file *candidate,

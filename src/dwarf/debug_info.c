@@ -64,8 +64,8 @@ static void forget_units(struct debug_reader *reader)
 		unit_index_destroy(*index);
 	vector_deinit(&reader->all_indexes);
 	map_deinit(&reader->indexes);
-	map_deinit(&reader->types);
-	map_deinit(&reader->outlines);
+	map_clear(&reader->types);
+	map_clear(&reader->outlines);
 	map_deinit(&reader->containers);
 	arena_deinit(&reader->arena);
 	die_store_deinit(&reader->dies);
@@ -77,6 +77,8 @@ void debug_reader_destroy(struct debug_reader *reader)
 	if (!reader)
 		return;
 	forget_units(reader);
+	map_deinit(&reader->types);
+	map_deinit(&reader->outlines);
 	map_deinit(&reader->exported);
 	binary_close_dwarf(reader->info->binary, reader->dwarf);
 	free(reader);

@@ -1,9 +1,12 @@
 #include "dwarf/die.h"
 
+#include <limits.h>
 #include <string.h>
 
 /* The longest real chain is a concrete DIE, its abstract origin, and that one's declaration. */
 enum { MAX_ORIGINS = 16 };
+/* A walk skips too much for the processor to see where it is going. */
+enum { READ_AHEAD = 1024 };
 
 /* False at the end of a list of children, and for damage. */
 static inline bool read_die(struct die_unit *unit, const uint8_t *at, struct die *die)
@@ -70,6 +73,17 @@ Dwarf_Attribute *die_attribute(const struct die *die, unsigned code, Dwarf_Attri
 	return attribute ? describe(die, attribute, found) : NULL;
 }
 
+bool die_raw_value(const struct die *die, const struct shape_attribute *attribute, uint64_t *value)
+{
+	const uint8_t *at = value_of(die, attribute);
+	if (!at || attribute->size <= 0 || attribute->size > (int)sizeof(*value) ||
+	    die->unit->end - at < (ptrdiff_t)sizeof(*value))
+		return false;
+	memcpy(value, at, sizeof(*value));
+	*value &= UINT64_MAX >> (64 - CHAR_BIT * attribute->size);
+	return true;
+}
+
 bool die_number(const struct die *die, unsigned code, uint64_t *number)
 {
 	const struct shape_attribute *attribute = die_find(die, code);
@@ -79,6 +93,9 @@ bool die_number(const struct die *die, unsigned code, uint64_t *number)
 		*number = (uint64_t)attribute->constant;
 		return true;
 	}
+	bool is_plain = attribute->form == DW_FORM_data1 || attribute->form == DW_FORM_data2;
+	if (is_plain && die_raw_value(die, attribute, number))
+		return true;
 	Dwarf_Attribute found;
 	return dwarf_formudata(describe(die, attribute, &found), number) == 0;
 }
@@ -134,6 +151,7 @@ struct die *die_advance(struct die *die)
 			depth--;
 		if (!read_die(unit, next, die))
 			return NULL;
+		__builtin_prefetch(next + MIN(unit->end - next, READ_AHEAD));
 		if (!depth)
 			return die;
 	}

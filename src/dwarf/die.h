@@ -57,6 +57,8 @@ static inline bool die_has(const struct die *die, unsigned code)
 
 /* Gives `found`, or null. */
 Dwarf_Attribute *die_attribute(const struct die *die, unsigned code, Dwarf_Attribute *found);
+/* The bytes of an attribute of the DIE's shape, if it has a fixed size of at most 8. */
+bool die_raw_value(const struct die *die, const struct shape_attribute *attribute, uint64_t *value);
 bool die_number(const struct die *die, unsigned code, uint64_t *number);
 bool die_reference(const struct die *die, unsigned code, struct die *target);
 

@@ -46,7 +46,7 @@ struct die_unit *die_store_unit(struct die_store *store, Dwarf_CU *handle)
 	struct die_unit *known = map_get_pointer(&store->units, (uintptr_t)handle);
 	if (known)
 		return known;
-	struct die_unit unit = { .store = store };
+	struct die_unit unit = { .store = store, .file = dwarf_cu_getdwarf(handle) };
 	Dwarf_Half version;
 	if (!dwarf_cu_die(handle, &unit.root, &version, NULL, &unit.address_size, &unit.offset_size,
 			  NULL, NULL) ||

@@ -37,6 +37,7 @@ struct die_store {
 struct die_unit {
 	struct die_store *store;
 	Dwarf_Die root;
+	const Dwarf *file;
 	const uint8_t *start, *end;
 	struct map shapes; /* by abbreviation code */
 	int language;	   /* as dwarf_srclang() gives it */

@@ -9,8 +9,12 @@ static uint64_t unique(const struct die *die)
 	return (uintptr_t)die->at;
 }
 
-static uint64_t hash_name(const struct die *die)
+/* Linkers merge equal strings, so an offset will do. Where they did not, a match is missed. */
+static uint64_t hash_name(const struct die *die, const struct shape_attribute *name)
 {
+	uint64_t offset;
+	if (name->form == DW_FORM_strp && die_raw_value(die, name, &offset))
+		return offset + (uintptr_t)die->unit->file;
 	return map_hash_string(die_name(die) ?: "");
 }
 
@@ -21,7 +25,7 @@ static uint64_t hash_attribute(struct debug_reader *reader, const struct die *di
 	struct die type;
 	uint64_t number;
 	if (attribute->code == DW_AT_name)
-		return hash_name(die);
+		return hash_name(die, attribute);
 	if (attribute->code == DW_AT_type)
 		return die_type(die, &type) ? hash_type(reader, &type, is_held, depth + 1) : 0;
 	if (attribute->form == DW_FORM_flag_present)
@@ -56,14 +60,14 @@ static uint64_t hash_type(struct debug_reader *reader, const struct die *type, b
 	if (hash || depth >= DIE_MAX_DEPTH)
 		return hash ?: unique(type);
 	int tag = die_tag(type);
-	bool is_named = die_has(type, DW_AT_name);
-	if (is_named && !is_held && tag != DW_TAG_base_type) {
-		hash = map_mix((uint64_t)tag, hash_name(type));
+	const struct shape_attribute *name = die_find(type, DW_AT_name);
+	if (name && !is_held && tag != DW_TAG_base_type) {
+		hash = map_mix((uint64_t)tag, hash_name(type, name));
 	} else {
 		map_put(&reader->outlines, key, unique(type)); /* which ends a cycle */
 		is_held &= tag != DW_TAG_pointer_type;
 		hash = hash_attributes(reader, type, is_held, depth);
-		if (tag != DW_TAG_enumeration_type || !is_named)
+		if (tag != DW_TAG_enumeration_type || !name)
 			die_for_each_child(child, type)
 				hash = map_mix(hash,
 					       hash_attributes(reader, child, is_held, depth));

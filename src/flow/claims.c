@@ -11,8 +11,8 @@ void claims_reset(struct claims *claims, size_t value_count)
 	memset(claims->of_values.items, 0, value_count * sizeof(*claims->of_values.items));
 	claims->statements.count = claims->spans.count = 0;
 	claims->now = 1;
-	map_deinit(&claims->numbers);
-	map_deinit(&claims->array_elements);
+	map_clear(&claims->numbers);
+	map_clear(&claims->array_elements);
 }
 
 void claims_deinit(struct claims *claims)
@@ -80,21 +80,24 @@ void claims_state(struct claims *claims, struct term term, struct statement stat
 		add_span(claims, claims_statement(claims, number), first, last);
 }
 
+static const struct span *span_numbered(const struct claims *claims, uint32_t number)
+{
+	return number ? &claims->spans.items[number - 1] : NULL;
+}
+
 enum standing claims_standing(const struct claims *claims, const struct graph *graph,
 			      const struct statement *statement, position at)
 {
-	enum standing best = STANDING_ELSEWHERE;
-	for (uint32_t number = statement->first_span; number;) {
-		const struct span *span = &claims->spans.items[number - 1];
-		number = span->next;
-		if (span->first <= at && at <= span->last)
+	const struct span *first = span_numbered(claims, statement->first_span);
+	for (const struct span *span = first; span; span = span_numbered(claims, span->next))
+		if (at - span->first <= span->last - span->first)
 			return STANDING_LIVE;
-		if (best == STANDING_EARLIER)
-			continue;
+	enum standing best = STANDING_ELSEWHERE;
+	for (const struct span *span = first; span; span = span_numbered(claims, span->next)) {
 		if (graph_dominates(graph, span->first, at) ||
 		    graph_dominates(graph, span->last, at))
-			best = STANDING_EARLIER;
-		else if (graph_dominates(graph, at, span->first))
+			return STANDING_EARLIER;
+		if (graph_dominates(graph, at, span->first))
 			best = STANDING_LATER;
 	}
 	return best;

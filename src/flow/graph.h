@@ -68,9 +68,9 @@ static inline bool graph_dominates(const struct graph *graph, position earlier, 
 	return above->tree_first < below->tree_first && below->tree_first < above->tree_end;
 }
 
-#define graph_for_each_predecessor(from, graph, block)                                           \
-	for (const block_id *                                                                    \
-		     from = (graph)->predecessors.items +                                        \
-			    (block)->first_predecessor, /* NOLINT(bugprone-macro-parentheses) */ \
-		     *from##_end = (from) + (block)->predecessor_count;                          \
-	     (from) < from##_end; (from)++) /* NOLINT(bugprone-macro-parentheses) */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define graph_for_each_predecessor(from, graph, block)                                        \
+	for (const block_id *from = (graph)->predecessors.items + (block)->first_predecessor, \
+			    *from##_end = (from) + (block)->predecessor_count;                \
+	     (from) < from##_end; (from)++)
+/* NOLINTEND(bugprone-macro-parentheses) */

@@ -3,7 +3,7 @@
 void values_reset(struct values *values)
 {
 	values->all.count = values->inputs.count = 0;
-	map_deinit(&values->known);
+	map_clear(&values->known);
 	for (unsigned root = 0; root < ROOT_COUNT; root++)
 		vector_push(&values->all, (struct value){ .kind = VALUE_ROOT, .at = NOWHERE });
 }

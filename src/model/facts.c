@@ -39,16 +39,15 @@ void function_facts_excerpt(struct function_facts *facts, const bool *is_kept)
 	*facts = excerpt;
 }
 
-void function_facts_import(struct function_facts *facts, struct type_table *table,
-			   const struct type_table *source)
+void function_facts_import(struct function_facts *facts, struct importer *importer)
 {
-	facts->name = type_table_import_text(table, source, facts->name);
+	facts->name = importer_string(importer, facts->name);
 	for (uint32_t i = 0; i < facts->access_count; i++) {
 		struct access *access = &facts->accesses[i];
-		access->type = type_table_import(table, source, access->type);
-		access->member = type_table_import_text(table, source, access->member);
-		access->route = type_table_import_text(table, source, access->route);
-		access->variable = type_table_import_text(table, source, access->variable);
+		access->type = importer_type(importer, access->type);
+		access->member = importer_string(importer, access->member);
+		access->route = importer_string(importer, access->route);
+		access->variable = importer_string(importer, access->variable);
 	}
 }
 

@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "model/importer.h"
 #include "model/reason.h"
-#include "model/types.h"
 
 enum __attribute__((packed)) access_kind {
 	ACCESS_NONE,
@@ -115,9 +115,8 @@ struct excerpter {
 void function_facts_deinit(struct function_facts *facts);
 /* Keeps only these instructions, with their accesses and no predecessors. */
 void function_facts_excerpt(struct function_facts *facts, const bool *is_kept);
-/* Rewrites the ids in `facts` from those of `source` to those of `table`. */
-void function_facts_import(struct function_facts *facts, struct type_table *table,
-			   const struct type_table *source);
+/* Rewrites the ids in `facts` from the importer's source to its table. */
+void function_facts_import(struct function_facts *facts, struct importer *importer);
 /* The instruction that holds the address, or null. */
 const struct instruction_facts *function_facts_instruction_at(const struct function_facts *facts,
 							      uint64_t address);

@@ -7,12 +7,11 @@ void function_lines_deinit(struct function_lines *lines)
 	*lines = (struct function_lines){ 0 };
 }
 
-void function_lines_import(struct function_lines *lines, struct type_table *table,
-			   const struct type_table *source)
+void function_lines_import(struct function_lines *lines, struct importer *importer)
 {
 	for (uint32_t i = 0; i < lines->place_count; i++) {
 		struct source_place *place = &lines->places[i];
-		place->function = type_table_import_text(table, source, place->function);
-		place->file = type_table_import_text(table, source, place->file);
+		place->function = importer_string(importer, place->function);
+		place->file = importer_string(importer, place->file);
 	}
 }

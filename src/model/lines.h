@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "model/types.h"
+#include "model/importer.h"
 
 enum { NO_CALLER = UINT32_MAX };
 
@@ -29,6 +29,5 @@ struct function_lines {
 };
 
 void function_lines_deinit(struct function_lines *lines);
-/* Rewrites the ids in `lines` from those of `source` to those of `table`. */
-void function_lines_import(struct function_lines *lines, struct type_table *table,
-			   const struct type_table *source);
+/* Rewrites the ids in `lines` from the importer's source to its table. */
+void function_lines_import(struct function_lines *lines, struct importer *importer);

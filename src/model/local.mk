@@ -1,4 +1,5 @@
 libdtprof_a_SOURCES += \
+	src/model/importer.c src/model/importer.h \
 	src/model/facts.c src/model/facts.h \
 	src/model/identity.h \
 	src/model/lines.c src/model/lines.h \

@@ -57,7 +57,7 @@ static uint64_t hash_type(const struct type_table *table, const struct type *typ
 	return hash;
 }
 
-static type_id append(struct type_table *table, struct type type, const struct member *members)
+type_id type_table_append(struct type_table *table, struct type type, const struct member *members)
 {
 	type.first_member = (uint32_t)table->members.count;
 	vector_reserve(&table->members, table->members.count + type.member_count);
@@ -73,27 +73,6 @@ type_id type_table_add(struct type_table *table, const struct type *type,
 {
 	struct type added = *type;
 	added.identity = hash_type(table, type, members);
-	return (type_id)map_get(&table->ids, added.identity) ?: append(table, added, members);
-}
-
-type_id type_table_import(struct type_table *table, const struct type_table *source, type_id id)
-{
-	if (id == TYPE_NONE)
-		return TYPE_NONE;
-	struct type type = *type_table_type(source, id);
-	type_id known = (type_id)map_get(&table->ids, type.identity);
-	if (known)
-		return known;
-
-	AUTO_FREE struct member *members = ALLOCATE(struct member, type.member_count);
-	for (uint32_t i = 0; i < type.member_count; i++) {
-		struct member member = type_table_members(source, id)[i];
-		member.name = type_table_import_text(table, source, member.name);
-		member.prefix = type_table_import_text(table, source, member.prefix);
-		member.suffix = type_table_import_text(table, source, member.suffix);
-		member.record = type_table_import(table, source, member.record);
-		members[i] = member;
-	}
-	type.name = type_table_import_text(table, source, type.name);
-	return append(table, type, members);
+	return (type_id)map_get(&table->ids, added.identity)
+		       ?: type_table_append(table, added, members);
 }

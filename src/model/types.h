@@ -69,10 +69,11 @@ void type_table_deinit(struct type_table *table);
 /* Adds a type, unless an equal one is there. `identity` and `first_member` are computed here. */
 type_id type_table_add(struct type_table *table, const struct type *type,
 		       const struct member *members);
-/* The id in `table` of another table's type, which is copied if need be. */
-type_id type_table_import(struct type_table *table, const struct type_table *source, type_id id);
 
 /* These pointers last until the next type is added. */
+/* For a type that the table lacks, and whose identity is known. */
+type_id type_table_append(struct type_table *table, struct type type, const struct member *members);
+
 static inline const struct type *type_table_type(const struct type_table *table, type_id id)
 {
 	return &table->types.items[id - 1];
@@ -91,10 +92,4 @@ static inline const char *type_table_text(const struct type_table *table, string
 static inline const char *type_table_name(const struct type_table *table, type_id id)
 {
 	return type_table_text(table, type_table_type(table, id)->name);
-}
-
-static inline string_id type_table_import_text(struct type_table *table,
-					       const struct type_table *source, string_id id)
-{
-	return id ? string_table_intern(&table->strings, type_table_text(source, id)) : id;
 }

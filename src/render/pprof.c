@@ -1,6 +1,5 @@
+#include <libdeflate.h>
 #include <string.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include "base/memory.h"
 #include "profile/sites.h"
@@ -34,7 +33,7 @@ enum field {
 };
 
 enum { WIRE_VARINT = 0, WIRE_BYTES = 2, WIRE_BITS = 3 };
-enum { GZIP_WINDOW = MAX_WBITS + 16, GZIP_MEMORY_LEVEL = 8 };
+enum { GZIP_LEVEL = 6 };
 /* Every frame is in one mapping that has its names, so that pprof looks for no binary. */
 enum { ONLY_MAPPING = 1 };
 
@@ -173,19 +172,15 @@ static void put_sample(struct encoder *encoder, const struct profile_site *site)
 
 static void write_gzip(const struct text *message, FILE *stream)
 {
-	z_stream zip = { .next_in = (const Bytef *)message->bytes,
-			 .avail_in = (uInt)message->length };
-	if (deflateInit2(&zip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, GZIP_MEMORY_LEVEL,
-			 Z_DEFAULT_STRATEGY) != Z_OK)
+	struct libdeflate_compressor *zip = libdeflate_alloc_compressor(GZIP_LEVEL);
+	if (!zip)
 		memory_exhausted();
-	for (int status = Z_OK; status == Z_OK;) {
-		Bytef chunk[BUFSIZ];
-		zip.next_out = chunk;
-		zip.avail_out = sizeof(chunk);
-		status = deflate(&zip, Z_FINISH);
-		fwrite(chunk, 1, sizeof(chunk) - zip.avail_out, stream);
-	}
-	deflateEnd(&zip);
+	size_t room = libdeflate_gzip_compress_bound(zip, message->length);
+	AUTO_FREE void *packed = memory_resize(NULL, room, 1);
+	fwrite(packed, 1,
+	       libdeflate_gzip_compress(zip, message->bytes, message->length, packed, room),
+	       stream);
+	libdeflate_free_compressor(zip);
 }
 
 void export_pprof(const struct report *report, FILE *stream)
