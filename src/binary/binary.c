@@ -130,6 +130,14 @@ Dwarf *binary_open_dwarf(struct binary *binary)
 	return dwarf;
 }
 
+const uint8_t *binary_debug_section(const struct binary *binary, const char *name, size_t *size)
+{
+	const struct elf_section *section =
+		binary->has_dwarf ? elf_file_section(binary->debug_file, name) : NULL;
+	*size = 0;
+	return section ? elf_section_bytes(section, size) : NULL;
+}
+
 void binary_close_dwarf(struct binary *binary, Dwarf *dwarf)
 {
 	if (!dwarf)

@@ -55,6 +55,7 @@ struct debug_reader *debug_reader_create(struct debug_info *info)
 	reader->info = info;
 	reader->binary = info->binary;
 	reader->dwarf = binary_open_dwarf(info->binary);
+	reader->lists = binary_debug_section(info->binary, ".debug_loclists", &reader->lists_size);
 	return reader;
 }
 

@@ -47,12 +47,13 @@ struct die_unit *die_store_unit(struct die_store *store, Dwarf_CU *handle)
 	if (known)
 		return known;
 	struct die_unit unit = { .store = store, .file = dwarf_cu_getdwarf(handle) };
-	Dwarf_Half version;
-	if (!dwarf_cu_die(handle, &unit.root, &version, NULL, &unit.address_size, &unit.offset_size,
-			  NULL, NULL) ||
+
+	if (!dwarf_cu_die(handle, &unit.root, &unit.version, NULL, &unit.address_size,
+			  &unit.offset_size, NULL, NULL) ||
 	    !find_extent(&unit))
 		return NULL;
-	unit.reference_size = version == 2 ? unit.address_size : unit.offset_size;
+	dwarf_lowpc(&unit.root, &unit.base_address);
+	unit.reference_size = unit.version == 2 ? unit.address_size : unit.offset_size;
 	unit.language = dwarf_srclang(&unit.root);
 	known = arena_copy(&store->arena, &unit, 1, sizeof(unit));
 	map_put_pointer(&store->units, (uintptr_t)handle, known);

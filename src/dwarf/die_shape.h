@@ -39,8 +39,10 @@ struct die_unit {
 	Dwarf_Die root;
 	const Dwarf *file;
 	const uint8_t *start, *end;
-	struct map shapes; /* by abbreviation code */
-	int language;	   /* as dwarf_srclang() gives it */
+	struct map shapes;	 /* by abbreviation code */
+	int language;		 /* as dwarf_srclang() gives it */
+	Dwarf_Addr base_address; /* of its location lists */
+	Dwarf_Half version;
 	uint8_t address_size, offset_size, reference_size;
 };
 

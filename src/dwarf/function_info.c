@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "dwarf/expression.h"
 #include "dwarf/signature.h"
 #include "dwarf/unit_index.h"
 
@@ -74,23 +75,23 @@ static bool is_list(const Dwarf_Attribute *location)
 	       location->form == DW_FORM_data4 || location->form == DW_FORM_data8;
 }
 
-static void add_places(struct walk *walk, struct scope *scope, Dwarf_Attribute *location,
-		       struct variable_place place)
+static void add_places(struct walk *walk, struct scope *scope, const struct die *variable,
+		       Dwarf_Attribute *location, struct variable_place place)
 {
-	Dwarf_Op *operations;
-	size_t count;
+	struct expression_list list;
+	struct expression *expression = &list.expression;
 	if (is_list(location)) {
 		place.is_tracked = true;
-		Dwarf_Addr base;
-		for (ptrdiff_t at = 0;
-		     (at = dwarf_getlocations(location, at, &base, &place.range.start,
-					      &place.range.end, &operations, &count)) > 0;)
-			add_pieces(walk, place, operations, count);
-	} else if (dwarf_getlocation(location, &operations, &count) == 0) {
+		for (expression_list_init(&list, walk->reader, variable, location);
+		     expression_list_next(&list);) {
+			place.range = (struct code_range){ list.start, list.end };
+			add_pieces(walk, place, expression->operations, expression->count);
+		}
+	} else if (expression_read(expression, location)) {
 		read_scope_ranges(walk->info, scope);
 		for (uint32_t i = 0; i < scope->range_count; i++) {
 			place.range = walk->info->scope_ranges.items[scope->first_range + i];
-			add_pieces(walk, place, operations, count);
+			add_pieces(walk, place, expression->operations, expression->count);
 		}
 	}
 }
@@ -141,7 +142,7 @@ static void add_variable(struct walk *walk, struct scope *scope, struct die *die
 	const char *name = die_name(die);
 	add_mention(walk, scope, type, name, has_location);
 	if (has_location)
-		add_places(walk, scope, &location,
+		add_places(walk, scope, die, &location,
 			   (struct variable_place){
 				   .type = type, .name = name, .depth = scope->depth });
 }

@@ -5,6 +5,7 @@ libdtprof_a_SOURCES += \
 	src/dwarf/die.c src/dwarf/die.h \
 	src/dwarf/die_shape.c src/dwarf/die_shape.h \
 	src/dwarf/export.c src/dwarf/export.h \
+	src/dwarf/expression.c src/dwarf/expression.h \
 	src/dwarf/function_info.c src/dwarf/function_info.h \
 	src/dwarf/globals.c src/dwarf/globals.h \
 	src/dwarf/lines.c src/dwarf/lines.h \

@@ -11,6 +11,8 @@ struct debug_reader {
 	struct debug_info *info;
 	const struct binary *binary;
 	Dwarf *dwarf;
+	const uint8_t *lists; /* its section of location lists, or null */
+	size_t lists_size;
 	struct die_store dies;
 	struct map indexes; /* by die_unit */
 	VECTOR(struct unit_index *) all_indexes;
