@@ -49,6 +49,17 @@ static struct search_options search_options_of(const struct analysis_options *op
 	return (struct search_options){ options->vmlinux, options->symfs, options->debug_dir };
 }
 
+/* Each of the two takes several milliseconds for a kernel. */
+static void read_table(void *context, size_t table, unsigned worker)
+{
+	(void)worker;
+	struct analysis *analysis = context;
+	if (table)
+		debug_info_prepare(analysis->debug_info);
+	else
+		binary_load_symbols(analysis->binary);
+}
+
 void analysis_load(struct analysis *analysis)
 {
 	if (analysis->debug_info)
@@ -56,6 +67,7 @@ void analysis_load(struct analysis *analysis)
 	struct binary *binary = analysis->binary;
 	binary_load(binary);
 	analysis->debug_info = debug_info_create(binary);
+	parallel_for(2, analysis->options.threads, read_table, analysis);
 	struct cache_summary *summary = &analysis->summary;
 	summary->path = binary_path(binary);
 	summary->debug_problem = binary_debug_problem(binary) ?: "";

@@ -54,21 +54,28 @@ void binary_load(struct binary *binary)
 	if (binary->is_loaded || !binary->machine)
 		return;
 	binary->is_loaded = true;
-	CLEANUP(vector_deinit) symbol_vector added = { 0 };
 	debug_files_find(binary);
 	if (binary->file->header.e_type == ET_REL)
-		module_link(binary, &added);
+		module_link(binary, &binary->added_symbols);
 	sections_map(binary);
 	slots_index(binary);
-	symbols_read(binary);
-	plt_find_stubs(binary, &added);
-	symbols_add(binary, &added);
+
 	split_units_check(binary);
 	if (binary->has_split_units)
 		return;
 	elf_file_release_descriptor(binary->file);
 	if (binary->debug_file)
 		elf_file_release_descriptor(binary->debug_file);
+}
+
+void binary_load_symbols(struct binary *binary)
+{
+	if (!binary->machine)
+		return;
+	symbols_read(binary);
+	plt_find_stubs(binary, &binary->added_symbols);
+	symbols_add(binary, &binary->added_symbols);
+	vector_deinit(&binary->added_symbols);
 }
 
 void binary_destroy(struct binary *binary)

@@ -3,7 +3,7 @@
  * module is given addresses and is relocated, DWARF included; each of its undefined symbols gets
  * an address of its own, outside every section.
  *
- * locate.h opens one. After binary_load(), all that takes a const binary is thread-safe.
+ * locate.h opens one. Once it is loaded, all that takes a const binary is thread-safe.
  */
 #pragma once
 
@@ -58,8 +58,10 @@ struct landing_site {
 	uint64_t start, end, pad;
 };
 
-/* Finds the debug files and reads the symbols. What is missing is no failure. */
+/* Finds the debug files. What is missing is no failure. */
 void binary_load(struct binary *binary);
+/* Follows that, once. Meanwhile, another thread may use all but the symbols. */
+void binary_load_symbols(struct binary *binary);
 void binary_destroy(struct binary *binary);
 
 enum machine binary_machine(const struct binary *binary);

@@ -48,6 +48,7 @@ struct binary {
 	uint64_t thread_block_size, thread_block_alignment;
 	struct arena arena;
 
+	symbol_vector added_symbols;  /* those that no table lists, until the symbols are loaded */
 	struct elf_file *debug_file;  /* may be `file` */
 	struct elf_file *shared_file; /* made by dwz */
 	bool has_dwarf, has_split_units, awaits_server;
@@ -76,7 +77,7 @@ void binary_build_once(const struct binary *binary, enum lazy_table table,
 /* Stamps a path. Call it before reading the file, so that a change in between shows later. */
 void binary_depend_on(struct binary *binary, const char *path);
 
-/* The steps of binary_load(), in their order. */
+/* The steps of binary_load() and binary_load_symbols(). */
 void debug_files_find(struct binary *binary);
 void module_link(struct binary *binary, symbol_vector *imports);
 void sections_map(struct binary *binary);

@@ -150,6 +150,14 @@ uint64_t debug_reader_unit_key(struct debug_reader *reader, uint64_t address)
 		       ?: find_unit(reader, &reader->info->all, read_all_ranges, address);
 }
 
+void debug_info_prepare(struct debug_info *info)
+{
+	struct debug_reader *reader = debug_reader_create(info);
+	if (reader->dwarf)
+		find_unit(reader, &info->listed, read_listed_ranges, 0);
+	debug_reader_destroy(reader);
+}
+
 /* For a skeleton, it gives the unit in the .dwo file. */
 static bool open_unit(struct die_store *store, Dwarf_Die *unit, struct die *root)
 {

@@ -6,6 +6,8 @@
 /* What the readers share: the indexes, which are built on first need. Thread-safe. */
 struct debug_info;
 struct debug_info *debug_info_create(struct binary *binary);
+/* Builds the first index now, in place of on first need. */
+void debug_info_prepare(struct debug_info *info);
 void debug_info_destroy(struct debug_info *info);
 
 /* For one thread at a time. Without debug information it finds nothing. */

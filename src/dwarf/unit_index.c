@@ -6,8 +6,17 @@
 #include "base/text.h"
 #include "dwarf/location.h"
 
+/* Names lie all over the string section, so each is fetched early and hashed after the walk. */
+struct symbol_name {
+	const char *text;
+	struct die die;
+	enum name_kind kind;
+	bool is_definition;
+};
+
 struct walk {
 	struct unit_index *index;
+	VECTOR(struct symbol_name) symbol_names;
 	struct text scope; /* "outer::inner::" */
 };
 
@@ -40,18 +49,27 @@ static const char *symbol_name(const struct unit_index *index, struct die *die)
 	return die_symbol_name(die);
 }
 
+static void add_symbol_name(struct walk *walk, enum name_kind kind, struct die *die,
+			    bool is_definition)
+{
+	const char *text = symbol_name(walk->index, die);
+	__builtin_prefetch(text);
+	vector_push(&walk->symbol_names, (struct symbol_name){ text, *die, kind, is_definition });
+}
+
 static bool has_code(struct die *function)
 {
 	return die_has(function, DW_AT_low_pc) || die_has(function, DW_AT_ranges);
 }
 
-static void add_function(struct unit_index *index, struct die *die)
+static void add_function(struct walk *walk, struct die *die)
 {
+	struct unit_index *index = walk->index;
 	bool is_definition = has_code(die);
 	bool is_declaration = !is_definition && die_has(die, DW_AT_declaration);
 	if (is_definition ||
 	    (index->detail == UNIT_EVERYTHING && (is_declaration || !die_has(die, DW_AT_inline))))
-		add_name(index, NAME_FUNCTION, symbol_name(index, die), die, is_definition);
+		add_symbol_name(walk, NAME_FUNCTION, die, is_definition);
 	if (is_declaration || index->detail == UNIT_DEFINITIONS)
 		return;
 	vector_push(&index->subprograms, *die);
@@ -62,10 +80,10 @@ static void add_function(struct unit_index *index, struct die *die)
 			vector_push(&index->functions, (struct placed_die){ start, end, *die });
 }
 
-static void add_variable(struct unit_index *index, struct die *die)
+static void add_variable(struct walk *walk, struct die *die)
 {
-	add_name(index, NAME_VARIABLE, symbol_name(index, die), die,
-		 !die_has(die, DW_AT_declaration));
+	struct unit_index *index = walk->index;
+	add_symbol_name(walk, NAME_VARIABLE, die, !die_has(die, DW_AT_declaration));
 	uint64_t address;
 	if (index->detail == UNIT_EVERYTHING && location_static_address(die, &address))
 		vector_push(&index->variables,
@@ -103,7 +121,7 @@ static void walk_child(struct walk *walk, struct die *child, uint64_t scope_numb
 	struct unit_index *index = walk->index;
 	switch (die_tag(child)) {
 	case DW_TAG_subprogram:
-		add_function(index, child);
+		add_function(walk, child);
 		/* The code of a lambda or of a local class's method is described inside it. */
 		if (index->language != LANGUAGE_C && !die_has(child, DW_AT_declaration))
 			walk_named_scope(walk, child, depth);
@@ -114,11 +132,11 @@ static void walk_child(struct walk *walk, struct die *child, uint64_t scope_numb
 	case DW_TAG_variable:
 		if (!scope_number || die_has(child, DW_AT_external) ||
 		    die_tag(&index->dies.items[scope_number - 1]) != DW_TAG_subprogram)
-			add_variable(index, child);
+			add_variable(walk, child);
 		return;
 	case DW_TAG_member: /* a static one, before DWARF 5 */
 		if (die_has(child, DW_AT_linkage_name))
-			add_variable(index, child);
+			add_variable(walk, child);
 		return;
 	case DW_TAG_imported_unit:
 		walk_import(walk, child, depth);
@@ -183,6 +201,10 @@ struct unit_index *unit_index_create(struct die *unit, enum unit_detail detail)
 	index->is_self_contained = is_self_contained(unit);
 	struct walk walk = { .index = index };
 	walk_scope(&walk, unit, 0, 0);
+	map_reserve(&index->names, index->names.count + walk.symbol_names.count);
+	vector_for_each(name, &walk.symbol_names)
+		add_name(index, name->kind, name->text, &name->die, name->is_definition);
+	vector_deinit(&walk.symbol_names);
 	text_deinit(&walk.scope);
 	vector_sort(&index->functions, compare_placed);
 	vector_sort(&index->variables, compare_placed);
