@@ -8,14 +8,23 @@ enum { MAX_ORIGINS = 16 };
 /* A walk skips too much for the processor to see where it is going. */
 enum { READ_AHEAD = 1024 };
 
+static const struct die_shape *find_shape(struct die_unit *unit, const uint8_t *at)
+{
+	uint64_t code;
+	if (!die_unit_read_number(unit, at, &code) || !code)
+		return NULL;
+	const struct die_shape *known = code < SHORT_CODES ? unit->first_shapes[code]
+							   : map_get_pointer(&unit->shapes, code);
+	return known ?: die_unit_add_shape(unit, at, code);
+}
+
 /* False at the end of a list of children, and for damage. */
 static inline bool read_die(struct die_unit *unit, const uint8_t *at, struct die *die)
 {
-	uint64_t code;
-	if (!at || !die_unit_read_number(unit, at, &code) || !code)
+	if (!at || at >= unit->end)
 		return false;
 	const struct die_shape *shape =
-		map_get_pointer(&unit->shapes, code) ?: die_unit_add_shape(unit, at, code);
+		(*at < SHORT_CODES ? unit->first_shapes[*at] : NULL) ?: find_shape(unit, at);
 	if (shape)
 		*die = (struct die){ at, shape, unit };
 	return shape;

@@ -188,6 +188,9 @@ const struct die_shape *die_unit_add_shape(struct die_unit *unit, const uint8_t 
 	struct arena *arena = &unit->store->arena;
 	struct die_shape *kept = arena_copy(arena, &shape, 1, sizeof(shape));
 	kept->attributes = arena_copy(arena, attributes, shape.count + 1U, sizeof(*attributes));
-	map_put_pointer(&unit->shapes, code, kept);
+	if (code < SHORT_CODES)
+		unit->first_shapes[code] = kept;
+	else
+		map_put_pointer(&unit->shapes, code, kept);
 	return kept;
 }

@@ -11,6 +11,8 @@
 #include "base/map.h"
 
 enum { SIZE_VARIES = -1 };
+/* Compilers give the codes of one byte to the commonest kinds. */
+enum { SHORT_CODES = 0x80 };
 
 struct shape_attribute {
 	uint16_t code, form;
@@ -39,9 +41,10 @@ struct die_unit {
 	Dwarf_Die root;
 	const Dwarf *file;
 	const uint8_t *start, *end;
-	struct map shapes;	 /* by abbreviation code */
-	int language;		 /* as dwarf_srclang() gives it */
-	Dwarf_Addr base_address; /* of its location lists */
+	const struct die_shape *first_shapes[SHORT_CODES]; /* by abbreviation code */
+	struct map shapes;				   /* of the other codes */
+	int language;					   /* as dwarf_srclang() gives it */
+	Dwarf_Addr base_address;			   /* of its location lists */
 	Dwarf_Half version;
 	uint8_t address_size, offset_size, reference_size;
 };

@@ -20,21 +20,24 @@ struct detour {
 	uint8_t length;
 };
 
-static void add(const struct gathering *gathering, struct candidate candidate,
-		const struct detour *detour)
+static void add(const struct gathering *gathering, const struct claim *claim,
+		enum standing standing, uint16_t depth, const struct detour *detour)
 {
 	struct candidates *candidates = gathering->candidates;
-	struct claim *claim = &candidate.claim;
+	int64_t offset = wrapping_sum(claim->offset, detour->offset);
+	bool is_near = offset < (int64_t)SOURCE_MAX_SIZE && offset > -(int64_t)SOURCE_MAX_SIZE;
 	if (claim->kind == CLAIM_NONE || candidates->count == MAX_CANDIDATES ||
-	    (claim->kind == CLAIM_NUMBER && detour->length))
+	    (claim->kind == CLAIM_NUMBER && detour->length) ||
+	    (claim->kind == CLAIM_POINTER && !is_near))
 		return;
-	claim->offset = wrapping_sum(claim->offset, detour->offset);
-	claim->index = indexing_join(claim->index, detour->index);
-	candidate.detours = detour->length;
-	bool is_near = claim->offset < (int64_t)SOURCE_MAX_SIZE &&
-		       claim->offset > -(int64_t)SOURCE_MAX_SIZE;
-	if (is_near || claim->kind != CLAIM_POINTER)
-		candidates->items[candidates->count++] = candidate;
+	struct candidate *added = &candidates->items[candidates->count++];
+	added->claim = *claim;
+	added->claim.offset = offset;
+	added->claim.index = indexing_join(claim->index, detour->index);
+	added->standing = standing;
+	added->depth = depth;
+	added->doubt = 0;
+	added->detours = detour->length;
 }
 
 /* The frame is one value with many objects, and none of them is an element of an array. */
@@ -66,11 +69,7 @@ static void add_statements(const struct gathering *gathering, value_id id,
 			standing = claims_standing(&procedure->claims, &procedure->graph, statement,
 						   gathering->at + 1);
 		if (!statement->is_spill || standing == STANDING_LIVE)
-			add(gathering,
-			    (struct candidate){ .claim = statement->claim,
-						.standing = standing,
-						.depth = statement->depth },
-			    detour);
+			add(gathering, &statement->claim, standing, statement->depth, detour);
 	}
 }
 
@@ -82,9 +81,7 @@ static void add_statics(const struct gathering *gathering, value_id root,
 				    detour->index, detour->anchor, claims);
 	struct detour rest = { .index = detour->index, .length = detour->length };
 	for (size_t i = 0; i < count; i++)
-		add(gathering,
-		    (struct candidate){ .claim = claims[i], .standing = STANDING_DEFINITION },
-		    &rest);
+		add(gathering, &claims[i], STANDING_DEFINITION, 0, &rest);
 }
 
 static bool is_known_pointer(const struct procedure *procedure, value_id id)
@@ -125,9 +122,7 @@ static void gather(const struct gathering *gathering, value_id id, struct detour
 	if (value->kind == VALUE_ROOT || value->kind == VALUE_IMPORT)
 		add_statics(gathering, id, &detour);
 	else
-		add(gathering,
-		    (struct candidate){ .claim = *procedure_definition(procedure, id),
-					.standing = STANDING_DEFINITION },
+		add(gathering, procedure_definition(procedure, id), STANDING_DEFINITION, 0,
 		    &detour);
 	if (value->kind != VALUE_SUM || detour.length == MAX_DETOURS)
 		return;

@@ -160,8 +160,10 @@ static void enter_block(struct numbering *numbering, const struct block *block)
 			entry[column] = merge_stack_pointer(numbering, block, column);
 		else
 			entry[column] = merge_column(numbering, block, column);
-		executor->state.items[holder] = entry[column];
 	}
+	/* In a loop of its own, since reading a term whole just after it was written stalls. */
+	vector_for_each(holder, &numbering->holders)
+		executor->state.items[*holder] = *entry++;
 }
 
 static void close_loop(struct numbering *numbering, const struct block *head)

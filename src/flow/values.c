@@ -15,12 +15,6 @@ void values_deinit(struct values *values)
 	map_deinit(&values->known);
 }
 
-struct term values_add(struct values *values, struct value value)
-{
-	vector_push(&values->all, value);
-	return term_of((value_id)values->all.count - 1, 0);
-}
-
 static value_id intern_as(struct values *values, uint64_t key, struct value value)
 {
 	value_id id = (value_id)map_get(&values->known, key);

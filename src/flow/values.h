@@ -130,7 +130,13 @@ static inline bool term_equal(struct term left, struct term right)
 	return left.value == right.value && left.offset == right.offset;
 }
 
-struct term values_add(struct values *values, struct value value);
+static inline struct term values_add(struct values *values, struct value value)
+{
+	vector_reserve(&values->all, values->all.count + 1);
+	values->all.items[values->all.count] = value;
+	return term_of((value_id)values->all.count++, 0);
+}
+
 /* These give the same value for the same operands. */
 struct term values_import(struct values *values, const char *name);
 struct term values_sum(struct values *values, struct term left, struct term right);

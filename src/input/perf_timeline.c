@@ -202,14 +202,19 @@ static void change_lane(struct perf_timeline *timeline, const struct timed_entry
 	enter_lane(timeline->header, &timeline->lane, entry, timeline->thread->comm);
 }
 
-void perf_timeline_count_timeless(struct perf_timeline *timeline, const struct timed_entry *entry)
+void perf_timeline_count_timeless(struct perf_timeline *timeline, struct timed_entry *entry)
 {
+	struct hit_table *table = &timeline->header->files->tally->hits;
 	struct lane *lane = &timeline->timeless_lane;
+	/* What keeps no hits apart need not end a run. */
+	entry->pid &= table->kept.pid;
+	entry->tid &= table->kept.tid;
+	entry->cpu &= table->kept.cpu;
 	if (!is_in_lane(lane, entry)) {
 		lane->mapping = timeline->steady;
 		enter_lane(timeline->header, lane, entry, STRING_EMPTY);
 	}
-	count_run_in_lane(&timeline->header->files->tally->hits, lane, entry, 1);
+	count_run_in_lane(table, lane, entry, 1);
 }
 
 static void apply_change(struct perf_timeline *timeline, const struct timed_entry *entry)

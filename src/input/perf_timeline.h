@@ -40,7 +40,8 @@ static inline bool perf_timeline_is_timeless(const struct perf_timeline *timelin
 	       record_mode(entry->misc) == PERF_RECORD_MISC_KERNEL;
 }
 
-void perf_timeline_count_timeless(struct perf_timeline *timeline, const struct timed_entry *entry);
+/* It may change the entry. */
+void perf_timeline_count_timeless(struct perf_timeline *timeline, struct timed_entry *entry);
 
 /* Whether a record of this type changes the tasks or their address spaces. */
 bool perf_change_is_type(uint32_t type);
