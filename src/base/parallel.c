@@ -1,9 +1,6 @@
 #include "base/parallel.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 
 #include "base/memory.h"
 
@@ -12,13 +9,12 @@ struct job {
 	size_t count;
 	void (*run)(void *context, size_t item, unsigned worker);
 	void *context;
-	cpu_set_t allowed; /* empty if it is not known */
 };
 
 struct worker {
 	struct job *job;
 	unsigned number;
-	pthread_t thread;
+	struct background thread;
 };
 
 unsigned parallel_processors(void)
@@ -27,32 +23,42 @@ unsigned parallel_processors(void)
 	return sched_getaffinity(0, sizeof(allowed), &allowed) ? 1 : (unsigned)CPU_COUNT(&allowed);
 }
 
-static void work(const struct worker *worker)
+static void *run_anywhere(void *argument)
 {
-	struct job *job = worker->job;
-	for (size_t item; (item = atomic_fetch_add(&job->next, 1)) < job->count;)
-		job->run(job->context, item, worker->number);
-}
-
-static void *work_anywhere(void *argument)
-{
-	const struct worker *worker = argument;
-	if (CPU_COUNT(&worker->job->allowed))
-		sched_setaffinity(0, sizeof(cpu_set_t), &worker->job->allowed);
-	work(worker);
+	const struct background *background = argument;
+	if (CPU_COUNT(&background->allowed))
+		sched_setaffinity(0, sizeof(background->allowed), &background->allowed);
+	background->run(background->context);
 	return NULL;
 }
 
-/* Left to itself, Linux often keeps a new thread behind its parent for milliseconds. */
-static bool start_elsewhere(struct worker *worker)
+bool background_start(struct background *background, void (*run)(void *context), void *context)
 {
-	cpu_set_t others = worker->job->allowed;
+	*background = (struct background){ .run = run, .context = context };
+	sched_getaffinity(0, sizeof(background->allowed), &background->allowed);
+	/* Left to itself, Linux often keeps a new thread behind its parent for milliseconds. */
+	cpu_set_t others = background->allowed;
 	CPU_CLR((size_t)sched_getcpu(), &others);
 	CLEANUP(pthread_attr_destroy) pthread_attr_t attributes;
 	pthread_attr_init(&attributes);
 	if (CPU_COUNT(&others))
 		pthread_attr_setaffinity_np(&attributes, sizeof(others), &others);
-	return pthread_create(&worker->thread, &attributes, work_anywhere, worker) == 0;
+	/* A sandbox may forbid the choice of a processor. */
+	return pthread_create(&background->thread, &attributes, run_anywhere, background) == 0 ||
+	       pthread_create(&background->thread, NULL, run_anywhere, background) == 0;
+}
+
+void background_join(struct background *background)
+{
+	pthread_join(background->thread, NULL);
+}
+
+static void work(void *argument)
+{
+	const struct worker *worker = argument;
+	struct job *job = worker->job;
+	for (size_t item; (item = atomic_fetch_add(&job->next, 1)) < job->count;)
+		job->run(job->context, item, worker->number);
 }
 
 void parallel_for(size_t count, unsigned workers,
@@ -60,15 +66,14 @@ void parallel_for(size_t count, unsigned workers,
 {
 	struct job job = { .count = count, .run = run, .context = context };
 	AUTO_FREE struct worker *all = ALLOCATE(struct worker, workers);
-	sched_getaffinity(0, sizeof(job.allowed), &job.allowed);
 	unsigned started = 1;
 	/* Where no more threads can be had, those that exist do all the work. */
 	for (; started < workers && started < count; started++) {
 		all[started] = (struct worker){ .job = &job, .number = started };
-		if (!start_elsewhere(&all[started]))
+		if (!background_start(&all[started].thread, work, &all[started]))
 			break;
 	}
 	work(&(struct worker){ .job = &job });
 	for (unsigned i = 1; i < started; i++)
-		pthread_join(all[i].thread, NULL);
+		background_join(&all[i].thread);
 }

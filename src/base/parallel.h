@@ -1,5 +1,8 @@
 #pragma once
 
+#include <pthread.h>
+#include <sched.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The processors that this process may run on. */
@@ -11,3 +14,15 @@ unsigned parallel_processors(void);
  */
 void parallel_for(size_t count, unsigned workers,
 		  void (*run)(void *context, size_t item, unsigned worker), void *context);
+
+/* One more thread. It must stay in place until it is joined. */
+struct background {
+	pthread_t thread;
+	cpu_set_t allowed;
+	void (*run)(void *context);
+	void *context;
+};
+
+/* False if no thread can be had. */
+bool background_start(struct background *background, void (*run)(void *context), void *context);
+void background_join(struct background *background);

@@ -17,6 +17,7 @@ libdtprof_a_SOURCES += \
 	src/input/perf_sample.c src/input/perf_sample.h \
 	src/input/perf_stream.c src/input/perf_stream.h \
 	src/input/perf_timeline.c src/input/perf_timeline.h \
+	src/input/read_ahead.c src/input/read_ahead.h \
 	src/input/reader.h \
 	src/input/recording.c src/input/recording.h \
 	src/input/source.c src/input/source.h \

@@ -152,15 +152,15 @@ static void take_other(struct perf_intake *intake, struct record record)
  * Takes the run of samples that comes next, if there is one event and it has only leading fields.
  * This is the common case, and here all that it needs stays in registers.
  */
-static size_t take_plain_samples(struct perf_intake *intake, struct perf_stream *stream,
+static size_t take_plain_samples(struct perf_intake *intake, struct byte_window *records,
 				 size_t most, uint64_t *latest)
 {
 	const struct perf_events *events = intake->header->events;
-	if (events->all.count != 1 || has_tail(intake, events->all.items) || stream->is_swapped ||
-	    stream->payload)
+	if (events->all.count != 1 || has_tail(intake, events->all.items) ||
+	    intake->header->is_swapped)
 		return 0;
 	const struct perf_event event = *events->all.items;
-	struct byte_window window = *stream->window, rest = window;
+	struct byte_window window = *records, rest = window;
 	struct timed_entry *first = time_order_room(intake->order, most), *entry = first;
 	uint64_t earliest = UINT64_MAX, last = 0;
 	size_t taken = 0;
@@ -180,27 +180,43 @@ static size_t take_plain_samples(struct perf_intake *intake, struct perf_stream 
 		earliest = MIN(earliest, entry->time);
 		entry++;
 	}
-	*stream->window = window;
+	*records = window;
 	*latest = MAX(*latest, last);
 	time_order_commit_samples(intake->order, (size_t)(entry - first), earliest, last);
 	return taken;
 }
 
+static void take_record(struct perf_intake *intake, const struct record *record, uint64_t *latest)
+{
+	uint64_t time = 0;
+	if (record->type == PERF_RECORD_SAMPLE)
+		time = take_sample(intake, record);
+	else if (perf_change_is_type(record->type))
+		time = take_change(intake, record);
+	else
+		take_other(intake, *record);
+	*latest = MAX(*latest, time);
+}
+
 bool perf_intake_take(struct perf_intake *intake, struct perf_stream *stream, size_t count,
 		      uint64_t *latest)
 {
-	for (struct record record; (count -= take_plain_samples(intake, stream, count, latest));
-	     count--) {
+	for (struct record record; count; count--) {
+		if (!stream->payload)
+			count -= take_plain_samples(intake, stream->window, count - 1, latest);
 		if (!perf_stream_next(stream, &record))
 			return false;
-		uint64_t time = 0;
-		if (record.type == PERF_RECORD_SAMPLE)
-			time = take_sample(intake, &record);
-		else if (perf_change_is_type(record.type))
-			time = take_change(intake, &record);
-		else
-			take_other(intake, record);
-		*latest = MAX(*latest, time);
+		take_record(intake, &record, latest);
 	}
 	return true;
+}
+
+void perf_intake_take_all(struct perf_intake *intake, struct byte_window records, uint64_t *latest)
+{
+	enum { LONGEST_RUN = 256 };
+	for (struct record record;
+	     perf_stream_take(&records, intake->header->is_swapped, &record);) {
+		take_record(intake, &record, latest);
+		take_plain_samples(intake, &records, LONGEST_RUN, latest);
+	}
 }

@@ -25,3 +25,5 @@ void perf_intake_deinit(struct perf_intake *intake);
  */
 bool perf_intake_take(struct perf_intake *intake, struct perf_stream *stream, size_t count,
 		      uint64_t *latest);
+/* Likewise for whole records that are unpacked. */
+void perf_intake_take_all(struct perf_intake *intake, struct byte_window records, uint64_t *latest);

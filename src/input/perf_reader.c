@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "input/perf_intake.h"
 #include "input/perf_timeline.h"
+#include "input/read_ahead.h"
 
 enum {
 	RECORDS_PER_TURN = 256,
@@ -16,6 +17,7 @@ enum {
 struct part {
 	struct source source; /* unused in the first part, whose source is the caller's */
 	struct perf_stream stream;
+	struct read_ahead *ahead; /* while it has the stream */
 	uint64_t latest;
 	bool is_done;
 };
@@ -56,6 +58,7 @@ static void reader_init(struct perf_reader *reader)
 static void reader_deinit(struct perf_reader *reader)
 {
 	vector_for_each(part, &reader->parts) {
+		read_ahead_destroy((*part)->ahead);
 		perf_stream_deinit(&(*part)->stream);
 		source_close(&(*part)->source);
 		free(*part);
@@ -117,15 +120,33 @@ static struct part *part_furthest_behind(const struct perf_reader *reader)
 	return found;
 }
 
+/* False at the part's end. */
+static bool take_turn(struct perf_reader *reader, struct part *part)
+{
+	struct perf_stream *stream = &part->stream;
+	/* A pipe could keep the thread waiting when the reading is to stop. */
+	if (!part->ahead && stream->zstd && reader->parts.count == 1 && stream->source->is_seekable)
+		part->ahead = read_ahead_create(stream);
+	if (!part->ahead)
+		return perf_intake_take(&reader->intake, stream, RECORDS_PER_TURN, &part->latest);
+	struct byte_window records = read_ahead_next(part->ahead);
+	if (!window_size(&records)) {
+		read_ahead_destroy(TAKE(part->ahead));
+		return false;
+	}
+	perf_intake_take_all(&reader->intake, records, &part->latest);
+	return true;
+}
+
 static struct error *read_parts(struct perf_reader *reader)
 {
 	struct perf_reading *reading = reader->reading;
 	reader->intake.trusts_rounds = reader->parts.count == 1;
 	for (struct part *part; (part = part_furthest_behind(reader));) {
-		part->is_done = !perf_intake_take(&reader->intake, &part->stream, RECORDS_PER_TURN,
-						  &part->latest);
-		TRY(source_error(part->stream.source));
-		if (part->stream.end == STREAM_EXPANDS)
+		part->is_done = !take_turn(reader, part);
+		if (part->is_done)
+			TRY(source_error(part->stream.source));
+		if (part->is_done && part->stream.end == STREAM_EXPANDS)
 			return error_create("%s: its compressed data expands more than 4096 times, "
 					    "which no recording does. Make a new recording",
 					    part->stream.source->name);
