@@ -54,10 +54,14 @@ static void read_table(void *context, size_t table, unsigned worker)
 {
 	(void)worker;
 	struct analysis *analysis = context;
-	if (table)
+	struct cache_summary *summary = &analysis->summary;
+	if (table) {
 		debug_info_prepare(analysis->debug_info);
-	else
-		binary_load_symbols(analysis->binary);
+		return;
+	}
+	binary_load_symbols(analysis->binary);
+	if (*summary->anchor)
+		binary_find_symbol(analysis->binary, summary->anchor, &summary->anchor_address);
 }
 
 void analysis_load(struct analysis *analysis)
@@ -73,8 +77,7 @@ void analysis_load(struct analysis *analysis)
 	summary->debug_problem = binary_debug_problem(binary) ?: "";
 	summary->has_debug_information = binary_has_dwarf(binary);
 	summary->dependencies = binary_dependencies(binary, &summary->dependency_count);
-	if (*summary->anchor)
-		binary_find_symbol(binary, summary->anchor, &summary->anchor_address);
+
 	if (analysis->entry &&
 	    !cache_summaries_share_sources(summary, cache_entry_summary(analysis->entry)))
 		cache_entry_close(TAKE(analysis->entry));

@@ -54,19 +54,13 @@ void function_facts_import(struct function_facts *facts, struct importer *import
 const struct instruction_facts *function_facts_instruction_at(const struct function_facts *facts,
 							      uint64_t address)
 {
+	if (!facts->instruction_count)
+		return NULL;
 	uint64_t offset = address - facts->start;
-	uint32_t low = 0, high = facts->instruction_count;
-	while (low < high) {
-		uint32_t middle = low + (high - low) / 2;
-		const struct instruction_facts *instruction = &facts->instructions[middle];
-		if (offset < instruction->offset)
-			high = middle;
-		else if (offset - instruction->offset >= instruction->length)
-			low = middle + 1;
-		else
-			return instruction;
-	}
-	return NULL;
+	const struct instruction_facts *found = facts->instructions;
+	for (uint32_t count = facts->instruction_count, half; (half = count / 2); count -= half)
+		found += found[half].offset <= offset ? half : 0;
+	return offset - found->offset < found->length ? found : NULL;
 }
 
 const char *access_kind_name(enum access_kind kind)
