@@ -17,7 +17,7 @@ EXTRA_PROGRAMS =
 COMMAND_TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = autogen.sh tests/programs/orders.c
+EXTRA_DIST = autogen.sh src/README tests/programs/orders.c
 dist_man_MANS =
 
 include src/base/local.mk
