@@ -225,6 +225,12 @@ bool die_is_record(const struct die *die)
 	return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
 }
 
+/* Assemblers for every processor give this language. */
+bool die_is_assembly(const struct die *die)
+{
+	return die->unit && die->unit->language == DW_LANG_Mips_Assembler;
+}
+
 enum language die_language(const struct die *die, enum language otherwise)
 {
 	enum { CXX_17 = 0x2a, CXX_20 = 0x2b, CXX_23 = 0x3a };

@@ -77,5 +77,6 @@ const char *die_symbol_name(const struct die *die);
 /* Replaces the stub of a type that is in a type unit by that type. */
 void die_follow_signature(struct die *die);
 bool die_is_record(const struct die *die);
+bool die_is_assembly(const struct die *die);
 /* A unit that does not say, as a dwz partial unit may not, gives `otherwise`. */
 enum language die_language(const struct die *die, enum language otherwise);

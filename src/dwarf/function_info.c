@@ -173,13 +173,15 @@ static void describe_function(struct function_info *info, struct debug_reader *r
 {
 	info->function = source_type_from_die(reader, die);
 	info->language = reader->unit->language;
+	info->is_assembly = die_is_assembly(die);
 	info->has_own_result = source_type_signature(info->function)->follows_abi;
 }
 
 /* With LTO, a function's types are in other units than its code. */
 static bool may_have_types(struct debug_reader *reader, struct die *function)
 {
-	if (reader->unit->has_types || die_inherits(function, DW_AT_type))
+	if (reader->unit->has_types || die_is_assembly(function) ||
+	    die_inherits(function, DW_AT_type))
 		return true;
 	die_for_each_child(child, function)
 		if (die_inherits(child, DW_AT_type))

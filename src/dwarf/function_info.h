@@ -36,6 +36,7 @@ struct function_info {
 	struct source_type *function;
 	uint64_t entry;
 	enum language language;
+	bool is_assembly;
 	bool has_own_result; /* a clone may have been made to return nothing */
 	VECTOR(struct code_range) ranges, scope_ranges;
 	VECTOR(struct variable_place) variables;

@@ -178,7 +178,7 @@ static bool is_self_contained(struct die *unit)
 {
 	Dwarf_Attribute attribute;
 	const char *producer = dwarf_formstring(die_attribute(unit, DW_AT_producer, &attribute));
-	if (unit->unit->language == DW_LANG_Mips_Assembler)
+	if (die_is_assembly(unit))
 		return true;
 	return producer && text_starts_with(producer, "GNU C") && !strstr(producer, " -flto");
 }

@@ -18,7 +18,7 @@ struct unit_index {
 	enum unit_detail detail;
 	/* GCC, without LTO, declares in each unit all the functions and variables that it uses. */
 	bool is_self_contained;
-	bool has_types; /* not so with -g1, or in assembly code */
+	bool has_types; /* not so with -g1 */
 	bool has_local_statics;
 	VECTOR(struct placed_die) functions, variables; /* by address */
 	VECTOR(struct die) dies;			/* what the maps' values count, from 1 */

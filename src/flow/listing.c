@@ -101,7 +101,8 @@ static enum reason type_access(struct listing *listing, const struct procedure *
 	}
 	struct resolution resolution;
 	resolve_touch(procedure, &touch, &resolution);
-	access->cause = resolution.cause;
+	access->cause = resolution.cause && procedure->code.info.is_assembly ? CAUSE_ASSEMBLY
+									     : resolution.cause;
 	if (resolution.reason != REASON_NONE)
 		return resolution.reason;
 	access->type = source_type_export(resolution.place.root, types);

@@ -229,7 +229,7 @@ static int vagueness(const struct candidate *candidate)
 									      : candidate->depth;
 }
 
-static struct provenance best_provenance(const struct contest *contest, size_t winner)
+static size_t most_telling(const struct contest *contest, size_t winner)
 {
 	const struct candidate *all = contest->candidates.items;
 	size_t best = winner;
@@ -238,7 +238,7 @@ static struct provenance best_provenance(const struct contest *contest, size_t w
 		    vagueness(&all[i]) < vagueness(&all[best]) &&
 		    source_type_equal(contest->found[i].type, contest->found[winner].type))
 			best = i;
-	return all[best].claim.provenance;
+	return best;
 }
 
 void resolve_touch(const struct procedure *procedure, const struct touch *touch,
@@ -272,7 +272,11 @@ void resolve_touch(const struct procedure *procedure, const struct touch *touch,
 		choose_arms(&contest, winner, best, &resolution->place);
 
 	resolution->claim = contest.candidates.items[winner].claim;
-	resolution->provenance = best_provenance(&contest, winner);
+	size_t teller = most_telling(&contest, winner);
+	resolution->provenance = contest.candidates.items[teller].claim.provenance;
+	/* One member's bytes are one row, whether a helper calls them `u8` or `unsigned char`. */
+	if (teller != winner && resolution->place.root->kind == SOURCE_INTEGER)
+		resolution->place.root = contest.found[teller].type;
 	resolution->reason = REASON_NONE;
 	resolution->cause = CAUSE_NONE;
 }

@@ -31,6 +31,7 @@ static const struct wording causes[CAUSE_COUNT] = {
 	[CAUSE_UNTYPED_LOAD] = { "untyped-load", "the pointer was loaded from untyped memory" },
 	[CAUSE_UNTYPED_CALL] = { "untyped-call", "the pointer came from a call with no signature" },
 	[CAUSE_UNKNOWN_GLOBAL] = { "unknown-global", "no variable is described at the address" },
+	[CAUSE_ASSEMBLY] = { "assembly", "the function is assembly code, which has no types" },
 	[CAUSE_UNDECODED] = { "undecoded", "the bytes are no known instruction" },
 	[CAUSE_TOO_LARGE] = { "too-large", "the function is over the analysis's size limit" },
 };

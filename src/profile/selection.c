@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 /*
  * Where the first `length` bytes of `name` stand in the list, or null. C++ names and event names
  * hold commas themselves, so the list is never split.
@@ -101,10 +103,19 @@ bool selection_takes_event(const struct selection *selection, const char *name, 
 	return item != NULL;
 }
 
+/* perf calls a module "[xfs]", and people call it "xfs". */
+static bool names_module(const char *list, const struct binary_identity *binary)
+{
+	AUTO_FREE char *bare = memory_copy_string(binary->name + (*binary->name == '['));
+	bare[strcspn(bare, "]")] = '\0';
+	return binary->kind == BINARY_MODULE && find_name(list, bare, "");
+}
+
 bool selection_takes_binary(const struct selection *selection, const struct binary_identity *binary)
 {
 	return !selection->dsos || find_name(selection->dsos, binary->name, "") ||
-	       (binary->path && find_name(selection->dsos, binary->path, ""));
+	       (binary->path && find_name(selection->dsos, binary->path, "")) ||
+	       names_module(selection->dsos, binary);
 }
 
 bool selection_takes_symbol(const struct selection *selection, const char *name)

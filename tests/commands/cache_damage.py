@@ -6,6 +6,7 @@ import time
 
 import support
 from binaries import BinaryTest, many_functions
+from perfdata import PerfData
 
 COUNT = 400
 REPORT = ["report", "-s", "type,typeoff,var,symoff,srcline", "--json"]
@@ -94,6 +95,30 @@ class SameBytes(BinaryTest):
             self.dtprof("cache", "verify")
             self.assert_same()
             self.dtprof("cache", "clear")
+
+
+class Excerpts(BinaryTest):
+    """A warm report loads only the instructions that samples are put down to."""
+
+    def setUp(self):
+        super().setUp()
+        data = PerfData("cpu-clock")
+        image = data.map(self.compile("pointers.c", "-shared", "-fPIC"))
+        for function in ("jump_table", "strided", "slot_of_two_scopes"):
+            for offset in range(64):
+                data.sample(image.at(function) + offset, exact=False)
+        data.write(self.folder / "perf.data")
+
+    def test_late_samples_move_as_in_whole_functions(self):
+        expected = self.json(*REPORT[:-1], "--no-cache")
+        self.assertLessEqual({"struct leaf", "(ambiguous-skid)"}, {row["type"] for row in expected["rows"]})
+        for _ in "cold", "warm":
+            self.assertEqual(self.json(*REPORT[:-1]), expected)
+
+    def test_no_excerpt_is_stored(self):
+        self.dtprof("report")
+        self.dtprof(*REPORT)  # which adds source lines to the entry
+        self.assertEqual(self.json("annotate"), self.json("annotate", "--no-cache"))
 
 
 support.main()

@@ -57,8 +57,8 @@ class C(FlowTest):
         found = self.library("pointers.c")
         for function, scalar in {"scalar_global": ("long unsigned int", "ticks"),
                                  "scalar_by_alias": ("long unsigned int", "ticks"),
-                                 "scalar_through_member": ("unsigned char", "*page.data"),
-                                 "scalar_through_helper": ("unsigned char", "*page.data"),
+                                 "scalar_through_member": ("byte", "*page.data"),
+                                 "scalar_through_helper": ("byte", "*page.data"),
                                  "scalar_of_parameter": ("unsigned char", "*record")}.items():
             self.assertEqual(self.scalars(found[function]), [scalar], function)
 
@@ -75,6 +75,12 @@ class C(FlowTest):
 
     def test_line_tables_alone_are_no_debug_information(self):
         self.assertEqual({row["reason"] for row in self.library("pointers.c", "-g1")["chain"]}, {"no-debuginfo"})
+
+    @needs_x86
+    def test_assembly_code_is_a_cause_of_its_own(self):
+        source = self.folder / "fill.s"
+        source.write_text(".globl fill\n.type fill, @function\nfill: movq $0, 8(%rdi)\nret\n.size fill, . - fill\n")
+        self.assertEqual(self.library(source, "-Wa,--noexecstack")["fill"][0]["cause"], "assembly")
 
     def test_explain_follows_a_chain_to_its_variable(self):
         address = self.library("pointers.c")["chain"][-1]["address"]

@@ -40,6 +40,18 @@ class Forms(recordings.RecordingTest):
                     example().write(self.folder / "perf.data", pipe=pipe, compress=kind)
                     self.check_example()
 
+    def test_a_long_compressed_recording_follows_its_mappings(self):
+        data = PerfData("cycles")
+        for turn in range(20):
+            if turn % 5 == 0:
+                data.map_range(f"/opt/{turn}", 0x1000, 0x1000)
+            for i in range(2500):
+                data.sample(0x1000 + i, cpu=turn % 2)
+            data.finish_round()
+        for kind in (None, perfdata.COMPRESSED2):
+            data.write(self.folder / "perf.data", compress=kind)
+            self.assertEqual(self.counts("dso"), {name: 12500 for name in ("0", "5", "10", "15")})
+
     def test_directory(self):
         example().write_directory(self.folder / "perf.data")
         self.check_example()

@@ -126,6 +126,7 @@ class Kernel(BinaryTest):
             data.write(self.folder / "perf.data")
             self.assert_problem("no-binary", "--debug-dir")
             self.assertEqual(self.outcome("--debug-dir", "debug"), ("struct device", "errors"))
+            self.assertEqual(self.outcome("--debug-dir", "debug", "--dsos", "tiny_disk"), ("struct device", "errors"))
 
 
 support.main()

@@ -343,9 +343,11 @@ KEEP long slot_of_two_scopes(int which)
 	return cells[1].value;
 }
 
+typedef unsigned char byte;
+
 struct page {
 	int used;
-	unsigned char *data;
+	byte *data;
 };
 
 unsigned long ticks;

@@ -42,6 +42,25 @@ START_TEST(sorted_search_counts_keys)
 	ck_assert_uint_eq(sorted_count_up_to(keys.items, keys.count, sizeof(uint64_t), 999), 10);
 }
 
+START_TEST(sorting_by_key_is_stable)
+{
+	struct item {
+		uint64_t key, number;
+	};
+	AUTO_VECTOR(struct item) items = { 0 };
+	uint64_t seed = 3, sum = 0;
+	for (uint64_t i = 0; i < 2000; i++)
+		vector_push(&items, (struct item){ unit_random(&seed) % 5 << i % 62, i });
+	vector_sort_by_key(&items);
+	vector_for_each(item, &items) {
+		sum += item->number;
+		if (item > items.items)
+			ck_assert((COMPARE(item[-1].key, item->key)
+					   ?: COMPARE(item[-1].number, item->number)) < 0);
+	}
+	ck_assert_uint_eq(sum, 2000 * 1999 / 2);
+}
+
 START_TEST(control_characters_become_text)
 {
 	AUTO_FREE char *printable = text_printable("a\033[2J\xc2\x9b\xff größe");
@@ -63,4 +82,5 @@ START_TEST(parallel_for_visits_each_item_once)
 }
 
 UNIT_SUITE("base", map_agrees_with_an_array, equal_strings_share_an_id, sorted_search_counts_keys,
-	   control_characters_become_text, parallel_for_visits_each_item_once)
+	   sorting_by_key_is_stable, control_characters_become_text,
+	   parallel_for_visits_each_item_once)

@@ -81,7 +81,7 @@ static struct delivered feed(struct time_order *order, bool has_rounds, size_t *
 			entry->record = ALLOCATE(struct kept_record, 1);
 		}
 		time_order_commit(order, entry);
-		*most_held = MAX(*most_held, order->entries.count);
+		*most_held = MAX(*most_held, order->entries.count + order->older.count);
 		if (has_rounds && (i + 1) / RUN / PROCESSORS != round)
 			time_order_finish_round(order);
 	}
@@ -97,7 +97,7 @@ START_TEST(rounds_bound_what_is_held)
 	size_t most_held;
 	struct time_order order = { .window = SIZE_MAX };
 	ck_assert_uint_eq(feed(&order, true, &most_held).across_a_change, 0);
-	ck_assert_uint_lt(most_held, TOTAL / 8);
+	ck_assert_uint_le(most_held, TOTAL / 8);
 }
 END_TEST
 
