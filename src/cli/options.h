@@ -32,8 +32,8 @@ struct option_spec {
 	const char *name;     /* the long form; null ends a table */
 	const char *argument; /* as --help shows it; null if there is none */
 	const char *help;
-	enum option_kind kind;
 	size_t offset; /* of the field, in the group's struct */
+	enum option_kind kind;
 	unsigned constant;
 };
 

@@ -172,6 +172,7 @@ struct error *record_with_perf(const struct record_settings *settings, struct wo
 		event_choices_discover(&choices);
 	struct plan plan;
 	TRY(choose(settings, &choices, &plan));
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): error_create() is never null */
 	print_notice("recording with %s: %s%s", plan.choice->description, plan.choice->events,
 		     command.count ? "" : "; Ctrl-C ends it");
 	if (plan.choice->kind == SAMPLING_TRACE && settings->frequency)

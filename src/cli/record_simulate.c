@@ -59,6 +59,7 @@ static void add_file_option(struct command_line *line, const char *option, const
 {
 	AUTO_TEXT word = { 0 };
 	text_append(&word, option);
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): error_create() is never null */
 	for (const char *at = folder; *at; at++)
 		text_append_bytes(&word, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
 	text_append_format(&word, "/%s%%p", prefix);

@@ -134,10 +134,21 @@ static uint64_t offset_in_record(const struct place *arm, unsigned first, uint64
 	return offset;
 }
 
+/* An array that only gives a union its size. */
+static bool is_filler(const struct level *level)
+{
+	const char *name = level->field->name ?: "";
+	name += strspn(name, "_");
+	return (text_starts_with(name, "pad") || strcmp(name, "size") == 0) &&
+	       source_field_type(level->record, level->field)->kind == SOURCE_ARRAY;
+}
+
 int arms_score(const struct place *arm, unsigned first, uint64_t offset, const struct probe *probe)
 {
 	int score = score_fit(arm, first, offset, probe->size) + arm->hints_passed * SCORE_HINT +
 		    (int)MIN(arm->index_fit, INDEX_FITS) * SCORE_INDEX;
+	if (is_filler(&arm->levels[first]))
+		return score - SCORE_HINT - SCORE_CLASS;
 	const struct source_field *field = arm->levels[arm->depth - 1].field;
 	if (field->bit_size)
 		return score + (arms_has_chosen_bits(field, offset_in_record(arm, first, offset),

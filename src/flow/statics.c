@@ -49,6 +49,14 @@ static size_t find_indexed(const struct code *code, uint64_t address, struct ind
 	return count;
 }
 
+/* Where the variables lie below the thread pointer, the C library's own record starts at it. */
+static struct claim find_thread_descriptor(const struct code *code, int64_t offset)
+{
+	const struct global self = { "THREAD_SELF", globals_record_named(code->reader, "pthread"),
+				     0 };
+	return self.type ? claim_of(&self, (uint64_t)offset) : (struct claim){ 0 };
+}
+
 static struct claim find_in_thread(const struct code *code, struct term term)
 {
 	const struct arch *arch = code->arch;
@@ -56,6 +64,8 @@ static struct claim find_in_thread(const struct code *code, struct term term)
 	if (term.value == ROOT_THREAD) {
 		if (arch->canary_offset && term.offset == arch->canary_offset)
 			return (struct claim){ .kind = CLAIM_STACK };
+		if (term.offset >= 0 && arch->thread_block_offset(1, 1) < 0)
+			return find_thread_descriptor(code, term.offset);
 		if (!binary_thread_block(code->binary, &size, &alignment))
 			return (struct claim){ 0 };
 		offset -= (uint64_t)arch->thread_block_offset(size, alignment);

@@ -103,10 +103,10 @@ static void keep_origins(void *context, const struct function_facts *whole, bool
 
 static struct origin origin_in_excerpt(const struct function_facts *excerpt, struct origin origin)
 {
-	if (origin.instruction)
-		origin.instruction = function_facts_instruction_at(excerpt, origin.address);
-	if (origin.access)
-		origin.access = function_facts_access(excerpt, origin.instruction);
+	if (!origin.instruction)
+		return origin;
+	origin.instruction = function_facts_instruction_at(excerpt, origin.address);
+	origin.access = origin.access ? function_facts_access(excerpt, origin.instruction) : NULL;
 	return origin;
 }
 

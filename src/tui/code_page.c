@@ -18,6 +18,8 @@ struct code_page {
 	VECTOR(struct departure) departures;
 };
 
+static bool open_at(struct viewer *viewer, const struct profile_binary *binary, uint64_t address);
+
 static const struct annotation *annotation_of(const struct page *page)
 {
 	return &((const struct code_page *)page)->annotation;
@@ -88,7 +90,7 @@ static void follow_call(struct page *page, uint64_t target)
 	    text_ends_with(text_string(&name), "@plt"))
 		viewer_say(page->viewer, "%s leads to another file", text_string(&name));
 	else
-		code_page_open(page->viewer, annotation->binary, target);
+		open_at(page->viewer, annotation->binary, target);
 }
 
 static void follow(struct code_page *self, const struct sheet_row *row)
@@ -228,7 +230,7 @@ static const struct page_class code_class = {
 	.deinit = deinit,
 };
 
-bool code_page_open(struct viewer *viewer, const struct profile_binary *binary, uint64_t address)
+static bool open_at(struct viewer *viewer, const struct profile_binary *binary, uint64_t address)
 {
 	struct annotation annotation;
 	if (viewer_say_error(viewer,
@@ -244,7 +246,7 @@ bool code_page_open(struct viewer *viewer, const struct profile_binary *binary, 
 bool code_page_open_site(struct viewer *viewer, const struct profile_site *site)
 {
 	if (site->instruction)
-		return code_page_open(viewer, site->binary, site->address);
+		return open_at(viewer, site->binary, site->address);
 	viewer_say(viewer, "No code to show (%s); i says what is missing",
 		   reason_name(site->reason));
 	return false;

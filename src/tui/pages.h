@@ -17,8 +17,7 @@ void members_page_open_site(struct viewer *viewer, const struct profile_site *si
 /* The sites and their counts are copied. */
 void sites_page_open(struct viewer *viewer, const char *subject, const site_share_list *sites);
 
-/* With the cursor at the address. False if the page was not opened. */
-bool code_page_open(struct viewer *viewer, const struct profile_binary *binary, uint64_t address);
+/* With the cursor at the site. False if the page was not opened. */
 bool code_page_open_site(struct viewer *viewer, const struct profile_site *site);
 
 void help_page_open(struct viewer *viewer);

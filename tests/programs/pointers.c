@@ -247,6 +247,20 @@ KEEP long arms_tie(struct either *either)
 	return either->side.right * 3;
 }
 
+union mailbox {
+	struct {
+		long sender;
+		void *letter;
+	} header;
+	void *padding[8];
+};
+
+/* touches: mailbox.header.letter */
+KEEP void *arm_beside_filler(union mailbox *mailbox)
+{
+	return mailbox->header.letter;
+}
+
 struct shape {
 	long kind;
 };
