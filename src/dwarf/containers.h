@@ -15,3 +15,6 @@ struct container {
  */
 const struct container *containers_of(struct debug_reader *reader, struct source_type *part,
 				      bool is_anywhere, size_t *count);
+
+/* Whether so many records start with this one that it must be a base class, as C has them. */
+bool containers_are_a_family(struct debug_reader *reader, struct source_type *base);

@@ -154,6 +154,8 @@ static void walk_child(struct walk *walk, struct die *child, uint64_t scope_numb
 		walk_named_scope(walk, child, depth);
 		break;
 	case DW_TAG_typedef:
+		vector_push(&index->typedefs, *child);
+		break;
 	case DW_TAG_enumeration_type:
 		break;
 	case DW_TAG_base_type:
@@ -218,6 +220,7 @@ void unit_index_destroy(struct unit_index *index)
 	vector_deinit(&index->dies);
 	vector_deinit(&index->subprograms);
 	vector_deinit(&index->records);
+	vector_deinit(&index->typedefs);
 	map_deinit(&index->names);
 	map_deinit(&index->parents);
 	map_deinit(&index->imports);

@@ -22,7 +22,7 @@ struct unit_index {
 	bool has_local_statics;
 	VECTOR(struct placed_die) functions, variables; /* by address */
 	VECTOR(struct die) dies;			/* what the maps' values count, from 1 */
-	VECTOR(struct die) subprograms, records;
+	VECTOR(struct die) subprograms, records, typedefs;
 	struct map names;
 	struct map parents; /* of the types and namespaces that are in a scope */
 	struct map imports;

@@ -3,6 +3,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "dwarf/containers.h"
+
 /* On the scale of candidate_cost(), where evidence from another path costs 80. */
 enum {
 	COST_OTHER_ELEMENT = 45,
@@ -70,6 +72,20 @@ static bool is_within_reach(const struct trial *trial)
 		(uint64_t)llabs(trial->claim->offset) <= MAX_REACH * trial->type->size);
 }
 
+static bool is_extended(const struct trial *trial)
+{
+	size_t count;
+	containers_of(trial->procedure->code.reader, trial->type, false, &count);
+	return count && trial->claim->offset > 0;
+}
+
+/* A pointer to a base class is one to any of its extensions, whose sizes differ. */
+static bool is_base_class(const struct trial *trial)
+{
+	return trial->claim->type->kind != SOURCE_ARRAY && source_type_is_record(trial->type) &&
+	       containers_are_a_family(trial->procedure->code.reader, trial->type);
+}
+
 /* Beyond a type lies its neighbour in an array, or else the rest of some larger struct. */
 static bool may_be_in_array(const struct trial *trial)
 {
@@ -84,13 +100,13 @@ static bool may_be_in_array(const struct trial *trial)
 	    strcmp(trial->type->name ?: "", "page") == 0)
 		return claim->offset > 0 && distance <= MAX_LEAD;
 	if (claims_has_array_of(&trial->procedure->claims, trial->type))
-		return distance <= 1 || !links_to_its_kind(trial->type);
+		return (distance <= 1 || !links_to_its_kind(trial->type));
 	uint32_t count;
 	source_type_fields(trial->type, &count);
 	return trial->place->fit == FIT_EXACT && distance <= MAX_LEAD &&
 	       (count > 1 || claim->offset < 0) && !links_to_its_kind(trial->type) &&
 	       !binary_is_kernel(trial->procedure->code.binary) &&
-	       trial->type->language == LANGUAGE_C;
+	       trial->type->language == LANGUAGE_C && !is_extended(trial);
 }
 
 static int fit_plain(const struct trial *trial)
@@ -101,7 +117,7 @@ static int fit_plain(const struct trial *trial)
 	if (locate(trial, claim->offset))
 		return 0;
 	if (!is_inside(claim) && is_within_reach(trial) && locate_in_element(trial) &&
-	    may_be_in_array(trial))
+	    may_be_in_array(trial) && !is_base_class(trial))
 		return COST_OTHER_ELEMENT;
 	return DOES_NOT_FIT;
 }
@@ -144,8 +160,8 @@ static int fit_indexed(const struct trial *trial)
 			return COST_SHIFTED;
 		return locate(trial, offset) ? 0 : DOES_NOT_FIT;
 	}
-	if (!is_array && source_type_is_record(trial->type) &&
-	    (uint64_t)llabs(offset) > MAX_INDEX_SHIFT * size)
+	if (!is_array && source_type_is_record(trial->type) && !is_inside(claim) &&
+	    ((uint64_t)llabs(offset) > MAX_INDEX_SHIFT * size || is_base_class(trial)))
 		may_repeat = false;
 	if (may_repeat && stride % size == 0 && locate_in_element(trial))
 		return is_inside(claim) ? 0 : COST_SHIFTED;

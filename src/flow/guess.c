@@ -96,6 +96,28 @@ static void search_unit(struct shortlist *list, const struct claim *part)
 								    : RELATED_TYPE);
 }
 
+static bool has_lost_variable(const struct shortlist *list, const struct source_type *record)
+{
+	vector_for_each(mention, &list->procedure->code.info.mentions)
+		if (mention->name && mention->record->unaliased == record->unaliased &&
+		    may_hold_address(list, mention))
+			return true;
+	return false;
+}
+
+/* Among many, a large type fits more accesses by chance, so only those that do not fit count. */
+static void search_family(struct shortlist *list, const struct claim *base)
+{
+	size_t count;
+	const struct container *family =
+		containers_of(list->procedure->code.reader, base->type, false, &count);
+	list->counts_only_misfits = true;
+	for (const struct container *each = family; each < family + count; each++)
+		shortlist_consider(list, each->record, base->offset, NULL,
+				   has_lost_variable(list, each->record) ? MENTIONED_TYPE
+									 : RELATED_TYPE);
+}
+
 /* The value that an inlined function's last instruction makes, for others to use, is its result. */
 static bool is_result_of(const struct shortlist *list, const struct mention *mention)
 {
@@ -226,7 +248,10 @@ bool guess_claim(const struct procedure *procedure, const struct touch *touch,
 	const struct claim *neighbour = find_neighbour(known);
 	if (neighbour && neighbour->index.stride)
 		return false;
-	if (neighbour) {
+	if (neighbour && neighbour->offset >= (int64_t)neighbour->type->size &&
+	    containers_are_a_family(procedure->code.reader, neighbour->type)) {
+		search_family(&list, neighbour);
+	} else if (neighbour) {
 		search_containers(&list, neighbour);
 		if (!list.best.type || list.is_tied)
 			search_unit(&list, neighbour);

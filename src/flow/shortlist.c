@@ -36,7 +36,7 @@ void shortlist_consider(struct shortlist *list, struct source_type *type, int64_
 		return;
 	struct tally tally = footprints_tally(&list->procedure->footprints, address.value, type,
 					      wrapping_difference(offset, address.offset));
-	int score = merit + tally.exact - 2 * tally.amiss;
+	int score = merit + (list->counts_only_misfits ? 0 : tally.exact) - 2 * tally.amiss;
 	if (merit == LONE_TYPE && (tally.amiss || tally.outside))
 		return;
 	bool agrees = list->best.type && have_one_member(&place, &list->place);

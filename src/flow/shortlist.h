@@ -13,7 +13,7 @@ struct shortlist {
 	struct claim best;
 	struct place place;
 	int best_score;
-	bool is_tied;
+	bool is_tied, counts_only_misfits;
 	unsigned budget;
 };
 

@@ -87,6 +87,28 @@ static const struct change *first_change(const struct procedure *procedure, hold
 static void state_in_memory(struct procedure *procedure, const struct variable_place *variable,
 			    struct term address, struct stretch stretch);
 
+/* For how many instructions of the stretch the holder has each value. */
+static void measure_tenures(const struct history *history, holder_id holder, struct stretch stretch,
+			    struct map *tenures)
+{
+	const struct change *end = history_end(history, holder);
+	for (const struct change *change = history_change_at(history, holder, stretch.first);
+	     change < end && change->at < stretch.end; change++) {
+		position next = change + 1 < end ? MIN(change[1].at, stretch.end) : stretch.end;
+		value_id id = change->term.value;
+		map_put(tenures, id,
+			(map_get(tenures, id) ?: 1) + next - MAX(change->at, stretch.first));
+	}
+}
+
+/* Of the many values that pass through a register in a large scope, a brief one is no variable. */
+static bool is_passing(const struct map *tenures, value_id id, struct stretch stretch)
+{
+	enum { FEW_VALUES = 8, SMALLEST_SHARE = 16 };
+	return tenures->count > FEW_VALUES &&
+	       map_get(tenures, id) * SMALLEST_SHARE < stretch.end - stretch.first;
+}
+
 /* Goes through the terms that a holder has in the stretch. */
 static void follow_holder(struct procedure *procedure, const struct variable_place *variable,
 			  holder_id holder, struct stretch stretch)
@@ -96,6 +118,9 @@ static void follow_holder(struct procedure *procedure, const struct variable_pla
 	struct statement statement = about_value(variable, stretch.first);
 	if (!is_address && statement.claim.kind == CLAIM_NONE)
 		return;
+	CLEANUP(map_deinit) struct map tenures = { 0 };
+	if (stretch.is_loose)
+		measure_tenures(&procedure->numbering.history, holder, stretch, &tenures);
 	const struct change *end = history_end(&procedure->numbering.history, holder);
 	for (const struct change *change = first_change(procedure, holder, &stretch); change < end;
 	     change++) {
@@ -106,7 +131,8 @@ static void follow_holder(struct procedure *procedure, const struct variable_pla
 			term_plus(change->term, is_slot ? location->addend : location->offset);
 		if (stretch.first == stretch.end)
 			part = stretch;
-		else if (part.first >= part.end || !skip_padding(procedure, &part))
+		else if (part.first >= part.end || is_passing(&tenures, term.value, stretch) ||
+			 !skip_padding(procedure, &part))
 			term.value = UNDEFINED;
 		if (is_address)
 			state_in_memory(procedure, variable, term, part);

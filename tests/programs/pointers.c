@@ -276,6 +276,37 @@ KEEP long downcast(struct shape *shape)
 	return ((struct circle *)shape)->radius;
 }
 
+struct object {
+	long count;
+	struct object *kind;
+};
+
+/* Inheritance as C has it. Nothing tells which of these an access just after the base is for. */
+#define EXTEND(name, ...)           \
+	typedef struct {            \
+		struct object base; \
+		__VA_ARGS__;        \
+	} name;                     \
+	name *some_##name
+EXTEND(integer, long value);
+EXTEND(text, long length, hash);
+EXTEND(list, long size, room);
+EXTEND(pair, struct object *first, *second);
+EXTEND(box, struct object *content);
+EXTEND(wide, long id, words[4], last);
+
+/* touches: */
+KEEP long one_of_a_family(struct object *object)
+{
+	return ((text *)object)->hash;
+}
+
+/* touches: wide.last */
+KEEP long only_one_fits(struct object *object)
+{
+	return ((wide *)object)->last;
+}
+
 struct node {
 	long number, size, owner, group, times[4];
 	void *private;
