@@ -142,8 +142,10 @@ struct block *archive_block_of(const struct archive *archive, enum shelf shelf, 
 		       1];
 }
 
-static void open_block(struct block *block)
+void block_open(struct block *block)
 {
+	if (block->records)
+		return;
 	block->records = ALLOCATE(struct byte_reader, block->record_count);
 	if (block_is_intact(block))
 		block->bytes = unpack(block->packed, block->packed_size, block->size);
@@ -163,8 +165,7 @@ struct byte_reader archive_record(const struct archive *archive, enum shelf shel
 	struct block *block = archive_block_of(archive, shelf, number);
 	if (!block)
 		return (struct byte_reader){ .has_failed = true };
-	if (!block->records)
-		open_block(block);
+	block_open(block);
 	return block->records[number - block->first_record];
 }
 

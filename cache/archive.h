@@ -47,6 +47,8 @@ bool archive_is_intact(const struct archive *archive);
 struct block *archive_block_of(const struct archive *archive, enum shelf shelf, uint32_t number);
 /* A reader that has failed if the block is damaged. Different blocks may be read at once. */
 struct byte_reader archive_record(const struct archive *archive, enum shelf shelf, uint32_t number);
+/* Unpacks the block now, in place of when a record is first read. */
+void block_open(struct block *block);
 /* Frees what reading the block's records has unpacked. */
 void block_release(struct block *block);
 

@@ -74,6 +74,7 @@ struct loading {
 	const struct excerpter *excerpter; /* or null */
 	VECTOR(struct request) requests;   /* by record */
 	VECTOR(size_t) groups;		   /* where each block's requests start, and then the end */
+	VECTOR(struct block *) dictionary_blocks;
 };
 
 static void cut_down(struct function_facts *facts, const struct excerpter *excerpter)
@@ -83,10 +84,8 @@ static void cut_down(struct function_facts *facts, const struct excerpter *excer
 	function_facts_excerpt(facts, is_kept);
 }
 
-static void read_group(void *context, size_t group, unsigned worker)
+static void read_group(const struct loading *loading, size_t group)
 {
-	(void)worker;
-	const struct loading *loading = context;
 	const struct archive *archive = &loading->entry->archive;
 	enum shelf shelf = shelf_of_part(loading->part);
 	struct request *first = &loading->requests.items[loading->groups.items[group]];
@@ -161,11 +160,38 @@ static void loading_deinit(struct loading *loading)
 {
 	vector_deinit(&loading->requests);
 	vector_deinit(&loading->groups);
+	vector_deinit(&loading->dictionary_blocks);
+}
+
+static void read_item(void *context, size_t item, unsigned worker)
+{
+	(void)worker;
+	const struct loading *loading = context;
+	size_t group_count = loading->groups.count - 1;
+	if (item < group_count)
+		read_group(loading, item);
+	else
+		block_open(loading->dictionary_blocks.items[item - group_count]);
+}
+
+/* A large part of the functions needs every block of the dictionary, so those are unpacked with
+ * them. */
+static void plan_dictionary(struct loading *loading)
+{
+	const struct cache_entry *entry = loading->entry;
+	if (loading->part != CACHE_FACTS ||
+	    loading->requests.count < entry->catalogue.listings.count / 2)
+		return;
+	for (enum shelf shelf = SHELF_STRINGS; shelf <= SHELF_TYPES; shelf++)
+		vector_for_each(block, &entry->archive.shelves[shelf])
+			vector_push(&loading->dictionary_blocks, block);
 }
 
 static void load(struct loading *loading, unsigned threads)
 {
-	parallel_for(loading->groups.count - 1, threads, read_group, loading);
+	plan_dictionary(loading);
+	parallel_for(loading->groups.count - 1 + loading->dictionary_blocks.count, threads,
+		     read_item, loading);
 	vector_for_each(request, &loading->requests)
 		(loading->part == CACHE_FACTS ? finish_facts
 					      : finish_lines)(&loading->entry->dictionary, request);

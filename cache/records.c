@@ -1,7 +1,7 @@
 /*
  *	facts       = name reason instruction-count access-count predecessor-count instruction...
  *	instruction = length shape [flow [gap] [traits] [target] [count predecessor...]] [access]
- *	access      = manner size type offset member route variable cause base index scale
+ *	access      = manner size (type offset member route variable | cause) base [index scale]
  *		      displacement
  *	lines       = place-count row-count (function file line caller)... (offset place)...
  */
@@ -9,7 +9,7 @@
 
 #include "base/memory.h"
 
-/* The parts of `shape`, `flow` and `manner`. Each fits one byte. */
+/* The parts of `shape`, `flow` and `manner`. Each mostly fits one byte. */
 enum {
 	SHAPE_HAS_ACCESS = 1 << 0,
 	SHAPE_HAS_FLOW = 1 << 1,
@@ -27,6 +27,7 @@ enum {
 	MANNER_SIGNED_INDEX = 1 << 3,
 	MANNER_OVERWRITTEN = 1 << 4,
 	MANNER_FORM_SHIFT = 5,
+	MANNER_HAS_INDEX = 1 << 7,
 };
 
 static unsigned bit_if(bool condition, unsigned bit)
@@ -34,46 +35,62 @@ static unsigned bit_if(bool condition, unsigned bit)
 	return condition ? bit : 0;
 }
 
-static void put_access(byte_vector *bytes, const struct access *access, struct importer *dictionary)
+static void put_access(byte_vector *bytes, const struct access *access, bool has_type,
+		       struct importer *dictionary)
 {
 	const struct address_expression *address = &access->address;
+	bool has_index = address->index != SAMPLED_REGISTER_NONE || address->scale != 1;
 	put_number(bytes, access->kind | bit_if(address->index_is_narrow, MANNER_NARROW_INDEX) |
 				  bit_if(address->index_is_signed, MANNER_SIGNED_INDEX) |
 				  bit_if(address->is_overwritten, MANNER_OVERWRITTEN) |
-				  (unsigned)address->form << MANNER_FORM_SHIFT);
+				  (unsigned)address->form << MANNER_FORM_SHIFT |
+				  bit_if(has_index, MANNER_HAS_INDEX));
 	put_number(bytes, access->size);
-	put_number(bytes, importer_type(dictionary, access->type));
-	put_number(bytes, access->offset);
-	put_number(bytes, importer_string(dictionary, access->member));
-	put_number(bytes, importer_string(dictionary, access->route));
-	put_number(bytes, importer_string(dictionary, access->variable));
-	put_number(bytes, access->cause);
+	if (has_type) {
+		put_number(bytes, importer_type(dictionary, access->type));
+		put_number(bytes, access->offset);
+		put_number(bytes, importer_string(dictionary, access->member));
+		put_number(bytes, importer_string(dictionary, access->route));
+		put_number(bytes, importer_string(dictionary, access->variable));
+	} else {
+		put_number(bytes, access->cause);
+	}
 	/* Adding one makes SAMPLED_REGISTER_NONE zero. */
 	put_number(bytes, (uint8_t)(address->base + 1));
-	put_number(bytes, (uint8_t)(address->index + 1));
-	put_number(bytes, address->scale);
+	if (has_index) {
+		put_number(bytes, (uint8_t)(address->index + 1));
+		put_number(bytes, address->scale);
+	}
 	put_difference(bytes, (uint64_t)address->displacement - access->offset);
 }
 
-static void get_access(struct byte_reader *bytes, struct access *access)
+static void get_access(struct byte_reader *bytes, struct access *access, bool has_type)
 {
+	*access = (struct access){ .address = { .index = SAMPLED_REGISTER_NONE, .scale = 1 } };
 	struct address_expression *address = &access->address;
-	uint32_t manner = get_below(bytes, ADDRESS_FORM_COUNT << MANNER_FORM_SHIFT);
+	uint8_t manner = get_byte(bytes);
 	access->kind = (enum access_kind)(manner & MANNER_KIND_MASK);
 	address->index_is_narrow = manner & MANNER_NARROW_INDEX;
 	address->index_is_signed = manner & MANNER_SIGNED_INDEX;
 	address->is_overwritten = manner & MANNER_OVERWRITTEN;
-	address->form = (enum address_form)(manner >> MANNER_FORM_SHIFT);
+	address->form = (enum address_form)((manner & ~MANNER_HAS_INDEX) >> MANNER_FORM_SHIFT);
+	if (address->form >= ADDRESS_FORM_COUNT)
+		get_failure(bytes);
 	access->size = get_word(bytes);
-	access->type = get_word(bytes);
-	access->offset = get_number(bytes);
-	access->member = get_word(bytes);
-	access->route = get_word(bytes);
-	access->variable = get_word(bytes);
-	access->cause = (enum unknown_cause)get_below(bytes, CAUSE_COUNT);
+	if (has_type) {
+		access->type = get_word(bytes);
+		access->offset = get_number(bytes);
+		access->member = get_word(bytes);
+		access->route = get_word(bytes);
+		access->variable = get_word(bytes);
+	} else {
+		access->cause = (enum unknown_cause)get_below(bytes, CAUSE_COUNT);
+	}
 	address->base = (sampled_register)(get_byte(bytes) - 1);
-	address->index = (sampled_register)(get_byte(bytes) - 1);
-	address->scale = get_byte(bytes);
+	if (manner & MANNER_HAS_INDEX) {
+		address->index = (sampled_register)(get_byte(bytes) - 1);
+		address->scale = get_byte(bytes);
+	}
 	address->displacement = (int64_t)(get_difference(bytes) + access->offset);
 }
 
@@ -124,7 +141,8 @@ void record_put_facts(byte_vector *bytes, const struct function_facts *facts,
 		const struct instruction_facts *instruction = &facts->instructions[i];
 		put_instruction(bytes, facts, i, instruction->offset - end);
 		if (instruction->access != NO_ACCESS)
-			put_access(bytes, &facts->accesses[instruction->access], dictionary);
+			put_access(bytes, &facts->accesses[instruction->access],
+				   instruction->reason == REASON_NONE, dictionary);
 		end = instruction->offset + instruction->length;
 	}
 }
@@ -181,7 +199,7 @@ static bool get_instruction(struct byte_reader *bytes, struct function_facts *fa
 	if (at->access == facts->access_count)
 		return false;
 	struct access *access = &facts->accesses[instruction->access = at->access++];
-	get_access(bytes, access);
+	get_access(bytes, access, instruction->reason == REASON_NONE);
 	return instruction->reason != REASON_NONE || access->type != TYPE_NONE;
 }
 
