@@ -5,7 +5,9 @@
 
 /* A register, or REGISTER_COUNT plus the number of a tracked stack slot. */
 typedef uint32_t holder_id;
-enum { NO_HOLDER = UINT32_MAX, SLOT_SIZE = 8 };
+enum { NO_HOLDER = UINT32_MAX };
+/* Alone, since from GCC 13 on it would be unsigned beside that one. */
+enum { SLOT_SIZE = 8 };
 
 /* From `at` on, the holder has the term. */
 struct change {

@@ -174,11 +174,11 @@ KEEP void jump_table(struct job *job, int kind)
 
 __attribute__((cold)) void complain(long number);
 
-/* touches: job.leaf job.id leaf.weight leaf.depth */
+/* touches: job.leaf job.spent leaf.weight leaf.depth */
 KEEP long cold_part(struct job *job)
 {
 	struct leaf *leaf = job->leaf;
-	if (job->id < 0) {
+	if (job->spent < 0) {
 		complain(1);
 		complain(leaf->depth);
 	}
