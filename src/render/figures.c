@@ -2,7 +2,7 @@
 
 #include "render/format.h"
 
-enum { MAX_COLUMNS_AN_EVENT = FIGURE_LEVEL + LEVEL_COUNT };
+enum { MAX_COLUMNS_AN_EVENT = FIGURE_LEVEL + (int)LEVEL_COUNT };
 /* With more events than this, only the leading one has its details shown. */
 enum { MAX_DETAILED_EVENTS = 2 };
 
