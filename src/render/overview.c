@@ -14,7 +14,7 @@ static void describe_parts(const struct profile_type *type, size_t event, struct
 	for (size_t i = 0; i < MIN(parts.count, MAX_NAMED_PARTS); i++) {
 		const struct part *part = &parts.items[i];
 		double percent = counts_percent(&part->counts[event], &type->counts[event]);
-		if (i && percent < LEAST_NAMED_PERCENT)
+		if (i && percent < (double)LEAST_NAMED_PERCENT)
 			break;
 		text_append_format(text, "%s%s %.0f%%", i ? ", " : "",
 				   *part_name(part) ? part_name(part) : "(no one member)", percent);

@@ -79,7 +79,7 @@ static void draw_bar(struct stroke *stroke, double fraction)
 	static const char *const parts[EIGHTHS + 1] = {
 		"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"
 	};
-	for (int left = (int)ceil(MIN(fraction, 1) * stroke->end * EIGHTHS); left > 0;
+	for (int left = (int)ceil(MIN(fraction, 1) * (stroke->end * EIGHTHS)); left > 0;
 	     left -= EIGHTHS)
 		stroke_write(stroke, canvas_glyph(stroke->canvas, parts[MIN(left, EIGHTHS)],
 						  left >= EIGHTHS / 2 ? "#" : "|"));
