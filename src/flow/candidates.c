@@ -53,6 +53,19 @@ static bool is_in_frame_object(const struct statement *statement, const struct d
 	return offset + lead < claim->type->size + lead;
 }
 
+/* Paths can disagree on a value's type, above all where a tag in its low bits chose the path. */
+static bool bears(const struct statement *statement, enum standing standing,
+		  const struct value *value)
+{
+	if (statement->is_spill)
+		return standing == STANDING_LIVE;
+	if (standing == STANDING_LIVE || standing == STANDING_LATER ||
+	    !source_type_is_record(statement->claim.type))
+		return true;
+	return !statement->is_of_merge &&
+	       (standing == STANDING_EARLIER || value->kind != VALUE_MASKED);
+}
+
 static void add_statements(const struct gathering *gathering, value_id id,
 			   const struct detour *detour)
 {
@@ -68,7 +81,7 @@ static void add_statements(const struct gathering *gathering, value_id id,
 		    procedure->code.instructions.items[gathering->at].memory.access == ACCESS_WRITE)
 			standing = claims_standing(&procedure->claims, &procedure->graph, statement,
 						   gathering->at + 1);
-		if (!statement->is_spill || standing == STANDING_LIVE)
+		if (bears(statement, standing, procedure_value(procedure, id)))
 			add(gathering, &statement->claim, standing, statement->depth, detour);
 	}
 }

@@ -76,6 +76,7 @@ void claims_state(struct claims *claims, struct term term, struct statement stat
 		own->changed = ++claims->now;
 		map_put(&claims->numbers, key, number);
 	}
+	claims_statement(claims, number)->is_of_merge &= statement.is_of_merge;
 	if (first != NOWHERE)
 		add_span(claims, claims_statement(claims, number), first, last);
 }

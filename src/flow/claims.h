@@ -66,7 +66,8 @@ struct statement {
 	uint64_t piece_offset, piece_size; /* the part of the type that is there, if not all */
 	uint32_t next, first_span;
 	uint16_t span_count, depth;
-	bool is_spill; /* the slot has other uses outside the spans */
+	bool is_spill;	  /* the slot has other uses outside the spans */
+	bool is_of_merge; /* it is only said of a merge that this value flows into */
 };
 
 /* Counts the changes, so that nothing is worked out again from the same claims. */

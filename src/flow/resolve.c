@@ -42,6 +42,29 @@ static bool is_past_header(const struct contest *contest, const struct claim *cl
 	return tally.amiss + tally.partial > tally.exact;
 }
 
+/*
+ * What lies beside a member of an undefined struct is another member, and what lies before a record
+ * in a buffer is its header. Neither is the record's neighbour in an array.
+ */
+static bool is_beside_part(const struct contest *contest, const struct claim *claim,
+			   const struct place *place)
+{
+	if (claim->index.stride || claim->offset == (int64_t)place->offset ||
+	    claim->type->kind == SOURCE_ARRAY || !source_type_is_record(place->root))
+		return false;
+	const struct candidates *all = &contest->candidates;
+	for (const struct candidate *each = all->items; each < all->items + all->count; each++) {
+		const struct claim *whole = &each->claim;
+		if (each->standing > STANDING_DEFINITION || whole->kind != CLAIM_POINTER ||
+		    whole->offset < 0 || whole->index.stride)
+			continue;
+		bool is_buffer = whole->type->kind == SOURCE_INTEGER && whole->type->size == 1;
+		if (whole->type->is_incomplete || (is_buffer && claim->offset < 0))
+			return true;
+	}
+	return false;
+}
+
 /* Gives the number of the best candidate, or MAX_CANDIDATES if none fits. */
 static size_t hold_trials(struct contest *contest, struct place *best_place)
 {
@@ -52,7 +75,8 @@ static size_t hold_trials(struct contest *contest, struct place *best_place)
 		contest->costs[i] =
 			fitting_cost(contest->procedure, &candidate->claim, contest->probe, place);
 		if (contest->costs[i] != DOES_NOT_FIT &&
-		    is_past_header(contest, &candidate->claim, place))
+		    (is_past_header(contest, &candidate->claim, place) ||
+		     is_beside_part(contest, &candidate->claim, place)))
 			contest->costs[i] = DOES_NOT_FIT;
 		if (contest->costs[i] == DOES_NOT_FIT)
 			continue;
@@ -101,12 +125,24 @@ static bool weigh_footprints(struct contest *contest, size_t best)
 	return has_rival;
 }
 
+/* Among casts on other paths, as in a switch over kinds of node, a better fit is chance. */
+static bool is_as_good(const struct contest *contest, size_t rival, size_t best)
+{
+	const struct candidate *all = contest->candidates.items;
+	const int *costs = contest->costs;
+	if (costs[rival] != DOES_NOT_FIT && all[rival].standing == STANDING_ELSEWHERE &&
+	    all[best].standing == STANDING_ELSEWHERE &&
+	    costs[rival] - all[rival].doubt <= costs[best] - all[best].doubt)
+		return true;
+	return costs[rival] == costs[best];
+}
+
 /* Equal evidence for two members that have nothing in common is evidence for neither. */
 static bool is_contested(const struct contest *contest, size_t best, const struct place *place)
 {
 	const struct candidate *all = contest->candidates.items;
 	for (size_t i = 0; place->depth && i < contest->candidates.count; i++) {
-		if (i == best || contest->costs[i] != contest->costs[best] ||
+		if (i == best || !is_as_good(contest, i, best) ||
 		    all[i].standing == STANDING_LIVE ||
 		    holds(&contest->found[best], &contest->found[i]) ||
 		    holds(&contest->found[i], &contest->found[best]))

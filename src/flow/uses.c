@@ -117,6 +117,7 @@ static void state_merged(struct procedure *procedure, value_id id, struct statem
 	const struct value *merge = procedure_value(procedure, id);
 	const struct merge_input *inputs = values_inputs(&procedure->numbering.values, merge);
 	bool is_sure = holds_from_start(procedure, &statement, merge->at);
+	statement.is_of_merge = true;
 	for (const struct merge_input *input = inputs; input < inputs + merge->input_count;
 	     input++) {
 		/* Around a loop that steps a pointer, each turn would add one more offset. */

@@ -362,6 +362,35 @@ KEEP int array_after_header(const struct table_header *header, long i)
 	return *(const short *)entry + entry[2] * entry[3];
 }
 
+/* touches: */
+KEEP void tagged(unsigned long word)
+{
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	void *pointer = (void *)(word & ~3UL);
+	weigh(word & 1 ? *(void **)pointer : pointer);
+	escape(NULL);
+}
+
+void read_cell(struct cell *cell);
+
+/* touches: */
+KEEP void header_before_items(char *buffer)
+{
+	if (*(int *)(buffer + 4))
+		read_cell((struct cell *)(buffer + 8));
+}
+
+struct undefined;
+void flush(struct undefined *whole);
+
+/* touches: */
+KEEP void beside_a_part(struct undefined *whole)
+{
+	read_cell((struct cell *)((char *)whole + 16));
+	((int *)whole)[7] = 1;
+	flush(whole);
+}
+
 /* GCC folds equal functions, and leaves one of them without locations. */
 /* touches: cell.value */
 KEEP int twin(struct cell *cell)
