@@ -1,3 +1,5 @@
+dist_man_MANS += man/dtprof-accuracy.7
+
 .PHONY: accuracy
 accuracy: dtprof$(EXEEXT)
 	$(srcdir)/tests/accuracy/run $(abs_builddir)/dtprof $(CORPUS)
