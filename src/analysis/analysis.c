@@ -169,6 +169,7 @@ void analysis_destroy(struct analysis *analysis)
 {
 	if (!analysis)
 		return;
+	workers_await_retirement(analysis);
 	vector_for_each(known, &analysis->items) {
 		function_facts_deinit(&known->item->facts);
 		function_lines_deinit(&known->item->lines);

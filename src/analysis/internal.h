@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "base/parallel.h"
 #include "binary/locate.h"
 #include "cache/cache.h"
 #include "flow/flow.h"
@@ -13,6 +14,12 @@ struct worker {
 	struct type_table types;
 	uint64_t unit;
 	unsigned units_read;
+};
+
+/* Workers that are done. Freeing what they read takes long, so it goes on beside the report. */
+struct retirement {
+	struct worker *workers; /* null unless the thread runs */
+	struct background thread;
 };
 
 /* A function or a gap that has been asked for. */
@@ -39,6 +46,7 @@ struct analysis {
 
 	struct debug_info *debug_info; /* null until the binary is loaded */
 	struct worker explainer;
+	struct retirement retirement;
 	struct type_table types;
 	VECTOR(struct known_item) items; /* by address */
 	struct map symbol_names;	 /* demangled, by address */
@@ -52,6 +60,7 @@ void analysis_load(struct analysis *analysis);
 const struct symbol *analysis_function_symbol(const struct analysis *analysis, uint64_t address);
 
 void worker_deinit(struct worker *worker);
+void workers_await_retirement(struct analysis *analysis);
 /* Gives functions their facts or lines. False if it was stopped, with only some of them done. */
 bool workers_fill(struct analysis *analysis, enum cache_part part, const item_vector *items);
 

@@ -148,20 +148,52 @@ static void collect(struct job *job, struct worker *worker)
 	}
 }
 
+static void close_workers(struct analysis *analysis)
+{
+	for (unsigned i = 0; i < analysis->options.threads; i++)
+		worker_close(&analysis->retirement.workers[i]);
+}
+
+static void clear_up(void *context)
+{
+	struct analysis *analysis = context;
+	close_workers(analysis);
+	binary_release_debug_pages(analysis->binary);
+}
+
+void workers_await_retirement(struct analysis *analysis)
+{
+	if (!analysis->retirement.workers)
+		return;
+	background_join(&analysis->retirement.thread);
+	free(TAKE(analysis->retirement.workers));
+}
+
+static void retire(struct analysis *analysis, struct worker *workers, bool is_worth_a_thread)
+{
+	analysis->retirement.workers = workers;
+	if (is_worth_a_thread && background_start(&analysis->retirement.thread, clear_up, analysis))
+		return;
+	close_workers(analysis);
+	free(TAKE(analysis->retirement.workers));
+}
+
 bool workers_fill(struct analysis *analysis, enum cache_part part, const item_vector *items)
 {
 	if (!items->count)
 		return true;
+	workers_await_retirement(analysis);
 	unsigned threads = analysis->options.threads;
-	AUTO_FREE struct worker *workers = ALLOCATE(struct worker, threads);
+	struct worker *workers = ALLOCATE(struct worker, threads);
 	struct job job = { .analysis = analysis, .part = part, .workers = workers };
 	plan(&job, items);
 	parallel_for(job.batches.count, threads, run_batch, &job);
 	report_progress(&job);
 	for (unsigned i = 0; i < threads; i++) {
 		collect(&job, &workers[i]);
-		worker_deinit(&workers[i]);
+		type_table_deinit(&workers[i].types);
 	}
+	retire(analysis, workers, threads > 1 && job.batches.count > BATCHES_A_THREAD);
 	vector_deinit(&job.tasks);
 	vector_deinit(&job.batches);
 	return job.done_count == items->count;

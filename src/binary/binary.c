@@ -162,6 +162,12 @@ void binary_close_dwarf(struct binary *binary, Dwarf *dwarf)
 	dwarf_end(shared);
 }
 
+void binary_release_debug_pages(const struct binary *binary)
+{
+	if (binary->has_dwarf)
+		elf_file_release_pages(binary->debug_file);
+}
+
 enum machine binary_machine(const struct binary *binary)
 {
 	return binary->machine ? binary->machine->machine : MACHINE_OTHER;

@@ -111,6 +111,8 @@ Dwarf *binary_open_dwarf(struct binary *binary);
 const uint8_t *binary_debug_section(const struct binary *binary, const char *name, size_t *size);
 /* Frees a handle, and all that libdw has kept in it, before the binary's end. Thread-safe. */
 void binary_close_dwarf(struct binary *binary, Dwarf *dwarf);
+/* Gives back the pages of debug information that have been read. Thread-safe. */
+void binary_release_debug_pages(const struct binary *binary);
 
 /* The readable form of a C++ or Rust name, else a copy. The caller frees it. */
 char *symbol_demangle(const char *name);

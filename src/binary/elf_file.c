@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -82,6 +83,10 @@ static struct error *open_regular(struct elf_file *file)
 		return error_create("it is not an ELF file");
 	if (file->header.e_shoff && file->sections.count <= 1)
 		return error_create("it is cut short or damaged");
+	/* libelf uses the header in place only if it could map the file. */
+	void *image = elf_rawfile(file->elf, &file->mapping_size);
+	if (!is_compressed_module(file->path) && image == elf64_getehdr(file->elf))
+		file->mapping = image;
 	return NULL;
 }
 
@@ -112,6 +117,12 @@ void elf_file_release_descriptor(struct elf_file *file)
 		return;
 	close(file->descriptor);
 	file->descriptor = -1;
+}
+
+void elf_file_release_pages(const struct elf_file *file)
+{
+	if (file->mapping)
+		madvise(file->mapping, file->mapping_size, MADV_DONTNEED);
 }
 
 void elf_file_destroy(struct elf_file *file)

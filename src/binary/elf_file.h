@@ -21,6 +21,8 @@ struct elf_file {
 	char *path;
 	Elf *elf;
 	int descriptor; /* -1 once released */
+	void *mapping;	/* null if libelf holds a copy instead */
+	size_t mapping_size;
 	struct stat status;
 	GElf_Ehdr header;
 	struct build_id build_id;
@@ -44,6 +46,8 @@ struct elf_file *elf_file_from_memory(const char *name, const void *bytes, size_
 void elf_file_destroy(struct elf_file *file);
 /* A recording can name more files than a process may hold open. */
 void elf_file_release_descriptor(struct elf_file *file);
+/* Unmaps the pages that have been read. They come back on need, so other threads can read on. */
+void elf_file_release_pages(const struct elf_file *file);
 
 struct elf_section *elf_file_section(const struct elf_file *file, const char *name);
 struct elf_section *elf_file_section_of_type(const struct elf_file *file, uint32_t type);

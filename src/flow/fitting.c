@@ -143,13 +143,26 @@ static bool locate_in_next_array(const struct trial *trial, int64_t lead)
 	return false;
 }
 
+/* Whether an index can step over whole objects. This may search the unit, so it is asked last. */
+static bool may_repeat(const struct trial *trial)
+{
+	const struct claim *claim = trial->claim;
+	if (claim->type->kind == SOURCE_ARRAY)
+		return true;
+	if (claim->origin == ORIGIN_OBJECT)
+		return false;
+	return !source_type_is_record(trial->type) || is_inside(claim) ||
+	       ((uint64_t)llabs(claim->offset) <= MAX_INDEX_SHIFT * trial->type->size &&
+		!is_base_class(trial));
+}
+
 static int fit_indexed(const struct trial *trial)
 {
 	const struct claim *claim = trial->claim;
 	const struct place *place = trial->place;
 	uint64_t stride = claim->index.stride, size = trial->type->size;
 	bool is_array = claim->type->kind == SOURCE_ARRAY;
-	bool may_repeat = size && (is_array || claim->origin != ORIGIN_OBJECT);
+
 	int64_t offset = is_array && size && is_inside(claim) ? claim->offset % (int64_t)size
 							      : claim->offset;
 	if (locate_in_array(trial, offset)) {
@@ -160,20 +173,18 @@ static int fit_indexed(const struct trial *trial)
 			return COST_SHIFTED;
 		return locate(trial, offset) ? 0 : DOES_NOT_FIT;
 	}
-	if (!is_array && source_type_is_record(trial->type) && !is_inside(claim) &&
-	    ((uint64_t)llabs(offset) > MAX_INDEX_SHIFT * size || is_base_class(trial)))
-		may_repeat = false;
-	if (may_repeat && stride % size == 0 && locate_in_element(trial))
+	if (size && stride % size == 0 && locate_in_element(trial) && may_repeat(trial))
 		return is_inside(claim) ? 0 : COST_SHIFTED;
 	if (locate_in_next_array(trial, MAX_EXACT_LEAD))
 		return COST_SHIFTED;
 	if (locate(trial, offset) && place->index_fit == INDEX_FITS_LOOSELY)
 		return COST_LOOSE_INDEX;
-	if (may_repeat && size % stride == 0 && locate_in_element(trial) &&
+	if (size % stride == 0 && locate_in_element(trial) &&
 	    (is_array ||
 	     (place->fit == FIT_EXACT &&
 	      claims_has_array_of(&trial->procedure->claims, trial->type)) ||
-	     !source_type_is_record(trial->type)))
+	     !source_type_is_record(trial->type)) &&
+	    may_repeat(trial))
 		return COST_LOOSE_INDEX + (is_array ? 0 : COST_OTHER_ELEMENT);
 	return DOES_NOT_FIT;
 }
