@@ -2,8 +2,9 @@
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(LIBDW_CFLAGS) $(LIBELF_CFLAGS) \
 	$(XXHASH_CFLAGS) $(ZSTD_CFLAGS) $(JANSSON_CFLAGS)
-AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes \
-	$(WERROR_CFLAGS)
+# With no errno to set, sqrt() is one instruction, and libm need not be loaded.
+AM_CFLAGS = -std=gnu11 -pthread -fno-math-errno -Wall -Wextra -Wconversion -Wshadow \
+	-Wmissing-prototypes $(WERROR_CFLAGS)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 LDADD = libdtprof.a $(LIBDW_LIBS) $(LIBELF_LIBS) $(XXHASH_LIBS) $(ZSTD_LIBS) \

@@ -9,7 +9,7 @@
 #include "base/parallel.h"
 
 /* A chunk is full at its target, and has room for the largest record after that. */
-enum { CHUNK_COUNT = 4, CHUNK_TARGET = 64 << 10, CHUNK_CAPACITY = CHUNK_TARGET + UINT16_MAX };
+enum { CHUNK_COUNT = 12, CHUNK_TARGET = 64 << 10, CHUNK_CAPACITY = CHUNK_TARGET + UINT16_MAX };
 
 struct chunk {
 	size_t size;
