@@ -65,10 +65,17 @@ static bool links_to_its_kind(struct source_type *record)
 	return false;
 }
 
+/* A pointer to bytes stands for any memory. One to a small enum is often to a struct's first
+ * member. */
+static bool is_byte(const struct source_type *type)
+{
+	return type->size == 1 && !type->is_enum;
+}
+
 static bool is_within_reach(const struct trial *trial)
 {
 	return trial->claim->origin != ORIGIN_OBJECT &&
-	       (trial->type->size == 1 ||
+	       (is_byte(trial->type) ||
 		(uint64_t)llabs(trial->claim->offset) <= MAX_REACH * trial->type->size);
 }
 
@@ -93,7 +100,7 @@ static bool may_be_in_array(const struct trial *trial)
 	int64_t distance = llabs(claim->offset / (int64_t)trial->type->size);
 
 	if (!source_type_is_record(trial->type))
-		return trial->type->size == 1 || trial->probe->data == DATA_VECTOR ||
+		return is_byte(trial->type) || trial->probe->data == DATA_VECTOR ||
 		       trial->place->fit == FIT_EXACT;
 	/* Linux has one array of all its pages, and `page[1]` holds the rest of a compound one. */
 	if (binary_is_kernel(trial->procedure->code.binary) &&

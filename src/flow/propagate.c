@@ -25,14 +25,22 @@ struct source_type *propagate_callee(const struct procedure *procedure, position
 										  : NULL;
 }
 
-/* DWARF can give a `void *` member as the place of a variable that was read from it. */
+static bool says_more(const struct source_type *target, const struct claim *claim)
+{
+	if (claim->kind != CLAIM_POINTER)
+		return claim->kind == CLAIM_NONE && target->size;
+	return target->size && (!claim->type->size || (source_type_is_record(target) &&
+						       !source_type_is_record(claim->type)));
+}
+
+/* DWARF can give a member as the place of a variable that was read from it, and cast. */
 static void find_copied_variable(const struct procedure *procedure, const struct value *load,
 				 struct claim *claim)
 {
 	claims_for_each_statement(statement, &procedure->claims, load->address.value) {
 		const struct claim *variable = &statement->claim;
 		if (variable->origin == ORIGIN_OBJECT && variable->type->kind == SOURCE_POINTER &&
-		    source_type_target(variable->type)->size &&
+		    says_more(source_type_target(variable->type), claim) &&
 		    !wrapping_sum(variable->offset, load->address.offset) &&
 		    claims_standing(&procedure->claims, &procedure->graph, statement, load->at) ==
 			    STANDING_LIVE)
@@ -50,10 +58,7 @@ static struct claim define_load(struct procedure *procedure, value_id id)
 	const struct claim *source = &resolution.claim;
 	if (resolution.reason == REASON_NONE) {
 		struct claim claim = contents_of_place(&resolution.place, resolution.provenance);
-		bool is_vague = claim.kind == CLAIM_NONE ||
-				(claim.kind == CLAIM_POINTER && !claim.type->size);
-		if (is_vague)
-			find_copied_variable(procedure, load, &claim);
+		find_copied_variable(procedure, load, &claim);
 		return claim;
 	}
 	if (source->kind != CLAIM_VTABLE || source->offset < 0)

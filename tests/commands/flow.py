@@ -64,7 +64,8 @@ class C(FlowTest):
 
     def test_every_unknown_has_a_cause(self):
         found = self.library("pointers.c")
-        for function, cause in (("never_typed", "void-pointer"), ("scrambled", "computed-address")):
+        for function, cause in (("never_typed", "void-pointer"), ("scrambled", "computed-address"),
+                                ("beyond_a_tag", "does-not-fit")):
             self.assertEqual([row["cause"] for row in found[function] if row["reason"] == "unknown-type"], [cause])
 
     @needs_x86

@@ -391,6 +391,13 @@ KEEP void beside_a_part(struct undefined *whole)
 	flush(whole);
 }
 
+enum __attribute__((packed)) kind { KIND_LEAF, KIND_JOB };
+
+KEEP long beyond_a_tag(enum kind *tag)
+{
+	return ((long *)tag)[3];
+}
+
 /* GCC folds equal functions, and leaves one of them without locations. */
 /* touches: cell.value */
 KEEP int twin(struct cell *cell)
