@@ -56,7 +56,7 @@ static struct error *match_events(struct diff *diff)
 
 static void init_entry(struct diff *diff, struct diff_entry *entry, const char *label)
 {
-	entry->name = entry->label = arena_copy_text(&diff->arena, label, strlen(label));
+	entry->name = entry->label = arena_copy_string(&diff->arena, label);
 	entry->variable = "";
 	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++)
 		entry->counts[side] = ARENA_NEW(&diff->arena, struct counts, diff->events.count);

@@ -14,7 +14,7 @@ enum { MAX_THREADS = 64 };
 
 static const char *keep(struct analysis *analysis, const char *text)
 {
-	return arena_copy_text(&analysis->arena, text, strlen(text));
+	return arena_copy_string(&analysis->arena, text);
 }
 
 static const char *keep_error(struct analysis *analysis, struct error *error)

@@ -21,15 +21,15 @@ static struct cache_item *item_at(const struct analysis *analysis, uint64_t addr
 /* The symbol that holds the address, or all that lies between two symbols. */
 static void find_extent(const struct binary *binary, uint64_t address, struct function_facts *facts)
 {
-	size_t total;
-	const struct symbol *symbols = binary_symbols(binary, &total);
-	size_t count = sorted_count_up_to(symbols, total, sizeof(*symbols), address);
 	const struct symbol *holder = binary_symbol_at(binary, address);
 	if (holder) {
 		facts->start = holder->address;
 		facts->size = MIN(holder->size, UINT64_MAX - holder->address);
 		return;
 	}
+	size_t total;
+	const struct symbol *symbols = binary_symbols(binary, &total);
+	size_t count = sorted_count_up_to(symbols, total, sizeof(*symbols), address);
 	facts->start = count ? symbols[count - 1].address + symbols[count - 1].size : 0;
 	facts->size = (count < total ? symbols[count].address : UINT64_MAX) - facts->start;
 }

@@ -1,5 +1,4 @@
 /* What is asked of the ELF file itself: names and code. */
-#include <string.h>
 
 #include "analysis/internal.h"
 #include "base/memory.h"
@@ -41,7 +40,7 @@ const char *analysis_symbol_at(struct analysis *analysis, uint64_t address, uint
 	char *name = map_get_pointer(&analysis->symbol_names, symbol->address);
 	if (!name) {
 		AUTO_FREE char *readable = symbol_demangle(symbol->name);
-		name = arena_copy_text(&analysis->arena, readable, strlen(readable));
+		name = arena_copy_string(&analysis->arena, readable);
 		map_put_pointer(&analysis->symbol_names, symbol->address, name);
 	}
 	return name;

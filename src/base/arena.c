@@ -61,3 +61,8 @@ char *arena_copy_text(struct arena *arena, const char *text, size_t length)
 {
 	return memcpy(arena_allocate(arena, length + 1, 1), text, length);
 }
+
+char *arena_copy_string(struct arena *arena, const char *string)
+{
+	return arena_copy_text(arena, string, strlen(string));
+}

@@ -18,6 +18,7 @@ void *arena_copy(struct arena *arena, const void *items, size_t count, size_t si
 /* Copies `length` bytes, and ends them with a NUL. */
 char *arena_copy_text(struct arena *arena, const char *text, size_t length)
 	__attribute__((returns_nonnull));
+char *arena_copy_string(struct arena *arena, const char *string) __attribute__((returns_nonnull));
 
 #define ARENA_NEW(arena, type, count) ((type *)arena_allocate(arena, count, sizeof(type)))
 #define ARENA_COPY_VECTOR(arena, vector) \

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <string.h>
 #include <xxhash.h>
 
 #include "base/memory.h"
@@ -225,9 +224,9 @@ void binary_describe(const struct binary *binary, struct text *description)
 
 void binary_depend_on(struct binary *binary, const char *path)
 {
-	vector_push(&binary->dependencies,
-		    (struct dependency){ arena_copy_text(&binary->arena, path, strlen(path)),
-					 file_stamp(path) });
+	vector_push(
+		&binary->dependencies,
+		(struct dependency){ arena_copy_string(&binary->arena, path), file_stamp(path) });
 }
 
 const struct dependency *binary_dependencies(const struct binary *binary, size_t *count)

@@ -128,14 +128,13 @@ static void find_stubs_in(struct binary *binary, const struct mapped_section *se
 			continue;
 		free_from = at + length;
 		AUTO_FREE char *name = memory_format("%s@plt", callee);
-		vector_push(stubs,
-			    (struct symbol){
-				    .address = address,
-				    .size = MIN(room, machine->stub_max_size),
-				    .name = arena_copy_text(&binary->arena, name, strlen(name)),
-				    .is_function = true,
-				    .is_local = true,
-			    });
+		vector_push(stubs, (struct symbol){
+					   .address = address,
+					   .size = MIN(room, machine->stub_max_size),
+					   .name = arena_copy_string(&binary->arena, name),
+					   .is_function = true,
+					   .is_local = true,
+				   });
 	}
 }
 

@@ -111,7 +111,7 @@ static struct error *store_constant(const struct parser *parser, const struct bo
 static void append_to_comma_list(struct arena *arena, const char *value, const char **field)
 {
 	AUTO_FREE char *joined = memory_format("%s%s%s", *field ?: "", *field ? "," : "", value);
-	*field = arena_copy_text(arena, joined, strlen(joined));
+	*field = arena_copy_string(arena, joined);
 }
 
 static struct error *store(struct parser *parser, struct bound_option *option, const char *value,

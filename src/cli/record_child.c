@@ -24,8 +24,7 @@ void command_line_deinit(struct command_line *line)
 void command_line_add_list(struct command_line *line, struct word_list words)
 {
 	for (size_t i = 0; i < words.count; i++)
-		vector_push(&line->words,
-			    arena_copy_text(&line->arena, words.items[i], strlen(words.items[i])));
+		vector_push(&line->words, arena_copy_string(&line->arena, words.items[i]));
 }
 
 static bool is_program(const char *path)

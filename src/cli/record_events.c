@@ -22,9 +22,8 @@ static void add(struct event_choices *choices, const char *events, const char *d
 {
 	if (*events)
 		vector_push(&choices->all,
-			    (struct event_choice){
-				    arena_copy_text(&choices->arena, events, strlen(events)),
-				    description, kind });
+			    (struct event_choice){ arena_copy_string(&choices->arena, events),
+						   description, kind });
 }
 
 long kernel_setting(const char *path, long fallback)

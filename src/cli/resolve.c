@@ -114,13 +114,6 @@ static struct error *answer_all(struct resolver *resolver)
 	return NULL;
 }
 
-/* objdump puts a colon after an address. */
-static bool parse_address(const char *text, uint64_t *address)
-{
-	parse_hex_prefix(&text);
-	return parse_number(&text, 16, address) && (!*text || strcmp(text, ":") == 0);
-}
-
 static struct error *add_word(struct resolver *resolver, const char *word)
 {
 	const char *plus = strrchr(word, '+');

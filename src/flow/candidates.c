@@ -1,7 +1,6 @@
 #include "flow/candidates.h"
 
 #include "flow/linkage.h"
-#include "flow/place.h"
 #include "flow/statics.h"
 
 /* How many sums are looked through; and how many elements before an array its constant can be. */
@@ -200,9 +199,7 @@ static int cost_of_shape(const struct claim *claim)
 static bool encloses(const struct claim *outer, const struct claim *inner)
 {
 	return outer->kind == CLAIM_POINTER && outer->type->size > inner->type->size &&
-	       outer->offset >= 0 && inner->offset >= 0 &&
-	       place_holds(outer->type, (uint64_t)outer->offset, inner->type,
-			   (uint64_t)inner->offset);
+	       claim_holds(outer, inner);
 }
 
 struct claim candidates_best(const struct procedure *procedure, struct term term, position at)

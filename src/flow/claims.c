@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "flow/place.h"
+
 /* Each access looks through these, so they bound the work. The frame has a statement a variable. */
 enum { MAX_STATEMENTS = 48, MAX_FRAME_STATEMENTS = 2048, MAX_SPANS = 128 };
 
@@ -112,4 +114,11 @@ void claims_note_array_of(struct claims *claims, const struct source_type *eleme
 bool claims_has_array_of(const struct claims *claims, const struct source_type *element)
 {
 	return map_get(&claims->array_elements, (uintptr_t)element->unaliased);
+}
+
+bool claim_holds(const struct claim *outer, const struct claim *inner)
+{
+	return outer->offset >= 0 && inner->offset >= 0 &&
+	       place_holds(outer->type, (uint64_t)outer->offset, inner->type,
+			   (uint64_t)inner->offset);
 }

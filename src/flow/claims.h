@@ -46,6 +46,9 @@ struct claim {
 	enum origin origin;
 };
 
+/* Whether two pointers are to the same byte, with the inner one's type as a part of the outer's. */
+bool claim_holds(const struct claim *outer, const struct claim *inner);
+
 /* How well a claim's evidence bears on one instruction, best first. */
 enum __attribute__((packed)) standing {
 	STANDING_LIVE,

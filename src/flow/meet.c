@@ -9,13 +9,6 @@ static bool names_a_type(const struct claim *claim)
 	       !claim->type->is_incomplete;
 }
 
-static bool holds(const struct claim *outer, const struct claim *inner)
-{
-	return outer->offset >= 0 && inner->offset >= 0 &&
-	       place_holds(outer->type, (uint64_t)outer->offset, inner->type,
-			   (uint64_t)inner->offset);
-}
-
 /* From a pointer into an object to a pointer to the member that starts there. */
 static bool narrow(struct claim *claim)
 {
@@ -57,10 +50,10 @@ static struct claim meet_pointers(struct claim left, struct claim right, bool is
 			return left;
 		}
 	}
-	if (holds(&left, &right))
+	if (claim_holds(&left, &right))
 		return right;
 	for (unsigned depth = 0; depth < MAX_LEVELS; depth++) {
-		if (holds(&right, &left))
+		if (claim_holds(&right, &left))
 			return left;
 		if (!narrow(&left))
 			break;

@@ -92,17 +92,12 @@ static size_t hold_trials(struct contest *contest, struct place *best_place)
 	return best;
 }
 
-static bool holds(const struct claim *outer, const struct claim *inner)
-{
-	return place_holds(outer->type, (uint64_t)outer->offset, inner->type,
-			   (uint64_t)inner->offset);
-}
-
 static bool disagree(const struct contest *contest, size_t left, size_t right)
 {
 	const struct claim *first = &contest->found[left], *second = &contest->found[right];
 	return left != right && contest->costs[left] != DOES_NOT_FIT &&
-	       source_type_is_record(first->type) && !holds(first, second) && !holds(second, first);
+	       source_type_is_record(first->type) && !claim_holds(first, second) &&
+	       !claim_holds(second, first);
 }
 
 /* Where two records are claimed for the same bytes, the pointer's other accesses decide. */
@@ -144,8 +139,8 @@ static bool is_contested(const struct contest *contest, size_t best, const struc
 	for (size_t i = 0; place->depth && i < contest->candidates.count; i++) {
 		if (i == best || !is_as_good(contest, i, best) ||
 		    all[i].standing == STANDING_LIVE ||
-		    holds(&contest->found[best], &contest->found[i]) ||
-		    holds(&contest->found[i], &contest->found[best]))
+		    claim_holds(&contest->found[best], &contest->found[i]) ||
+		    claim_holds(&contest->found[i], &contest->found[best]))
 			continue;
 		struct place rival;
 		fitting_cost(contest->procedure, &all[i].claim, contest->probe, &rival);
@@ -164,7 +159,7 @@ static size_t outermost(const struct contest *contest, size_t best)
 		if (i != best && contest->costs[i] != DOES_NOT_FIT &&
 		    (contest->candidates.items[i].standing <= STANDING_EARLIER || is_scalar) &&
 		    source_type_is_record(outer->type) &&
-		    !source_type_equal(outer->type, inner->type) && holds(outer, inner))
+		    !source_type_equal(outer->type, inner->type) && claim_holds(outer, inner))
 			best = i;
 	}
 	return best;

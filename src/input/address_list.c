@@ -37,12 +37,6 @@ static struct fields split_fields(char *line)
 	return fields;
 }
 
-static bool parse_address(const char *text, uint64_t *address)
-{
-	parse_hex_prefix(&text);
-	return parse_number(&text, 16, address) && (!*text || strcmp(text, ":") == 0);
-}
-
 static bool parse_count(const char *text, uint64_t *count)
 {
 	return parse_number(&text, 10, count) && !*text;

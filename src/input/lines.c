@@ -90,3 +90,9 @@ bool parse_hex_prefix(const char **text)
 	*text += 2;
 	return true;
 }
+
+bool parse_address(const char *text, uint64_t *address)
+{
+	parse_hex_prefix(&text);
+	return parse_number(&text, 16, address) && (!*text || strcmp(text, ":") == 0);
+}

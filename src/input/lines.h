@@ -28,3 +28,5 @@ MUST_USE struct error *line_reader_error(const struct line_reader *reader, const
 bool parse_number(const char **text, unsigned base, uint64_t *number);
 /* Steps over 0x, if it is there. */
 bool parse_hex_prefix(const char **text);
+/* A whole word in hex, with or without 0x, and perhaps with objdump's colon after it. */
+bool parse_address(const char *text, uint64_t *address);

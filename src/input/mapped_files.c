@@ -18,7 +18,7 @@ void mapped_files_deinit(struct mapped_files *files)
 
 static const char *keep(struct mapped_files *files, const char *text)
 {
-	return text ? arena_copy_text(&files->arena, text, strlen(text)) : NULL;
+	return text ? arena_copy_string(&files->arena, text) : NULL;
 }
 
 static struct mapped_file *intern(struct mapped_files *files,

@@ -99,7 +99,7 @@ const struct source_file *source_files_get(struct source_files *files, const cha
 		return file;
 	AUTO_FREE char *relocated = relocate(&files->options, path);
 	file = ARENA_NEW(&files->arena, struct source_file, 1);
-	file->path = arena_copy_text(&files->arena, relocated, strlen(relocated));
+	file->path = arena_copy_string(&files->arena, relocated);
 	file->problem = read_source(files, file);
 	map_put_pointer(&files->by_path, key, file);
 	return file;

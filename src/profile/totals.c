@@ -23,7 +23,7 @@ static const char *label_of(struct profile *profile, const struct profile_type *
 	if (!*type->variable)
 		return type->name;
 	AUTO_FREE char *label = memory_format("%s (%s)", type->name, type->variable);
-	return arena_copy_text(&profile->arena, label, strlen(label));
+	return arena_copy_string(&profile->arena, label);
 }
 
 static struct profile_type *require_type(struct profile *profile, const struct profile_site *site)
@@ -64,7 +64,7 @@ static struct profile_problem *require_problem(struct profile *profile,
 		const char *remedy = analysis_remedy(site->binary->analysis, site->reason);
 		uint64_t wording = map_hash_string(remedy);
 		if (!map_get(known, wording)) {
-			remedy = arena_copy_text(&profile->arena, remedy, strlen(remedy));
+			remedy = arena_copy_string(&profile->arena, remedy);
 			vector_push(&profile->problems,
 				    (struct profile_problem){ site->binary, site->reason, remedy,
 							      profile_new_counts(profile) });

@@ -1,7 +1,6 @@
 #include "render/sheet.h"
 
 #include <stdarg.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "render/format.h"
@@ -33,7 +32,7 @@ const char *sheet_keep(struct sheet *sheet, const char *text)
 	if (!text[length])
 		return arena_copy_text(&sheet->arena, text, length);
 	AUTO_FREE char *printable = text_printable(text);
-	return arena_copy_text(&sheet->arena, printable, strlen(printable));
+	return arena_copy_string(&sheet->arena, printable);
 }
 
 void sheet_add_note(struct sheet *sheet, const char *text)

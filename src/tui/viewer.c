@@ -2,9 +2,9 @@
 
 #include <errno.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "render/figures.h"
 #include "tui/folds.h"
@@ -14,13 +14,6 @@
 #include "tui/terminal.h"
 
 enum { WHEEL_ROWS = 3, PROGRESS_MILLISECONDS = 100 };
-
-static int64_t milliseconds_now(void)
-{
-	struct timespec now;
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static bool show_progress(void *context, const char *binary, size_t done, size_t total)
 {
