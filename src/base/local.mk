@@ -8,6 +8,7 @@ libdtprof_a_SOURCES += \
 	src/base/map.c src/base/map.h \
 	src/base/memory.c src/base/memory.h \
 	src/base/parallel.c src/base/parallel.h \
+	src/base/shell.c src/base/shell.h \
 	src/base/string_table.c src/base/string_table.h \
 	src/base/text.c src/base/text.h \
 	src/base/vector.c src/base/vector.h

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/shell.h"
 #include "base/string_table.h"
 #include "base/text.h"
 #include "tests/unit/unit.h"
@@ -67,6 +68,20 @@ START_TEST(control_characters_become_text)
 	ck_assert_str_eq(printable, "a\\x1b[2J\\xc2\\x9b\\xff größe");
 }
 
+START_TEST(words_are_quoted_only_where_a_shell_needs_it)
+{
+	static const char *const cases[][2] = {
+		{ "out/perf-1.data", "out/perf-1.data" },
+		{ "", "''" },
+		{ "~/a b;$(c)*", "'~/a b;$(c)*'" },
+		{ "it's", "'it'\\''s'" },
+	};
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		AUTO_FREE char *quoted = shell_quote(cases[i][0]);
+		ck_assert_str_eq(quoted, cases[i][1]);
+	}
+}
+
 static void count_visit(void *context, size_t item, unsigned worker)
 {
 	atomic_int *visits = context;
@@ -83,4 +98,4 @@ START_TEST(parallel_for_visits_each_item_once)
 
 UNIT_SUITE("base", map_agrees_with_an_array, equal_strings_share_an_id, sorted_search_counts_keys,
 	   sorting_by_key_is_stable, control_characters_become_text,
-	   parallel_for_visits_each_item_once)
+	   words_are_quoted_only_where_a_shell_needs_it, parallel_for_visits_each_item_once)
