@@ -1,8 +1,8 @@
 /*
  *	facts       = name reason instruction-count access-count predecessor-count instruction...
  *	instruction = length shape [flow [gap] [traits] [target] [count predecessor...]] [access]
- *	access      = manner size (type offset member route variable | cause) base [index scale]
- *		      displacement
+ *	access      = manner size (type offset member route variable is-guessed | cause) base
+ *		      [index scale] displacement
  *	lines       = place-count row-count (function file line caller)... (offset place)...
  */
 #include "cache/records.h"
@@ -52,6 +52,7 @@ static void put_access(byte_vector *bytes, const struct access *access, bool has
 		put_number(bytes, importer_string(dictionary, access->member));
 		put_number(bytes, importer_string(dictionary, access->route));
 		put_number(bytes, importer_string(dictionary, access->variable));
+		put_number(bytes, access->is_guessed);
 	} else {
 		put_number(bytes, access->cause);
 	}
@@ -83,6 +84,7 @@ static void get_access(struct byte_reader *bytes, struct access *access, bool ha
 		access->member = get_word(bytes);
 		access->route = get_word(bytes);
 		access->variable = get_word(bytes);
+		access->is_guessed = get_below(bytes, 2);
 	} else {
 		access->cause = (enum unknown_cause)get_below(bytes, CAUSE_COUNT);
 	}

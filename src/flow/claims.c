@@ -32,11 +32,13 @@ static uint64_t key_of(value_id id, const struct statement *statement)
 	/* Objects that share a slot keep their own names. */
 	bool is_object = claim->origin == ORIGIN_OBJECT;
 	const uint64_t parts[] = {
-		(uint64_t)id << 8 | (uint64_t)claim->kind << 1 | statement->is_spill,
+		(uint64_t)id << 8 | (uint64_t)claim->kind << 2 | (uint64_t)claim->is_guessed << 1 |
+			statement->is_spill,
 		(uintptr_t)claim->type,
 		(uint64_t)claim->offset,
 		claim->index.stride,
-		statement->piece_offset + statement->piece_size,
+		statement->piece_offset,
+		statement->piece_size,
 		is_object ? map_hash_string(claim->provenance.name ?: "") : 0,
 	};
 	return map_hash(parts, sizeof(parts));

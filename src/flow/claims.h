@@ -44,6 +44,7 @@ struct claim {
 	position at; /* where it is first shown */
 	enum claim_kind kind;
 	enum origin origin;
+	bool is_guessed; /* it is a guess, or follows from one */
 };
 
 /* Whether two pointers are to the same byte, with the inner one's type as a part of the outer's. */

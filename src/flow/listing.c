@@ -107,6 +107,7 @@ static enum reason type_access(struct listing *listing, const struct procedure *
 		return resolution.reason;
 	access->type = source_type_export(resolution.place.root, types);
 	access->offset = resolution.place.offset;
+	access->is_guessed = resolution.is_guessed;
 	naming_append_path(&listing->scratch, &resolution.place);
 	access->member = take_scratch(listing, types);
 	naming_append_route(&listing->scratch, &resolution.place);

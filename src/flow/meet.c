@@ -80,7 +80,7 @@ struct claim meet_inputs(const struct procedure *procedure, value_id merge)
 	const struct value *value = procedure_value(procedure, merge);
 	const struct merge_input *inputs = values_inputs(&procedure->numbering.values, value);
 	struct claim result = { 0 };
-	bool has_stranger = false;
+	bool has_stranger = false, is_guessed = false;
 	for (const struct merge_input *input = inputs; input < inputs + value->input_count;
 	     input++) {
 		if (input->term.value == merge) {
@@ -91,10 +91,12 @@ struct claim meet_inputs(const struct procedure *procedure, value_id merge)
 		struct claim claim = candidates_best(procedure, input->term, input->from);
 		has_stranger |= !names_a_type(&claim) && input->term.value != ROOT_ZERO &&
 				!input->is_from_later;
+		is_guessed |= claim.is_guessed && !input->is_from_later;
 		result = meet(result, claim, input->is_from_later);
 	}
 	/* On a path that has no type, the pointer need not be into the same larger object. */
 	if (has_stranger && names_a_type(&result) && result.offset)
 		narrow(&result);
+	result.is_guessed |= is_guessed;
 	return result;
 }

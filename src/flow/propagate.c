@@ -58,6 +58,7 @@ static struct claim define_load(struct procedure *procedure, value_id id)
 	const struct claim *source = &resolution.claim;
 	if (resolution.reason == REASON_NONE) {
 		struct claim claim = contents_of_place(&resolution.place, resolution.provenance);
+		claim.is_guessed = resolution.is_guessed;
 		find_copied_variable(procedure, load, &claim);
 		return claim;
 	}
@@ -65,7 +66,9 @@ static struct claim define_load(struct procedure *procedure, value_id id)
 		return (struct claim){ 0 };
 	struct source_type *function =
 		source_type_virtual_function(source->type, (uint64_t)source->offset / SLOT_SIZE);
-	return (struct claim){ .kind = function ? CLAIM_POINTER : CLAIM_NONE, .type = function };
+	return (struct claim){ .kind = function ? CLAIM_POINTER : CLAIM_NONE,
+			       .type = function,
+			       .is_guessed = source->is_guessed };
 }
 
 static struct claim define_result(const struct procedure *procedure, const struct value *result)
@@ -120,7 +123,8 @@ static void define(struct procedure *procedure, value_id id)
 	}
 	const struct claim *known = &own->definition;
 	if (claim.kind != known->kind || claim.type != known->type ||
-	    claim.offset != known->offset || claim.index.stride != known->index.stride)
+	    claim.offset != known->offset || claim.is_guessed != known->is_guessed ||
+	    claim.index.stride != known->index.stride)
 		own->changed = ++procedure->claims.now;
 	own->definition = claim;
 	own->defined = procedure->claims.now + 1;

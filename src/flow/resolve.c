@@ -272,6 +272,17 @@ static size_t most_telling(const struct contest *contest, size_t winner)
 	return best;
 }
 
+static bool rests_on_guess(const struct contest *contest, size_t winner)
+{
+	const struct candidate *all = contest->candidates.items;
+	for (size_t i = 0; all[winner].claim.is_guessed && i < contest->candidates.count; i++)
+		if (!all[i].claim.is_guessed && contest->costs[i] != DOES_NOT_FIT &&
+		    all[i].standing <= STANDING_EARLIER &&
+		    claim_holds(&contest->found[i], &contest->found[winner]))
+			return false;
+	return all[winner].claim.is_guessed;
+}
+
 void resolve_touch(const struct procedure *procedure, const struct touch *touch,
 		   struct resolution *resolution)
 {
@@ -303,6 +314,7 @@ void resolve_touch(const struct procedure *procedure, const struct touch *touch,
 		choose_arms(&contest, winner, best, &resolution->place);
 
 	resolution->claim = contest.candidates.items[winner].claim;
+	resolution->is_guessed = rests_on_guess(&contest, winner);
 	size_t teller = most_telling(&contest, winner);
 	resolution->provenance = contest.candidates.items[teller].claim.provenance;
 	/* One member's bytes are one row, whether a helper calls them `u8` or `unsigned char`. */

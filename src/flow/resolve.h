@@ -7,6 +7,7 @@ struct resolution {
 	enum reason reason;
 	enum unknown_cause cause;
 	bool is_doubtful; /* a guess, or news of an array, could change it */
+	bool is_guessed;  /* only guesses lead to its place */
 
 	struct claim claim; /* the one that won; without a type, the one that gave the reason */
 	struct provenance provenance; /* the most telling, of the claims that agree with it */

@@ -20,6 +20,7 @@ static struct claim claim_of_guess(struct source_type *type, int64_t offset, con
 {
 	return (struct claim){ .kind = CLAIM_POINTER,
 			       .origin = ORIGIN_SCOPE,
+			       .is_guessed = true,
 			       .type = type,
 			       .offset = offset,
 			       .provenance = { .name = name, .indirections = 1 },

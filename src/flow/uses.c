@@ -76,9 +76,9 @@ static void state_store(struct procedure *procedure, position at, unsigned half)
 	if (resolution.reason != REASON_NONE)
 		return;
 	bool is_variable = resolution.claim.origin == ORIGIN_OBJECT && !resolution.place.depth;
-	state_use(procedure, touch.data,
-		  contents_of_place(&resolution.place, resolution.provenance),
-		  is_variable ? ORIGIN_VARIABLE : ORIGIN_STORE, at);
+	struct claim claim = contents_of_place(&resolution.place, resolution.provenance);
+	claim.is_guessed = resolution.is_guessed;
+	state_use(procedure, touch.data, claim, is_variable ? ORIGIN_VARIABLE : ORIGIN_STORE, at);
 }
 
 void uses_state_typed(struct procedure *procedure, moment since)

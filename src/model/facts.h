@@ -68,6 +68,7 @@ struct access {
 	uint32_t size;
 	enum access_kind kind;
 	enum unknown_cause cause;
+	bool is_guessed; /* nothing states the type: it was chosen because it alone fits */
 	struct address_expression address;
 };
 
