@@ -231,6 +231,23 @@ bool die_is_assembly(const struct die *die)
 	return die->unit && die->unit->language == DW_LANG_Mips_Assembler;
 }
 
+bool die_is_fortran(const struct die *die)
+{
+	enum { FORTRAN_18 = 0x2d, FORTRAN_23 = 0x41 };
+	switch (die->unit ? die->unit->language : -1) {
+	case DW_LANG_Fortran77:
+	case DW_LANG_Fortran90:
+	case DW_LANG_Fortran95:
+	case DW_LANG_Fortran03:
+	case DW_LANG_Fortran08:
+	case FORTRAN_18:
+	case FORTRAN_23:
+		return true;
+	default:
+		return false;
+	}
+}
+
 enum language die_language(const struct die *die, enum language otherwise)
 {
 	enum { CXX_17 = 0x2a, CXX_20 = 0x2b, CXX_23 = 0x3a };

@@ -78,5 +78,6 @@ const char *die_symbol_name(const struct die *die);
 void die_follow_signature(struct die *die);
 bool die_is_record(const struct die *die);
 bool die_is_assembly(const struct die *die);
+bool die_is_fortran(const struct die *die);
 /* A unit that does not say, as a dwz partial unit may not, gives `otherwise`. */
 enum language die_language(const struct die *die, enum language otherwise);

@@ -48,6 +48,10 @@ static void add_pieces(struct walk *walk, struct variable_place place, const Dwa
 		       size_t count)
 {
 	struct function_info *info = walk->info;
+	if (info->variables.count >= MAX_VARIABLE_PLACES) {
+		info->is_cut_short = true;
+		return;
+	}
 	for (size_t first = 0, end; first < count; first = end + 1) {
 		end = first;
 		while (end < count && operations[end].atom != DW_OP_piece &&
@@ -58,7 +62,6 @@ static void add_pieces(struct walk *walk, struct variable_place place, const Dwa
 						   ? operations[end].number
 						   : operations[end].number / CHAR_BIT;
 		if ((end == count || place.piece_size) &&
-		    info->variables.count < MAX_VARIABLE_PLACES &&
 		    location_decode(operations + first, end - first, walk->frame_base,
 				    &place.location))
 			vector_push(&info->variables, place);
@@ -150,8 +153,10 @@ static void add_variable(struct walk *walk, struct scope *scope, struct die *die
 static void walk_children(struct walk *walk, struct scope *scope, struct die *parent,
 			  uint16_t depth)
 {
-	if (depth > MAX_SCOPE_DEPTH)
+	if (depth > MAX_SCOPE_DEPTH) {
+		walk->info->is_cut_short = true;
 		return;
+	}
 	uint16_t deeper = (uint16_t)(depth + 1);
 	die_for_each_child(child, parent) {
 		int tag = die_tag(child);
@@ -196,6 +201,7 @@ static bool may_have_types(struct debug_reader *reader, struct die *function)
 bool function_info_read(struct function_info *info, struct debug_reader *reader, uint64_t address)
 {
 	info->function = NULL;
+	info->is_shared = info->is_cut_short = false;
 	info->ranges.count = info->scope_ranges.count = 0;
 	info->variables.count = info->mentions.count = 0;
 	struct die die;

@@ -37,6 +37,8 @@ struct function_info {
 	uint64_t entry;
 	enum language language;
 	bool is_assembly;
+	bool is_shared;	   /* by functions whose types differ: it has no variables or parameters */
+	bool is_cut_short; /* it is over a limit, so some variables are missing */
 	bool has_own_result; /* a clone may have been made to return nothing */
 	VECTOR(struct code_range) ranges, scope_ranges;
 	VECTOR(struct variable_place) variables;
