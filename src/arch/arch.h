@@ -34,7 +34,8 @@ struct arch {
 
 	/*
 	 * Decodes the instruction that starts `size` (at least 1) bytes. It always gives a length:
-	 * bytes that are no instruction are marked `is_undecoded`. Thread-safe.
+	 * bytes that are no instruction are marked `is_undecoded`. Thread-safe. To go from
+	 * one instruction to the next, use sweep.h.
 	 */
 	void (*decode)(const uint8_t *bytes, size_t size, uint64_t address,
 		       struct instruction *instruction);

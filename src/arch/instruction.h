@@ -117,6 +117,7 @@ struct instruction {
 	enum condition condition;
 	register_id target_register; /* of an indirect jump or call, after the operations */
 	bool changes_flags;
-	bool is_padding; /* a no-op */
-	bool is_undecoded;
+	bool is_padding;    /* a no-op */
+	bool is_undecoded;  /* it may touch any memory, the stack too */
+	bool is_unmeasured; /* an undecoded byte, where the next instruction need not start */
 };

@@ -16,6 +16,7 @@ libdtprof_a_SOURCES += \
 	src/arch/arm64/vector.c \
 	src/arch/emit.h \
 	src/arch/instruction.h \
+	src/arch/sweep.c src/arch/sweep.h \
 	src/arch/x86_64/arithmetic.c \
 	src/arch/x86_64/control.c \
 	src/arch/x86_64/decode.c \
@@ -24,6 +25,7 @@ libdtprof_a_SOURCES += \
 	src/arch/x86_64/lowering.h \
 	src/arch/x86_64/move.c \
 	src/arch/x86_64/operands.c \
+	src/arch/x86_64/unknown.c \
 	src/arch/x86_64/vector.c \
 	src/arch/x86_64/x86_64.h
 

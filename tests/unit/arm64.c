@@ -146,6 +146,8 @@ static const struct {
 	{ "bl .+16", 0x94000004, "call 4112; flags" },
 	{ "b.hi .+16", 0x54000088, "branch > 4112" },
 	{ "b.lt .+16", 0x5400008b, "branch 4112" },
+	{ "cbgt x0, x1, .+16", 0xf4010080, "branch 4112" },
+	{ "retaasppc .-4", 0x5500003f, "return" },
 	{ "cbz x0, .+16", 0xb4000080, "branch 4112" },
 	{ "tbnz w0, #3, .+16", 0x37180080, "test.4 x0 8; branch 4112" },
 	{ "br x1", 0xd61f0020, "jump x1" },

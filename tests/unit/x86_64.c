@@ -148,6 +148,7 @@ static const struct {
 	  "read 4 vector [rdi+8]; t0 = load.4; xmm0 = compute.32 t0 xmm2; clobbers xmm2" },
 	{ "vzeroupper", "c5f877", "" },
 	{ "an opcode of the 32-bit mode", "06", "undecoded" },
+	{ "{rex2} mov 8(%rdi),%rax", "d5088b4708", "read 8 [rdi+8]; rax = load.8" },
 };
 /* clang-format on */
 
@@ -174,9 +175,31 @@ START_TEST(instructions_are_lowered)
 	}
 }
 
+static struct instruction decode_hex(const char *hex)
+{
+	uint8_t bytes[LONGEST];
+	struct instruction instruction;
+	x86()->decode(bytes, parse_hex(hex, bytes), ADDRESS, &instruction);
+	return instruction;
+}
+
+START_TEST(the_stack_and_control_are_followed_through_apx)
+{
+	register_set stack_pointer = register_bit(x86()->stack_pointer);
+	ck_assert_int_eq(decode_hex("d50853").operations[1].immediate, -8);	   /* pushp %rbx */
+	ck_assert_int_eq(decode_hex("62f46418fff5").operations[0].immediate, -16); /* push2 */
+	ck_assert_int_eq(decode_hex("62f454188fc3").operations[0].immediate, 16);  /* pop2 */
+	ck_assert(decode_hex("62f4fc0c83ec08").clobbers & stack_pointer);    /* {nf} sub $8,%rsp */
+	ck_assert(decode_hex("d54829c4").clobbers & stack_pointer);	     /* sub %r16,%rsp */
+	ck_assert(!(decode_hex("62f4fc1883e708").clobbers & stack_pointer)); /* and $8,%rdi,%rax */
+	ck_assert_int_eq(decode_hex("d510ffe0").control, CONTROL_INDIRECT_JUMP);
+	ck_assert_int_eq(decode_hex("d510ff5008").control, CONTROL_INDIRECT_CALL);
+	ck_assert_int_eq(decode_hex("d500a10100000000000000").control, CONTROL_INDIRECT_JUMP);
+}
+
 START_TEST(any_bytes_decode_within_the_rules)
 {
-	static const uint8_t prefixes[] = { 0x0f, 0x48, 0x66, 0xf2, 0xf3, 0xc4, 0xc5, 0x62 };
+	static const uint8_t prefixes[] = { 0x0f, 0x48, 0x66, 0xf2, 0xf3, 0xc4, 0xc5, 0x62, 0xd5 };
 	uint64_t seed = 1;
 	for (int i = 0; i < 500000; i++) {
 		uint64_t words[] = { unit_random(&seed), unit_random(&seed) };
@@ -252,5 +275,6 @@ START_TEST(helpers_are_known_by_name)
 }
 
 UNIT_SUITE("x86-64", instructions_are_lowered, any_bytes_decode_within_the_rules,
-	   disassembly_has_two_syntaxes, disassembly_has_the_words_of_objdump,
-	   registers_have_their_abi_numbers, helpers_are_known_by_name)
+	   the_stack_and_control_are_followed_through_apx, disassembly_has_two_syntaxes,
+	   disassembly_has_the_words_of_objdump, registers_have_their_abi_numbers,
+	   helpers_are_known_by_name)

@@ -166,14 +166,6 @@ static void lower_tags(uint32_t word, struct instruction *instruction)
 		access_write_back(instruction, amount);
 }
 
-/* It may load two registers, and move its base. */
-static void lower_unknown_access(uint32_t word, struct instruction *instruction)
-{
-	arm64_lower_unknown(word, instruction);
-	instruction->clobbers |=
-		register_bit(register_or_zero(word, RM)) | register_bit(register_or_zero(word, RN));
-}
-
 const struct encoding arm64_atomic_encodings[] = {
 	{ 0xbfa00000, 0x08200000, lower_compare_and_swap_pair },
 	{ 0x3f800000, 0x08000000, lower_exclusive },
@@ -190,5 +182,5 @@ const struct encoding arm64_atomic_encodings[] = {
 	{ 0xbf20cc00, 0x38208000, lower_wide_or_checked },
 	{ 0xfb200c00, 0x19000400, lower_copy_or_set },
 	{ 0xff200000, 0xd9200000, lower_tags },
-	{ 0, 0, lower_unknown_access },
+	{ 0, 0, arm64_lower_unknown },
 };

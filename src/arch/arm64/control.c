@@ -33,6 +33,19 @@ static void lower_branch_on_zero(uint32_t word, struct instruction *instruction)
 	go_to(instruction, CONTROL_BRANCH, signed_field(word, 5, 19));
 }
 
+/* cbgt and its like, of FEAT_CMPBR. */
+static void lower_compare_and_branch(uint32_t word, struct instruction *instruction)
+{
+	go_to(instruction, CONTROL_BRANCH, signed_field(word, 5, 9));
+}
+
+/* retaasppc and retabsppc, of FEAT_PAuth_LR. */
+static void lower_return(uint32_t word, struct instruction *instruction)
+{
+	(void)word;
+	instruction->control = CONTROL_RETURN;
+}
+
 /* tbz and tbnz. Which bit is tested tells one bit-field from its neighbours. */
 static void lower_branch_on_bit(uint32_t word, struct instruction *instruction)
 {
@@ -116,6 +129,8 @@ const struct encoding arm64_control_encodings[] = {
 	{ 0xff000000, 0x54000000, lower_branch },
 	{ 0x7e000000, 0x34000000, lower_branch_on_zero },
 	{ 0x7e000000, 0x36000000, lower_branch_on_bit },
+	{ 0x7e000000, 0x74000000, lower_compare_and_branch },
+	{ 0xffc0001f, 0x5500001f, lower_return },
 	{ 0xfe1f0000, 0xd61f0000, lower_indirect },
 	{ 0xffe0001c, 0xd4000000, lower_system_call },
 	{ 0xff80001f, 0xd4000000, arm64_lower_trap }, /* brk, hlt */

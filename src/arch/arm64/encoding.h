@@ -21,7 +21,7 @@ extern const struct encoding arm64_immediate_encodings[], arm64_register_encodin
 	arm64_vector_encodings[], arm64_scalable_encodings[], arm64_matrix_encodings[];
 
 void arm64_lower_from(const struct encoding *table, uint32_t word, struct instruction *instruction);
-/* For a word of no known class: it clobbers what its destination field may name. */
+/* For a word of no known class: it clobbers all, but the stack pointer only as a base. */
 void arm64_lower_unknown(uint32_t word, struct instruction *instruction);
 void arm64_lower_nothing(uint32_t word, struct instruction *instruction);
 void arm64_lower_trap(uint32_t word, struct instruction *instruction);

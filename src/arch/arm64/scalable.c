@@ -189,7 +189,7 @@ static void lower_multiple_vectors(uint32_t word, struct instruction *instructio
 static void lower_matrix_computation(uint32_t word, struct instruction *instruction)
 {
 	arm64_lower_unknown(word, instruction);
-	instruction->clobbers |= ARM64_VECTOR_REGISTERS;
+	instruction->clobbers = ARM64_VECTOR_REGISTERS | register_bit(register_or_zero(word, RD));
 }
 
 /* SME shares its group with the encodings that are reserved. */

@@ -94,42 +94,46 @@ static void lower(struct x86_lowering *lowering)
 	instruction->traits = traits_of(lowering);
 }
 
-static void mark_undecoded(struct instruction *instruction)
+/* Zydis takes some encodings of APX and AVX10 for those of the first Xeon Phi. */
+bool x86_is_current(const ZydisDecodedInstruction *decoded)
 {
-	instruction->length = 1;
-	instruction->is_undecoded = true;
-	instruction->changes_flags = true;
-	instruction->clobbers =
-		(X86_GENERAL_REGISTERS | X86_VECTOR_REGISTERS) & ~register_bit(X86_RSP);
+	ZydisISAExt extension = decoded->meta.isa_ext;
+	return decoded->encoding != ZYDIS_INSTRUCTION_ENCODING_MVEX &&
+	       extension != ZYDIS_ISA_EXT_KNC && extension != ZYDIS_ISA_EXT_KNCE &&
+	       extension != ZYDIS_ISA_EXT_KNCV;
 }
 
-void x86_decode(const uint8_t *bytes, size_t size, uint64_t address,
-		struct instruction *instruction)
+bool x86_decode_known(const uint8_t *bytes, size_t size, struct instruction *instruction)
 {
-	instruction_begin(instruction, address);
 	ZydisDecoder decoder;
 	ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
 	ZydisDecoderContext context;
 	ZydisDecodedInstruction decoded;
-	if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, &context, bytes, size, &decoded))) {
-		mark_undecoded(instruction);
-		return;
-	}
+	if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, &context, bytes, size, &decoded)) ||
+	    !x86_is_current(&decoded))
+		return false;
 	instruction->length = decoded.length;
 	instruction->is_padding = decoded.mnemonic == ZYDIS_MNEMONIC_NOP;
 
 	/* Operands cost as much again to decode, and a quarter of all code needs none. */
 	struct x86_lowering lowering = { .instruction = instruction, .decoded = &decoded };
 	if (instruction->is_padding || x86_lower_direct_control(&lowering))
-		return;
+		return true;
 	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
 	if (decoded.operand_count &&
 	    ZYAN_FAILED(ZydisDecoderDecodeOperands(&decoder, &context, &decoded, operands,
-						   decoded.operand_count))) {
-		mark_undecoded(instruction);
-		return;
-	}
+						   decoded.operand_count)))
+		return false;
 	instruction->changes_flags = changes_flags(&decoded);
 	x86_take_operands(&lowering, operands);
 	lower(&lowering);
+	return true;
+}
+
+void x86_decode(const uint8_t *bytes, size_t size, uint64_t address,
+		struct instruction *instruction)
+{
+	instruction_begin(instruction, address);
+	if (!x86_decode_known(bytes, size, instruction))
+		x86_decode_unknown(bytes, size, instruction);
 }

@@ -44,3 +44,8 @@ bool x86_lower_control(struct x86_lowering *lowering);
 bool x86_lower_move(struct x86_lowering *lowering);
 bool x86_lower_arithmetic(struct x86_lowering *lowering);
 bool x86_lower_vector(struct x86_lowering *lowering);
+
+bool x86_is_current(const ZydisDecodedInstruction *decoded);
+/* Both take an instruction that is begun. The first gives false if Zydis does not know it. */
+bool x86_decode_known(const uint8_t *bytes, size_t size, struct instruction *instruction);
+void x86_decode_unknown(const uint8_t *bytes, size_t size, struct instruction *instruction);
