@@ -1,13 +1,13 @@
 # One non-recursive build. Each room lists its files, and its tests, in its own local.mk.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(LIBDW_CFLAGS) $(LIBELF_CFLAGS) \
-	$(XXHASH_CFLAGS) $(ZSTD_CFLAGS) $(JANSSON_CFLAGS)
+	$(XXHASH_CFLAGS) $(ZSTD_CFLAGS) $(LZMA_CFLAGS) $(JANSSON_CFLAGS)
 # With no errno to set, sqrt() is one instruction, and libm need not be loaded.
 AM_CFLAGS = -std=gnu11 -pthread -fno-math-errno -Wall -Wextra -Wconversion -Wshadow \
 	-Wmissing-prototypes $(WERROR_CFLAGS)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
-LDADD = libdtprof.a $(LIBDW_LIBS) $(LIBELF_LIBS) $(XXHASH_LIBS) $(ZSTD_LIBS) \
+LDADD = libdtprof.a $(LIBDW_LIBS) $(LIBELF_LIBS) $(XXHASH_LIBS) $(ZSTD_LIBS) $(LZMA_LIBS) \
 	$(NCURSES_LIBS) $(JANSSON_LIBS) -lZydis -ldeflate -liberty -lm
 
 noinst_LIBRARIES = libdtprof.a

@@ -23,6 +23,7 @@ NEED_MODULE([LIBDW], [libdw >= 0.188], [libdw-dev])
 NEED_MODULE([LIBELF], [libelf], [libelf-dev])
 NEED_MODULE([XXHASH], [libxxhash >= 0.8], [libxxhash-dev])
 NEED_MODULE([ZSTD], [libzstd], [libzstd-dev])
+NEED_MODULE([LZMA], [liblzma], [liblzma-dev])
 NEED_MODULE([NCURSES], [ncursesw], [libncurses-dev])
 NEED_MODULE([JANSSON], [jansson], [libjansson-dev])
 NEED_MODULE([CAPSTONE], [capstone], [libcapstone-dev])
@@ -30,6 +31,11 @@ NEED_LIBRARY([Zydis], [ZydisDecoderDecodeFull], [libzydis-dev])
 NEED_LIBRARY([deflate], [libdeflate_zlib_decompress], [libdeflate-dev])
 NEED_LIBRARY([iberty], [cplus_demangle], [libiberty-dev])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([libraries are missing. Their Debian packages:$missing])])
+
+dnl libiberty is linked statically, and has no version: the cache's fingerprint takes in its bytes.
+AC_SUBST([LIBIBERTY_ARCHIVE], [$($CC $LDFLAGS -liberty -shared -Wl,--trace -o conftest.so |
+	grep 'libiberty\.a$' | head -n 1)])
+rm -f conftest.so
 
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([`make check' needs the package check])])
 AC_PATH_PROG([PYTHON], [python3], [python3])

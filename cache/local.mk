@@ -18,12 +18,13 @@ libdtprof_a_SOURCES += \
 	cache/records.h \
 	cache/store.c
 
-# Any change to the library's sources makes every older entry a miss.
+# Any change to the library's sources, or to libiberty, makes every older entry a miss.
 nodist_libdtprof_a_SOURCES = cache/fingerprint.c
 CLEANFILES += cache/fingerprint.c
-cache/fingerprint.c: $(libdtprof_a_SOURCES)
+cache/fingerprint.c: $(libdtprof_a_SOURCES) $(LIBIBERTY_ARCHIVE)
 	$(AM_V_GEN)$(MKDIR_P) cache && \
-	sum=$$(cd $(srcdir) && cat $(libdtprof_a_SOURCES) | sha256sum | cut -c 1-16) && \
+	sum=$$(cd $(srcdir) && cat $(libdtprof_a_SOURCES) $(LIBIBERTY_ARCHIVE) | \
+		sha256sum | cut -c 1-16) && \
 	printf '#include "cache/key.h"\nconst uint64_t cache_fingerprint = 0x%s;\n' "$$sum" >$@
 
 check_PROGRAMS += tests/fuzz/cache_entry

@@ -5,12 +5,16 @@
 #include <sys/stat.h>
 
 #include "analysis/internal.h"
+#include "base/faults.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "binary/debuginfod.h"
 #include "cache/folder.h"
 
 /* A worker holds a libdw handle and a unit's types, so a mistyped -j must not ask for thousands. */
 enum { MAX_THREADS = 64 };
+/* Enough to hide a server's delays, and about what a browser asks of one host. */
+enum { REQUESTS_AT_ONCE = 8 };
 
 static const char *keep(struct analysis *analysis, const char *text)
 {
@@ -55,22 +59,25 @@ static void read_table(void *context, size_t table, unsigned worker)
 	(void)worker;
 	struct analysis *analysis = context;
 	struct cache_summary *summary = &analysis->summary;
+	faults_watch();
 	if (table) {
 		debug_info_prepare(analysis->debug_info);
-		return;
+	} else {
+		binary_load_symbols(analysis->binary);
+		if (*summary->anchor)
+			binary_find_symbol(analysis->binary, summary->anchor,
+					   &summary->anchor_address);
 	}
-	binary_load_symbols(analysis->binary);
-	if (*summary->anchor)
-		binary_find_symbol(analysis->binary, summary->anchor, &summary->anchor_address);
+	guard_note_library_fault(analysis);
 }
 
-void analysis_load(struct analysis *analysis)
+static void load(struct analysis *analysis)
 {
-	if (analysis->debug_info)
-		return;
 	struct binary *binary = analysis->binary;
 	binary_load(binary);
+	faults_watch();
 	analysis->debug_info = debug_info_create(binary);
+	guard_note_library_fault(analysis);
 	parallel_for(2, analysis->options.threads, read_table, analysis);
 	struct cache_summary *summary = &analysis->summary;
 	summary->path = binary_path(binary);
@@ -81,8 +88,17 @@ void analysis_load(struct analysis *analysis)
 	if (analysis->entry &&
 	    !cache_summaries_share_sources(summary, cache_entry_summary(analysis->entry)))
 		cache_entry_close(TAKE(analysis->entry));
-	if (binary_awaits_server(binary))
+	if (binary_is_provisional(binary))
 		free(TAKE(analysis->cache_folder));
+}
+
+bool analysis_load(struct analysis *analysis)
+{
+	if (guard_begin(analysis) && !analysis->debug_info) {
+		load(analysis);
+		guard_check(analysis);
+	}
+	return !analysis->fault;
 }
 
 static void open_entry(struct analysis *analysis)
@@ -125,7 +141,8 @@ static void start(struct analysis *analysis, const char *anchor)
 		analysis->summary = *stored;
 		analysis->summary.anchor = keep(analysis, stored->anchor);
 	} else {
-		analysis->summary.anchor = keep(analysis, anchor ?: "");
+		analysis->summary = (struct cache_summary){ .anchor = keep(analysis, anchor ?: ""),
+							    .debug_problem = "" };
 		analysis->has_unstored_work = true;
 		analysis_load(analysis);
 	}
@@ -152,6 +169,28 @@ struct analysis *analysis_create(const struct binary_identity *identity,
 	return analysis;
 }
 
+struct creation {
+	const struct analysis_request *requests;
+	const struct analysis_options *options;
+};
+
+static void create_requested(void *context, size_t item, unsigned worker)
+{
+	(void)worker;
+	const struct creation *creation = context;
+	const struct analysis_request *request = &creation->requests[item];
+	*request->result = analysis_create(request->identity, creation->options);
+}
+
+void analysis_create_all(const struct analysis_request *requests, size_t count,
+			 const struct analysis_options *options)
+{
+	debuginfod_observe(options->download_progress, options->progress_context);
+	parallel_for(count, debuginfod_servers() ? REQUESTS_AT_ONCE : 1, create_requested,
+		     &(struct creation){ requests, options });
+	debuginfod_observe(NULL, NULL);
+}
+
 struct error *analysis_create_for_path(const char *path, const struct analysis_options *options,
 				       struct analysis **analysis)
 {
@@ -161,7 +200,9 @@ struct error *analysis_create_for_path(const char *path, const struct analysis_o
 	*analysis = create(options);
 	(*analysis)->binary = binary;
 	(*analysis)->position_kind = POSITION_ADDRESS;
+	debuginfod_observe(options->download_progress, options->progress_context);
 	start(*analysis, NULL);
+	debuginfod_observe(NULL, NULL);
 	return NULL;
 }
 
@@ -176,6 +217,7 @@ void analysis_destroy(struct analysis *analysis)
 	}
 	vector_deinit(&analysis->items);
 	map_deinit(&analysis->symbol_names);
+	map_deinit(&analysis->code);
 	map_deinit(&analysis->functions_by_name);
 	worker_deinit(&analysis->explainer);
 	debug_info_destroy(analysis->debug_info);
@@ -203,8 +245,8 @@ enum reason analysis_problem(const struct analysis *analysis)
 
 const char *analysis_remedy(struct analysis *analysis, enum reason reason)
 {
-	if (analysis->failure)
-		return analysis->failure;
+	if (analysis->failure || analysis->fault)
+		return analysis->failure ?: analysis->fault;
 	if (*analysis->summary.anchor && !analysis->summary.anchor_address)
 		return keep_error(
 			analysis,

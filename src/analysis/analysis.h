@@ -18,6 +18,8 @@ struct analysis_options {
 	bool verbose; /* says how many functions were found in the cache, and how many analysed */
 	/* Called now and then on the calling thread, if set. Returning false stops the work. */
 	bool (*progress)(void *context, const char *binary, size_t done, size_t total);
+	/* Likewise while analyses are created, but on any thread; see debuginfod_observe(). */
+	void (*download_progress)(void *context, size_t files, uint64_t bytes);
 	void *progress_context;
 };
 
@@ -26,6 +28,14 @@ struct analysis;
 /* Finds the file that ran. One that is missing or changed is no failure: see analysis_problem(). */
 struct analysis *analysis_create(const struct binary_identity *identity,
 				 const struct analysis_options *options);
+struct analysis_request {
+	const struct binary_identity *identity;
+	struct analysis **result;
+};
+
+/* The same for several binaries, whose requests to debuginfod servers then overlap. */
+void analysis_create_all(const struct analysis_request *requests, size_t count,
+			 const struct analysis_options *options);
 /* Opens a file that the user names, at their word. */
 MUST_USE struct error *analysis_create_for_path(const char *path,
 						const struct analysis_options *options,
@@ -53,7 +63,10 @@ const struct type_table *analysis_types(const struct analysis *analysis);
 /* The ELF virtual address of a recording's position; false if it is outside the file. */
 bool analysis_address_of(struct analysis *analysis, uint64_t position, uint64_t *address);
 
-/* Gets the facts at these addresses, in any order, and stores new ones. Fails only if stopped. */
+/*
+ * Gets the facts at these addresses, in any order, and stores new ones. Fails if it is stopped, or
+ * if a file changes or cannot be read.
+ */
 MUST_USE struct error *analysis_require(struct analysis *analysis, const uint64_t *addresses,
 					size_t count);
 /*
@@ -74,7 +87,8 @@ const struct function_facts *analysis_function_at(const struct analysis *analysi
 						  uint64_t address);
 const struct function_lines *analysis_lines_at(const struct analysis *analysis, uint64_t address);
 
-/* For annotation. These read the ELF file, but no DWARF. Each gives null if there is none. */
+/* For annotation. These read the ELF file, but no DWARF. Each gives null if there is none, or
+ * if the file has changed. */
 const uint8_t *analysis_code_of(struct analysis *analysis, const struct function_facts *function);
 /* The demangled name of the function, PLT stub or object that holds the address, and its start. */
 const char *analysis_symbol_at(struct analysis *analysis, uint64_t address, uint64_t *start);

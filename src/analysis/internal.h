@@ -38,6 +38,10 @@ struct analysis {
 	enum reason problem;
 	const char *failure; /* why there will be no facts */
 
+	const char *fault; /* why the files can be read no more; see guard.c */
+	_Atomic int library_fault;
+	uint64_t lost_pages; /* when the last reading began */
+
 	char *cache_folder; /* null if the cache is not used */
 	struct cache_key key;
 	struct cache_entry *entry;    /* as it was at the start; null for a miss */
@@ -50,18 +54,25 @@ struct analysis {
 	struct type_table types;
 	VECTOR(struct known_item) items; /* by address */
 	struct map symbol_names;	 /* demangled, by address */
+	struct map code;		 /* copies, by address */
 	struct map functions_by_name;
 	struct arena arena;
 };
 
-/* Reads the binary's symbols and finds its debug files, if that has not been done. */
-void analysis_load(struct analysis *analysis);
+/* These stand before and after each reading of the files. False if there is a fault. */
+bool guard_begin(struct analysis *analysis);
+bool guard_check(struct analysis *analysis);
+/* Follows faults_watch() and library calls, on any thread. */
+void guard_note_library_fault(struct analysis *analysis);
+
+/* Begins a reading. The first finds the debug files and reads the symbols. False for a fault. */
+bool analysis_load(struct analysis *analysis);
 /* The function whose code holds the address, or null. The binary must be loaded. */
 const struct symbol *analysis_function_symbol(const struct analysis *analysis, uint64_t address);
 
 void worker_deinit(struct worker *worker);
 void workers_await_retirement(struct analysis *analysis);
-/* Gives functions their facts or lines. False if it was stopped, with only some of them done. */
+/* Gives functions their facts or lines. False if it was stopped, or met a fault. */
 bool workers_fill(struct analysis *analysis, enum cache_part part, const item_vector *items);
 
 static inline bool *item_has(struct cache_item *item, enum cache_part part)

@@ -1,5 +1,6 @@
 libdtprof_a_SOURCES += \
 	src/analysis/analysis.c src/analysis/analysis.h \
+	src/analysis/guard.c \
 	src/analysis/internal.h \
 	src/analysis/require.c \
 	src/analysis/symbols.c \
@@ -8,7 +9,7 @@ libdtprof_a_SOURCES += \
 check_PROGRAMS += tests/fuzz/elf_file
 tests_fuzz_elf_file_LDADD = $(FUZZ_LDADD)
 COMMAND_TESTS += tests/commands/debug_files.py tests/commands/extreme_binaries.py \
-	tests/commands/resolve.py tests/commands/right_binary.py
+	tests/commands/passing_faults.py tests/commands/resolve.py tests/commands/right_binary.py
 EXTRA_DIST += tests/commands/binaries.py tests/programs/ledger.c tests/programs/ledger_audit.c \
-	tests/programs/kernel_module.c
+	tests/programs/kernel_module.c tests/programs/fault_injector.c
 dist_man_MANS += man/dtprof-binaries.7 man/dtprof-resolve.1

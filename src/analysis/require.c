@@ -40,8 +40,10 @@ static struct cache_item *add_item(struct analysis *analysis, uint64_t address)
 	struct function_facts *facts = &item->facts;
 	if (!analysis->entry ||
 	    !cache_entry_find(analysis->entry, address, &facts->start, &facts->size)) {
-		analysis_load(analysis);
-		find_extent(analysis->binary, address, facts);
+		if (analysis->debug_info || analysis_load(analysis))
+			find_extent(analysis->binary, address, facts);
+		else
+			*facts = (struct function_facts){ .start = address, .size = 1 };
 	}
 	vector_push(&analysis->items, (struct known_item){ facts->start, item });
 	return item;
@@ -115,6 +117,8 @@ static struct error *require(struct analysis *analysis, enum cache_part part,
 {
 	if (analysis->failure)
 		return NULL;
+	if (analysis->fault)
+		return error_create("%s", analysis->fault);
 	CLEANUP(vector_deinit) item_vector wanted = { 0 };
 	CLEANUP(vector_deinit) item_vector missing = { 0 };
 	find_items(analysis, addresses, count, &wanted);
@@ -127,13 +131,17 @@ static struct error *require(struct analysis *analysis, enum cache_part part,
 			vector_push(&missing, *item);
 
 	bool is_finished = true;
-	if (missing.count) {
-		analysis_load(analysis);
+	if (missing.count && analysis_load(analysis)) {
 		fill_gaps(analysis, &missing);
 		drop_those_with(&missing, part);
 		is_finished = workers_fill(analysis, part, &missing);
 		analysis->has_unstored_work = true;
 	}
+	/* Lines are shown beside the code, which the cache does not have. */
+	if (part == CACHE_LINES)
+		guard_begin(analysis);
+	if (analysis->fault)
+		return error_create("%s", analysis->fault);
 	store(analysis);
 	if (!is_finished)
 		return error_create("the analysis of %s was stopped", analysis_path(analysis));

@@ -5,10 +5,7 @@
 
 static const struct binary *loaded_binary(struct analysis *analysis)
 {
-	if (analysis->failure)
-		return NULL;
-	analysis_load(analysis);
-	return analysis->binary;
+	return !analysis->failure && analysis_load(analysis) ? analysis->binary : NULL;
 }
 
 static bool has_code(const struct symbol *symbol)
@@ -24,22 +21,35 @@ const struct symbol *analysis_function_symbol(const struct analysis *analysis, u
 
 const uint8_t *analysis_code_of(struct analysis *analysis, const struct function_facts *function)
 {
+	uint8_t *copy = map_get_pointer(&analysis->code, function->start);
+	if (copy)
+		return copy;
 	const struct binary *binary = loaded_binary(analysis);
 	size_t size = 0;
 	const uint8_t *code = binary ? binary_bytes_at(binary, function->start, &size) : NULL;
-	return size >= function->size ? code : NULL;
+	if (!code || size < function->size)
+		return NULL;
+	copy = arena_copy(&analysis->arena, code, function->size, 1);
+	if (!guard_check(analysis))
+		return NULL;
+	map_put_pointer(&analysis->code, function->start, copy);
+	return copy;
 }
 
 const char *analysis_symbol_at(struct analysis *analysis, uint64_t address, uint64_t *start)
 {
-	const struct binary *binary = loaded_binary(analysis);
+	/* Only a symbol's name lies in the file, so a known name needs no look at that. */
+	const struct binary *binary =
+		analysis->debug_info ? analysis->binary : loaded_binary(analysis);
 	const struct symbol *symbol = binary ? binary_symbol_at(binary, address) : NULL;
 	if (!symbol)
 		return NULL;
 	*start = symbol->address;
 	char *name = map_get_pointer(&analysis->symbol_names, symbol->address);
-	if (!name) {
+	if (!name && guard_begin(analysis)) {
 		AUTO_FREE char *readable = symbol_demangle(symbol->name);
+		if (!guard_check(analysis))
+			return NULL;
 		name = arena_copy_string(&analysis->arena, readable);
 		map_put_pointer(&analysis->symbol_names, symbol->address, name);
 	}
@@ -88,7 +98,8 @@ bool analysis_find_function(struct analysis *analysis, const char *name, uint64_
 		index_function_names(&analysis->functions_by_name, binary);
 	const struct symbol *symbol =
 		map_get_pointer(&analysis->functions_by_name, map_hash_string(name));
-	if (symbol)
-		*start = symbol->address;
-	return symbol;
+	if (!symbol || !guard_check(analysis))
+		return false;
+	*start = symbol->address;
+	return true;
 }

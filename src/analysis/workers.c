@@ -2,6 +2,7 @@
 #include <stdatomic.h>
 
 #include "analysis/internal.h"
+#include "base/faults.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "dwarf/lines.h"
@@ -70,6 +71,7 @@ static int compare_tasks(const void *left, const void *right)
 static void plan(struct job *job, const item_vector *items)
 {
 	struct analysis *analysis = job->analysis;
+	faults_watch();
 	worker_open(job->workers, analysis);
 	uint64_t total_size = 0;
 	vector_for_each(item, items) {
@@ -80,6 +82,7 @@ static void plan(struct job *job, const item_vector *items)
 					   .item = *item });
 		total_size += (*item)->facts.size;
 	}
+	guard_note_library_fault(analysis);
 	vector_sort(&job->tasks, compare_tasks);
 	uint64_t share =
 		MAX(total_size / analysis->options.threads / BATCHES_A_THREAD, SMALLEST_SHARE);
@@ -120,12 +123,14 @@ static void run_batch(void *context, size_t batch, unsigned worker_number)
 		worker_close(worker);
 	worker->unit = task->unit;
 	for (; task < end && !atomic_load(&job->is_stopped); task++) {
+		faults_watch();
 		worker_open(worker, job->analysis);
 		if (job->part == CACHE_FACTS)
 			flow_analyse(worker->flow, task->symbol, &task->item->facts);
 		else
 			lines_read(worker->reader, task->symbol, &worker->types.strings,
 				   &task->item->lines);
+		guard_note_library_fault(job->analysis);
 		task->worker = worker;
 		atomic_fetch_add(&job->done_count, 1);
 		if (!worker_number)
@@ -189,24 +194,30 @@ bool workers_fill(struct analysis *analysis, enum cache_part part, const item_ve
 	plan(&job, items);
 	parallel_for(job.batches.count, threads, run_batch, &job);
 	report_progress(&job);
+	bool is_sound = guard_check(analysis);
 	for (unsigned i = 0; i < threads; i++) {
-		collect(&job, &workers[i]);
+		if (is_sound)
+			collect(&job, &workers[i]);
 		type_table_deinit(&workers[i].types);
 	}
 	retire(analysis, workers, threads > 1 && job.batches.count > BATCHES_A_THREAD);
 	vector_deinit(&job.tasks);
 	vector_deinit(&job.batches);
-	return job.done_count == items->count;
+	return is_sound && job.done_count == items->count;
 }
 
 void analysis_explain(struct analysis *analysis, uint64_t address, struct text *explanation)
 {
-	if (analysis->failure)
+	if (analysis->failure || !analysis_load(analysis))
 		return;
-	analysis_load(analysis);
 	const struct symbol *function = analysis_function_symbol(analysis, address);
 	if (!function)
 		return;
+	size_t length = explanation->length;
+	faults_watch();
 	worker_open(&analysis->explainer, analysis);
 	flow_explain(analysis->explainer.flow, function, address, explanation);
+	guard_note_library_fault(analysis);
+	if (!guard_check(analysis))
+		text_truncate(explanation, length);
 }

@@ -1,7 +1,7 @@
 #include "base/heap.h"
 
+#include <limits.h>
 #include <malloc.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -16,19 +16,24 @@ enum {
 	LARGEST_IN_HEAP = 4 << 20,
 	/* Any report needs this much, and one call for it costs less than a fault for each page. */
 	ALWAYS_USED = 3 << 20,
+	/* A thread's own heap reserves 128 MB, and a failure at that would pass for lack of memory.
+	 */
+	SPACE_AN_ARENA = 1 << 30,
 };
 
-/* A ulimit counts room that is never touched. */
-static bool is_unlimited(void)
+static rlim_t limit_on(int resource)
 {
-	struct rlimit data, all;
-	return getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur == RLIM_INFINITY &&
-	       getrlimit(RLIMIT_AS, &all) == 0 && all.rlim_cur == RLIM_INFINITY;
+	struct rlimit limit;
+	return getrlimit(resource, &limit) ? 0 : limit.rlim_cur;
 }
 
 void heap_tune(void)
 {
-	if (!is_unlimited())
+	/* A ulimit counts room that is never touched. */
+	rlim_t address_space = limit_on(RLIMIT_AS);
+	if (address_space != RLIM_INFINITY)
+		mallopt(M_ARENA_MAX, (int)MIN(1 + address_space / SPACE_AN_ARENA, INT_MAX));
+	if (address_space != RLIM_INFINITY || limit_on(RLIMIT_DATA) != RLIM_INFINITY)
 		return;
 	mallopt(M_TOP_PAD, HEAP_STEP);
 	mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP);

@@ -2,6 +2,7 @@ libdtprof_a_SOURCES += \
 	src/base/arena.c src/base/arena.h \
 	src/base/clock.h \
 	src/base/error.c src/base/error.h \
+	src/base/faults.c src/base/faults.h \
 	src/base/file_stamp.c src/base/file_stamp.h \
 	src/base/heap.c src/base/heap.h \
 	src/base/macros.h \

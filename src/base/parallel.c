@@ -1,5 +1,6 @@
 #include "base/parallel.h"
 
+#include <errno.h>
 #include <stdatomic.h>
 
 #include "base/memory.h"
@@ -43,9 +44,13 @@ bool background_start(struct background *background, void (*run)(void *context),
 	pthread_attr_init(&attributes);
 	if (CPU_COUNT(&others))
 		pthread_attr_setaffinity_np(&attributes, sizeof(others), &others);
+	int saved_errno = errno; /* doing without a thread is no fault; see faults.h */
 	/* A sandbox may forbid the choice of a processor. */
-	return pthread_create(&background->thread, &attributes, run_anywhere, background) == 0 ||
-	       pthread_create(&background->thread, NULL, run_anywhere, background) == 0;
+	bool has_started =
+		pthread_create(&background->thread, &attributes, run_anywhere, background) == 0 ||
+		pthread_create(&background->thread, NULL, run_anywhere, background) == 0;
+	errno = saved_errno;
+	return has_started;
 }
 
 void background_join(struct background *background)

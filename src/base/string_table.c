@@ -15,9 +15,12 @@ string_id string_table_intern_bytes(struct string_table *table, const char *byte
 	if (!length)
 		return STRING_EMPTY;
 	uint64_t key = map_hash(bytes, length);
-	string_id known = (string_id)map_get(&table->ids, key);
-	if (known)
-		return known;
+	/* A string whose hash is taken has the next free key. */
+	for (string_id known; (known = (string_id)map_get(&table->ids, key)); key++) {
+		const char *text = string_table_text(table, known);
+		if (strncmp(text, bytes, length) == 0 && !text[length])
+			return known;
+	}
 	vector_push(&table->strings, arena_copy_text(&table->text, bytes, length));
 	map_put(&table->ids, key, table->strings.count);
 	return (string_id)table->strings.count;

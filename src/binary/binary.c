@@ -1,6 +1,8 @@
+#include <elfutils/libdwfl.h>
 #include <inttypes.h>
 #include <xxhash.h>
 
+#include "base/faults.h"
 #include "base/memory.h"
 #include "binary/build_id.h"
 #include "binary/internal.h"
@@ -48,16 +50,24 @@ struct binary *binary_create(struct elf_file *file, const struct search_options 
 	return binary;
 }
 
+void binary_note_fault(struct binary *binary)
+{
+	if (faults_seen())
+		binary->is_provisional = true;
+}
+
 void binary_load(struct binary *binary)
 {
 	if (binary->is_loaded || !binary->machine)
 		return;
 	binary->is_loaded = true;
 	debug_files_find(binary);
+	faults_watch();
 	if (binary->file->header.e_type == ET_REL)
 		module_link(binary, &binary->added_symbols);
 	sections_map(binary);
 	slots_index(binary);
+	binary_note_fault(binary);
 
 	split_units_check(binary);
 	if (binary->has_split_units)
@@ -219,6 +229,7 @@ void binary_describe(const struct binary *binary, struct text *description)
 	/* A build id outlives strip and objcopy, and some builds give every version the same. */
 	text_append_format(description, " %jd %jd.%ld\n", (intmax_t)file->status.st_size,
 			   (intmax_t)file->status.st_mtim.tv_sec, file->status.st_mtim.tv_nsec);
+	text_append_format(description, "libdw %s\n", dwfl_version(NULL));
 	places_describe_search(file, &binary->options, description);
 }
 
@@ -245,7 +256,16 @@ const char *binary_debug_problem(const struct binary *binary)
 	return binary->debug_problem;
 }
 
-bool binary_awaits_server(const struct binary *binary)
+bool binary_is_provisional(const struct binary *binary)
 {
-	return binary->awaits_server;
+	return binary->is_provisional;
+}
+
+const char *binary_changed_file(const struct binary *binary)
+{
+	const struct elf_file *files[] = { binary->file, binary->debug_file, binary->shared_file };
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+		if (files[i] && elf_file_has_changed(files[i]))
+			return files[i]->path;
+	return NULL;
 }

@@ -2,6 +2,7 @@
 #include <libdeflate.h>
 #include <string.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -39,8 +40,10 @@ static void decompress(void *context, size_t item, unsigned worker)
 	if (!size) {
 		task->has_succeeded = true;
 	} else if (task->header.ch_type == COMPRESSION_ZSTD) {
-		task->has_succeeded =
-			ZSTD_decompress(task->output, size, task->input, task->input_size) == size;
+		size_t result = ZSTD_decompress(task->output, size, task->input, task->input_size);
+		if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+			memory_exhausted();
+		task->has_succeeded = result == size;
 	} else if (task->header.ch_type == COMPRESSION_ZLIB) {
 		struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
 		if (!inflater)

@@ -1,8 +1,10 @@
 /* Finds and checks a binary's separate debug file, and the file that dwz made it share. */
 #include <elfutils/libdwelf.h>
+#include <errno.h>
 #include <libdeflate.h>
 #include <string.h>
 
+#include "base/faults.h"
 #include "base/memory.h"
 #include "binary/build_id.h"
 #include "binary/debuginfod.h"
@@ -14,7 +16,8 @@ struct search {
 	struct build_id id;
 	bool wants_units; /* a dwz file may hold only strings */
 	struct elf_file *found;
-	char *objection; /* to the first file that was there, but would not do */
+	char *objection;	/* to the first file that was there, but would not do */
+	bool may_succeed_later; /* with every file's stamp as it is */
 };
 
 static bool has_linked_checksum(const struct elf_file *candidate, const struct elf_file *file)
@@ -58,6 +61,7 @@ static void try_place(struct search *search, const struct place *place)
 	if (!vector_last(&search->binary->dependencies)->stamp)
 		return;
 	struct elf_file *candidate;
+	faults_watch();
 	struct error *error = elf_file_open(place->path, &candidate);
 	if (!error && is_same_file(candidate, search->binary->file)) {
 		elf_file_destroy(candidate);
@@ -68,6 +72,7 @@ static void try_place(struct search *search, const struct place *place)
 		search->found = candidate;
 		return;
 	}
+	search->may_succeed_later |= !candidate && (faults_seen() || errno == EACCES);
 	if (!search->objection)
 		search->objection =
 			memory_format(" (%s cannot be used: %s)", place->path, error->message);
@@ -79,12 +84,13 @@ static void try_places(struct search *search, const place_vector *places)
 {
 	vector_for_each(place, places)
 		try_place(search, place);
-	if (search->found || !search->id.size || !debuginfod_servers())
-		return;
-	AUTO_FREE char *served = debuginfod_fetch(&search->id, SERVED_DEBUG_FILE);
-	if (served)
-		try_place(search, &(struct place){ served, WARRANT_NONE });
-	search->binary->awaits_server = !search->found;
+	if (!search->found && search->id.size && debuginfod_servers()) {
+		AUTO_FREE char *served = debuginfod_fetch(&search->id, SERVED_DEBUG_FILE);
+		if (served)
+			try_place(search, &(struct place){ served, WARRANT_NONE });
+		search->may_succeed_later = true;
+	}
+	search->binary->is_provisional |= search->may_succeed_later && !search->found;
 }
 
 static struct error *find_debug_file(struct binary *binary)
@@ -118,8 +124,9 @@ static struct error *find_debug_file(struct binary *binary)
 				    ? "has no debug information"
 				    : "is stripped, with no debug information",
 			    objection ?: "",
-			    binary->awaits_server ? " (no server in DEBUGINFOD_URLS gave it)"
-						  : " or DEBUGINFOD_URLS");
+			    debuginfod_servers() && file->build_id.size
+				    ? " (no server in DEBUGINFOD_URLS gave it)"
+				    : " or DEBUGINFOD_URLS");
 }
 
 /* Without its dwz file the DWARF must not be read: libdw would take any file of that name. */

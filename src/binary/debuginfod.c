@@ -1,11 +1,49 @@
 #include "binary/debuginfod.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/error.h"
+
+static struct {
+	pthread_mutex_t lock;
+	download_observer *observer;
+	void *context;
+	size_t files;
+	uint64_t bytes;
+} downloads = { .lock = PTHREAD_MUTEX_INITIALIZER };
+
+/* Of this thread's request. libdebuginfod reports on the thread that asked. */
+static _Thread_local long bytes_received;
+
+void debuginfod_observe(download_observer *observer, void *context)
+{
+	downloads.observer = observer;
+	downloads.context = context;
+}
+
+static void report(int more_files, long more_bytes)
+{
+	pthread_mutex_lock(&downloads.lock);
+	downloads.files += (size_t)more_files;
+	downloads.bytes += (uint64_t)more_bytes;
+	if (downloads.observer)
+		downloads.observer(downloads.context, downloads.files, downloads.bytes);
+	pthread_mutex_unlock(&downloads.lock);
+}
+
+/* Until the size is known, `done` may count the library's turns in place of bytes. */
+static int note_progress(void *client, long done, long total)
+{
+	(void)client;
+	long more = total > 0 && done > bytes_received ? done - bytes_received : 0;
+	bytes_received += more;
+	report(0, more);
+	return 0;
+}
 
 const char *debuginfod_servers(void)
 {
@@ -31,14 +69,20 @@ char *debuginfod_fetch(const struct build_id *id, enum served_file kind)
 		return NULL;
 	void *(*begin)(void) = dlsym(library, "debuginfod_begin");
 	void (*end)(void *client) = dlsym(library, "debuginfod_end");
+	void (*set_progress)(void *client, int (*note)(void *client, long done, long total)) =
+		dlsym(library, "debuginfod_set_progressfn");
 	int (*find)(void *client, const unsigned char *id, int size, char **path) =
 		dlsym(library, kind == SERVED_DEBUG_FILE ? "debuginfod_find_debuginfo"
 							 : "debuginfod_find_executable");
-	void *client = begin && end && find ? begin() : NULL;
+	void *client = begin && end && set_progress && find ? begin() : NULL;
 	if (!client)
 		return NULL;
 	char *path = NULL;
+	set_progress(client, note_progress);
+	bytes_received = 0;
+	report(1, 0);
 	int descriptor = find(client, id->bytes, id->size, &path);
+	report(-1, 0);
 	end(client);
 	if (descriptor < 0)
 		return NULL;

@@ -1,11 +1,17 @@
 /* Files from the servers in DEBUGINFOD_URLS. */
 #pragma once
 
+#include <stddef.h>
+
 #include "model/identity.h"
 
 enum served_file { SERVED_DEBUG_FILE, SERVED_EXECUTABLE };
 
 /* Null unless the user has named servers. */
 const char *debuginfod_servers(void);
-/* The path of the local copy, which the caller frees, or null. */
+/* Called now and then, by one thread at a time. `files` is 0 when no request is left. */
+typedef void download_observer(void *context, size_t files, uint64_t bytes);
+/* There is one observer, or null. Set it while no request runs. */
+void debuginfod_observe(download_observer *observer, void *context);
+/* Thread-safe. The path of the local copy, which the caller frees, or null. */
 char *debuginfod_fetch(const struct build_id *id, enum served_file kind);

@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/faults.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "binary/build_id.h"
@@ -76,10 +77,14 @@ static struct error *open_regular(struct elf_file *file)
 		return error_create("%s", strerror(errno));
 	if (file->status.st_size < (off_t)sizeof(Elf32_Ehdr))
 		return error_create("it is not an ELF file");
+	faults_watch();
 	file->elf = is_compressed_module(file->path)
 			    ? dwelf_elf_begin(file->descriptor)
 			    : elf_begin(file->descriptor, ELF_C_READ_MMAP, NULL);
-	if (!read_headers(file))
+	bool is_elf = read_headers(file);
+	if (faults_seen())
+		return error_create("%s", strerror(errno));
+	if (!is_elf)
 		return error_create("it is not an ELF file");
 	if (file->header.e_shoff && file->sections.count <= 1)
 		return error_create("it is cut short or damaged");
@@ -108,6 +113,24 @@ struct elf_file *elf_file_from_memory(const char *name, const void *bytes, size_
 	if (!read_headers(file))
 		elf_file_destroy(TAKE(file));
 	return file;
+}
+
+static bool is_same_time(const struct timespec *left, const struct timespec *right)
+{
+	return left->tv_sec == right->tv_sec && left->tv_nsec == right->tv_nsec;
+}
+
+bool elf_file_has_changed(const struct elf_file *file)
+{
+	const struct stat *then = &file->status;
+	struct stat now;
+	if (!then->st_ino || stat(file->path, &now) || now.st_ino != then->st_ino ||
+	    now.st_dev != then->st_dev)
+		return false;
+	/* `cp -p` can leave only the change time, which chmod and perf's hard links move too. */
+	bool is_explained = now.st_nlink != then->st_nlink || now.st_mode != then->st_mode;
+	return now.st_size != then->st_size || !is_same_time(&now.st_mtim, &then->st_mtim) ||
+	       (!is_same_time(&now.st_ctim, &then->st_ctim) && !is_explained);
 }
 
 void elf_file_release_descriptor(struct elf_file *file)
@@ -180,6 +203,8 @@ bool elf_file_has_dwarf(const struct elf_file *file)
 const void *elf_section_bytes(const struct elf_section *section, size_t *size)
 {
 	Elf_Data *data = section && section->handle ? elf_getdata(section->handle, NULL) : NULL;
+	if (!data && section && errno == ENOMEM)
+		memory_exhausted();
 	*size = data && data->d_buf ? data->d_size : 0;
 	return *size ? data->d_buf : NULL;
 }

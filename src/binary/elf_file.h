@@ -44,6 +44,8 @@ MUST_USE struct error *elf_file_open(const char *path, struct elf_file **file);
 /* From a copy of the bytes; null if they are no ELF file. */
 struct elf_file *elf_file_from_memory(const char *name, const void *bytes, size_t size);
 void elf_file_destroy(struct elf_file *file);
+/* Whether it was written to since it was opened. Another file at its path does it no harm. */
+bool elf_file_has_changed(const struct elf_file *file);
 /* A recording can name more files than a process may hold open. */
 void elf_file_release_descriptor(struct elf_file *file);
 /* Unmaps the pages that have been read. They come back on need, so other threads can read on. */

@@ -51,7 +51,7 @@ struct binary {
 	symbol_vector added_symbols;  /* those that no table lists, until the symbols are loaded */
 	struct elf_file *debug_file;  /* may be `file` */
 	struct elf_file *shared_file; /* made by dwz */
-	bool has_dwarf, has_split_units, awaits_server;
+	bool has_dwarf, has_split_units, is_provisional;
 	char *debug_problem;
 	VECTOR(struct dependency) dependencies;
 
@@ -76,6 +76,8 @@ void binary_build_once(const struct binary *binary, enum lazy_table table,
 		       void (*build)(struct binary *binary));
 /* Stamps a path. Call it before reading the file, so that a change in between shows later. */
 void binary_depend_on(struct binary *binary, const char *path);
+/* After library calls, and before errno is lost: a passing fault makes the binary provisional. */
+void binary_note_fault(struct binary *binary);
 
 /* The steps of binary_load() and binary_load_symbols(). */
 void debug_files_find(struct binary *binary);
@@ -86,6 +88,9 @@ void symbols_read(struct binary *binary);
 void plt_find_stubs(struct binary *binary, symbol_vector *stubs);
 void symbols_add(struct binary *binary, symbol_vector *added);
 void split_units_check(struct binary *binary);
+
+/* The dynamic symbols, with those of .gnu_debugdata if there are any. */
+struct elf_symbols mini_debuginfo_symbols(struct binary *binary);
 
 /* Decompresses the debug sections, once for all of libdw's handles. */
 MUST_USE struct error *debug_sections_decompress(struct elf_file *file);

@@ -7,6 +7,7 @@ libdtprof_a_SOURCES += \
 	src/binary/debug_files.c \
 	src/binary/debuginfod.c \
 	src/binary/debuginfod.h \
+	src/binary/demangle.c \
 	src/binary/elf_arm64.c \
 	src/binary/elf_file.c \
 	src/binary/elf_file.h \
@@ -18,6 +19,7 @@ libdtprof_a_SOURCES += \
 	src/binary/kept_copies.c src/binary/kept_copies.h \
 	src/binary/locate.c \
 	src/binary/locate.h \
+	src/binary/mini_debuginfo.c \
 	src/binary/module.c \
 	src/binary/places.c \
 	src/binary/places.h \

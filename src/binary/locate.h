@@ -32,5 +32,3 @@ const struct dependency *binary_dependencies(const struct binary *binary, size_t
 bool binary_has_dwarf(const struct binary *binary);
 /* Why some or all debug information is missing, and the remedy; else null. */
 const char *binary_debug_problem(const struct binary *binary);
-/* Whether a server may yet supply what is missing, with no change to any dependency. */
-bool binary_awaits_server(const struct binary *binary);

@@ -31,6 +31,7 @@ static bool has_unreadable_compression(const struct elf_file *file)
 /* Whether the file is there. libdw would wait for ever on a FIFO. */
 static bool note_file(struct survey *survey, const char *path)
 {
+	binary_note_fault(survey->binary);
 	binary_depend_on(survey->binary, path);
 	struct stat status;
 	if (stat(path, &status))
@@ -148,6 +149,7 @@ void split_units_check(struct binary *binary)
 		survey.total_count++;
 		survey_unit(&survey, &die);
 	}
+	binary_note_fault(binary);
 	binary_close_dwarf(binary, dwarf);
 	binary->has_split_units = survey.unit_count > 0;
 	if (binary->has_split_units)

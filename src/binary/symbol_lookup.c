@@ -1,8 +1,5 @@
-#include <libiberty/demangle.h>
-#undef ARRAY_SIZE /* libiberty has its own */
 #include <string.h>
 
-#include "base/memory.h"
 #include "binary/internal.h"
 
 static size_t count_up_to(const symbol_vector *symbols, uint64_t address)
@@ -65,12 +62,4 @@ bool binary_find_symbol(const struct binary *binary, const char *name, uint64_t 
 		}
 	}
 	return false;
-}
-
-char *symbol_demangle(const char *name)
-{
-	const char *suffix = strchrnul(name, '@');
-	AUTO_FREE char *bare = memory_format("%.*s", (int)(suffix - name), name);
-	AUTO_FREE char *readable = cplus_demangle(bare, DMGL_AUTO);
-	return memory_format("%s%s", readable ?: bare, suffix);
 }

@@ -165,7 +165,6 @@ static void choose_table(struct builder *builder)
 	};
 	builder->file = binary->file;
 	builder->table = &binary->symbol_table;
-	binary->symbol_table = binary->dynamic_symbols;
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
 		const struct elf_section *table =
 			files[i] ? elf_file_section_of_type(files[i], SHT_SYMTAB) : NULL;
@@ -176,6 +175,7 @@ static void choose_table(struct builder *builder)
 			elf_file_symbols(files[i], (size_t)(table - files[i]->sections.items));
 		return;
 	}
+	binary->symbol_table = mini_debuginfo_symbols(binary);
 }
 
 void symbols_read(struct binary *binary)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/faults.h"
 #include "base/heap.h"
 #include "cli/command.h"
 #include "cli/help.h"
@@ -74,6 +75,7 @@ static void let_the_write_fail(int signal_number)
 int main(int argc, char **argv)
 {
 	heap_tune();
+	faults_survive_lost_pages();
 	signal(SIGPIPE, SIG_DFL);
 	signal(SIGXFSZ, let_the_write_fail);
 	int status = dispatch(argc, argv);

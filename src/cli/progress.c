@@ -13,19 +13,36 @@ static void show_line(const char *line)
 	fprintf(stderr, "%-*.*s\r", LINE_WIDTH, LINE_WIDTH, line);
 }
 
+static void update(struct progress *progress, const char *line)
+{
+	show_line(line);
+	progress->is_shown = true;
+	progress->next_update = milliseconds_now() + UPDATE_MILLISECONDS;
+}
+
+static void report_downloads(void *context, size_t files, uint64_t bytes)
+{
+	struct progress *progress = context;
+	if (!files) {
+		progress_clear(progress);
+	} else if (milliseconds_now() >= progress->next_update) {
+		AUTO_FREE char *line =
+			memory_format("Fetching from debuginfod: %zu %s under way, %.1f MB so far",
+				      files, files == 1 ? "file" : "files", (double)bytes / 1e6);
+		update(progress, line);
+	}
+}
+
 static bool report_analysis(void *context, const char *binary, size_t done, size_t total)
 {
 	struct progress *progress = context;
-	int64_t now = milliseconds_now();
 	if (done >= total) {
 		progress_clear(progress);
-	} else if (now >= progress->next_update) {
+	} else if (milliseconds_now() >= progress->next_update) {
 		AUTO_FREE char *name = text_printable(binary);
 		AUTO_FREE char *line =
 			memory_format("Analysing: %zu of %zu functions of %s", done, total, name);
-		show_line(line);
-		progress->is_shown = true;
-		progress->next_update = now + UPDATE_MILLISECONDS;
+		update(progress, line);
 	}
 	return true;
 }
@@ -35,6 +52,7 @@ void progress_init(struct progress *progress, struct analysis_options *options)
 	*progress = (struct progress){ .next_update = milliseconds_now() + QUIET_MILLISECONDS };
 	if (isatty(STDERR_FILENO)) {
 		options->progress = report_analysis;
+		options->download_progress = report_downloads;
 		options->progress_context = progress;
 	}
 }

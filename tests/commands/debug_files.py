@@ -2,10 +2,12 @@
 import http.server
 import os
 import shutil
+import subprocess
 import threading
 
 import support
 from binaries import DEBIT, BinaryTest
+from perfdata import PerfData
 
 
 class DebugTest(BinaryTest):
@@ -94,6 +96,21 @@ class Forms(DebugTest):
         shutil.copy(self.folder / "program.shared", shared)
         self.assert_typed("program", "--debug-dir", "debug")
 
+    @support.needs("xz")
+    def test_mini_debuginfo_adds_to_the_dynamic_symbols(self):
+        program = self.ledger("-g0", "-Wl,--export-dynamic-symbol=audit_open")
+        expected = self.rows("--all", program)
+        self.assertLessEqual({"read_debit", "audit_open"}, {row["function"] for row in expected})
+        self.split(program, "mini")
+        self.tool("objcopy", "--strip-symbol=audit_open", "--remove-section=.comment", "mini")
+        self.tool("xz", "mini")
+        self.tool("objcopy", "--add-section=.gnu_debugdata=mini.xz", program, "whole")
+        self.assertEqual(self.rows("--all", "whole"), expected)
+        os.truncate(self.folder / "mini.xz", 200)
+        self.tool("objcopy", "--add-section=.gnu_debugdata=mini.xz", program, "cut")
+        names = {row["function"] for row in self.rows("--all", "cut")}
+        self.assertEqual(names & {"read_debit", "audit_open"}, {"audit_open"})
+
     def test_a_unit_without_debug_information(self):
         self.tool("gcc", "-O2", "-c", support.PROGRAMS / "ledger_audit.c")
         program = self.compile("ledger.c", "ledger_audit.o")
@@ -145,12 +162,19 @@ class Server(DebugTest):
     def setUp(self):
         super().setUp()
         self.requests, test = [], self
+        self.before_answer = lambda: None
 
         class Handler(http.server.SimpleHTTPRequestHandler):
+            def do_GET(self):
+                test.before_answer()
+                super().do_GET()
+
             def log_message(self, *_):
                 test.requests.append(self.path)
 
-        server = http.server.HTTPServer(("127.0.0.1", 0), lambda *call: Handler(*call, directory=self.folder / "served"))
+        server = http.server.ThreadingHTTPServer(("127.0.0.1", 0),
+                                                 lambda *call: Handler(*call, directory=self.folder / "served"))
+        server.handle_error = lambda *_: None  # a client that has timed out
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         self.addCleanup(server.server_close)
         self.addCleanup(server.shutdown)
@@ -158,8 +182,39 @@ class Server(DebugTest):
                         DEBUGINFOD_CACHE_PATH=str(self.folder / "downloads"))
         self.program = self.ledger()
         self.record(self.program, ["read_debit"], identify="mmap")
-        self.served = self.folder / "served/buildid" / self.build_id_path(self.program)[10:].replace("/", "")
-        self.split(self.program, self.served / "debuginfo")
+        self.served = self.serve(self.program)
+
+    def serve(self, program):
+        folder = self.folder / "served/buildid" / self.build_id_path(program)[10:].replace("/", "")
+        return self.split(program, folder / "debuginfo").parent
+
+    def test_requests_overlap(self):
+        data = PerfData()
+        programs = [self.ledger(f"-Wl,--build-id=0x{number:040x}", output=f"p{number}") for number in (1, 2, 3)]
+        for program in programs:
+            data.sample(data.map(program, identify="mmap").at("read_debit"))
+            self.serve(program)
+        data.write(self.folder / "perf.data")
+        self.before_answer = threading.Barrier(len(programs), timeout=30).wait
+        report = self.json("report", "-s", "dso,type")
+        self.assertEqual([row["type"] for row in report["rows"]], ["struct ledger"] * len(programs))
+
+    def test_a_terminal_is_told_of_a_slow_request(self):
+        is_told = threading.Event()
+        self.before_answer = lambda: is_told.wait(30)
+        screen, terminal = os.openpty()
+        with open(screen, "rb", buffering=0) as shown, subprocess.Popen(
+                [support.DTPROF, "resolve", self.program, "0"], env=self.env, stdout=subprocess.DEVNULL, stderr=terminal):
+            os.close(terminal)
+            self.assertIn(b"Fetching from debuginfod: 1 file under way", shown.read(200))
+            is_told.set()
+
+    def test_a_time_out_is_not_final(self):
+        is_over = threading.Event()
+        self.before_answer = is_over.wait
+        self.assertEqual(self.outcome(env={"DEBUGINFOD_TIMEOUT": "1", "DEBUGINFOD_RETRY_LIMIT": "0"})[0], "no-symbol")
+        is_over.set()
+        self.assertEqual(self.outcome(), DEBIT)
 
     def test_a_debug_file_is_fetched_only_when_a_server_is_named(self):
         self.assert_untyped(self.program, "DEBUGINFOD_URLS", env={"DEBUGINFOD_URLS": ""})

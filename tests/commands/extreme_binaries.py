@@ -83,6 +83,19 @@ class Extremes(BinaryTest):
         answer = self.views(program, megabytes=64)
         self.assertEqual((answer["type"], answer["offset"], answer["member"]), ("struct big", 1 << 30, "last"))
 
+    @support.needs("g++")
+    def test_a_name_that_doubles_at_each_level(self):
+        source = """template <class A, class B> struct P {};
+            template <int N> struct Deep { using type = P<typename Deep<N - 1>::type, typename Deep<N - 1>::type>; };
+            template <> struct Deep<0> { using type = int; };
+            template <class T> long get(long *p) { return *p; }
+            template long get<Deep<1>::type>(long *);
+            template long get<Deep<40>::type>(long *);"""
+        program = self.compile_text(source, "-g0", "-shared", "-fno-ipa-icf", suffix=".cc", compiler="g++")
+        names = {row["function"] for row in self.rows("--all", program, **self.limited(64))}
+        self.assertIn("get<P<int, int> >", names)
+        self.assertEqual(len([name for name in names if name.startswith("_Z3get")]), 1)
+
     def long_function(self, instructions):
         step = r"add 8(%0),%%rax; jz 1f; add %%rax,%%rdx; 1: jc 1b"
         program = self.library('struct pair { long a, b; }; void f(struct pair *p) {'

@@ -32,6 +32,17 @@ START_TEST(equal_strings_share_an_id)
 	ck_assert_str_eq(string_table_text(&table, next), "next");
 }
 
+START_TEST(strings_with_one_hash_stay_apart)
+{
+	CLEANUP(string_table_deinit) struct string_table table = { 0 };
+	string_id longer = string_table_intern(&table, "next_hop");
+	map_put(&table.ids, map_hash_string("next"), longer);
+	string_id next = string_table_intern(&table, "next");
+	ck_assert_str_eq(string_table_text(&table, next), "next");
+	ck_assert_uint_eq(string_table_intern(&table, "next"), next);
+	ck_assert_uint_eq(string_table_intern(&table, "next_hop"), longer);
+}
+
 START_TEST(sorted_search_counts_keys)
 {
 	AUTO_VECTOR(uint64_t) keys = { 0 };
@@ -96,6 +107,7 @@ START_TEST(parallel_for_visits_each_item_once)
 		ck_assert_int_eq(visits[i], 1);
 }
 
-UNIT_SUITE("base", map_agrees_with_an_array, equal_strings_share_an_id, sorted_search_counts_keys,
-	   sorting_by_key_is_stable, control_characters_become_text,
-	   words_are_quoted_only_where_a_shell_needs_it, parallel_for_visits_each_item_once)
+UNIT_SUITE("base", map_agrees_with_an_array, equal_strings_share_an_id,
+	   strings_with_one_hash_stay_apart, sorted_search_counts_keys, sorting_by_key_is_stable,
+	   control_characters_become_text, words_are_quoted_only_where_a_shell_needs_it,
+	   parallel_for_visits_each_item_once)
