@@ -1,5 +1,7 @@
 #include "arch/arch.h"
 
+#include <Zydis/Zydis.h>
+
 #include "arch/arm64/arm64.h"
 #include "arch/x86_64/x86_64.h"
 
@@ -10,4 +12,9 @@ const struct arch *arch_for_machine(enum machine machine)
 		if (descriptors[i]->machine == machine)
 			return descriptors[i];
 	return NULL;
+}
+
+uint64_t arch_decoder_version(void)
+{
+	return ZydisGetVersion();
 }

@@ -68,5 +68,7 @@ struct arch {
 	int64_t canary_offset;
 };
 
+/* Of the decoding library that is loaded, which may be newer than the build. */
+uint64_t arch_decoder_version(void);
 /* Null for a machine with no descriptor. */
 const struct arch *arch_for_machine(enum machine machine);
