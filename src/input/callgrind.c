@@ -302,6 +302,7 @@ static void finish(struct callgrind *file, size_t first_binary)
 		if (id)
 			binary->build_id = *id;
 	}
+	recording->is_incomplete |= file->is_cut || file->part_is_open || file->has_wrong_totals;
 	if (file->is_cut || file->part_is_open)
 		tally_warn(file->tally,
 			   "%s was cut short: it has no totals. Every whole line in it is used",

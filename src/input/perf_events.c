@@ -149,6 +149,14 @@ uint64_t perf_events_time_of(const struct perf_events *events, const struct curs
 	return word_from_end(body, (size_t)__builtin_popcountll(event->sample_type & from_time_on));
 }
 
+bool perf_event_filters_branches(const struct perf_event *event)
+{
+	const uint64_t filters =
+		PERF_SAMPLE_BRANCH_CALL_STACK | PERF_SAMPLE_BRANCH_IN_TX | PERF_SAMPLE_BRANCH_NO_TX;
+	return event->sample_type & PERF_SAMPLE_BRANCH_STACK &&
+	       (!(event->branch_type & PERF_SAMPLE_BRANCH_ANY) || event->branch_type & filters);
+}
+
 static bool only_serves_others(const struct perf_event *event)
 {
 	static const char *const helpers[] = { "intel_pt", "intel_bts", "arm_spe", "cs_etm",
@@ -173,6 +181,7 @@ static void list_event(struct perf_events *events, struct tally *tally, struct p
 		.has_data_address = fields & PERF_SAMPLE_ADDR,
 		.has_registers = fields & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR),
 		.has_branches = fields & PERF_SAMPLE_BRANCH_STACK,
+		.has_filtered_branches = perf_event_filters_branches(event),
 	};
 	event->index = tally_event(tally, &listed, occurrence);
 	event->is_listed = true;

@@ -49,6 +49,9 @@ bool perf_events_add(struct perf_events *events, struct cursor attributes, struc
 MUST_USE struct error *perf_events_excess(const char *file_name);
 void perf_event_set_name(struct perf_event *event, const char *name);
 
+/* Whether neighbours in its branch stacks may have other taken branches between them. */
+bool perf_event_filters_branches(const struct perf_event *event);
+
 /* Each gives null if the id is not known. */
 struct perf_event *perf_events_by_id(const struct perf_events *events, uint64_t id);
 struct perf_event *perf_events_of_sample(const struct perf_events *events,

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
+#include "base/shell.h"
 #include "input/perf_intake.h"
 #include "input/perf_timeline.h"
 #include "input/read_ahead.h"
@@ -170,6 +171,8 @@ static void warn_of_damage(const struct perf_reader *reader)
 		if ((*part)->stream.end == STREAM_DAMAGED)
 			damaged = (*part)->stream.source;
 	}
+	reader->tally->recording->is_incomplete |=
+		damaged || is_cut || reader->intake.damaged_records;
 	if (damaged)
 		tally_warn(reader->tally,
 			   "%s is damaged near byte %" PRIu64 "; only the samples before that are "
@@ -191,13 +194,13 @@ static void warn_of_damage(const struct perf_reader *reader)
 static void warn_of_gaps(const struct perf_reader *reader)
 {
 	const char *name = reader->source->name;
+	AUTO_FREE char *word = shell_quote(reader->source->modified_at ? name : "FILE");
 	if (reader->intake.has_trace)
 		tally_warn(reader->tally,
 			   "%s holds trace data (Intel PT, Arm SPE or the like), which is skipped. "
 			   "To turn it into samples: perf inject --itrace=%s --strip -i %s -o "
 			   "samples.data",
-			   name, reader->header.machine == MACHINE_ARM64 ? "M" : "i1000i",
-			   reader->source->modified_at ? name : "FILE");
+			   name, reader->header.machine == MACHINE_ARM64 ? "M" : "i1000i", word);
 	if (reader->timeline.has_unplaced_kernel_samples)
 		tally_warn(reader->tally,
 			   "%s does not say where the kernel was loaded, so its kernel samples get "

@@ -79,7 +79,8 @@ static void count_branches(struct perf_timeline *timeline, struct record record)
 	const struct perf_event *event = recorded_event(timeline, record);
 	struct sample_tail tail;
 	struct branch later, earlier;
-	if (!event || !perf_sample_read_tail(event, record, &tail) ||
+	if (!event || perf_event_filters_branches(event) ||
+	    !perf_sample_read_tail(event, record, &tail) ||
 	    !perf_sample_next_branch(&tail.branches, &later))
 		return;
 	for (; perf_sample_next_branch(&tail.branches, &earlier); later = earlier)

@@ -19,6 +19,7 @@ struct event {
 	uint64_t samples, period;
 	bool is_simulated; /* exact counts, with no sampling noise */
 	bool has_weight, has_data_source, has_data_address, has_registers, has_branches;
+	bool has_filtered_branches; /* some taken branches are left out, so they give no runs */
 };
 
 /* The parts of a sample's context that keep hits apart. The others are left zero. */
@@ -101,6 +102,7 @@ struct recording {
 	VECTOR(struct hit) hits; /* every sample is in exactly one */
 	VECTOR(struct branch_run) branch_runs;
 	uint64_t lost_samples;
+	bool is_incomplete;	  /* an input was cut short or damaged */
 	uint32_t cache_line_size; /* as recorded, else 64 */
 	struct recording_sources *sources;
 };

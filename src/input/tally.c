@@ -46,6 +46,7 @@ event_index tally_event(struct tally *tally, const struct event *event, uint64_t
 	merged->has_data_address |= event->has_data_address;
 	merged->has_registers |= event->has_registers;
 	merged->has_branches |= event->has_branches;
+	merged->has_filtered_branches |= event->has_filtered_branches;
 	return index;
 }
 
