@@ -1,5 +1,6 @@
 /* Opens a binary and its cache entry, and says what is missing. */
 #include <errno.h>
+#include <inttypes.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -110,6 +111,7 @@ static void open_entry(struct analysis *analysis)
 	}
 	AUTO_TEXT description = { 0 };
 	binary_describe(analysis->binary, &description);
+	text_append_format(&description, "decoder %" PRIx64 "\n", arch_decoder_version());
 	analysis->key = cache_key_of(description.bytes, description.length);
 	analysis->entry =
 		cache_entry_open(analysis->cache_folder, &analysis->key, &analysis->types);
