@@ -87,8 +87,10 @@ const struct function_facts *analysis_function_at(const struct analysis *analysi
 						  uint64_t address);
 const struct function_lines *analysis_lines_at(const struct analysis *analysis, uint64_t address);
 
-/* For annotation. These read the ELF file, but no DWARF. Each gives null if there is none, or
- * if the file has changed. */
+/*
+ * For annotation. These read the ELF file, but no DWARF. Each gives null if there is none, or if
+ * the file has changed.
+ */
 const uint8_t *analysis_code_of(struct analysis *analysis, const struct function_facts *function);
 /* The demangled name of the function, PLT stub or object that holds the address, and its start. */
 const char *analysis_symbol_at(struct analysis *analysis, uint64_t address, uint64_t *start);

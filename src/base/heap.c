@@ -16,8 +16,7 @@ enum {
 	LARGEST_IN_HEAP = 4 << 20,
 	/* Any report needs this much, and one call for it costs less than a fault for each page. */
 	ALWAYS_USED = 3 << 20,
-	/* A thread's own heap reserves 128 MB, and a failure at that would pass for lack of memory.
-	 */
+	/* A thread's own heap reserves 128 MB; failing at that would pass for lack of memory. */
 	SPACE_AN_ARENA = 1 << 30,
 };
 

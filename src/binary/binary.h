@@ -116,10 +116,8 @@ void binary_release_debug_pages(const struct binary *binary);
 
 /* Whether what is missing may come with no change to any file: from a server, or at another try. */
 bool binary_is_provisional(const struct binary *binary);
-/* The path of the binary or of a debug file, if it was written to since it was opened; else null.
- */
+/* The path of the binary or of a debug file that was written to since it was opened, or null. */
 const char *binary_changed_file(const struct binary *binary);
 
-/* The readable form of a C++ or Rust name; a copy if it has none or a vast one. The caller frees
- * it. */
+/* The readable form of a C++ or Rust name, unless it is vast; else a copy. The caller frees it. */
 char *symbol_demangle(const char *name);

@@ -127,8 +127,12 @@ bool elf_file_has_changed(const struct elf_file *file)
 	if (!then->st_ino || stat(file->path, &now) || now.st_ino != then->st_ino ||
 	    now.st_dev != then->st_dev)
 		return false;
-	/* `cp -p` can leave only the change time, which chmod and perf's hard links move too. */
-	bool is_explained = now.st_nlink != then->st_nlink || now.st_mode != then->st_mode;
+	/*
+	 * `cp -p` may move only the change time. So do chmod, perf's hard links, and libdebuginfod
+	 * when it marks one of its read-only files as used.
+	 */
+	bool is_explained = now.st_nlink != then->st_nlink || now.st_mode != then->st_mode ||
+			    !(now.st_mode & S_IWUSR);
 	return now.st_size != then->st_size || !is_same_time(&now.st_mtim, &then->st_mtim) ||
 	       (!is_same_time(&now.st_ctim, &then->st_ctim) && !is_explained);
 }

@@ -63,9 +63,10 @@ class Injected(BinaryTest):
 
 
 class OpenOnAPipe(BinaryTest):
-    def second_answer(self, change):
+    def second_answer(self, change, mode=0o755):
         """What `resolve` says of a function that it first meets after the change."""
         program = self.ledger()
+        program.chmod(mode)
         first, second = (self.rows("--no-cache", program, f"{name}+0")[0]["address"] for name in ("audit_open", "read_debit"))
         shutil.rmtree(self.folder / "cache", ignore_errors=True)
         with subprocess.Popen([support.DTPROF, "resolve", program], env=self.env, text=True, stdin=subprocess.PIPE,
@@ -86,10 +87,16 @@ class OpenOnAPipe(BinaryTest):
         for change in (lambda _: self.ledger("-DREORDERED"), lambda program: os.link(program, self.folder / "link")):
             self.assertIn("struct ledger +8  debit", self.second_answer(change))
 
+    def test_a_read_only_file_that_is_marked_as_used_is_read_on(self):
+        answer = self.second_answer(lambda program: self.tool("touch", "-a", program), mode=0o400)
+        self.assertIn("struct ledger +8  debit", answer)
+
 
 @support.needs("tmux")
 class Viewer(ScreenTest):
     def test_the_viewer_outlives_its_binary(self):
+        self.build()
+        self.record()
         for _ in "cold", "warm":
             self.open("report")
             contents, before = self.program.read_bytes(), self.program.stat()
