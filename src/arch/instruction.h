@@ -69,6 +69,7 @@ enum __attribute__((packed)) operation_kind {
 	OP_SCALE,    /* result = left * immediate, from a multiplication or a left shift */
 	OP_MULTIPLY, /* result = left * right; arm64 holds an element's size in a register */
 	OP_MASK,     /* result = left & (right, or if absent `immediate`) */
+	OP_XOR,	     /* result = left ^ right */
 	OP_EXTRACT,  /* result = the bits `immediate` of left, moved down */
 	OP_MODIFY,  /* result = left with new values, perhaps from right, in the bits `immediate` */
 	OP_SELECT,  /* result = left or right, by a condition; an absent one is `immediate` */
@@ -90,14 +91,22 @@ struct operation {
 	enum operation_kind kind;
 	register_id result, left, right;
 	uint8_t width;	/* the bytes that it works on; a pointer needs 8 */
-	bool is_signed; /* OP_COPY and OP_LOAD extend by the sign */
+	bool is_signed; /* OP_COPY, OP_LOAD and x86's OP_EXTRACT extend by the sign */
 };
 
-/* When a conditional branch is taken, after an OP_COMPARE. The orderings are unsigned. */
+/* When a branch is taken, or an OP_SELECT takes `right`. The unsigned orderings come last. */
 enum __attribute__((packed)) condition {
 	CONDITION_OTHER,
 	CONDITION_EQUAL,
 	CONDITION_NOT_EQUAL,
+	CONDITION_NEGATIVE,
+	CONDITION_NOT_NEGATIVE,
+	CONDITION_OVERFLOW,
+	CONDITION_NO_OVERFLOW,
+	CONDITION_GREATER,
+	CONDITION_GREATER_OR_EQUAL,
+	CONDITION_LESS,
+	CONDITION_LESS_OR_EQUAL,
 	CONDITION_ABOVE,
 	CONDITION_ABOVE_OR_EQUAL,
 	CONDITION_BELOW,

@@ -42,6 +42,7 @@ static void describe_operation(const struct arch *arch, const struct operation *
 		[OP_SCALE] = "scale",
 		[OP_MULTIPLY] = "multiply",
 		[OP_MASK] = "mask",
+		[OP_XOR] = "xor",
 		[OP_EXTRACT] = "extract",
 		[OP_MODIFY] = "modify",
 		[OP_SELECT] = "select",
@@ -76,7 +77,10 @@ static void describe_control(const struct arch *arch, const struct instruction *
 {
 	static const char *const controls[CONTROL_COUNT] = { "",     "branch", "jump",	 "jump",
 							     "call", "call",   "return", "trap" };
-	static const char *const conditions[] = { "", " ==", " !=", " >", " >=", " <", " <=" };
+	static const char *const conditions[] = {
+		"",	" ==", " !=",  " -", " +",  " overflow", " no overflow", " s>",
+		" s>=", " s<", " s<=", " >", " >=", " <",	 " <="
+	};
 	text_append_format(text, "%s%s", controls[instruction->control],
 			   conditions[instruction->condition]);
 	if (instruction->target)

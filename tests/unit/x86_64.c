@@ -91,7 +91,7 @@ static const struct {
 	{ "repne scasb", "f2ae", "read 1 [rdi]; t0 = load.1; clobbers rcx rdi; flags; repeats" },
 	{ "lodsb", "ac", "read 1 [rsi]; t0 = load.1; clobbers rax rsi" },
 	{ "ja .+16", "770e", "branch > 4112" },
-	{ "jl .+16", "7c0e", "branch 4112" },
+	{ "jl .+16", "7c0e", "branch s< 4112" },
 	{ "jmp .-16", "ebee", "jump 4080" },
 	{ "loop .+16", "e20e", "branch 4112; clobbers rcx" },
 	{ "call .+16", "e80b000000", "call 4112; flags" },

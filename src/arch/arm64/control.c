@@ -14,23 +14,37 @@ static void lower_jump(uint32_t word, struct instruction *instruction)
 	instruction->changes_flags = bit(word, 31);
 }
 
+enum condition arm64_condition(unsigned code)
+{
+	static const enum condition conditions[16] = {
+		CONDITION_EQUAL,	  CONDITION_NOT_EQUAL,	      CONDITION_ABOVE_OR_EQUAL,
+		CONDITION_BELOW,	  CONDITION_NEGATIVE,	      CONDITION_NOT_NEGATIVE,
+		CONDITION_OVERFLOW,	  CONDITION_NO_OVERFLOW,      CONDITION_ABOVE,
+		CONDITION_BELOW_OR_EQUAL, CONDITION_GREATER_OR_EQUAL, CONDITION_LESS,
+		CONDITION_GREATER,	  CONDITION_LESS_OR_EQUAL,    CONDITION_OTHER,
+		CONDITION_OTHER,
+	};
+	return conditions[code];
+}
+
 static void lower_branch(uint32_t word, struct instruction *instruction)
 {
 	enum { FIRST_ALWAYS = 14 };
-	static const enum condition conditions[16] = {
-		[0] = CONDITION_EQUAL, [1] = CONDITION_NOT_EQUAL, [2] = CONDITION_ABOVE_OR_EQUAL,
-		[3] = CONDITION_BELOW, [8] = CONDITION_ABOVE,	  [9] = CONDITION_BELOW_OR_EQUAL,
-	};
 	unsigned code = field(word, 0, 4);
 	go_to(instruction, code >= FIRST_ALWAYS ? CONTROL_JUMP : CONTROL_BRANCH,
 	      signed_field(word, 5, 19));
-	instruction->condition = conditions[code];
+	instruction->condition = arm64_condition(code);
 }
 
-/* cbz and cbnz leave the flags alone, so they are no OP_COMPARE. */
+/* cbz and cbnz compare for themselves, and leave the flags alone. */
 static void lower_branch_on_zero(uint32_t word, struct instruction *instruction)
 {
 	go_to(instruction, CONTROL_BRANCH, signed_field(word, 5, 19));
+	instruction->condition = bit(word, 24) ? CONDITION_NOT_EQUAL : CONDITION_EQUAL;
+	register_id tested = register_or_zero(word, RD);
+	if (tested != NO_REGISTER)
+		emit_immediate(instruction, OP_COMPARE, NO_REGISTER, tested, 0,
+			       operand_width(word));
 }
 
 /* cbgt and its like, of FEAT_CMPBR. */
@@ -50,6 +64,7 @@ static void lower_return(uint32_t word, struct instruction *instruction)
 static void lower_branch_on_bit(uint32_t word, struct instruction *instruction)
 {
 	go_to(instruction, CONTROL_BRANCH, signed_field(word, 5, 14));
+	instruction->condition = bit(word, 24) ? CONDITION_NOT_EQUAL : CONDITION_EQUAL;
 	unsigned position = field(word, 31, 1) << 5 | field(word, 19, 5);
 	register_id tested = register_or_zero(word, RD);
 	if (tested != NO_REGISTER)

@@ -99,3 +99,6 @@ static inline void set_flags(uint32_t word, struct instruction *instruction)
 	if (register_or_zero(word, RD) == NO_REGISTER)
 		instruction->traits |= TRAIT_FUSES;
 }
+
+/* What a condition field of four bits stands for. */
+enum condition arm64_condition(unsigned code);

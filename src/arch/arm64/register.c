@@ -17,6 +17,7 @@ static void lower_logic(uint32_t word, struct instruction *instruction)
 {
 	enum { MOVE_MASK = 0x7fe0ffe0, MOVE = 0x2a0003e0, AND_SETTING_FLAGS = 3 };
 	enum { PLAIN_AND_MASK = 0x7fe0fc00, PLAIN_AND = 0x0a000000, PLAIN_ANDS = 0x6a000000 };
+	enum { PLAIN_EOR = 0x4a000000 };
 	if (field(word, 29, 2) == AND_SETTING_FLAGS)
 		set_flags(word, instruction);
 	register_id left = register_or_zero(word, RN), right = register_or_zero(word, RM);
@@ -24,9 +25,10 @@ static void lower_logic(uint32_t word, struct instruction *instruction)
 	if ((word & MOVE_MASK) == MOVE)
 		emit_copy_or_zero(instruction, register_or_zero(word, RD), right,
 				  operand_width(word));
-	else if (is_and && left != NO_REGISTER && right != NO_REGISTER)
-		emit(instruction, OP_MASK, register_or_zero(word, RD), left, right,
-		     operand_width(word));
+	else if ((is_and || (word & PLAIN_AND_MASK) == PLAIN_EOR) && left != NO_REGISTER &&
+		 right != NO_REGISTER)
+		emit(instruction, is_and ? OP_MASK : OP_XOR, register_or_zero(word, RD), left,
+		     right, operand_width(word));
 	else
 		lower_two_sources(word, instruction);
 }
@@ -98,6 +100,8 @@ static void lower_selection(uint32_t word, struct instruction *instruction)
 	unsigned width = operand_width(word);
 	register_id result = register_or_zero(word, RD);
 	register_id left = register_or_zero(word, RN), right = register_or_zero(word, RM);
+	/* The lowest bit inverts a condition, and the one in the word chooses `left`. */
+	instruction->condition = arm64_condition(field(word, 12, 4) ^ 1);
 	int64_t constant = 0;
 	if (right == NO_REGISTER) {
 		constant = low_bytes((int64_t)increments - inverts, width);

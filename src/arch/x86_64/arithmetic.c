@@ -25,14 +25,17 @@ static void lower_lea(struct x86_lowering *lowering)
 }
 
 /* destination = source KIND immediate */
-static void lower_with_immediate(struct x86_lowering *lowering, enum operation_kind kind,
-				 const struct x86_operand *source, int64_t immediate)
+static struct operation *lower_with_immediate(struct x86_lowering *lowering,
+					      enum operation_kind kind,
+					      const struct x86_operand *source, int64_t immediate)
 {
 	const struct x86_operand *destination = &lowering->operands[0];
 	register_id left = x86_read(lowering, source);
-	emit_immediate(lowering->instruction, kind, x86_destination(destination), left, immediate,
-		       destination->width);
+	struct operation *operation =
+		emit_immediate(lowering->instruction, kind, x86_destination(destination), left,
+			       immediate, destination->width);
 	x86_write(lowering, destination);
+	return operation;
 }
 
 static void lower_binary(struct x86_lowering *lowering, enum operation_kind kind)
@@ -109,7 +112,8 @@ static bool lower_bits(struct x86_lowering *lowering)
 	case ZYDIS_MNEMONIC_SAR:
 		lower_with_immediate(
 			lowering, OP_EXTRACT, first,
-			low_bytes((int64_t)(UINT64_MAX << shift_count(lowering)), first->width));
+			low_bytes((int64_t)(UINT64_MAX << shift_count(lowering)), first->width))
+			->is_signed = lowering->decoded->mnemonic == ZYDIS_MNEMONIC_SAR;
 		return true;
 	case ZYDIS_MNEMONIC_AND:
 		lower_with_immediate(lowering, OP_MASK, first, bits);
@@ -154,6 +158,8 @@ bool x86_lower_arithmetic(struct x86_lowering *lowering)
 		lower_binary(lowering, mnemonic == ZYDIS_MNEMONIC_ADD ? OP_ADD : OP_SUBTRACT);
 	else if (mnemonic == ZYDIS_MNEMONIC_AND && second->kind != X86_IMMEDIATE)
 		lower_binary(lowering, OP_MASK);
+	else if (mnemonic == ZYDIS_MNEMONIC_XOR && second->kind != X86_IMMEDIATE)
+		lower_binary(lowering, OP_XOR);
 	else if (mnemonic == ZYDIS_MNEMONIC_INC || mnemonic == ZYDIS_MNEMONIC_DEC)
 		lower_with_immediate(lowering, OP_ADD, first,
 				     mnemonic == ZYDIS_MNEMONIC_INC ? 1 : -1);

@@ -1,24 +1,22 @@
 /* Branches, calls, returns and traps. */
 #include "arch/x86_64/lowering.h"
 
-static enum condition condition_of(ZydisMnemonic mnemonic)
+enum condition x86_condition(const ZydisDecodedInstruction *decoded)
 {
-	switch (mnemonic) {
-	case ZYDIS_MNEMONIC_JZ:
-		return CONDITION_EQUAL;
-	case ZYDIS_MNEMONIC_JNZ:
-		return CONDITION_NOT_EQUAL;
-	case ZYDIS_MNEMONIC_JNBE:
-		return CONDITION_ABOVE;
-	case ZYDIS_MNEMONIC_JNB:
-		return CONDITION_ABOVE_OR_EQUAL;
-	case ZYDIS_MNEMONIC_JB:
-		return CONDITION_BELOW;
-	case ZYDIS_MNEMONIC_JBE:
-		return CONDITION_BELOW_OR_EQUAL;
-	default:
-		return CONDITION_OTHER;
-	}
+	static const enum condition conditions[16] = {
+		CONDITION_OVERFLOW,	  CONDITION_NO_OVERFLOW,
+		CONDITION_BELOW,	  CONDITION_ABOVE_OR_EQUAL,
+		CONDITION_EQUAL,	  CONDITION_NOT_EQUAL,
+		CONDITION_BELOW_OR_EQUAL, CONDITION_ABOVE,
+		CONDITION_NEGATIVE,	  CONDITION_NOT_NEGATIVE,
+		CONDITION_OTHER,	  CONDITION_OTHER,
+		CONDITION_LESS,		  CONDITION_GREATER_OR_EQUAL,
+		CONDITION_LESS_OR_EQUAL,  CONDITION_GREATER,
+	};
+	enum { CMOV = 0x4, SHORT_JUMP = 0x7, NEAR_JUMP = 0x8 } row = decoded->opcode >> 4;
+	return row == CMOV || row == SHORT_JUMP || row == NEAR_JUMP
+		       ? conditions[decoded->opcode & 0xf]
+		       : CONDITION_OTHER;
 }
 
 static void lower_relative(struct instruction *instruction, const ZydisDecodedInstruction *decoded)
@@ -26,7 +24,7 @@ static void lower_relative(struct instruction *instruction, const ZydisDecodedIn
 	instruction->target =
 		instruction->address + decoded->length + (uint64_t)decoded->raw.imm[0].value.s;
 	instruction->control = CONTROL_BRANCH;
-	instruction->condition = condition_of(decoded->mnemonic);
+	instruction->condition = x86_condition(decoded);
 	switch (decoded->mnemonic) {
 	case ZYDIS_MNEMONIC_CALL:
 		instruction->control = CONTROL_CALL;

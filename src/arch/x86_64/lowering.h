@@ -49,3 +49,6 @@ bool x86_is_current(const ZydisDecodedInstruction *decoded);
 /* Both take an instruction that is begun. The first gives false if Zydis does not know it. */
 bool x86_decode_known(const uint8_t *bytes, size_t size, struct instruction *instruction);
 void x86_decode_unknown(const uint8_t *bytes, size_t size, struct instruction *instruction);
+
+/* Of a relative branch or a conditional move. */
+enum condition x86_condition(const ZydisDecodedInstruction *decoded);

@@ -28,6 +28,7 @@ static void lower_conditional_move(struct x86_lowering *lowering)
 {
 	const struct x86_operand *destination = &lowering->operands[0];
 	register_id source = x86_read(lowering, &lowering->operands[1]);
+	lowering->instruction->condition = x86_condition(lowering->decoded);
 	emit(lowering->instruction, destination->width >= 4 ? OP_SELECT : OP_COMPUTE,
 	     destination->id, destination->id, source, destination->width);
 }
