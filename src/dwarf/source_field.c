@@ -25,7 +25,16 @@ static bool read_offset(const struct die *member, uint64_t *offset)
 	return true;
 }
 
-static void add_field(struct source_type *record, struct die *die, field_vector *fields)
+static enum variant_role read_variant(const struct die *parent, uint64_t *tag_value)
+{
+	if (die_tag(parent) == DW_TAG_variant)
+		return die_number(parent, DW_AT_discr_value, tag_value) ? VARIANT_NUMBERED
+									: VARIANT_DEFAULT;
+	return die_tag(parent) == DW_TAG_variant_part ? VARIANT_TAG : VARIANT_NONE;
+}
+
+static void add_field(struct source_type *record, const struct die *parent, struct die *die,
+		      field_vector *fields)
 {
 	uint64_t offset, bits_from_top;
 	bool is_virtual = die_has(die, DW_AT_virtuality);
@@ -43,6 +52,7 @@ static void add_field(struct source_type *record, struct die *die, field_vector 
 				 ?: source_field_type(record, &field)->size) *
 				CHAR_BIT -
 			bits_from_top - bit_size;
+	field.variant = read_variant(parent, &field.tag_value);
 	field.offset = bits / CHAR_BIT;
 	field.bit_offset = (uint8_t)(bits % CHAR_BIT);
 
@@ -67,7 +77,7 @@ static void add_fields(struct source_type *record, struct die *parent, field_vec
 	die_for_each_child(child, parent) {
 		int tag = die_tag(child);
 		if (tag == DW_TAG_member || tag == DW_TAG_inheritance)
-			add_field(record, child, fields);
+			add_field(record, parent, child, fields);
 		else if ((tag == DW_TAG_variant_part || tag == DW_TAG_variant) &&
 			 depth < DIE_MAX_DEPTH)
 			add_fields(record, child, fields, depth + 1);

@@ -50,12 +50,22 @@ struct source_type {
 	struct signature *signature;
 };
 
+/* What a field is to a Rust enum. */
+enum __attribute__((packed)) variant_role {
+	VARIANT_NONE,
+	VARIANT_TAG,
+	VARIANT_NUMBERED, /* it is there when the tag is `tag_value` */
+	VARIANT_DEFAULT,  /* it is there when no other is */
+};
+
 struct source_field {
 	uint64_t offset;
 	const char *name; /* null if it is anonymous */
+	uint64_t tag_value;
 	uint16_t bit_size;
 	uint8_t bit_offset;
 	enum member_role role;
+	enum variant_role variant;
 
 	/* Private to this room. */
 	uint32_t declared_as;

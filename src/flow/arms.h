@@ -3,6 +3,9 @@
 
 #include "flow/place.h"
 
+/* A lead of no more than this comes from a habit of programmers, not from the code. */
+enum { ARMS_NARROW_LEAD = 2 };
+
 /*
  * How well a path suits an access. The choice is at level `first`, and `offset` is in its record.
  */

@@ -30,7 +30,7 @@ static enum unknown_cause cause_of_value(const struct value *value)
 	}
 }
 
-void causes_give_reason(const struct value *address, const struct candidates *candidates,
+static void read_claims(const struct value *address, const struct candidates *candidates,
 			struct resolution *resolution)
 {
 	resolution->reason = REASON_UNKNOWN_TYPE;
@@ -50,4 +50,23 @@ void causes_give_reason(const struct value *address, const struct candidates *ca
 			resolution->claim = *claim;
 		}
 	}
+}
+
+void causes_give_reason(const struct procedure *procedure, value_id address,
+			const struct candidates *candidates, struct resolution *resolution)
+{
+	const struct function_info *info = &procedure->code.info;
+	read_claims(procedure_value(procedure, address), candidates, resolution);
+	bool has_lost_claims = procedure->claims.of_values.items[address].is_cut_short ||
+			       candidates->count == MAX_CANDIDATES;
+	if (resolution->reason != REASON_UNKNOWN_TYPE && !has_lost_claims)
+		return;
+	resolution->reason = REASON_UNKNOWN_TYPE;
+	if (info->is_assembly)
+		resolution->cause = CAUSE_ASSEMBLY;
+	else if (info->is_shared)
+		resolution->cause = CAUSE_SHARED_CODE;
+	else if (has_lost_claims || info->is_cut_short || procedure->numbering.is_cut_short ||
+		 procedure->is_unsettled)
+		resolution->cause = CAUSE_TOO_LARGE;
 }

@@ -5,5 +5,5 @@
 #include "flow/resolve.h"
 
 /* For an access that fits none of the claims about its address. */
-void causes_give_reason(const struct value *address, const struct candidates *candidates,
-			struct resolution *resolution);
+void causes_give_reason(const struct procedure *procedure, value_id address,
+			const struct candidates *candidates, struct resolution *resolution);

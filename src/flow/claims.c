@@ -5,7 +5,7 @@
 #include "flow/place.h"
 
 /* Each access looks through these, so they bound the work. The frame has a statement a variable. */
-enum { MAX_STATEMENTS = 48, MAX_FRAME_STATEMENTS = 2048, MAX_SPANS = 128 };
+enum { MAX_STATEMENTS = 48, MAX_FRAME_STATEMENTS = 8192, MAX_SPANS = 128 };
 
 void claims_reset(struct claims *claims, size_t value_count)
 {
@@ -70,8 +70,10 @@ void claims_state(struct claims *claims, struct term term, struct statement stat
 	if (!number) {
 		struct value_claims *own = &claims->of_values.items[term.value];
 		if (own->statement_count ==
-		    (term.value == ROOT_FRAME ? MAX_FRAME_STATEMENTS : MAX_STATEMENTS))
+		    (term.value == ROOT_FRAME ? MAX_FRAME_STATEMENTS : MAX_STATEMENTS)) {
+			own->is_cut_short = true;
 			return;
+		}
 		statement.next = own->first_statement;
 		statement.first_span = statement.span_count = 0;
 		vector_push(&claims->statements, statement);

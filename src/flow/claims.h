@@ -82,7 +82,8 @@ struct value_claims {
 	uint32_t first_statement, statement_count;
 	uint32_t passed_back; /* the newest statement that its inputs have been told of */
 	moment changed, defined;
-	bool is_doubtful; /* its definition, as of a resolution */
+	bool is_doubtful;  /* its definition, as of a resolution */
+	bool is_cut_short; /* more was said than it has room for */
 };
 
 /* Lists are linked by numbers that count from 1. */

@@ -1,31 +1,25 @@
 #include "flow/code.h"
 
+#include "base/memory.h"
 #include "flow/transfer.h"
 
-bool code_decode_next(const struct code *code, uint64_t *address, uint64_t end,
-		      struct instruction *instruction)
+struct sweep code_sweep(const struct code *code, struct code_range range)
 {
 	size_t size;
-	const uint8_t *bytes =
-		*address < end ? binary_bytes_at(code->binary, *address, &size) : NULL;
-	if (!bytes || !size)
-		return false;
-	code->arch->decode(bytes, MIN(size, end - *address), *address, instruction);
-	*address += instruction->length;
-	return true;
+	const uint8_t *bytes = binary_bytes_at(code->binary, range.start, &size);
+	return (struct sweep){ .arch = code->arch,
+			       .bytes = bytes,
+			       .size = bytes ? MIN(size, range.end - range.start) : 0,
+			       .address = range.start };
 }
 
 static bool decode_range(struct code *code, struct code_range range)
 {
-	size_t size;
-	const uint8_t *bytes = binary_bytes_at(code->binary, range.start, &size);
-	size = bytes ? MIN(size, range.end - range.start) : 0;
-	for (size_t done = 0; done < size; done += vector_last(&code->instructions)->length) {
+	CLEANUP(sweep_deinit) struct sweep sweep = code_sweep(code, range);
+	for (struct instruction instruction; sweep_next(&sweep, &instruction);) {
 		if (code->instructions.count == MAX_INSTRUCTIONS)
 			return false;
-		vector_reserve(&code->instructions, code->instructions.count + 1);
-		code->arch->decode(bytes + done, size - done, range.start + done,
-				   &code->instructions.items[code->instructions.count++]);
+		vector_push(&code->instructions, instruction);
 	}
 	return true;
 }
@@ -50,6 +44,28 @@ static bool decode_ranges(struct code *code, const struct symbol *function)
 	return true;
 }
 
+/* What arm64 code loads from among its own instructions is a literal pool, not code. */
+static void drop_literal_pools(struct code *code)
+{
+	AUTO_FREE bool *is_data = ALLOCATE(bool, code_end(code));
+	for (position at = 0; at < code_end(code); at++) {
+		const struct memory_operand *memory = &code->instructions.items[at].memory;
+		uint64_t address = (uint64_t)memory->displacement;
+		if (is_data[at] || !memory->is_image_address)
+			continue;
+		for (position word = code_position_from(code, address) ?: 1;
+		     word < code_end(code) &&
+		     code->instructions.items[word].address - address < memory->size;
+		     word++)
+			is_data[word] = true;
+	}
+	position kept = 0;
+	for (position at = 0; at < code_end(code); at++)
+		if (!is_data[at] && kept++ != at)
+			code->instructions.items[kept - 1] = code->instructions.items[at];
+	code->instructions.count = kept;
+}
+
 bool code_read(struct code *code, const struct symbol *function)
 {
 	code->instructions.count = code->transfers.count = 0;
@@ -60,6 +76,8 @@ bool code_read(struct code *code, const struct symbol *function)
 		function_info_read_folded(&code->info, code->reader, function);
 	if (!decode_ranges(code, function))
 		return false;
+	if (binary_machine(code->binary) == MACHINE_ARM64)
+		drop_literal_pools(code);
 	code->entry = is_described ? code_position_of(code, code->info.entry) : NOWHERE;
 	if (code->entry == NOWHERE)
 		code->entry = code_position_of(code, function->address);

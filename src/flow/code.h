@@ -1,7 +1,7 @@
 /* One function's instructions, cold parts included, and where each of them sends control. */
 #pragma once
 
-#include "arch/arch.h"
+#include "arch/sweep.h"
 #include "base/vector.h"
 #include "dwarf/function_info.h"
 
@@ -58,6 +58,5 @@ static inline position code_end(const struct code *code)
 	return (position)code->instructions.count;
 }
 
-/* Decodes from `*address` on, one instruction a call, until `end` or the end of the section. */
-bool code_decode_next(const struct code *code, uint64_t *address, uint64_t end,
-		      struct instruction *instruction);
+/* A sweep over the range, or up to the end of its section. */
+struct sweep code_sweep(const struct code *code, struct code_range range);

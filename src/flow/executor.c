@@ -308,6 +308,10 @@ void executor_execute(struct executor *executor, position at, struct operands *o
 		perform(&step, &instruction->operations[i]);
 	for (register_set rest = instruction->clobbers; rest; rest &= rest - 1)
 		set(&step, (holder_id)__builtin_ctzll(rest), fresh(&step, VALUE_OPAQUE));
+	/* An instruction that is not decoded may store to any slot. */
+	for (size_t i = 0;
+	     instruction->is_undecoded && instruction->clobbers && i < executor->slots.count; i++)
+		set(&step, (holder_id)(REGISTER_COUNT + i), fresh(&step, VALUE_OPAQUE));
 	if (transfer->target_register != NO_REGISTER) {
 		operands->target = get(&step, transfer->target_register);
 		values_note_use(executor->values, operands->target.value, USE_CALLED);

@@ -12,6 +12,7 @@ enum {
 	COST_LOOSE_INDEX = 25,
 	COST_OVERRUN = 30,
 	COST_SCALAR = 75,
+	COST_CHOICE_OF_MEMBER = 100, /* a pointer to the members' own type says it better */
 };
 
 /* How many elements before its array the constant of an indexed access is looked for. */
@@ -193,6 +194,10 @@ static int fit_indexed(const struct trial *trial)
 	     !source_type_is_record(trial->type)) &&
 	    may_repeat(trial))
 		return COST_LOOSE_INDEX + (is_array ? 0 : COST_OTHER_ELEMENT);
+	/* A compiler turns a choice between two members into an index. */
+	if (stride >= trial->probe->size && locate(trial, offset) && place->fit == FIT_EXACT &&
+	    place_spread(trial->place, stride))
+		return COST_CHOICE_OF_MEMBER;
 	return DOES_NOT_FIT;
 }
 

@@ -245,4 +245,5 @@ void jump_tables_complete(const struct code *code, struct graph *graph, struct n
 	struct dispatch strays = list_strays(&search);
 	if (graph_adopt_orphans(graph, code, &strays))
 		numbering_run(numbering, code, graph);
+	numbering->is_cut_short |= turn == MAX_TURNS;
 }

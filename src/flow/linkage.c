@@ -22,6 +22,16 @@ static bool read_got(const struct code *code, struct term address, struct slot *
 	       binary_slot_at(code->binary, (uint64_t)address.offset, slot);
 }
 
+/* arm64's large code model keeps the addresses of variables in pools between the functions. */
+static bool read_literal_pool(const struct code *code, struct term address, struct slot *slot)
+{
+	return address.value == ROOT_IMAGE &&
+	       binary_region_at(code->binary, (uint64_t)address.offset) == REGION_CODE &&
+	       binary_slot_at(code->binary, (uint64_t)address.offset, slot) &&
+	       (slot->import ||
+		linkage_is_image_address(code, term_of(ROOT_ZERO, (int64_t)slot->value)));
+}
+
 static struct term term_of_slot(struct values *values, const struct slot *slot)
 {
 	if (slot->import)
@@ -48,7 +58,8 @@ bool linkage_load(const struct code *code, struct values *values, struct term ad
 	struct slot slot;
 	if (term_equal(address, term_of(ROOT_THREAD, 0)))
 		*loaded = address;
-	else if (read_got(code, address, &slot) && slot.kind != SLOT_THREAD_DESCRIPTOR)
+	else if ((read_got(code, address, &slot) || read_literal_pool(code, address, &slot)) &&
+		 slot.kind != SLOT_THREAD_DESCRIPTOR)
 		*loaded = term_of_slot(values, &slot);
 	else if (binary_is_kernel(code->binary) && loads_per_cpu_base(code, values, address))
 		*loaded = term_of(ROOT_PER_CPU, 0);

@@ -101,8 +101,7 @@ static enum reason type_access(struct listing *listing, const struct procedure *
 	}
 	struct resolution resolution;
 	resolve_touch(procedure, &touch, &resolution);
-	access->cause = resolution.cause && procedure->code.info.is_assembly ? CAUSE_ASSEMBLY
-									     : resolution.cause;
+	access->cause = resolution.cause;
 	if (resolution.reason != REASON_NONE)
 		return resolution.reason;
 	access->type = source_type_export(resolution.place.root, types);
@@ -200,10 +199,11 @@ void listing_write_unanalysed(const struct code *code, enum unknown_cause cause,
 			      struct function_facts *facts)
 {
 	struct listing listing = { .code = code, .facts = facts };
-	struct instruction instruction;
-	for (uint64_t address = facts->start;
-	     listing.instructions.count < MAX_LISTED_INSTRUCTIONS &&
-	     code_decode_next(code, &address, facts->start + facts->size, &instruction);) {
+	CLEANUP(sweep_deinit)
+	struct sweep sweep =
+		code_sweep(code, (struct code_range){ facts->start, facts->start + facts->size });
+	for (struct instruction instruction; listing.instructions.count < MAX_LISTED_INSTRUCTIONS &&
+					     sweep_next(&sweep, &instruction);) {
 		struct access *access = add_instruction(&listing, &instruction);
 		if (access)
 			access->cause = cause;

@@ -33,12 +33,14 @@ libdtprof_a_SOURCES += \
 	src/flow/shortlist.c src/flow/shortlist.h \
 	src/flow/slots.c src/flow/slots.h \
 	src/flow/statics.c src/flow/statics.h \
+	src/flow/supposition.c src/flow/supposition.h \
 	src/flow/touch.c src/flow/touch.h \
 	src/flow/transfer.c src/flow/transfer.h \
 	src/flow/uses.c src/flow/uses.h \
 	src/flow/values.c src/flow/values.h \
-	src/flow/variables.c src/flow/variables.h
+	src/flow/variables.c src/flow/variables.h \
+	src/flow/variants.c src/flow/variants.h
 
 COMMAND_TESTS += tests/commands/flow.py
 EXTRA_DIST += tests/programs/bit_fields.c tests/programs/particles.cc tests/programs/particles.rs \
-	tests/programs/kernel.c tests/programs/pointers.c
+	tests/programs/kernel.c tests/programs/pointers.c tests/programs/variants.rs

@@ -2,6 +2,21 @@
 
 #include <string.h>
 
+static unsigned certain_depth(const struct place *place)
+{
+	return place->alternatives.count > 1 ? place->alternatives.level : place->depth;
+}
+
+static void append_alternatives(struct text *text, const struct alternatives *alternatives)
+{
+	for (unsigned i = 0; i < alternatives->count; i++) {
+		const char *name = i < MAX_NAMED_ALTERNATIVES ? alternatives->names[i] : "etc";
+		if (i)
+			text_append(text, "|");
+		text_append_bytes(text, name, strcspn(name, "<"));
+	}
+}
+
 /* A base class goes by its name without its template arguments. */
 void naming_append_path(struct text *text, const struct place *place)
 {
@@ -13,7 +28,10 @@ void naming_append_path(struct text *text, const struct place *place)
 			continue;
 		if (text->length > start)
 			text_append(text, ".");
-		text_append_bytes(text, name, strcspn(name, "<"));
+		if (level == &place->levels[certain_depth(place)])
+			append_alternatives(text, &place->alternatives);
+		else
+			text_append_bytes(text, name, strcspn(name, "<"));
 		for (struct source_type *type = source_field_type(level->record, level->field);
 		     type->kind == SOURCE_ARRAY; type = source_type_target(type))
 			text_append(text, "[]");
@@ -30,7 +48,7 @@ static void append_number(struct text *text, size_t number)
 
 void naming_append_route(struct text *text, const struct place *place)
 {
-	for (unsigned i = 0; i < place->depth; i++) {
+	for (unsigned i = 0; i < certain_depth(place); i++) {
 		uint32_t count;
 		const struct source_field *fields =
 			source_type_fields(place->levels[i].record, &count);

@@ -4,9 +4,9 @@
 #include "base/text.h"
 #include "flow/place.h"
 
-/* "entries[].value" */
+/* "entries[].value", or "open|dirty" */
 void naming_append_path(struct text *text, const struct place *place);
-/* "3.0.1" */
+/* "3.0.1", up to the record that has alternatives */
 void naming_append_route(struct text *text, const struct place *place);
 /* "*MemPage.aData" */
 void naming_append_provenance(struct text *text, const struct provenance *provenance);

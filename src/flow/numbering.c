@@ -223,6 +223,7 @@ void numbering_run(struct numbering *numbering, const struct code *code, const s
 	executor->code = code;
 	executor->values = &numbering->values;
 	executor->slots.count = 0;
+	numbering->is_cut_short = false;
 	vector_reserve(&numbering->operands, code_end(code));
 	memset(numbering->operands.items, 0, code_end(code) * sizeof(struct operands));
 	choose_holders(numbering, code);

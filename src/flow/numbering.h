@@ -23,6 +23,7 @@ struct numbering {
 	VECTOR(bool) is_loop_invariant;
 	bool is_survey; /* the pass only looks for slots, and takes the first path into each block
 			 */
+	bool is_cut_short;		/* some slots, or some jump tables, were over a limit */
 	VECTOR(uint32_t) first_changes; /* by rank, in the executor's changes */
 };
 

@@ -120,5 +120,6 @@ struct claim packets_part(const struct procedure *procedure, value_id sum)
 		claim.index = indexing_join(claim.index, step->index);
 	}
 	claim.type = part && claim.index.stride != 1 ? record_of(&procedure->code, part) : NULL;
+	claim.is_guessed |= part && part->records[1];
 	return claim.type ? claim : (struct claim){ 0 };
 }

@@ -1,9 +1,11 @@
 #include "flow/place.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "flow/arms.h"
+#include "flow/variants.h"
 
 /* Unions in unions multiply the paths. */
 enum { MAX_VISITS = 1024 };
@@ -134,14 +136,47 @@ static void copy_place(struct place *to, const struct place *from)
 	memcpy(to, from, offsetof(struct place, levels) + from->depth * sizeof(struct level));
 }
 
-/*
- * Where the code picks no bits, all the bit-fields there are touched, and the first stands for
- * them.
- */
-static bool is_settled_by_order(const struct place *first, const struct place *second)
+static void add_alternative(struct alternatives *alternatives, const char *name)
 {
-	return place_same_name(first, second) ||
-	       (place_is_bit_field(first) && place_is_bit_field(second));
+	for (unsigned i = 0; name && i < MIN(alternatives->count, MAX_NAMED_ALTERNATIVES); i++)
+		if (strcmp(alternatives->names[i], name) == 0)
+			return;
+	if (!name || alternatives->count > MAX_NAMED_ALTERNATIVES)
+		return;
+	if (alternatives->count < MAX_NAMED_ALTERNATIVES)
+		alternatives->names[alternatives->count] = name;
+	alternatives->count++;
+}
+
+/*
+ * Two arms that tie still make one place if they are bit-fields of one run, or if they end in
+ * members of one name, as where each arm of a union starts with `kind`.
+ */
+static bool join_arms(struct place *best, const struct place *arm, uint8_t level)
+{
+	const struct level *first = &best->levels[level], *second = &arm->levels[level];
+	bool is_run = first->field->bit_size && second->field->bit_size;
+	if (!is_run && !place_same_name(best, arm))
+		return false;
+	if (!is_run && (first == place_named_level(best) || second == place_named_level(arm) ||
+			!first->field->name))
+		return true;
+	if (!best->alternatives.count || best->alternatives.level != level) {
+		best->alternatives = (struct alternatives){ .level = level };
+		add_alternative(&best->alternatives, first->field->name);
+	}
+	add_alternative(&best->alternatives, second->field->name);
+	return true;
+}
+
+/* Unless the branches leave one variant, or the tag is among the choices, the variants tie. */
+static bool has_only_variants(struct source_type *record, struct source_field *field,
+			      const struct source_field *end, uint64_t offset)
+{
+	for (; field < end; field++)
+		if (field->variant <= VARIANT_TAG && covers(record, field, offset))
+			return false;
+	return true;
 }
 
 static bool choose_field(struct search *search, struct place *place, struct source_type *record,
@@ -153,22 +188,28 @@ static bool choose_field(struct search *search, struct place *place, struct sour
 		       enter_field(search, place, record, field, offset);
 
 	struct place best, arm;
-	int best_score = 0;
+	int best_score = 0, rival_score = INT_MIN;
 	unsigned arm_count = 0;
-	bool is_tied = false;
+	bool is_tied = false, are_variants = has_only_variants(record, field, end, offset);
 	for (; field < end; field++) {
 		copy_place(&arm, place);
 		if (!covers(record, field, offset) ||
 		    !enter_field(search, &arm, record, field, offset))
 			continue;
 		arm_count++;
-		int score = arms_score(&arm, place->depth, offset, search->probe);
+		int score = are_variants ? arm.hints_passed
+					 : arms_score(&arm, place->depth, offset, search->probe);
+		if (field->variant > VARIANT_TAG &&
+		    !variants_is_possible(search->probe, record, field, offset))
+			score = INT_MIN;
+		if (arm_count > 1 && !place_same_name(&best, &arm))
+			rival_score = MAX(rival_score, MIN(score, best_score));
 		if (arm_count == 1 || score > best_score) {
 			copy_place(&best, &arm);
 			best_score = score;
 			is_tied = false;
 		} else if (score == best_score) {
-			is_tied |= !is_settled_by_order(&best, &arm);
+			is_tied |= are_variants || !join_arms(&best, &arm, place->depth);
 			if (best.content &&
 			    (!arm.content || !source_type_equal(best.content, arm.content)))
 				best.content = NULL;
@@ -184,7 +225,11 @@ static bool choose_field(struct search *search, struct place *place, struct sour
 		}
 		best.depth = place->depth;
 		best.leaf = record;
+		best.alternatives.count = 0;
+		best.is_guessed = place->is_guessed;
 	}
+	best.is_guessed |= !are_variants && rival_score < best_score &&
+			   rival_score + ARMS_NARROW_LEAD >= best_score;
 	best.has_choices |= arm_count > 1;
 	copy_place(place, &best);
 	return true;
@@ -234,11 +279,44 @@ bool place_locate(struct place *place, struct source_type *type, uint64_t offset
 	if (type->is_incomplete || !descend(&search, place, type, offset))
 		return false;
 	if (place->root_depth) {
+		if (place->alternatives.level < place->root_depth)
+			place->alternatives.count = 0;
+		place->alternatives.level -= place->root_depth;
 		place->depth -= place->root_depth;
 		memmove(place->levels, place->levels + place->root_depth,
 			place->depth * sizeof(struct level));
 	}
 	return true;
+}
+
+bool place_spread(struct place *place, uint64_t stride)
+{
+	for (uint8_t depth = place->depth; depth--;) {
+		const struct level *level = &place->levels[depth];
+		struct source_type *own = source_field_type(level->record, level->field);
+		struct alternatives found = { .level = depth };
+		bool has_neighbour = false, are_alike = true;
+		uint32_t count;
+		struct source_field *fields = source_type_fields(level->record, &count);
+		for (struct source_field *field = fields; field < fields + count; field++) {
+			struct source_type *type = source_field_type(level->record, field);
+			uint64_t distance =
+				(uint64_t)llabs((int64_t)(field->offset - level->field->offset));
+			if (distance % stride || field->bit_size || type->kind != own->kind ||
+			    type->size != own->size ||
+			    (source_type_is_record(own) && !source_type_equal(type, own)))
+				continue;
+			add_alternative(&found, field->name);
+			has_neighbour |= distance == stride;
+			are_alike &= source_type_equal(type, own);
+		}
+		if (has_neighbour && found.count > 1) {
+			place->alternatives = found;
+			place->content = are_alike ? place->content : NULL;
+			return true;
+		}
+	}
+	return false;
 }
 
 static bool holds(struct source_type *outer, uint64_t offset, struct source_type *inner,

@@ -20,6 +20,9 @@ struct probe {
 	/* If set, the accesses through `content` count too. */
 	const struct footprints *footprints;
 	struct term content;
+	/* If set, the branches before the access count too. */
+	const struct procedure *procedure;
+	const struct touch *touch;
 };
 
 /* How an access sits on the member that it starts in, worst first. */
@@ -43,7 +46,15 @@ struct level {
 	struct source_field *field;
 };
 
-enum { MAX_LEVELS = 32 };
+enum { MAX_LEVELS = 32, MAX_NAMED_ALTERNATIVES = 4 };
+
+/* Members of one record that nothing tells apart. The first stands for them in the levels. */
+struct alternatives {
+	const char *names[MAX_NAMED_ALTERNATIVES];
+	uint8_t count; /* one over the most that are named means any more; under 2, there are none
+			*/
+	uint8_t level;
+};
 
 struct place {
 	struct source_type *root;
@@ -56,13 +67,17 @@ struct place {
 	enum fit fit;
 	enum index_fit index_fit;
 	bool has_choices; /* members overlap on the way */
+	bool is_guessed;  /* one of them won by next to nothing */
 	bool is_in_array;
+	struct alternatives alternatives;
 	struct level levels[MAX_LEVELS];
 };
 
 /* The offset may lie past the end of a type that ends in a flexible array. */
 bool place_locate(struct place *place, struct source_type *type, uint64_t offset,
 		  const struct probe *probe);
+/* Widens a place to the like members that an index with this stride picks among, if any. */
+bool place_spread(struct place *place, uint64_t stride);
 /* Whether the byte at `offset` in `outer` is the byte at `inner_offset` in an `inner`. */
 bool place_holds(struct source_type *outer, uint64_t offset, struct source_type *inner,
 		 uint64_t inner_offset);

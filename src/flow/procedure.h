@@ -14,7 +14,8 @@ struct procedure {
 	struct claims claims;
 	VECTOR(value_id) void_loads; /* of `void *` members, once they are used for guesses */
 	moment last_round;
-	bool may_guess; /* all the evidence is in */
+	bool is_unsettled; /* the last round still changed claims */
+	bool may_guess;	   /* all the evidence is in */
 };
 
 static inline const struct value *procedure_value(const struct procedure *procedure, value_id id)

@@ -207,7 +207,8 @@ static void run_rounds(struct procedure *procedure)
 		procedure->last_round = claims->now + 1;
 		uses_state_typed(procedure, since);
 		uses_state_inputs(procedure);
-		if (claims->now == start)
+		procedure->is_unsettled = claims->now != start;
+		if (!procedure->is_unsettled)
 			break;
 	}
 }
@@ -215,7 +216,7 @@ static void run_rounds(struct procedure *procedure)
 static void allow_guesses(struct procedure *procedure)
 {
 	enum { MAX_VOID_LOADS = 256 };
-	procedure->may_guess = true;
+	procedure->may_guess = !procedure->code.info.is_shared;
 	procedure->void_loads.count = 0;
 	for (value_id id = ROOT_COUNT; id < procedure->numbering.values.all.count; id++) {
 		struct value_claims *own = &procedure->claims.of_values.items[id];

@@ -184,7 +184,10 @@ static size_t list_contents(const struct contest *contest, struct claim *content
 static bool is_hint(const struct candidate *candidate)
 {
 	const struct claim *claim = &candidate->claim;
-	return candidate->standing <= STANDING_LATER && source_type_is_record(claim->type) &&
+	/* A load that several variants share comes before the variables of each. */
+	enum standing weakest =
+		claim->type->language == LANGUAGE_RUST ? STANDING_EARLIER : STANDING_LATER;
+	return candidate->standing <= weakest && source_type_is_record(claim->type) &&
 	       (uint64_t)claim->offset < claim->type->size;
 }
 
@@ -200,6 +203,8 @@ static void choose_arms(const struct contest *contest, size_t winner, size_t bes
 		    (i == best || is_hint(&contest->candidates.items[i])))
 			hints[probe.hint_count++] = contest->found[i];
 	probe.chosen_bits = bits_chosen(contest->procedure, contest->touch->at);
+	probe.procedure = contest->procedure;
+	probe.touch = contest->touch;
 	probe.contents = contents;
 	probe.content = contest->touch->data;
 	probe.footprints = &contest->procedure->footprints;
@@ -297,8 +302,8 @@ void resolve_touch(const struct procedure *procedure, const struct touch *touch,
 	if (procedure->may_guess && resolution->is_doubtful && add_guess(&contest))
 		best = hold_trials(&contest, &resolution->place);
 	if (best == MAX_CANDIDATES) {
-		causes_give_reason(procedure_value(procedure, touch->address.value),
-				   &contest.candidates, resolution);
+		causes_give_reason(procedure, touch->address.value, &contest.candidates,
+				   resolution);
 		return;
 	}
 	if (weigh_footprints(&contest, best))
@@ -314,7 +319,7 @@ void resolve_touch(const struct procedure *procedure, const struct touch *touch,
 		choose_arms(&contest, winner, best, &resolution->place);
 
 	resolution->claim = contest.candidates.items[winner].claim;
-	resolution->is_guessed = rests_on_guess(&contest, winner);
+	resolution->is_guessed = resolution->place.is_guessed || rests_on_guess(&contest, winner);
 	size_t teller = most_telling(&contest, winner);
 	resolution->provenance = contest.candidates.items[teller].claim.provenance;
 	/* One member's bytes are one row, whether a helper calls them `u8` or `unsigned char`. */

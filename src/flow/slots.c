@@ -75,9 +75,9 @@ void slots_choose(struct numbering *numbering)
 	vector_for_each(slot, &executor->slots) {
 		for (; passed < shared.count && shared.items[passed].start <= *slot; passed++)
 			free_from = MAX(free_from, shared.items[passed].end);
-		if (*slot >= free_from && kept < limit &&
-		    (!kept || executor->slots.items[kept - 1] != *slot))
+		if (*slot >= free_from && (!kept || executor->slots.items[kept - 1] != *slot))
 			executor->slots.items[kept++] = *slot;
 	}
-	executor->slots.count = kept;
+	executor->slots.count = MIN(kept, limit);
+	numbering->is_cut_short = kept > limit;
 }

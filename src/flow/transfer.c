@@ -110,10 +110,13 @@ static void find_callee_in_slot(const struct code *code, const struct memory_ope
 /* Until it is patched at boot, the kernel's test of a CPU feature is a stub that jumps back. */
 static bool find_ways_back(const struct code *code, uint64_t address, struct transfer *transfer)
 {
-	enum { STUB_LENGTH = 3 };
+	enum { STUB_LENGTH = 3, MAX_STUB_SIZE = STUB_LENGTH * 15 /* x86's longest */ };
 	struct instruction stub[STUB_LENGTH];
+	CLEANUP(sweep_deinit)
+	struct sweep sweep =
+		code_sweep(code, (struct code_range){ address, address + MAX_STUB_SIZE });
 	for (size_t i = 0; i < STUB_LENGTH; i++)
-		if (!code_decode_next(code, &address, UINT64_MAX, &stub[i]))
+		if (!sweep_next(&sweep, &stub[i]))
 			return false;
 	if (stub[0].control != CONTROL_NEXT || stub[0].clobbers ||
 	    stub[1].control != CONTROL_BRANCH || stub[2].control != CONTROL_JUMP)

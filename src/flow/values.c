@@ -93,7 +93,7 @@ struct term values_sum(struct values *values, struct term left, struct term righ
 	return term_of(intern(values, VALUE_SUM, first.value, second, anchor), offset);
 }
 
-static int64_t extend(int64_t number, unsigned width, bool is_signed)
+int64_t values_extend(int64_t number, unsigned width, bool is_signed)
 {
 	unsigned spare = 64 - 8 * width;
 	uint64_t high = (uint64_t)number << spare;
@@ -106,8 +106,8 @@ struct term values_narrow(struct values *values, struct term term, unsigned widt
 	if (width >= sizeof(uint64_t) || !width)
 		return term;
 	if (term.value == ROOT_ZERO)
-		return term_of(ROOT_ZERO, extend(term.offset, width, is_signed));
-	int64_t offset = extend(term.offset, width, true);
+		return term_of(ROOT_ZERO, values_extend(term.offset, width, is_signed));
+	int64_t offset = values_extend(term.offset, width, true);
 	value_id unit = term.value;
 	int64_t factor = take_factor(values, &unit);
 	if (values_get(values, unit)->kind != VALUE_NARROW)

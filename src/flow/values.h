@@ -146,6 +146,8 @@ struct term values_mask(struct values *values, struct term term, int64_t mask);
 /* Of the inputs from `first_input` on. They are dropped if that takes no new value. */
 struct term values_merge(struct values *values, position at, uint32_t first_input);
 
+/* The low `width` bytes of a number, from 1 to 8. */
+int64_t values_extend(int64_t number, unsigned width, bool is_signed);
 /* The value that this one is the low bytes of, else itself. */
 value_id values_widest(const struct values *values, value_id id);
 void values_note_use(struct values *values, value_id id, enum use use);

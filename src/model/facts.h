@@ -60,15 +60,15 @@ struct address_expression {
 
 /* One instruction's memory access. */
 struct access {
-	uint64_t offset;    /* in `type`; an unknown array index counts as 0 */
-	type_id type;	    /* TYPE_NONE unless the instruction's reason is REASON_NONE */
-	string_id member;   /* the path users see, such as "entries[].value"; empty for a scalar */
-	string_id route;    /* member numbers from `type` inward, anonymous levels too: "3.0.1" */
+	uint64_t offset;  /* in `type`; an unknown array index counts as 0 */
+	type_id type;	  /* TYPE_NONE unless the instruction's reason is REASON_NONE */
+	string_id member; /* the path users see, such as "items[].a" or "a|b"; empty for a scalar */
+	string_id route;  /* member numbers from `type` inward, anonymous levels too: "3.0.1" */
 	string_id variable; /* where the object or scalar came from: "jiffies", "*MemPage.aData" */
 	uint32_t size;
 	enum access_kind kind;
 	enum unknown_cause cause;
-	bool is_guessed; /* nothing states the type: it was chosen because it alone fits */
+	bool is_guessed; /* nothing states the type or the union's arm: it only fits best */
 	struct address_expression address;
 };
 

@@ -34,6 +34,7 @@ static const struct wording causes[CAUSE_COUNT] = {
 	[CAUSE_ASSEMBLY] = { "assembly", "the function is assembly code, which has no types" },
 	[CAUSE_UNDECODED] = { "undecoded", "the bytes are no known instruction" },
 	[CAUSE_TOO_LARGE] = { "too-large", "the function is over the analysis's size limit" },
+	[CAUSE_SHARED_CODE] = { "shared-code", "functions with different types share the code" },
 };
 
 const char *reason_name(enum reason reason)

@@ -33,6 +33,7 @@ enum __attribute__((packed)) unknown_cause {
 	CAUSE_ASSEMBLY,
 	CAUSE_UNDECODED,
 	CAUSE_TOO_LARGE,
+	CAUSE_SHARED_CODE,
 	CAUSE_COUNT,
 };
 

@@ -1,4 +1,5 @@
 """The type flow, on patterns whose right answers are known."""
+import collections
 import re
 
 import support
@@ -61,6 +62,58 @@ class C(FlowTest):
                                  "scalar_through_helper": ("byte", "*page.data"),
                                  "scalar_of_parameter": ("unsigned char", "*record")}.items():
             self.assertEqual(self.scalars(found[function]), [scalar], function)
+
+    def test_a_guess_and_what_follows_from_it_are_marked(self):
+        source = """struct node { struct node *next; long times[4]; };
+            struct leaf { long id, value; };
+            struct job { struct leaf *leaf; long id; struct node node; };
+            long guessed(struct node *node) { return ((struct job *)((char *)node->next - 16))->leaf->value; }
+            long stated(struct job *job) { return job->leaf->value; }"""
+        found = self.by_function(self.compile_text(source, "-shared"))
+        marks = {name: [(row["member"], row.get("guessed", False)) for row in found[name] if "member" in row]
+                 for name in ("guessed", "stated")}
+        self.assertEqual(marks, {"guessed": [("next", False), ("leaf", True), ("value", True)],
+                                 "stated": [("leaf", False), ("value", False)]})
+
+    def test_members_that_nothing_tells_apart_are_named_together(self):
+        source = """struct flags { long id; unsigned char open : 1, dirty : 1, mode : 6; };
+            struct many { unsigned char a : 1, b : 1, c : 1, d : 1, e : 1, f : 3; };
+            struct event { union { struct { int kind, key; } press; struct { int kind, x; } move; } as; };
+            struct stats { char *name; long hits, misses; };
+            int run(struct flags *p, int shift) { return ((unsigned char *)p)[8] >> shift; }
+            int long_run(struct many *p, int shift) { return *(unsigned char *)p >> shift; }
+            int common(struct event *p) { return p->as.move.kind; }
+            int arm(struct event *p) { return p->as.move.x; }
+            long picked(struct stats *p, _Bool missed) { return (&p->hits)[missed]; }"""
+        found = self.by_function(self.compile_text(source, "-shared"))
+        for function, member in {"run": "open|dirty|mode", "long_run": "a|b|c|d|etc", "arm": "as",
+                                 "common": "as.press|move.kind", "picked": "hits|misses"}.items():
+            self.assertEqual([row["member"] for row in found[function] if "member" in row], [member])
+
+    def test_thousands_of_locals(self):
+        def answers(count):
+            body = "".join(f"struct pair v{n}; v{n}.second = {n};" for n in range(count))
+            source = f"struct pair {{ int first, second; }}; void many(void) {{ {body} }}"
+            rows = self.by_function(self.compile_text(source, "-shared", "-O0"))["many"]
+            return collections.Counter(row.get("member") or row.get("cause") for row in rows if row["size"] == 4)
+        self.assertEqual(answers(3000), {"second": 3000})
+        self.assertEqual(answers(8200), {"second": 8192, "too-large": 8})
+
+    @support.needs(ARM64)
+    def test_globals_through_literal_pools(self):
+        source = """struct pair { long first, second; } one, many[8];
+            long get(int i) { return one.first + many[i].second; }
+            int main(void) { return 0; }"""
+        for flags in ([], ["-mpc-relative-literal-loads"], ["-ffunction-sections", "-fdata-sections"]):
+            program = self.compile_text(source, "-mcmodel=large", "-fno-pie", "-no-pie", *flags, compiler=ARM64)
+            self.assertEqual({(row["var"], row["member"]) for row in self.by_function(program)["get"] if "var" in row},
+                             {("one", "first"), ("many", "second")})
+
+    @support.needs(ARM64)
+    def test_a_literal_pool_is_not_code(self):
+        source = ".globl get; .type get, %function; get: ldr x0, =0xf9400020f9400020; ret; .ltorg; .size get, . - get\n"
+        program = self.compile_text(source, "-shared", "-Wa,--noexecstack", compiler=ARM64, suffix=".s")
+        self.assertEqual([row["reason"] for row in self.by_function(program)["get"]], ["table"])
 
     def test_every_unknown_has_a_cause(self):
         found = self.library("pointers.c")
@@ -161,6 +214,16 @@ class Rust(FlowTest):
         self.assertLessEqual({("particles::Shape", "Square.side"), ("particles::Circle", "radius")},
                              self.members(found["variant"]))
         self.assertEqual({row["var"] for row in found["slice_element"] if row.get("member") == "mass"}, {"*particles"})
+
+    def test_a_variant_comes_from_its_tag(self):
+        source = support.PROGRAMS / "variants.rs"
+        self.tool("rustc", "-O", "-g", "-Awarnings", source, "-o", "program")
+        found = self.by_function(self.folder / "program")
+        expected = re.findall(r"// touches:(.*)\n#\[no_mangle]\npub fn (\w+)", source.read_text())
+        self.assertEqual(len(expected), source.read_text().count("// touches:"))
+        for members, function in expected:
+            with self.subTest(function):
+                self.assertEqual({member for _, member in self.members(found[function])}, set(members.split()))
 
 
 class Recorded(RecordingTest):
