@@ -59,7 +59,10 @@ static struct instruction_cycles *cycles_of(const struct annotation *annotation)
 	const struct function_facts *function = annotation->function;
 	size_t first = count_runs_before(runs, function->start);
 	size_t end = count_runs_before(runs, function->start + function->size);
-	return first < end ? block_cycles_of(function, runs->items + first, end - first) : NULL;
+	enum binary_kind kind = annotation->binary->identity->kind;
+	bool is_patched = kind == BINARY_KERNEL || kind == BINARY_MODULE;
+	return first < end ? block_cycles_of(function, runs->items + first, end - first, is_patched)
+			   : NULL;
 }
 
 static void sum_range(const struct annotation *annotation, uint64_t start, uint64_t size,
@@ -138,6 +141,12 @@ void annotation_disassemble(const struct annotation *annotation,
 	uint64_t size = annotation->function->size;
 	if (!annotation->code || instruction->offset >= size) {
 		text_append(text, "(not in the file)");
+		return;
+	}
+	/* What follows an instruction of unknown length is listed byte by byte. */
+	const struct access *access = function_facts_access(annotation->function, instruction);
+	if (access && access->cause == CAUSE_UNDECODED && instruction->length == 1) {
+		text_append_format(text, ".byte 0x%02x", annotation->code[instruction->offset]);
 		return;
 	}
 	analysis_arch(annotation->binary->analysis)

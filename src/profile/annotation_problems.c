@@ -55,12 +55,23 @@ static void append_files(struct text *text, const struct faulty_files *files)
 		text_append_format(text, " and %zu more", files->others);
 }
 
+static bool has_filtered_branches(const struct profile *profile)
+{
+	vector_for_each(event, &profile->events)
+		if (event->recorded->has_filtered_branches)
+			return true;
+	return false;
+}
+
 void annotation_find_problems(const struct annotation *annotation, bool wants_source,
 			      void (*say)(void *context, const char *sentence), void *context)
 {
 	enum reason reason = annotation->function->reason;
 	if (reason >= REASON_NO_BINARY)
 		say(context, analysis_remedy(annotation->binary->analysis, reason));
+	if (has_filtered_branches(annotation->annotator->profile) && !annotation->cycles)
+		say(context, "No cycles or IPC: the branch records are filtered. `perf record -b` "
+			     "keeps every taken branch");
 	if (!wants_source)
 		return;
 	struct faulty_files missing = { 0 }, newer = { 0 };

@@ -3,6 +3,12 @@
 #include "base/memory.h"
 #include "base/vector.h"
 
+/*
+ * A run with under one in this many of its branch's is rare. The code cannot disprove every false
+ * run, and on a Skylake those are about one in a hundred.
+ */
+enum { RARE_RUN = 20 };
+
 struct longest_run {
 	uint32_t first; /* an instruction's number */
 	uint64_t count, cycles;
@@ -53,24 +59,52 @@ static void spread_ipc(struct instruction_cycles *figures, const struct longest_
 	}
 }
 
-struct instruction_cycles *block_cycles_of(const struct function_facts *function,
-					   const struct timed_run *runs, size_t run_count)
+/* For each instruction, the earliest from which it is reached with no taken branch. Free it. */
+static uint32_t *find_earliest_starts(const struct function_facts *function, bool is_patched)
 {
-	struct instruction_cycles *figures = NULL;
-	AUTO_FREE struct longest_run *longest = NULL;
-	for (size_t i = 0; i < run_count; i++) {
-		uint32_t first, last;
-		if (!runs[i].count || !number_of(function, runs[i].last, &last))
-			continue;
-		if (!figures) {
-			figures = ALLOCATE(struct instruction_cycles, function->instruction_count);
-			longest = ALLOCATE(struct longest_run, function->instruction_count);
-		}
-		add_to_branch(&figures[last], &runs[i]);
-		if (number_of(function, runs[i].first, &first) && first < last)
-			keep_if_longest(&longest[last], first, &runs[i]);
+	uint32_t *starts = ALLOCATE(uint32_t, function->instruction_count);
+	for (uint32_t i = 1; i < function->instruction_count; i++) {
+		enum control_kind control = function->instructions[i - 1].control;
+		bool falls_through =
+			is_patched || control == CONTROL_NEXT || control == CONTROL_BRANCH;
+		starts[i] = falls_through ? starts[i - 1] : i;
 	}
-	if (figures)
-		spread_ipc(figures, longest, function->instruction_count);
+	return starts;
+}
+
+/* A run that can have happened, by the numbers of its instructions. */
+struct possible_run {
+	const struct timed_run *timed;
+	uint32_t first, last; /* equal if the start is not known */
+};
+
+struct instruction_cycles *block_cycles_of(const struct function_facts *function,
+					   const struct timed_run *runs, size_t run_count,
+					   bool is_patched)
+{
+	AUTO_FREE uint32_t *earliest = find_earliest_starts(function, is_patched);
+	AUTO_VECTOR(struct possible_run) possible = { 0 };
+	for (const struct timed_run *run = runs; run < runs + run_count; run++) {
+		uint32_t first, last;
+		if (run->count && number_of(function, run->last, &last) &&
+		    number_of(function, run->first == RUN_START_UNKNOWN ? run->last : run->first,
+			      &first) &&
+		    first >= earliest[last])
+			vector_push(&possible, (struct possible_run){ run, first, last });
+	}
+	if (!possible.count)
+		return NULL;
+
+	struct instruction_cycles *figures =
+		ALLOCATE(struct instruction_cycles, function->instruction_count);
+	AUTO_FREE struct longest_run *longest =
+		ALLOCATE(struct longest_run, function->instruction_count);
+	vector_for_each(run, &possible)
+		add_to_branch(&figures[run->last], run->timed);
+	vector_for_each(run, &possible)
+		if (run->first < run->last &&
+		    run->timed->count >= figures[run->last].runs / RARE_RUN)
+			keep_if_longest(&longest[run->last], run->first, run->timed);
+	spread_ipc(figures, longest, function->instruction_count);
 	return figures;
 }

@@ -44,6 +44,10 @@ class Cycles(WalkTest):
         self.finish()
         return self.json("annotate", "walk")["functions"][0]["instructions"]
 
+    def first_transfer(self):
+        """The number of the first instruction that never falls through."""
+        return next(number for number, (_, text) in enumerate(self.listing("walk")) if re.match("call|jmp|ret", text))
+
     def test_mean_least_and_most(self):
         self.stack((2, 5, 2), (2, 5, 4), (2, 5, 12))
         self.assertEqual(self.figures(), {2: ["0.67"], 3: ["0.67"], 4: ["0.67"], 5: ["0.67", "6"]})
@@ -53,6 +57,17 @@ class Cycles(WalkTest):
     def test_ipc_is_of_the_longest_block(self):
         self.stack((4, 5, 20), (2, 5, 2), (4, 5, 20))
         self.assertEqual(self.figures(), {2: ["2.00"], 3: ["2.00"], 4: ["2.00"], 5: ["2.00", "14"]})
+
+    def test_a_rare_block_does_not_outweigh_the_common_one(self):
+        self.stack((0, 5, 1))
+        for _ in range(10):
+            self.stack(*[(4, 5, 1)] * 10)
+        self.assertEqual(self.figures(), {4: ["2.00"], 5: ["2.00", "1"]})
+
+    def test_a_block_that_runs_through_a_call_counts_for_nothing(self):
+        call = self.first_transfer()
+        self.stack((0, call + 2, 1), (call + 1, call + 2, 4))
+        self.assertEqual(self.figures(), {call + 1: ["0.50"], call + 2: ["0.50", "4"]})
 
     def test_each_branch_has_its_own_block(self):
         self.stack((1, 3, 1), (0, 5, 24))
@@ -75,8 +90,9 @@ class Cycles(WalkTest):
         for seed in range(8):
             chance = random.Random(seed)
             self.start()
-            ends = sorted(chance.sample(range(len(self.code)), 5))
-            for _ in range(1 + seed * seed):
+            ends = sorted(chance.sample(range(self.first_transfer()), 5))
+            # Too few runs for any to be rare, which perf would not leave out.
+            for _ in range(1 + seed % 2):
                 self.stack(*((chance.randint(max(last - 6, 0), last), last, chance.randrange(1, 40))
                              for last in chance.choices(ends, k=15)))
             ours = [([f"{each['ipc']:.2f}"] if "ipc" in each else []) + [str(int(each["cycles"]["mean"]))]
