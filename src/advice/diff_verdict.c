@@ -1,5 +1,6 @@
 /* Whether a change is more than noise, and more than a limit allows. */
 #include <math.h>
+#include <string.h>
 
 #include "advice/diff.h"
 
@@ -55,6 +56,42 @@ static struct error *check_entry(const struct diff *diff, const struct diff_entr
 	return NULL;
 }
 
+/* Samples that are missing make every amount too small. */
+static struct error *check_whole(const struct diff *diff, enum diff_side side)
+{
+	const struct recording *recording = &diff->profiles[side]->recording;
+	if (recording->is_incomplete)
+		return error_create(
+			"%s is cut short or damaged, so it cannot be held to the limit; "
+			"record it again",
+			diff_path(diff, side));
+	double lost = (double)recording->lost_samples, taken = lost;
+	vector_for_each(event, &recording->events)
+		taken += (double)event->samples;
+	if (100 * lost >= blinding_percent * taken)
+		return error_create("%s lost %.1f%% of its samples, so it cannot be held to the "
+				    "limit; record it again at a lower rate",
+				    diff_path(diff, side), 100 * lost / taken);
+	return NULL;
+}
+
+static bool has_types_in(const struct profile *profile, const char *binary_name)
+{
+	vector_for_each(site, &profile->sites)
+		if ((*site)->type && strcmp((*site)->binary->identity->name, binary_name) == 0)
+			return true;
+	return false;
+}
+
+/* Whether the problem takes away types that the other side has in the binary of that name. */
+static bool hides_types(const struct diff *diff, enum diff_side side,
+			const struct profile_problem *problem)
+{
+	const char *name = problem->binary->identity->name;
+	return has_types_in(diff->profiles[side == SIDE_OLD ? SIDE_NEW : SIDE_OLD], name) &&
+	       !has_types_in(diff->profiles[side], name);
+}
+
 /* A type that cannot be seen has not shrunk. */
 static struct error *check_sight(const struct diff *diff, enum diff_side side)
 {
@@ -63,9 +100,10 @@ static struct error *check_sight(const struct diff *diff, enum diff_side side)
 	vector_for_each(type, &diff->types)
 		has_types |= (*type)->has_place[side];
 	vector_for_each(problem, &profile->problems)
-		if ((problem->reason == REASON_CHANGED_BINARY || !has_types) &&
-		    counts_reach(problem->counts, profile->total, profile->events.count,
-				 blinding_percent))
+		if (counts_reach(problem->counts, profile->total, profile->events.count,
+				 blinding_percent) &&
+		    (problem->reason == REASON_CHANGED_BINARY || !has_types ||
+		     hides_types(diff, side, problem)))
 			return error_create("the types of %s cannot be held to the limit: %s",
 					    diff_path(diff, side), problem->remedy);
 	return NULL;
@@ -73,8 +111,10 @@ static struct error *check_sight(const struct diff *diff, enum diff_side side)
 
 struct error *diff_check_growth(const struct diff *diff, double limit, double least_share)
 {
-	TRY(check_sight(diff, SIDE_OLD));
-	TRY(check_sight(diff, SIDE_NEW));
+	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+		TRY(check_whole(diff, side));
+		TRY(check_sight(diff, side));
+	}
 	vector_for_each(type, &diff->types)
 		TRY(check_entry(diff, *type, limit, diff->is_of_named_type ? 0 : least_share));
 	return diff->is_of_named_type ? NULL : check_entry(diff, &diff->total, limit, 0);

@@ -78,6 +78,25 @@ class Diff(MembersTest):
         self.program.unlink()
         self.assertIn("gone", self.dtprof("diff", "old", "new", "--type=conn", "--fail-above=5", status=1).stderr)
 
+    def test_gate_does_not_pass_a_recording_with_samples_missing(self):
+        self.record("old", get_next=100)
+        whole = (self.folder / "old").read_bytes()
+        (self.folder / "cut").write_bytes(whole[:len(whole) // 2])
+        self.data.lost(50)
+        self.finish("lossy")
+        for name, cause in ("cut", "cut is cut short"), ("lossy", "lossy lost 33.3%"):
+            self.dtprof("diff", "old", name)
+            self.assertIn(cause, self.dtprof("diff", "old", name, "--fail-above=5", status=1).stderr)
+
+    def test_gate_does_not_pass_a_binary_that_lost_its_types(self):
+        for side, flags in ("old", []), ("new", ["-g0"]):
+            (self.folder / side).mkdir()
+            self.record(get_next=100)
+            library = self.data.map(self.compile("walk.c", "-fcf-protection=none", *flags, output=side + "/walk"))
+            self.data.sample(library.at("weigh"), 100)
+            self.finish(side + ".data")
+        self.assertIn("cannot be held", self.dtprof("diff", "old.data", "new.data", "--fail-above=5", status=1).stderr)
+
     def test_refusals(self):
         self.record("old", get_next=1)
         self.record("timer", event="cpu-clock", get_next=1)
