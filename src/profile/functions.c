@@ -42,9 +42,9 @@ static void append_stem(struct text *stem, const char *name)
 	text_append_bytes(stem, start, (size_t)(next - start));
 }
 
-static unsigned looseness_of(const struct hot_function *function, const char *wanted)
+static unsigned looseness_of(const struct profile_site *site, const char *wanted)
 {
-	const char *name = site_function_name(function->site);
+	const char *name = site_function_name(site);
 	AUTO_TEXT stem = { 0 };
 	append_stem(&stem, name);
 	unsigned whole = names_looseness(name, wanted);
@@ -52,18 +52,52 @@ static unsigned looseness_of(const struct hot_function *function, const char *wa
 	return MIN(whole, shortened);
 }
 
-static struct error *explain_unknown_function(const function_list *functions, const char *name)
+/*
+ * The hottest site whose code could not be read, among those in a function of that name; with a
+ * null name, among those whose function is not known. Null if there is none.
+ */
+static const struct profile_site *find_unread_site(const struct profile *profile, const char *name)
 {
-	if (!functions->count)
-		return error_create("no samples in a function named '%s', nor in any other", name);
+	const struct profile_site *hottest = NULL;
+	vector_for_each(entry, &profile->sites) {
+		const struct profile_site *site = *entry;
+		uint64_t offset;
+		if (site->instruction || site->reason < REASON_NO_BINARY ||
+		    (name ? looseness_of(site, name) == NAME_MISMATCH
+			  : site_symbol(site, &offset) != NULL))
+			continue;
+		if (!hottest ||
+		    counts_compare(site->counts, hottest->counts, profile->events.count, 0) < 0)
+			hottest = site;
+	}
+	return hottest;
+}
+
+static struct error *explain_unknown_function(const struct profile *profile,
+					      const function_list *functions, const char *name)
+{
+	const struct profile_site *site = find_unread_site(profile, name);
+	if (site)
+		return error_create("%s has samples, but its code cannot be shown: %s",
+				    site_function_name(site),
+				    analysis_remedy(site->binary->analysis, site->reason));
+	AUTO_TEXT message = { 0 };
+	site = find_unread_site(profile, NULL);
+	if (site)
+		text_append_format(&message,
+				   "'%s' is not among the functions that could be read, but may be "
+				   "in %s, which has samples with no function",
+				   name, site->binary->identity->name);
+	else
+		text_append_format(&message, "no samples in a function named '%s'%s", name,
+				   functions->count ? " (an inlined one is part of its caller)"
+						    : ", nor in any other");
 	AUTO_VECTOR(const char *) candidates = { 0 };
 	vector_for_each(function, functions)
 		vector_push(&candidates, site_function_name(function->site));
-	AUTO_TEXT nearest = { 0 };
-	names_append_nearest(&nearest, name, candidates.items, candidates.count);
-	return error_create("no samples in a function named '%s' (an inlined one is part of its "
-			    "caller); the nearest names are: %s",
-			    name, text_string(&nearest));
+	text_append(&message, candidates.count ? "; the nearest names are: " : "");
+	names_append_nearest(&message, name, candidates.items, candidates.count);
+	return error_create("%s", text_string(&message));
 }
 
 struct error *functions_find(struct profile *profile, const char *name, function_list *functions)
@@ -74,7 +108,7 @@ struct error *functions_find(struct profile *profile, const char *name, function
 	unsigned best = NAME_MISMATCH;
 	size_t kept = 0;
 	vector_for_each(function, functions) {
-		unsigned looseness = looseness_of(function, name);
+		unsigned looseness = looseness_of(function->site, name);
 		if (looseness < best) {
 			best = looseness;
 			kept = 0;
@@ -83,7 +117,7 @@ struct error *functions_find(struct profile *profile, const char *name, function
 			functions->items[kept++] = *function;
 	}
 	if (!kept)
-		return explain_unknown_function(functions, name);
+		return explain_unknown_function(profile, functions, name);
 	functions->count = kept;
 	return NULL;
 }

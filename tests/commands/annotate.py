@@ -5,6 +5,7 @@ import platform
 import re
 import unittest
 
+from perfdata import KERNEL, PerfData
 from support import main, needs
 from walk import WalkTest
 
@@ -236,6 +237,27 @@ class Programs(AnnotateTest):
             self.assertNotRegex(said, "[\0-\t\v-\x1f\x7f-\x9f\u202e]|u001b")
             self.assertIn("x1b", said)
         self.assertIn("= bytes; /* \\x1b]2;owned\\x07 \\xe2\\x80\\xae \\xff */", self.dtprof("annotate").stdout)
+
+
+class UnreadCode(WalkTest):
+    def test_a_kernel_function_with_no_vmlinux(self):
+        with open("/proc/kallsyms") as lines:
+            symbols = {line.split()[2]: int(line.split()[0], 16) for line in lines}
+        if not symbols.get("_stext"):
+            self.skipTest("the kernel hides its addresses")
+        self.data = PerfData(release=os.uname().release)
+        self.data.map_range("[kernel.kallsyms]_stext", symbols["_stext"], 1 << 26, symbols["_stext"], mode=KERNEL)
+        self.data.sample(symbols["schedule"])
+        self.finish()
+        self.assertRegex(self.dtprof("annotate", "--symfs", self.folder, "schedule", status=1).stderr,
+                         "schedule has samples, but its code cannot be shown: .*vmlinux")
+
+    def test_a_missing_binary_is_not_taken_for_no_samples(self):
+        self.build()
+        self.record()
+        self.program.unlink()
+        self.assertIn("'walk' is not among the functions that could be read, but may be in program",
+                      self.dtprof("annotate", "walk", status=1).stderr)
 
 
 if __name__ == "__main__":
