@@ -123,9 +123,12 @@ static struct error *add_word(struct resolver *resolver, const char *word)
 				    "FUNCTION+0x14",
 				    word);
 	AUTO_FREE char *name = plus ? memory_format("%.*s", (int)(plus - word), word) : NULL;
-	if (name && !analysis_find_function(resolver->analysis, name, &start))
+	if (name && !analysis_find_function(resolver->analysis, name, &start)) {
+		/* This fails if the binary was overwritten, which is then the cause. */
+		TRY(analysis_require(resolver->analysis, NULL, 0));
 		return error_create("%s has no function '%.80s'; `nm -C` lists those that it has",
 				    analysis_path(resolver->analysis), name);
+	}
 	vector_push(&resolver->addresses, start + offset);
 	return NULL;
 }

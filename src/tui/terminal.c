@@ -17,10 +17,10 @@
 /* Long enough for the rest of an arrow key's sequence, and too short to notice after Esc. */
 enum { ESCAPE_DELAY_MILLISECONDS = 50 };
 
-/* ncurses itself looks after SIGTSTP and SIGWINCH. */
+/* ncurses itself looks after SIGTSTP and SIGWINCH, and main() after SIGBUS. */
 static const int FATAL_SIGNALS[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGILL,	 SIGTRAP, SIGABRT,
-				     SIGBUS,  SIGFPE,  SIGUSR1, SIGSEGV, SIGUSR2, SIGPIPE,
-				     SIGALRM, SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS };
+				     SIGFPE,  SIGUSR1, SIGSEGV, SIGUSR2, SIGPIPE, SIGALRM,
+				     SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS };
 
 static struct {
 	SCREEN *screen;
