@@ -124,10 +124,10 @@ static void add_type(struct builder *builder, const struct profile_type *type)
 		add_members(builder, entry, &type->members, type->members.root);
 }
 
-static struct error *add_profile(struct builder *builder, const char *type_name)
+static struct error *add_profile(struct builder *builder, struct profile *profile,
+				 const char *type_name)
 {
 	struct diff *diff = builder->diff;
-	const struct profile *profile = diff->profiles[builder->side];
 	add_counts(builder, &diff->total, profile->total);
 	for (enum reason reason = REASON_NONE + 1; reason < REASON_COUNT && !type_name; reason++)
 		if (!counts_are_empty(profile->reasons[reason], profile->events.count))
@@ -153,7 +153,7 @@ static void place_untouched_members(struct diff_entry *type, enum diff_side side
 	}
 }
 
-struct error *diff_init(struct diff *diff, const struct profile *old, const struct profile *new,
+struct error *diff_init(struct diff *diff, struct profile *old, struct profile *new,
 			const char *type_name)
 {
 	*diff = (struct diff){ .profiles = { old, new }, .is_of_named_type = type_name != NULL };
@@ -163,7 +163,7 @@ struct error *diff_init(struct diff *diff, const struct profile *old, const stru
 	struct error *error = NULL;
 	for (builder.side = SIDE_OLD; builder.side < SIDE_COUNT; builder.side++) {
 		error_destroy(error);
-		error = add_profile(&builder, type_name);
+		error = add_profile(&builder, builder.side == SIDE_OLD ? old : new, type_name);
 	}
 	map_deinit(&builder.entries);
 	/* It is enough that one side has the named type. */

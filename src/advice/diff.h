@@ -42,8 +42,8 @@ struct change {
 };
 
 /* `type_name` is null for all types. The diff needs diff_deinit() even after a failure. */
-MUST_USE struct error *diff_init(struct diff *diff, const struct profile *old,
-				 const struct profile *new, const char *type_name);
+MUST_USE struct error *diff_init(struct diff *diff, struct profile *old, struct profile *new,
+				 const char *type_name);
 void diff_deinit(struct diff *diff);
 
 struct change diff_change(const struct diff *diff, const struct diff_entry *entry, size_t event);

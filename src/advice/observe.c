@@ -140,9 +140,9 @@ static void observe_contests(struct usage *usage, const struct sampled_record *r
 			&contests->touches->subjects.list.items[contest->subjects[0]];
 		const struct subject *b =
 			&contests->touches->subjects.list.items[contest->subjects[1]];
-		const struct member_node *node = sampled_record_node(record, a->site);
+		const struct member_node *node = site_node_of_record(a->site, record->identity);
 		if (contest->kind != SHARING_FALSE || !contest_is_proven(contest) || !node ||
-		    node != sampled_record_node(record, b->site))
+		    node != site_node_of_record(b->site, record->identity))
 			continue;
 		struct rivalry rivalry = { .shares_line = shares_line };
 		if (contest->scope == SCOPE_OBJECTS)

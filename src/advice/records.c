@@ -5,11 +5,6 @@
 #include "profile/names.h"
 #include "profile/sites.h"
 
-bool record_is_named(const struct type_table *table, type_id record)
-{
-	return !text_ends_with(type_table_name(table, record), "(anonymous)");
-}
-
 bool record_is_standard(const struct type_table *table, type_id record)
 {
 	static const char *const starts[] = { "std::", "__gnu_", "struct __pthread",
@@ -77,11 +72,19 @@ static struct error *explain_unknown_name(const struct sampled_records *records,
 			    text_string(&nearest));
 }
 
-static struct error *keep_named(struct sampled_records *records, const char *name)
+static unsigned closest_looseness(const struct sampled_records *records, const char *name)
 {
 	unsigned closest = NAME_MISMATCH;
 	vector_for_each(record, &records->list)
 		closest = MIN(closest, names_looseness(record->name, name));
+	return closest;
+}
+
+static struct error *keep_named(struct sampled_records *records, struct profile *profile,
+				const char *name)
+{
+	name = names_expand_typedef(profile, name, closest_looseness(records, name)) ?: name;
+	unsigned closest = closest_looseness(records, name);
 	if (closest == NAME_MISMATCH)
 		return explain_unknown_name(records, name);
 	size_t kept = 0;
@@ -100,7 +103,7 @@ struct error *sampled_records_init(struct sampled_records *records, struct profi
 	*records = (struct sampled_records){ 0 };
 	collect(records, profile);
 	vector_sort_with(&records->list, compare_records, profile);
-	return name ? keep_named(records, name) : NULL;
+	return name ? keep_named(records, profile, name) : NULL;
 }
 
 void sampled_records_deinit(struct sampled_records *records)
@@ -154,15 +157,4 @@ bool sampled_record_range(const struct sampled_record *record, const struct prof
 		}
 	}
 	return true;
-}
-
-const struct member_node *sampled_record_node(const struct sampled_record *record,
-					      const struct profile_site *site)
-{
-	for (const struct member_node *node = site->node; node; node = node->parent)
-		if (node->member.record &&
-		    type_table_type(site->type->members.table, node->member.record)->identity ==
-			    record->identity)
-			return node;
-	return NULL;
 }

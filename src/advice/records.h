@@ -1,7 +1,7 @@
 /* The structs and unions that samples fell in, at any depth of the type that was accessed. */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/inner_types.h"
 
 struct sampled_record {
 	const struct type_table *table;
@@ -24,7 +24,6 @@ MUST_USE struct error *sampled_records_init(struct sampled_records *records,
 					    struct profile *profile, const char *name);
 void sampled_records_deinit(struct sampled_records *records);
 
-bool record_is_named(const struct type_table *table, type_id record);
 /* Whether it is the C or C++ library's, whose members users neither name nor move. */
 bool record_is_standard(const struct type_table *table, type_id record);
 
@@ -38,6 +37,3 @@ struct byte_range {
  */
 bool sampled_record_range(const struct sampled_record *record, const struct profile_site *site,
 			  const struct access *access, struct byte_range *range);
-/* The site's node, or the one above it, that is of the record's type; or null. */
-const struct member_node *sampled_record_node(const struct sampled_record *record,
-					      const struct profile_site *site);

@@ -99,5 +99,8 @@ const char *analysis_symbol_at(struct analysis *analysis, uint64_t address, uint
 uint64_t *analysis_list_functions(struct analysis *analysis, size_t *count);
 /* The start of the first function with this name, as in the file or demangled. */
 bool analysis_find_function(struct analysis *analysis, const char *name, uint64_t *start);
+/* Appends the record that a typedef names in the function at the address. This reads DWARF. */
+bool analysis_expand_typedef(struct analysis *analysis, uint64_t address, const char *name,
+			     struct text *record_name);
 /* Appends the chain of evidence for the access at an instruction, one step a line. */
 void analysis_explain(struct analysis *analysis, uint64_t address, struct text *explanation);

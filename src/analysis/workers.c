@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "dwarf/lines.h"
+#include "dwarf/typedefs.h"
 
 enum {
 	/* Each thread that shares a unit reads its types again, so only large units are shared. */
@@ -204,6 +205,16 @@ bool workers_fill(struct analysis *analysis, enum cache_part part, const item_ve
 	vector_deinit(&job.tasks);
 	vector_deinit(&job.batches);
 	return is_sound && job.done_count == items->count;
+}
+
+bool analysis_expand_typedef(struct analysis *analysis, uint64_t address, const char *name,
+			     struct text *record_name)
+{
+	if (analysis->failure)
+		return false;
+	analysis_load(analysis);
+	worker_open(&analysis->explainer, analysis);
+	return typedef_find_record(analysis->explainer.reader, address, name, record_name);
 }
 
 void analysis_explain(struct analysis *analysis, uint64_t address, struct text *explanation)

@@ -90,7 +90,7 @@ static void warn(const struct profile *profile)
 	summary_warn_with_prefix(profile, prefix);
 }
 
-static struct error *compare(const struct profile *old, const struct profile *new,
+static struct error *compare(struct profile *old, struct profile *new,
 			     const struct diff_settings *settings)
 {
 	warn(old);

@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 #include "profile/sites.h"
@@ -66,15 +67,51 @@ static bool shapes_layouts(const struct report_settings *settings)
 	return settings->unfolds || settings->sorts_by_heat || settings->hides_cold;
 }
 
-static struct error *check_target(const struct report_settings *settings, const char *path)
+/* What a file that starts so is, if no export may replace it; else null. */
+static const char *precious_kind(const char *path)
+{
+	static const struct {
+		const char *start, *kind;
+	} kinds[] = {
+		{ "PERFILE", "recording" },
+		{ "2ELIFREP", "recording" },
+		{ "# callgrind", "recording" },
+		{ "version:", "recording" },
+		{ "events:", "recording" },
+		{ "\177ELF", "program" },
+		{ "#!", "program" },
+	};
+	FILE *file = fopen(path, "re");
+	if (!file)
+		return NULL;
+	char start[16] = { 0 };
+	bool is_empty = !fread(start, 1, sizeof(start) - 1, file);
+	fclose(file);
+	for (size_t i = 0; !is_empty && i < ARRAY_SIZE(kinds); i++)
+		if (text_starts_with(start, kinds[i].start))
+			return kinds[i].kind;
+	return NULL;
+}
+
+static bool is_input(const struct report_settings *settings, const struct stat *file)
 {
 	struct word_list inputs = profile_settings_inputs(&settings->profile);
-	struct stat target, input;
-	for (size_t i = 0; path && i < inputs.count; i++)
-		if (stat(path, &target) == 0 && stat(inputs.items[i], &input) == 0 &&
-		    target.st_dev == input.st_dev && target.st_ino == input.st_ino)
-			return error_create("%s is a recording; name another file to write", path);
-	return NULL;
+	struct stat input;
+	for (size_t i = 0; i < inputs.count; i++)
+		if (stat(inputs.items[i], &input) == 0 && file->st_dev == input.st_dev &&
+		    file->st_ino == input.st_ino)
+			return true;
+	return false;
+}
+
+/* `--html FILE` is easily typed for `-i FILE --html`. */
+static struct error *check_target(const struct report_settings *settings, const char *path)
+{
+	struct stat target;
+	if (!path || strcmp(path, "-") == 0 || stat(path, &target) != 0 || !S_ISREG(target.st_mode))
+		return NULL;
+	const char *kind = is_input(settings, &target) ? "recording" : precious_kind(path);
+	return kind ? error_create("%s is a %s; name another file to write", path, kind) : NULL;
 }
 
 static struct error *check_settings(const struct report_settings *settings)
@@ -125,7 +162,7 @@ static struct error *write_exports(struct report *report, const struct report_se
 	return write_export(report, settings->html, export_html);
 }
 
-static struct error *find_types(const struct profile *profile, const char *name, type_list *types)
+static struct error *find_types(struct profile *profile, const char *name, type_list *types)
 {
 	struct error *error = names_find_types(profile, name, types);
 	if (error)
@@ -139,12 +176,12 @@ static bool opens_viewer(const struct report_settings *settings)
 	       output_wants_viewer(&settings->output);
 }
 
-static struct error *browse(const struct report *report, const struct report_settings *settings,
-			    const struct key_list *keys)
+static struct error *browse(const struct report *report, struct profile *profile,
+			    const struct report_settings *settings, const struct key_list *keys)
 {
 	CLEANUP(vector_deinit) type_list types = { 0 };
 	if (report->is_of_named_type)
-		TRY(find_types(report->profile, settings->type, &types));
+		TRY(find_types(profile, settings->type, &types));
 	return viewer_run(&(struct viewer_start){
 		.profile = report->profile,
 		.keys = *keys,
@@ -176,10 +213,11 @@ static struct error *show(struct report *report, struct report_settings *setting
 	return output_close(&output);
 }
 
-static struct error *show_types(struct report *report, struct report_settings *settings)
+static struct error *show_types(struct report *report, struct profile *profile,
+				struct report_settings *settings)
 {
 	CLEANUP(vector_deinit) type_list types = { 0 };
-	TRY(find_types(report->profile, settings->type, &types));
+	TRY(find_types(profile, settings->type, &types));
 	report->types = &types;
 	struct error *error = show(report, settings);
 	report->types = NULL;
@@ -230,9 +268,9 @@ int report_run(struct report_settings *settings, const struct command *command)
 			  .hides_cold = settings->hides_cold },
 	};
 	if (browses)
-		return command_finish(browse(&report, settings, &keys));
+		return command_finish(browse(&report, profile, settings, &keys));
 	if (settings->type || shapes_layouts(settings) || exports(settings))
-		return command_finish(show_types(&report, settings));
+		return command_finish(show_types(&report, profile, settings));
 	if (settings->shows_type_stat && !settings->keys && !settings->is_hierarchy &&
 	    settings->output.format != FORMAT_JSON)
 		return command_finish(show(&report, settings));

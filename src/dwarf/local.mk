@@ -14,4 +14,5 @@ libdtprof_a_SOURCES += \
 	src/dwarf/reader.h \
 	src/dwarf/signature.c src/dwarf/signature.h \
 	src/dwarf/source_field.c src/dwarf/source_type.c src/dwarf/source_type.h \
+	src/dwarf/typedefs.c src/dwarf/typedefs.h \
 	src/dwarf/unit_index.c src/dwarf/unit_index.h

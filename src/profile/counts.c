@@ -9,6 +9,7 @@ void counts_add(struct counts *sums, const struct counts *added, size_t event_co
 		sums->cost += added->cost;
 		sums->reads += added->reads;
 		sums->writes += added->writes;
+		sums->guessed += added->guessed;
 		for (size_t level = 0; level < LEVEL_COUNT; level++)
 			sums->levels[level] += added->levels[level];
 	}
@@ -23,6 +24,7 @@ void counts_subtract(struct counts *sums, const struct counts *part, size_t even
 		sums->cost -= part->cost;
 		sums->reads -= part->reads;
 		sums->writes -= part->writes;
+		sums->guessed -= part->guessed;
 		for (size_t level = 0; level < LEVEL_COUNT; level++)
 			sums->levels[level] -= part->levels[level];
 	}

@@ -12,6 +12,7 @@ struct counts {
 	uint64_t weight; /* the sum of the latencies */
 	uint64_t cost;	 /* what shares and order go by: latency if it was recorded, else period */
 	uint64_t reads, writes; /* samples; one that reads and writes is a write */
+	uint64_t guessed;	/* samples whose type rests on a guess */
 	uint64_t levels[LEVEL_COUNT];
 };
 

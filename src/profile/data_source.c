@@ -93,7 +93,7 @@ enum access_kind data_source_access(uint64_t source)
 
 bool data_source_is_hitm(uint64_t source)
 {
-	return HAS(source, SNOOP, HITM);
+	return HAS(source, SNOOP, HITM) || (source >> PERF_MEM_SNOOPX_SHIFT & SNOOP_PEER);
 }
 
 static void append_alternative(struct text *text, size_t start, bool applies, const char *name)

@@ -24,7 +24,7 @@ const char *memory_level_name(enum memory_level level);
 enum memory_level data_source_level(uint64_t source);
 /* ACCESS_NONE if the sample does not say. */
 enum access_kind data_source_access(uint64_t source);
-/* The line was modified in another processor's cache. */
+/* The line was modified in another processor's cache, or came from one, which is all Arm tells. */
 bool data_source_is_hitm(uint64_t source);
 
 void data_source_describe_operation(uint64_t source, struct text *text);

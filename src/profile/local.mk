@@ -2,6 +2,7 @@ libdtprof_a_SOURCES += \
 	src/profile/counts.c src/profile/counts.h \
 	src/profile/data_source.c src/profile/data_source.h \
 	src/profile/events.c src/profile/events.h \
+	src/profile/inner_types.c src/profile/inner_types.h \
 	src/profile/keys.c src/profile/keys.h \
 	src/profile/member_tree.c src/profile/member_tree.h \
 	src/profile/names.c src/profile/names.h \
@@ -22,3 +23,5 @@ libdtprof_a_SOURCES += \
 
 check_PROGRAMS += tests/unit/skid
 tests_unit_skid_LDADD = $(UNIT_LDADD)
+COMMAND_TESTS += tests/commands/named_types.py
+EXTRA_DIST += tests/programs/nested.c

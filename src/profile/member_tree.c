@@ -104,11 +104,11 @@ static struct member_node *follow(struct member_tree *tree, struct member_node *
 						 : NULL;
 }
 
-struct member_node *member_tree_add(struct member_tree *tree, const struct access *access,
+struct member_node *member_tree_add(struct member_tree *tree, uint64_t offset, uint32_t size,
 				    const char *route, const struct counts *counts)
 {
 	struct covering covering = { tree, counts, MAX_COVERED_MEMBERS };
-	struct span span = { (int64_t)access->offset, (int64_t)(access->offset + access->size) };
+	struct span span = { (int64_t)offset, (int64_t)(offset + size) };
 	for (struct member_node *node = tree->root;;) {
 		counts_add(node->counts, counts, tree->event_count);
 		struct member_node *child = follow(tree, node, &route);

@@ -25,7 +25,7 @@ struct member_tree {
 void member_tree_init(struct member_tree *tree, const struct type_table *table, type_id type,
 		      struct arena *arena, size_t event_count);
 /* Counts an access, whose route is given as text. Returns the node where the route ends. */
-struct member_node *member_tree_add(struct member_tree *tree, const struct access *access,
+struct member_node *member_tree_add(struct member_tree *tree, uint64_t offset, uint32_t size,
 				    const char *route, const struct counts *counts);
 
 /* Null if `node` is null or that member was not touched. */

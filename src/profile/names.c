@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "profile/inner_types.h"
+#include "profile/sites.h"
 #include "profile/totals.h"
 
 enum { NEAREST_COUNT = 5 };
@@ -66,12 +68,29 @@ unsigned names_looseness(const char *name, const char *wanted)
 	return NAME_MISMATCH;
 }
 
-static bool type_matches(const struct profile_type *type, const char *wanted,
-			 enum looseness looseness)
+const char *names_expand_typedef(struct profile *profile, const char *name, unsigned closest)
 {
-	return name_matches(type->name, wanted, looseness) ||
-	       (looseness == NO_SCOPE && *type->variable &&
-		(strcmp(type->label, wanted) == 0 || strcmp(type->variable, wanted) == 0));
+	if (closest < ANY_CASE)
+		return NULL;
+	const struct function_facts *previous = NULL;
+	AUTO_TEXT record = { 0 };
+	vector_for_each(entry, &profile->sites) {
+		const struct profile_site *site = *entry;
+		if (!site_has_members(site) || site->function == previous)
+			continue;
+		previous = site->function;
+		if (analysis_expand_typedef(site->binary->analysis, site->address, name, &record))
+			return arena_copy_string(&profile->arena, text_string(&record));
+	}
+	return NULL;
+}
+
+static unsigned looseness_of(const struct profile_type *type, const char *wanted)
+{
+	unsigned looseness = names_looseness(type->name, wanted);
+	bool is_its_variable = *type->variable && (strcmp(type->label, wanted) == 0 ||
+						   strcmp(type->variable, wanted) == 0);
+	return is_its_variable ? MIN(looseness, NO_SCOPE) : looseness;
 }
 
 /* Levenshtein's distance, whatever the letter case. */
@@ -127,31 +146,60 @@ void names_append_nearest(struct text *text, const char *wanted, const char *con
 				   candidates[(uint32_t)ranks.items[i]]);
 }
 
-static struct error *explain_unknown_type(const struct profile *profile, const char *name)
+static struct error *explain_unknown_type(const struct profile *profile,
+					  const inner_record_list *inner, const char *name)
 {
 	if (!profile->types.count)
 		return error_create("no samples in a type named '%s', nor in any other type", name);
 	AUTO_VECTOR(const char *) candidates = { 0 };
 	vector_for_each(type, &profile->types)
 		vector_push(&candidates, (*type)->name);
+	vector_for_each(record, inner)
+		vector_push(&candidates, type_table_name(record->table, record->id));
 	AUTO_TEXT nearest = { 0 };
 	names_append_nearest(&nearest, name, candidates.items, candidates.count);
 	return error_create("no samples in a type named '%s'; the nearest names are: %s", name,
 			    text_string(&nearest));
 }
 
-struct error *names_find_types(const struct profile *profile, const char *name, type_list *types)
+static unsigned closest_looseness(const struct profile *profile, const inner_record_list *inner,
+				  const char *name)
 {
-	bool wants_all = !name || !*name;
-	size_t before = types->count;
-	for (enum looseness looseness = AS_IT_IS; looseness < LOOSENESS_COUNT; looseness++) {
+	unsigned closest = NAME_MISMATCH;
+	vector_for_each(type, &profile->types)
+		closest = MIN(closest, looseness_of(*type, name));
+	vector_for_each(record, inner)
+		closest = MIN(closest,
+			      names_looseness(type_table_name(record->table, record->id), name));
+	return closest;
+}
+
+struct error *names_find_types(struct profile *profile, const char *name, type_list *types)
+{
+	if (!name || !*name) {
 		vector_for_each(type, &profile->types)
-			if (wants_all || type_matches(*type, name, looseness))
-				vector_push(types, *type);
-		if (wants_all || types->count > before)
-			return NULL;
+			vector_push(types, *type);
+		return NULL;
 	}
-	return explain_unknown_type(profile, name);
+	CLEANUP(vector_deinit) inner_record_list inner = { 0 };
+	inner_types_list(profile, &inner);
+	name = names_expand_typedef(profile, name, closest_looseness(profile, &inner, name))
+		       ?: name;
+	unsigned closest = closest_looseness(profile, &inner, name);
+	if (closest == NAME_MISMATCH)
+		return explain_unknown_type(profile, &inner, name);
+
+	CLEANUP(map_deinit) struct map gathered = { 0 };
+	vector_for_each(record, &inner)
+		if (names_looseness(type_table_name(record->table, record->id), name) == closest) {
+			vector_push(types, inner_types_gather(profile, *record));
+			map_put(&gathered, (*vector_last(types))->identity, true);
+		}
+	vector_for_each(type, &profile->types)
+		if (looseness_of(*type, name) == closest && !map_get(&gathered, (*type)->identity))
+			vector_push(types, *type);
+	vector_sort(types, totals_compare_types);
+	return NULL;
 }
 
 const struct profile_type *names_type_of_access(const struct profile *profile,

@@ -9,8 +9,7 @@ struct part_order {
 
 static const char *name_of(const struct profile_site *site)
 {
-	return site_has_members(site) ? site_text(site, site->access->member)
-				      : site_function_name(site);
+	return site_has_members(site) ? site->member : site_function_name(site);
 }
 
 const char *part_name(const struct part *part)
@@ -20,10 +19,8 @@ const char *part_name(const struct part *part)
 
 static uint64_t key_of(const struct profile_site *site, enum part_kind kind)
 {
-	if (kind == PART_BY_NAME)
-		return map_hash_string(name_of(site));
-	return kind == PART_BY_BYTES ? map_mix(site_offset_in(site, site->node), site->access->size)
-				     : 0;
+	return kind == PART_BY_NAME ? map_hash_string(name_of(site))
+				    : map_mix(site_offset_in(site, site->node), site->access->size);
 }
 
 static int compare_parts(const void *left, const void *right, void *context)

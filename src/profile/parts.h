@@ -6,7 +6,6 @@
 enum part_kind {
 	PART_BY_NAME,  /* the member's path; for a scalar, the function */
 	PART_BY_BYTES, /* the offset and size of the access */
-	PART_OF_ALL,
 };
 
 struct part {

@@ -32,6 +32,8 @@ void profile_count_hit(const struct profile *profile, const struct profile_hit *
 	bool is_weighted = profile->events.items[hit->event].is_weighted;
 	sums->cost += MAX(is_weighted ? recorded->weight : recorded->period, recorded->samples);
 	sums->levels[data_source_level(recorded->context.data_source)] += recorded->samples;
+	if (site_is_guessed(hit->site))
+		sums->guessed += recorded->samples;
 
 	enum access_kind kind = hit->site->access ? hit->site->access->kind : ACCESS_NONE;
 	if (kind != ACCESS_READ_WRITE)
@@ -163,8 +165,6 @@ static void add_hit(struct profile *profile, const struct candidate *candidate)
 static struct error *analyse(struct profile *profile, struct profile_binary *binary,
 			     candidate_list *candidates)
 {
-	if (!profile->options.skips_analysis || profile->options.selection.symbols)
-		binary->analysis = analysis_create(binary->identity, &profile->options.analysis);
 	if (binary->identity->kind == BINARY_KERNEL && reason_for_no_facts(binary))
 		binary->running = ARENA_NEW(&profile->arena, struct running_kernel, 1);
 	vector_for_each(candidate, candidates)
@@ -184,11 +184,33 @@ static struct error *analyse(struct profile *profile, struct profile_binary *bin
 	return analysis_require(binary->analysis, addresses.items, addresses.count);
 }
 
+static bool takes_binary(const struct profile *profile, const struct profile_binary *binary,
+			 const candidate_list *candidates)
+{
+	return candidates->count &&
+	       selection_takes_binary(&profile->options.selection, binary->identity);
+}
+
+static void open_binaries(struct profile *profile, const candidate_list *by_binary)
+{
+	size_t count = profile->recording.binaries.count;
+	bool needs_files = !profile->options.skips_analysis || profile->options.selection.symbols;
+	profile->binaries = ARENA_NEW(&profile->arena, struct profile_binary, count);
+	AUTO_VECTOR(struct analysis_request) requests = { 0 };
+	for (size_t i = 0; i < count; i++) {
+		struct profile_binary *binary = &profile->binaries[i];
+		binary->identity = &profile->recording.binaries.items[i];
+		if (needs_files && takes_binary(profile, binary, &by_binary[i]))
+			vector_push(&requests, (struct analysis_request){ binary->identity,
+									  &binary->analysis });
+	}
+	analysis_create_all(requests.items, requests.count, &profile->options.analysis);
+}
+
 static struct error *join_binary(struct profile *profile, struct profile_binary *binary,
 				 candidate_list *candidates)
 {
-	if (!candidates->count ||
-	    !selection_takes_binary(&profile->options.selection, binary->identity))
+	if (!takes_binary(profile, binary, candidates))
 		return NULL;
 	TRY(analyse(profile, binary, candidates));
 	vector_for_each(candidate, candidates)
@@ -211,10 +233,9 @@ static struct error *join(struct profile *profile)
 		if (takes_hit(profile, hit))
 			vector_push(&by_binary[hit->site.binary], (struct candidate){ .hit = hit });
 
-	profile->binaries = ARENA_NEW(&profile->arena, struct profile_binary, count);
+	open_binaries(profile, by_binary);
 	struct error *error = NULL;
 	for (size_t i = 0; i < count; i++) {
-		profile->binaries[i].identity = &profile->recording.binaries.items[i];
 		error = error ?: join_binary(profile, &profile->binaries[i], &by_binary[i]);
 		vector_deinit(&by_binary[i]);
 	}
@@ -251,6 +272,11 @@ void profile_destroy(struct profile *profile)
 	}
 	vector_for_each(type, &profile->types)
 		vector_deinit(&(*type)->sites);
+	vector_for_each(type, &profile->gathered_types) {
+		vector_deinit(&(*type)->sites);
+		vector_deinit(&(*type)->hosts);
+	}
+	vector_deinit(&profile->gathered_types);
 	vector_deinit(&profile->events);
 	vector_deinit(&profile->types);
 	vector_deinit(&profile->sites);

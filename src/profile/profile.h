@@ -38,10 +38,19 @@ struct profile_site {
 	enum reason reason;			     /* REASON_NONE if there is a type */
 	struct profile_type *type;
 	const struct member_node *node; /* where the access's route ends */
+	uint64_t offset;		/* of the access, in `type` */
+	const char *member;		/* its path in `type`; null with no type */
 	struct counts *counts;
 };
 
 typedef VECTOR(const struct profile_site *) site_list;
+
+/* A member of another type, through which a type was hit. */
+struct type_host {
+	const struct profile_type *type;
+	const char *member;
+	struct counts *counts;
+};
 
 /* One type, from every binary that has it. A scalar is one of these for each variable. */
 struct profile_type {
@@ -51,8 +60,9 @@ struct profile_type {
 	uint64_t identity, size;
 	type_id id; /* in `members.table` */
 	struct member_tree members;
-	struct counts *counts; /* the root's */
-	site_list sites;       /* by binary and address */
+	struct counts *counts;		/* the root's */
+	site_list sites;		/* by binary and address */
+	VECTOR(struct type_host) hosts; /* hottest first; only in a gathered type */
 };
 
 struct profile_hit {
@@ -82,13 +92,14 @@ struct profile {
 	struct recording recording;
 	VECTOR(struct profile_event) events; /* those that are selected, and sampled or simulated */
 	struct counts *total;
-	struct counts *reasons[REASON_COUNT];	 /* REASON_NONE sums the samples with a type */
-	struct profile_binary *binaries;	 /* one for each of the recording's */
-	VECTOR(struct profile_type *) types;	 /* hottest first */
-	VECTOR(struct profile_site *) sites;	 /* by binary, address and reason */
-	VECTOR(struct profile_hit) hits;	 /* in no order */
-	VECTOR(struct profile_problem) problems; /* largest first */
-	uint32_t *event_numbers;		 /* in `events`, for each of the recording's */
+	struct counts *reasons[REASON_COUNT];	      /* REASON_NONE sums the samples with a type */
+	struct profile_binary *binaries;	      /* one for each of the recording's */
+	VECTOR(struct profile_type *) types;	      /* hottest first */
+	VECTOR(struct profile_type *) gathered_types; /* see inner_types.h */
+	VECTOR(struct profile_site *) sites;	      /* by binary, address and reason */
+	VECTOR(struct profile_hit) hits;	      /* in no order */
+	VECTOR(struct profile_problem) problems;      /* largest first */
+	uint32_t *event_numbers;		      /* in `events`, for each of the recording's */
 	struct map sites_by_place, types_by_identity;
 	struct arena arena;
 };

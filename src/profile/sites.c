@@ -29,6 +29,11 @@ const char *site_function_name(const struct profile_site *site)
 	return site_symbol(site, &offset) ?: "[unknown]";
 }
 
+bool site_is_guessed(const struct profile_site *site)
+{
+	return site->reason == REASON_NONE && site->access->is_guessed;
+}
+
 bool site_has_members(const struct profile_site *site)
 {
 	return site->type &&
@@ -60,11 +65,21 @@ void sites_sort(const struct profile *profile, site_list *sites, size_t event)
 uint64_t site_offset_in(const struct profile_site *site, const struct member_node *node)
 {
 	if (!node->parent)
-		return site->access->offset;
+		return site->offset;
 	uint64_t offset = site_offset_in(site, node->parent);
 	if (!node->member.is_array || !node->member.unit_size || offset < node->offset)
 		return offset;
 	return node->offset + (offset - node->offset) % node->member.unit_size;
+}
+
+const struct member_node *site_node_of_record(const struct profile_site *site, uint64_t identity)
+{
+	for (const struct member_node *node = site->node; node; node = node->parent)
+		if (node->member.record &&
+		    type_table_type(site->type->members.table, node->member.record)->identity ==
+			    identity)
+			return node;
+	return NULL;
 }
 
 static bool spans(const struct profile_site *site, const struct member_node *node)

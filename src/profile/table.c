@@ -128,3 +128,11 @@ bool table_shows(const struct table *table, const struct group *group, double pe
 	return counts_reach(group->counts, table->root.counts, table->profile->events.count,
 			    percent_limit);
 }
+
+bool table_group_names_data(const struct table *table, const struct group *group)
+{
+	for (size_t i = 0; i < group->first_key + group->key_count; i++)
+		if (table->keys.items[i] <= KEY_VAR)
+			return true;
+	return false;
+}

@@ -32,3 +32,5 @@ void table_deinit(struct table *table);
 void table_sort(struct table *table, size_t event);
 /* Whether any event has at least that percentage of its total in the group. */
 bool table_shows(const struct table *table, const struct group *group, double percent_limit);
+/* Whether a key of the group, or of a parent, is a type, a member or a variable. */
+bool table_group_names_data(const struct table *table, const struct group *group);

@@ -26,6 +26,27 @@ static const char *label_of(struct profile *profile, const struct profile_type *
 	return arena_copy_string(&profile->arena, label);
 }
 
+void totals_init_type(struct profile_type *type, const struct type_table *table, type_id id,
+		      struct arena *arena, size_t event_count)
+{
+	*type = (struct profile_type){ .name = type_table_name(table, id),
+				       .variable = "",
+				       .label = type_table_name(table, id),
+				       .identity = type_table_type(table, id)->identity,
+				       .size = type_table_type(table, id)->size,
+				       .id = id };
+	member_tree_init(&type->members, table, id, arena, event_count);
+	type->counts = type->members.root->counts;
+}
+
+void totals_add_site(struct profile_type *type, struct profile_site *site, const char *route)
+{
+	site->type = type;
+	site->node = member_tree_add(&type->members, site->offset, site->access->size, route,
+				     site->counts);
+	vector_push(&type->sites, site);
+}
+
 static struct profile_type *require_type(struct profile *profile, const struct profile_site *site)
 {
 	const struct type_table *table = analysis_types(site->binary->analysis);
@@ -34,14 +55,10 @@ static struct profile_type *require_type(struct profile *profile, const struct p
 	if (type)
 		return type;
 	type = ARENA_NEW(&profile->arena, struct profile_type, 1);
-	type->id = site->access->type;
+	totals_init_type(type, table, site->access->type, &profile->arena, profile->events.count);
 	type->identity = key;
-	type->name = type_table_name(table, type->id);
 	type->variable = scalar_variable(table, site->access);
 	type->label = label_of(profile, type);
-	type->size = type_table_type(table, type->id)->size;
-	member_tree_init(&type->members, table, type->id, &profile->arena, profile->events.count);
-	type->counts = type->members.root->counts;
 	map_put_pointer(&profile->types_by_identity, key, type);
 	vector_push(&profile->types, type);
 	return type;
@@ -49,10 +66,9 @@ static struct profile_type *require_type(struct profile *profile, const struct p
 
 static void add_to_type(struct profile *profile, struct profile_site *site)
 {
-	site->type = require_type(profile, site);
-	site->node = member_tree_add(&site->type->members, site->access,
-				     site_text(site, site->access->route), site->counts);
-	vector_push(&site->type->sites, site);
+	site->offset = site->access->offset;
+	site->member = site_text(site, site->access->member);
+	totals_add_site(require_type(profile, site), site, site_text(site, site->access->route));
 }
 
 /* One remedy is one problem. `known` has their numbers plus one, by remedy and by its cause. */
@@ -91,7 +107,7 @@ static int compare_sites(const void *left, const void *right)
 				   *(const struct profile_site *const *)right);
 }
 
-static int compare_types(const void *left, const void *right)
+int totals_compare_types(const void *left, const void *right)
 {
 	const struct profile_type *a = *(const struct profile_type *const *)left;
 	const struct profile_type *b = *(const struct profile_type *const *)right;
@@ -128,6 +144,6 @@ void totals_compute(struct profile *profile)
 	for (size_t reason = 0; reason < REASON_COUNT; reason++)
 		counts_add(profile->total, profile->reasons[reason], profile->events.count);
 
-	vector_sort(&profile->types, compare_types);
+	vector_sort(&profile->types, totals_compare_types);
 	vector_sort_with(&profile->problems, compare_problems, profile);
 }

@@ -70,7 +70,7 @@ double byte_map_share(const struct profile_type *type, size_t event, uint64_t of
 {
 	struct counts sum = { 0 };
 	vector_for_each(site, &type->sites)
-		if ((*site)->access->offset >= offset && (*site)->access->offset - offset < size)
+		if ((*site)->offset >= offset && (*site)->offset - offset < size)
 			counts_add(&sum, &(*site)->counts[event], 1);
 	return counts_percent(&sum, &type->counts[event]);
 }

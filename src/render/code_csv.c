@@ -8,7 +8,7 @@
 void code_csv_print_titles(FILE *stream)
 {
 	fputs("function,dso,address,text,file,line,access,type,var,member,offset,event,samples,"
-	      "period,percent\n",
+	      "period,percent,guessed\n",
 	      stream);
 }
 
@@ -62,6 +62,7 @@ void code_csv_print(const struct annotation *annotation, const struct code_optio
 			csv_number(&csv, counts->samples);
 			csv_number(&csv, counts->period);
 			csv_decimal(&csv, counts_percent(counts, &profile->total[event]));
+			csv_number(&csv, counts->guessed);
 			csv_end_row(&csv);
 		}
 	}

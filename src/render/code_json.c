@@ -28,6 +28,8 @@ static void set_access(json_t *object, const struct annotation *annotation,
 	json_object_set_new(object, "offset", json_count(access->offset));
 	set_name(object, "member", annotation, access->member);
 	set_name(object, "var", annotation, access->variable);
+	if (access->is_guessed)
+		json_object_set_new(object, "guessed", json_true());
 }
 
 static void set_place(json_t *object, const struct annotation *annotation,

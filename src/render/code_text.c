@@ -53,6 +53,8 @@ void code_text_append_access(struct text *text, const struct type_table *table,
 				   unknown_cause_name(access->cause));
 	else
 		text_append_format(text, "(%s)", reason_name(reason));
+	if (access->type && access->is_guessed)
+		text_append(text, " " GUESS_MARK);
 	if (wording == ACCESS_IN_FULL)
 		text_append_format(text, ", %s of %" PRIu32 " byte%s",
 				   access_kind_name(access->kind), access->size,

@@ -25,6 +25,9 @@ static json_t *describe_side(const struct diff *diff, const struct diff_entry *e
 	}
 	json_t *object =
 		json_pack("{so so so}", "samples", samples, "period", period, "percent", percent);
+	for (size_t event = 0; event < diff->events.count; event++)
+		if (entry->counts[side][event].guessed)
+			json_object_set_new(object, "guessed", json_true());
 	if (entry->has_place[side]) {
 		json_object_set_new(object, "offset", json_count(entry->offsets[side]));
 		json_object_set_new(object, "size", json_count(entry->sizes[side]));

@@ -115,3 +115,15 @@ void figures_set(const struct figures *figures, const struct counts *counts)
 	row->has_hits = !counts_are_empty(counts, figures->event_count);
 	row->percent = counts ? counts_percent(&counts[leading], &figures->whole[leading]) : 0;
 }
+
+void figures_append_guess(struct text *text, const struct counts *counts)
+{
+	if (!counts->guessed)
+		return;
+	if (counts->guessed == counts->samples)
+		text_append(text, "  " GUESS_MARK);
+	else
+		text_append_format(text, "  [%s of %s guessed]",
+				   format_number(counts->guessed).text,
+				   format_number(counts->samples).text);
+}

@@ -36,3 +36,6 @@ void figures_init(struct figures *figures, struct sheet *sheet, const struct pro
 		  const struct counts *whole, const struct view_options *options, bool is_detailed);
 /* Fills those cells of the last row, and its heat. Null counts as empty. */
 void figures_set(const struct figures *figures, const struct counts *counts);
+
+/* Marks a row's text if the type of any of its samples rests on a guess. */
+void figures_append_guess(struct text *text, const struct counts *counts);

@@ -20,6 +20,9 @@ const char *format_plural(uint64_t count);
 /* The screen cells that printable UTF-8 takes. */
 size_t format_width(const char *printable);
 
+/* Follows an answer that rests on a guess. */
+#define GUESS_MARK "[guessed]"
+
 enum style { STYLE_PLAIN, STYLE_TITLE, STYLE_FAINT, STYLE_WARM, STYLE_HOT, STYLE_NOTICE };
 
 /* Hot from 5% and warm from 0.5%, as in perf. */

@@ -177,6 +177,8 @@ static void print_type(FILE *stream, const struct report *report, const struct p
 	fputs("\">", stream);
 	print_element(stream, "h2", NULL, label);
 	print_element(stream, "p", "faint", sheet.title + strlen(label) + strlen("  "));
+	vector_for_each(note, &sheet.notes)
+		print_element(stream, "p", "faint", *note);
 	html_print_heat_map(stream, report->profile, type);
 	fputs("<div class=rows>", stream);
 	print_titles(stream, &sheet);

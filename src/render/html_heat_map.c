@@ -91,10 +91,9 @@ static void find_lines(const struct profile_type *type, uint64_t line_size, hot_
 {
 	AUTO_VECTOR(struct hot_line) touches = { 0 };
 	vector_for_each(site, &type->sites)
-		if ((*site)->access->offset < type->size)
-			vector_push(&touches,
-				    (struct hot_line){ (*site)->access->offset / line_size,
-						       (*site)->counts->cost });
+		if ((*site)->offset < type->size)
+			vector_push(&touches, (struct hot_line){ (*site)->offset / line_size,
+								 (*site)->counts->cost });
 	if (type->size <= MAX_LINES_DRAWN_WHOLE * line_size)
 		for (uint64_t number = 0; number * line_size < type->size; number++)
 			vector_push(&touches, (struct hot_line){ number, 0 });

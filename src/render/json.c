@@ -54,6 +54,17 @@ void json_set_counts(json_t *object, const struct profile *profile, const struct
 			json_object_set_new(object, "weight", JSON_COUNTS(profile, counts, weight));
 }
 
+void json_set_guessed(json_t *object, const struct profile *profile, const struct counts *counts)
+{
+	for (size_t event = 0; counts && event < profile->events.count; event++)
+		if (counts[event].guessed) {
+			json_object_set_new(object, "guessed", json_true());
+			json_object_set_new(object, "guessed_samples",
+					    JSON_COUNTS(profile, counts, guessed));
+			return;
+		}
+}
+
 void json_print(json_t *value, FILE *stream)
 {
 	json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));

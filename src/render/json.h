@@ -22,6 +22,8 @@ json_t *json_report_of(const struct profile *profile);
 json_t *json_counts_at(const struct profile *profile, const struct counts *counts, size_t offset);
 /* Sets `samples` and `period`, and `weight` if any event has latencies. */
 void json_set_counts(json_t *object, const struct profile *profile, const struct counts *counts);
+/* Sets `guessed` and `guessed_samples`, if the type of any sample rests on a guess. */
+void json_set_guessed(json_t *object, const struct profile *profile, const struct counts *counts);
 
 /* Prints the value on one line, and releases it. */
 void json_print(json_t *value, FILE *stream);

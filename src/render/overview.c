@@ -41,6 +41,7 @@ void overview_build(struct sheet *sheet, const struct profile *profile, const ty
 		sheet_set(sheet, name_column, type->label);
 		AUTO_TEXT parts = { 0 };
 		describe_parts(type, options->event, &parts);
+		figures_append_guess(&parts, &type->counts[options->event]);
 		sheet_set(sheet, parts_column, text_string(&parts));
 	}
 }

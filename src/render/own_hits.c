@@ -1,5 +1,7 @@
 #include "render/own_hits.h"
 
+#include <string.h>
+
 #include "profile/sites.h"
 #include "render/format.h"
 
@@ -25,7 +27,7 @@ void own_hits_init(struct own_hits *own, const struct profile_type *type,
 {
 	static const enum part_kind kinds[TYPE_KIND_COUNT] = {
 		[TYPE_SCALAR] = PART_BY_NAME,
-		[TYPE_STRUCT] = PART_OF_ALL,
+		[TYPE_STRUCT] = PART_BY_NAME,
 		[TYPE_UNION] = PART_BY_BYTES,
 	};
 	*own = (struct own_hits){ .type = type, .node = node };
@@ -100,6 +102,11 @@ void own_hits_describe(const struct own_hits *own, const struct part *part, stru
 		*offset = site_offset_in(part->sites.items[0], own->node);
 		*size = part->sites.items[0]->access->size;
 		append_arms(own, *offset, *size, text);
+	} else if (!is_rest && strchr(part_name(part), '|')) {
+		/* A run of bit-fields that nothing tells apart. */
+		*offset = site_offset_in(part->sites.items[0], own->node);
+		*size = part->sites.items[0]->access->size;
+		text_append_format(text, ": %s", part_name(part));
 	}
 	text_append(text, " */");
 }

@@ -146,9 +146,8 @@ static void put_stack(struct encoder *encoder, struct text *sample, const struct
 		put_frame(encoder, sample, text_string(&name));
 		return;
 	}
-	if (site->access->member) {
-		text_append_format(&name, "%s.%s", site->type->label,
-				   site_text(site, site->access->member));
+	if (*site->member) {
+		text_append_format(&name, "%s.%s", site->type->label, site->member);
 		put_frame(encoder, sample, text_string(&name));
 	}
 	put_frame(encoder, sample, site->type->label);
@@ -167,6 +166,8 @@ static void put_sample(struct encoder *encoder, const struct profile_site *site)
 	put_label(encoder, &sample, "dso", site->binary->identity->name);
 	if (site->access)
 		put_label(encoder, &sample, "access", access_kind_name(site->access->kind));
+	if (site_is_guessed(site))
+		put_label(encoder, &sample, "guessed", "true");
 	put_message(&encoder->message, PROFILE_SAMPLE, &sample);
 }
 

@@ -6,7 +6,7 @@
 #include "render/report.h"
 #include "render/summary.h"
 
-#define FIGURE_TITLES "event,samples,period,percent,reads,writes,weight\n"
+#define FIGURE_TITLES "event,samples,period,percent,reads,writes,weight,guessed\n"
 
 struct writer {
 	struct csv csv;
@@ -24,6 +24,7 @@ static void end_with_figures(struct writer *writer, const struct counts *counts,
 	csv_number(csv, counts[event].reads);
 	csv_number(csv, counts[event].writes);
 	csv_number(csv, counts[event].weight);
+	csv_number(csv, counts[event].guessed);
 	csv_end_row(csv);
 }
 

@@ -20,6 +20,7 @@ struct lister {
 static void set_details(json_t *object, const struct profile *profile, const struct counts *counts)
 {
 	json_set_counts(object, profile, counts);
+	json_set_guessed(object, profile, counts);
 	json_object_set_new(object, "reads", JSON_COUNTS(profile, counts, reads));
 	json_object_set_new(object, "writes", JSON_COUNTS(profile, counts, writes));
 	json_t *levels = NULL;
@@ -97,6 +98,18 @@ static void list_members(struct lister *lister, type_id record, const struct mem
 	}
 }
 
+static json_t *describe_hosts(const struct profile *profile, const struct profile_type *type)
+{
+	json_t *array = json_array();
+	vector_for_each(host, &type->hosts) {
+		json_t *object = json_pack("{so so}", "type", json_text(host->type->name), "member",
+					   json_text(host->member));
+		json_set_counts(object, profile, host->counts);
+		json_array_append_new(array, object);
+	}
+	return array;
+}
+
 static json_t *describe_type(const struct profile *profile, const struct profile_type *type)
 {
 	json_t *object = json_pack("{so}", "name", json_text(type->name));
@@ -104,6 +117,8 @@ static json_t *describe_type(const struct profile *profile, const struct profile
 		json_object_set_new(object, "var", json_text(type->variable));
 	json_object_set_new(object, "size", json_count(type->size));
 	set_details(object, profile, type->counts);
+	if (type->hosts.count)
+		json_object_set_new(object, "inside", describe_hosts(profile, type));
 	json_t *members = json_array();
 	struct lister lister = { .profile = profile, .tree = &type->members };
 	list_members(&lister, type->id, type->members.root, 0, members);
@@ -143,6 +158,8 @@ static json_t *describe_group(const struct report *report, const struct group *g
 	set_values(values, report->table, group);
 	json_t *row = json_copy(values);
 	json_set_counts(row, report->profile, group->counts);
+	if (table_group_names_data(report->table, group))
+		json_set_guessed(row, report->profile, group->counts);
 	if (group->children.count) {
 		json_t *rows = json_array();
 		vector_for_each(child, &group->children)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "render/format.h"
 #include "render/json.h"
 
 static const char *text_of(const struct resolution *resolution, string_id id)
@@ -38,6 +39,8 @@ static void describe_target(const struct resolution *resolution, struct text *li
 		text_append_format(line, "  %s", text_of(resolution, access->member));
 	if (access->variable)
 		text_append_format(line, "  (via %s)", text_of(resolution, access->variable));
+	if (access->is_guessed)
+		text_append(line, "  " GUESS_MARK);
 }
 
 void resolution_print_text(const struct resolution *resolution, FILE *stream)
@@ -87,6 +90,8 @@ void resolution_print_json(const struct resolution *resolution, FILE *stream)
 		json_object_set_new_nocheck(row, "offset", json_count(access->offset));
 		set_text(row, "member", text_of(resolution, access->member));
 		set_text(row, "var", text_of(resolution, access->variable));
+		if (access->is_guessed)
+			json_object_set_new_nocheck(row, "guessed", json_true());
 	} else {
 		set_text(row, "reason", reason_name(resolution->reason));
 	}

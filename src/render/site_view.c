@@ -79,6 +79,7 @@ void site_view_build(struct sheet *sheet, const struct profile *profile, const c
 		sheet_set(sheet, line_column, text_string(&text));
 		text_truncate(&text, 0);
 		append_function(&text, site);
+		figures_append_guess(&text, &sites->items[i].counts[options->event]);
 		sheet_set(sheet, function_column, text_string(&text));
 	}
 	struct sheet_column *source = &sheet->columns.items[line_column];

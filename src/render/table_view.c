@@ -32,6 +32,17 @@ static const struct group *past_repeats(const struct table *table, const struct 
 	return group;
 }
 
+static void set_values(struct builder *builder, const struct group *group)
+{
+	for (size_t i = 0; i < group->key_count; i++) {
+		AUTO_TEXT value = { 0 };
+		text_append(&value, group->values[i]);
+		if (i + 1 == group->key_count && table_group_names_data(builder->table, group))
+			figures_append_guess(&value, &group->counts[builder->options->event]);
+		sheet_set(builder->sheet, builder->figures.count + i, text_string(&value));
+	}
+}
+
 static void add_groups(struct builder *builder, const struct group *parent, unsigned depth)
 {
 	const struct view_options *options = builder->options;
@@ -46,8 +57,7 @@ static void add_groups(struct builder *builder, const struct group *parent, unsi
 			row->fold = view_is_open(options, group->identity, true) ? FOLD_OPEN
 										 : FOLD_CLOSED;
 		figures_set(&builder->figures, group->counts);
-		for (size_t i = 0; i < group->key_count; i++)
-			sheet_set(builder->sheet, builder->figures.count + i, group->values[i]);
+		set_values(builder, group);
 		if (row->fold == FOLD_OPEN)
 			add_groups(builder, group, depth + 1);
 	}

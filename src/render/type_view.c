@@ -14,6 +14,8 @@
 enum { MIN_FOLDED_RUN = 3 };
 /* Unions of unions can unfold without end. Past this, only members with hits are opened. */
 enum { MAX_UNFOLDED_ROWS = 100000 };
+/* About two lines of text. JSON has them all. */
+enum { MAX_NAMED_HOSTS = 4 };
 /* Mixed into an identity, beside a member's number. */
 enum row_role { ROLE_MEMBER, ROLE_RUN, ROLE_HOLE, ROLE_CLOSE, ROLE_LINE, ROLE_OWN, ROLE_COUNT };
 
@@ -118,6 +120,8 @@ static void describe_member(const struct builder *builder, const struct member *
 	if (covered && covered[builder->options->event].samples && shape->fold != FOLD_OPEN)
 		text_append_format(text, "  /* +%s in wider accesses */",
 				   format_number(covered[builder->options->event].samples).text);
+	if (shape->node && shape->fold != FOLD_OPEN)
+		figures_append_guess(text, &shape->node->counts[builder->options->event]);
 }
 
 static struct level level_of(const struct builder *builder, type_id record,
@@ -246,6 +250,7 @@ static void add_own_hits(struct builder *builder, const struct level *level)
 		};
 		AUTO_TEXT text = { 0 };
 		own_hits_describe(&own, &own.parts.items[i], &text, &shape.offset, &shape.size);
+		figures_append_guess(&text, &own.parts.items[i].counts[builder->options->event]);
 		add_row(builder, shape, text_string(&text));
 		figures_set(&builder->figures, own.parts.items[i].counts);
 	}
@@ -261,6 +266,22 @@ static void add_members(struct builder *builder, struct level *level)
 		add_members_by_offset(builder, level);
 }
 
+static void note_hosts(struct sheet *sheet, const struct profile_type *type, size_t event)
+{
+	AUTO_TEXT note = { 0 };
+	for (size_t i = 0; i < MIN(type->hosts.count, MAX_NAMED_HOSTS); i++) {
+		const struct type_host *host = &type->hosts.items[i];
+		text_append_format(&note, "%s%.1f%% in %s (%s)",
+				   i ? ", " : "Includes hits inside other types: ",
+				   counts_percent(&host->counts[event], &type->counts[event]),
+				   host->type->label, host->member);
+	}
+	if (type->hosts.count > MAX_NAMED_HOSTS)
+		text_append_format(&note, ", and %zu more", type->hosts.count - MAX_NAMED_HOSTS);
+	if (note.length)
+		sheet_add_note(sheet, text_string(&note));
+}
+
 void type_view_build(struct sheet *sheet, const struct profile *profile,
 		     const struct profile_type *type, const struct view_options *options)
 {
@@ -270,6 +291,7 @@ void type_view_build(struct sheet *sheet, const struct profile *profile,
 	text_append(&title, "  ");
 	summary_describe_share(profile, type->counts, options->event, &title);
 	sheet->title = sheet_keep(sheet, text_string(&title));
+	note_hosts(sheet, type, options->event);
 
 	struct builder builder = {
 		.sheet = sheet,

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "profile/sites.h"
+#include "profile/totals.h"
 #include "tui/folds.h"
 #include "tui/map_panel.h"
 #include "tui/pages.h"
@@ -158,15 +159,7 @@ static const struct profile_type *make_cold_type(struct members_page *self,
 						 const struct type_table *table, type_id id)
 {
 	struct profile_type *type = ARENA_NEW(&self->arena, struct profile_type, 1);
-	*type = (struct profile_type){ .name = type_table_name(table, id),
-				       .variable = "",
-				       .label = type_table_name(table, id),
-				       .identity = type_table_type(table, id)->identity,
-				       .size = type_table_type(table, id)->size,
-				       .id = id };
-	member_tree_init(&type->members, table, id, &self->arena,
-			 self->page.viewer->profile->events.count);
-	type->counts = type->members.root->counts;
+	totals_init_type(type, table, id, &self->arena, self->page.viewer->profile->events.count);
 	return type;
 }
 

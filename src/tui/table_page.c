@@ -8,11 +8,20 @@ struct table_page {
 	struct table table;
 };
 
+static bool is_hosted_by(const struct profile_type *type, const struct profile_type *outer)
+{
+	vector_for_each(host, &type->hosts)
+		if (host->type == outer)
+			return true;
+	return false;
+}
+
 static bool is_wanted(const struct viewer_start *start, const struct profile_site *site)
 {
 	if (start->types)
 		vector_for_each(type, start->types)
-			if (*type == site->type)
+			if ((site->type && (*type)->identity == site->type->identity) ||
+			    is_hosted_by(*type, site->type))
 				return true;
 	if (start->functions)
 		vector_for_each(function, start->functions)

@@ -135,6 +135,14 @@ class Writing(MembersTest):
         self.assertIn("is a recording", self.dtprof("report", "--html", "./perf.data", status=2).stderr)
         self.assertEqual((self.folder / "perf.data").read_bytes(), recording)
 
+    def test_export_replaces_no_other_recording_and_no_program(self):
+        for content in ((self.folder / "perf.data").read_bytes(), self.program.read_bytes(), b"#!/bin/sh\n",
+                        b"# callgrind format\n"):
+            (self.folder / "other").write_bytes(content)
+            for option in "--html", "--pprof":
+                self.assertRegex(self.dtprof("report", option, "other", status=2).stderr, "is a (recording|program)")
+                self.assertEqual((self.folder / "other").read_bytes(), content)
+
     def paged(self, *words, **env):
         """What the pager is given when standard output is a terminal."""
         primary, terminal = pty.openpty()
