@@ -24,6 +24,7 @@ struct rhythm {
 struct runner {
 	struct rhythm rhythm;
 	uint64_t paused_at; /* the last beat before its latest pause */
+	bool had_company;   /* another thread was sampled between its last two beats */
 };
 
 /* Those of one place form a list, the latest first. Links count from 1. */
@@ -99,25 +100,39 @@ static struct runner *runner_of(struct overlap_detector *detector, uint64_t thre
 	return &detector->runners.items[number - 1];
 }
 
-static bool is_running(const struct overlap_detector *detector, uint64_t thread)
+/* Null unless the thread is running now. */
+static const struct runner *running(const struct overlap_detector *detector, uint64_t thread)
 {
 	uint64_t number = map_get(&detector->runner_numbers, thread);
-	return number && rhythm_holds(&detector->runners.items[number - 1].rhythm, detector->time);
+	const struct runner *runner = number ? &detector->runners.items[number - 1] : NULL;
+	return runner && rhythm_holds(&runner->rhythm, detector->time) ? runner : NULL;
 }
 
-bool overlap_detector_tick(struct overlap_detector *detector, uint64_t thread, uint64_t time)
+static bool is_same_cpu(uint32_t left, uint32_t right)
+{
+	return left == right && left != UINT32_MAX;
+}
+
+bool overlap_detector_tick(struct overlap_detector *detector, uint64_t thread, uint32_t cpu,
+			   uint64_t time)
 {
 	if ((time < detector->time && detector->time - time > MOST_DISORDER) ||
 	    detector->runners.count >= MAX_RUNNERS)
 		start_afresh(detector);
 	detector->time = MAX(detector->time, time);
 	struct runner *runner = runner_of(detector, thread);
-	if (!rhythm_beat(&runner->rhythm, detector->time))
+	bool is_in_time = rhythm_beat(&runner->rhythm, detector->time);
+	if (!is_in_time)
 		runner->paused_at = runner->rhythm.beats - 1;
-	if (thread != detector->thread)
+	bool follows_other = thread != detector->thread && !is_same_cpu(cpu, detector->cpu);
+	if (follows_other)
 		detector->other_thread = detector->thread;
 	detector->thread = thread;
-	return is_running(detector, detector->other_thread);
+	detector->cpu = cpu;
+	runner->had_company = is_in_time && follows_other;
+	/* A thread that is sampled less often is between few of this one's beats. */
+	const struct runner *other = running(detector, detector->other_thread);
+	return runner->had_company || (other && other->had_company);
 }
 
 static struct visitor *visitor_at(const struct overlap_detector *detector, uint64_t link)
@@ -198,7 +213,7 @@ static void settle_claim(struct overlap_detector *detector, struct visitor *visi
 			 enum sharing_kind kind)
 {
 	struct claim *claim = &visitor->claims[kind];
-	if (!claim->credit || claim->is_counted || !is_running(detector, claim->rival))
+	if (!claim->credit || claim->is_counted || !running(detector, claim->rival))
 		return;
 	claim->credit--;
 	claim->is_counted = true;
@@ -219,8 +234,7 @@ static void meet(struct overlap_detector *detector, struct visitor *visitor, str
 {
 	const struct touch *a = &visitor->touch, *b = &rival->touch;
 	bool writes = visitor->last_write >= since, rival_writes = rival->last_write > since;
-	if (a->thread == b->thread || (a->cpu == b->cpu && a->cpu != UINT32_MAX) ||
-	    (!writes && !rival_writes))
+	if (a->thread == b->thread || is_same_cpu(a->cpu, b->cpu) || (!writes && !rival_writes))
 		return;
 	bool same_bytes = a->address - b->address < b->size || b->address - a->address < a->size;
 	enum sharing_kind kind = same_bytes ? SHARING_TRUE : SHARING_FALSE;

@@ -46,7 +46,8 @@ struct overlap_listener {
 struct overlap_detector {
 	struct overlap_listener listener;
 	uint64_t time, thread;		 /* of the latest sample */
-	uint64_t other_thread;		 /* the latest but that */
+	uint32_t cpu;			 /* likewise */
+	uint64_t other_thread;		 /* the latest of another thread and processor */
 	VECTOR(struct runner) runners;	 /* threads */
 	VECTOR(struct visitor) visitors; /* one thread at one address */
 	struct map runner_numbers, visitor_numbers, latest_at_place;
@@ -56,7 +57,11 @@ struct overlap_detector {
 enum { OVERLAP_MAX_VISITORS = 1 << 16 };
 
 void overlap_detector_deinit(struct overlap_detector *detector);
-/* Give it every sample, so that it knows when each thread ran. True if another ran alongside. */
-bool overlap_detector_tick(struct overlap_detector *detector, uint64_t thread, uint64_t time);
+/*
+ * Give it every sample, so that it knows when each thread ran. True if another ran alongside. `cpu`
+ * is UINT32_MAX if unknown.
+ */
+bool overlap_detector_tick(struct overlap_detector *detector, uint64_t thread, uint32_t cpu,
+			   uint64_t time);
 /* The touch of the sample that was just given. */
 void overlap_detector_touch(struct overlap_detector *detector, const struct touch *touch);

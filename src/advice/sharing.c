@@ -222,6 +222,8 @@ struct error *sharing_init(struct sharing *sharing, struct profile *profile)
 	sharing->addressed_samples = touches.addressed_samples;
 	sharing->hitm_samples = touches.hitm_samples;
 	sharing->concurrent_samples = touches.concurrent_samples;
+	sharing->threadless_samples = touches.threadless_samples;
+	sharing->knows_cpus = touches.knows_cpus;
 
 	struct builder builder = { .sharing = sharing, .profile = profile, .touches = &touches };
 	collect(&builder, &contests);

@@ -43,6 +43,8 @@ struct sharing {
 	const struct profile *profile;
 	VECTOR(struct finding) findings; /* busiest first */
 	uint64_t samples, addressed_samples, hitm_samples, concurrent_samples;
+	uint64_t threadless_samples; /* with an address, but no thread or process */
+	bool knows_cpus;
 };
 
 /* The profile must have been read with `wants_replay`. Release the result whatever happens. */

@@ -50,10 +50,24 @@ static uint64_t address_of(const struct sample *sample, const struct placed_samp
 	return base + index * expression->scale + (uint64_t)expression->displacement;
 }
 
-/* An idle processor runs thread 0, whichever processor it is. */
+enum { NO_THREAD = 0 };
+
+/*
+ * An idle processor runs thread 0, whichever processor it is, and Arm SPE may give no thread at
+ * all. The processor then stands in for it.
+ */
 static uint64_t thread_of(const struct context *context)
 {
-	return context->tid ?: (UINT64_C(1) << 32) + context->cpu;
+	if (context->tid && context->tid != UINT32_MAX)
+		return context->tid;
+	return context->cpu == CPU_UNKNOWN ? NO_THREAD : (UINT64_C(1) << 32) + context->cpu;
+}
+
+/* With no process, equal addresses in user space need not be the same bytes. */
+static bool has_known_owner(const struct context *context, uint64_t address)
+{
+	bool is_in_kernel = address >> 63;
+	return thread_of(context) != NO_THREAD && (context->pid != UINT32_MAX || is_in_kernel);
 }
 
 static uint64_t object_of(const struct profile_site *site, uint64_t address)
@@ -97,10 +111,12 @@ static void feed(const struct replay *replay, const struct sample *sample,
 static void visit(void *context, const struct sample *sample)
 {
 	const struct replay *replay = context;
-	bool is_concurrent =
-		overlap_detector_tick(replay->lines, thread_of(&sample->context), sample->time);
+	uint64_t thread = thread_of(&sample->context);
+	uint32_t cpu = sample->context.cpu;
+	bool is_concurrent = overlap_detector_tick(replay->lines, thread, cpu, sample->time);
 	if (replay->objects)
-		overlap_detector_tick(replay->objects, thread_of(&sample->context), sample->time);
+		overlap_detector_tick(replay->objects, thread, cpu, sample->time);
+	replay->touches->knows_cpus |= cpu != CPU_UNKNOWN;
 	replay->touches->is_usable |=
 		sample->time && (sample->data_address || sample->register_mask);
 	struct placed_sample placed;
@@ -117,7 +133,10 @@ static void visit(void *context, const struct sample *sample)
 		return;
 	replay->touches->addressed_samples++;
 	replay->touches->hitm_samples += data_source_is_hitm(sample->context.data_source);
-	feed(replay, sample, &placed, sample_locate(sample, address));
+	if (has_known_owner(&sample->context, address))
+		feed(replay, sample, &placed, sample_locate(sample, address));
+	else
+		replay->touches->threadless_samples++;
 }
 
 struct error *touches_replay(struct touches *touches, struct profile *profile,

@@ -9,6 +9,8 @@ struct touches {
 	struct subjects subjects;
 	uint64_t samples, addressed_samples, hitm_samples;
 	uint64_t concurrent_samples; /* taken while another thread ran */
+	uint64_t threadless_samples; /* with an address, but not known whose; never fed */
+	bool knows_cpus;	     /* some sample says which processor it was on */
 	bool is_usable;		     /* some sample has a time, and a data address or registers */
 };
 

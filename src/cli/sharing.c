@@ -1,6 +1,7 @@
 #include "cli/profile_settings.h"
 #include "render/json.h"
 #include "render/sharing_view.h"
+#include "render/sharing_words.h"
 #include "render/summary.h"
 
 struct sharing_settings {
@@ -16,6 +17,8 @@ static struct error *show(struct profile *profile, const struct sharing_settings
 	enum output_format format = settings->output.format;
 	if (format == FORMAT_JSON || format == FORMAT_CSV)
 		summary_warn(profile);
+	if (format == FORMAT_CSV && sharing_doubt(&sharing))
+		print_warning("%s", sharing_doubt(&sharing));
 	struct output output;
 	output_open(&output, &settings->output);
 	if (format == FORMAT_CSV)

@@ -33,6 +33,8 @@ static json_t *json_of_site(const struct party_site *entry)
 		sharing_describe_place(site, source.outer, &line);
 		json_object_set_new(object, "inlined_at", json_text(text_string(&line)));
 	}
+	if (site_is_guessed(site))
+		json_object_set_new(object, "guessed", json_true());
 	return with_traffic(object, &entry->traffic);
 }
 
@@ -84,6 +86,8 @@ json_t *sharing_view_json(const struct sharing *sharing, double percent_limit)
 	json_object_set_new(report, "addressed_samples", json_count(sharing->addressed_samples));
 	json_object_set_new(report, "concurrent_samples", json_count(sharing->concurrent_samples));
 	json_object_set_new(report, "hitm", json_count(sharing->hitm_samples));
+	if (sharing_doubt(sharing))
+		json_object_set_new(report, "inconclusive", json_string(sharing_doubt(sharing)));
 	json_object_set_new(report, "findings", findings);
 	return report;
 }

@@ -92,8 +92,10 @@ static void add_party(struct sheet *sheet, const struct finding *finding, const 
 	add_row(sheet, 0, &party->traffic, text_string(&text));
 	for (size_t i = 0; i < MIN(party->threads.count, SHOWN_THREADS); i++) {
 		const struct party_thread *thread = &party->threads.items[i];
-		AUTO_FREE char *name =
-			memory_format("by thread %" PRIu32 " (%s)", thread->tid, thread->comm);
+		AUTO_FREE char *name = thread->tid == UINT32_MAX
+					       ? memory_copy_string("by threads with no id")
+					       : memory_format("by thread %" PRIu32 " (%s)",
+							       thread->tid, thread->comm);
 		add_row(sheet, 1, &thread->traffic, name);
 	}
 	add_rest(sheet, party->threads.count, SHOWN_THREADS, "thread");
@@ -101,6 +103,8 @@ static void add_party(struct sheet *sheet, const struct finding *finding, const 
 		const struct party_site *site = &party->sites.items[i];
 		text_truncate(&text, 0);
 		describe_site(site->site, &text);
+		if (site_is_guessed(site->site))
+			text_append(&text, "  " GUESS_MARK);
 		add_row(sheet, 1, &site->traffic, text_string(&text));
 	}
 	add_rest(sheet, party->sites.count, SHOWN_SITES, "instruction");
@@ -155,9 +159,8 @@ void sharing_view_print(const struct sharing *sharing, double percent_limit, FIL
 	if (hidden)
 		fprintf(stream, "--percent-limit leaves out %zu finding%s.\n", hidden,
 			format_plural(hidden));
-	if (!sharing->addressed_samples)
-		fputs("Contention cannot be seen: no sample's data address could be worked out.\n",
-		      stream);
+	if (sharing_doubt(sharing))
+		paragraph_print(stream, "", sharing_doubt(sharing));
 	else if (!sharing->findings.count)
 		fputs("No contention found: no two threads were seen on one cache line at the "
 		      "same\n"
@@ -168,6 +171,14 @@ void sharing_view_print(const struct sharing *sharing, double percent_limit, FIL
 		format_percent(100 * (double)sharing->concurrent_samples /
 			       (double)MAX(sharing->samples, 1))
 			.text);
+	if (!sharing->knows_cpus)
+		fputs("The recording does not say on which processors, so threads that took short "
+		      "turns\n"
+		      "on one count too. `perf record --sample-cpu` tells them apart.\n",
+		      stream);
+	if (sharing->threadless_samples)
+		fprintf(stream, "%s samples are left out, since their thread is not known.\n",
+			format_number(sharing->threadless_samples).text);
 	fprintf(stream, "The data address is known for %s of %s samples.\n",
 		format_number(sharing->addressed_samples).text,
 		format_number(sharing->samples).text);

@@ -16,6 +16,26 @@ double sharing_percent(const struct sharing *sharing, const struct finding *find
 	return 100 * (double)traffic_samples(&finding->traffic) / (double)MAX(sharing->samples, 1);
 }
 
+const char *sharing_doubt(const struct sharing *sharing)
+{
+	if (sharing->findings.count)
+		return NULL;
+	if (!sharing->addressed_samples)
+		return "Contention cannot be seen: no sample's data address could be worked out.";
+	if (2 * sharing->threadless_samples >= sharing->addressed_samples)
+		return "Contention cannot be seen: the samples do not say which thread they are "
+		       "of. "
+		       "Arm SPE tells that only to root, on a kernel with "
+		       "CONFIG_PID_IN_CONTEXTIDR.";
+	if (sharing->hitm_samples)
+		return "Contention cannot be ruled out: lines moved between processors, but no two "
+		       "threads were seen on one at the same time.";
+	if (!sharing->concurrent_samples)
+		return "Contention cannot be seen: no two threads ran at once. If the program has "
+		       "several, record it on more than one processor.";
+	return NULL;
+}
+
 /* The innermost node that holds all the parties, or null. */
 static const struct member_node *common_node(const struct finding *finding)
 {

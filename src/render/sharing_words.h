@@ -22,3 +22,6 @@ const char *sharing_function_name(const struct profile_site *site,
 /* Appends "file.c:12", or nothing for a null place. */
 void sharing_describe_place(const struct profile_site *site, const struct source_place *place,
 			    struct text *text);
+
+/* A sentence on why having no findings does not show that there is no contention; or null. */
+const char *sharing_doubt(const struct sharing *sharing);

@@ -10,6 +10,8 @@ from support import CommandTest, main, needs
 
 OBJECT = 0x10000
 ROUNDS = 50
+NO_ID = 0xffffffff
+SNOOP_PEER = 2 << 38
 
 
 def summary(report):
@@ -105,6 +107,30 @@ class Written(WrittenTest):
         self.run_together(("read_limit", {"address": OBJECT + 16, "source": LOAD | L3_HIT | SNOOP_HITM}))
         self.assertEqual(summary(self.find()), [])
         self.assertIn(f"{ROUNDS} of {ROUNDS} HITM samples are in no finding", self.dtprof("sharing").stdout)
+
+    def test_a_line_from_a_peer_counts_as_hitm(self):
+        self.run_together(("read_limit", {"address": OBJECT + 16, "source": LOAD | L3_HIT | SNOOP_PEER}))
+        report = self.find()
+        self.assertEqual(report["hitm"], ROUNDS)
+        self.assertIn("cannot be ruled out", report["inconclusive"])
+
+    def test_threads_on_one_processor_never_run_at_once(self):
+        self.run_together(("write_received", {"address": OBJECT, "cpu": 0}), ("write_sent", {"address": OBJECT + 8, "cpu": 0}))
+        report = self.find()
+        self.assertEqual((summary(report), report["concurrent_samples"]), ([], 0))
+        self.assertIn("no two threads ran at once", self.dtprof("sharing").stdout)
+
+    def test_processors_stand_in_for_threads_with_no_id(self):
+        self.run_together(("write_received", {"address": OBJECT, "tid": NO_ID}),
+                          ("write_sent", {"address": OBJECT + 8, "tid": NO_ID}))
+        self.assertEqual(summary(self.find()), [("false", "struct stats", ["received", "sent"])])
+
+    def test_samples_of_no_process_are_not_taken_for_no_contention(self):
+        nobody = {"pid": NO_ID, "tid": NO_ID}
+        self.run_together(("write_received", {"address": OBJECT, **nobody}), ("write_sent", {"address": OBJECT + 8, **nobody}))
+        self.assertIn("which thread", self.find()["inconclusive"])
+        self.assertNotIn("No contention", self.dtprof("sharing").stdout)
+        self.assertIn("which thread", self.dtprof("sharing", "--csv").stderr)
 
     def test_the_remedy_names_the_nested_struct_to_change(self):
         self.run_together(("write_pool_received", {"address": OBJECT + 8}), ("write_pool_sent", {"address": OBJECT + 16}),

@@ -36,7 +36,7 @@ static void start(void)
 static void sample_on(uint32_t cpu, uint64_t round, uint32_t thread, uint64_t address,
 		      bool is_write)
 {
-	overlap_detector_tick(&detector, thread, (round + 1) * INTERVAL + thread * 1000UL);
+	overlap_detector_tick(&detector, thread, cpu, (round + 1) * INTERVAL + thread * 1000UL);
 	if (address)
 		overlap_detector_touch(&detector, &(struct touch){ .place = address / LINE,
 								   .address = address,
