@@ -63,7 +63,7 @@ static enum anchor anchor_of(struct shapes *shapes, const struct blocks_request 
 	if (member->is_array && !is_hot && member->size >= request->line_size / 2 &&
 	    strcasestr(name, "pad"))
 		return ANCHOR_PADDING;
-	if (number == rules->first_data && !rules->most_start && member->record &&
+	if (number == rules->first_stored && !rules->most_start && member->record &&
 	    !member->is_array)
 		return ANCHOR_CAST;
 	return ANCHOR_NONE;
@@ -85,8 +85,9 @@ static void add_member(struct block *block, struct shapes *shapes,
 	block->alignment = MAX(block->alignment, rules->member_rules[number].alignment);
 	block->size = member->offset + member->size - rules->members[block->first].offset;
 	block->is_bit_fields = member->bit_size;
-	block->may_collide = rules->has_empty_base && number != rules->first_data &&
-			     member->record && shapes_of(shapes, member->record)->has_empty_part;
+	block->may_collide = rules->has_empty_base && number != rules->first_stored &&
+			     !rules->member_rules[number].is_overlaid && member->record &&
+			     shapes_of(shapes, member->record)->has_empty_part;
 	block->anchor = block->anchor ?: anchor_of(shapes, request, number, block->is_hot);
 }
 

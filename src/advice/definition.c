@@ -125,6 +125,8 @@ static void put_member(struct printer *printer, const struct placement_rules *ru
 		text_append_format(printer->text, "%s(%" PRIu32 ") ",
 				   rules->type->language == LANGUAGE_C ? "_Alignas" : "alignas",
 				   position.spelled_alignment);
+	if (rules->member_rules[number].is_overlaid)
+		put(printer, "[[no_unique_address]] ");
 	put_id(printer, member->prefix);
 	if (has_body)
 		put_inline_body(printer, &inner);
@@ -199,7 +201,7 @@ static void put_members(struct printer *printer, const struct placement_rules *r
 			text_append_format(printer->text,
 					   "\t/* --- cache line %" PRIu64 " --- */\n",
 					   offset / line_size);
-		line = offset / line_size;
+		line = MAX(line, offset / line_size);
 		AUTO_FREE char *comment =
 			memory_format("%5" PRIu64 " %5" PRIu64 "%s", offset, member->size,
 				      proposed->is_hot ? "  hot" : "");

@@ -106,7 +106,8 @@ struct error *layout_init(struct layout *layout, struct profile *profile,
 	TRY(check_kept(&layout->records, options));
 	CLEANUP(contention_deinit) struct contention contention;
 	TRY(contention_init(&contention, profile));
-	layout->knows_threads = contention.touches.is_usable;
+	layout->knows_threads =
+		2 * contention.touches.threadless_samples < contention.touches.addressed_samples;
 
 	vector_for_each(record, &layout->records.list)
 		consider(layout, record, options);

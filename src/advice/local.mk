@@ -40,3 +40,4 @@ EXTRA_DIST += tests/programs/advised.c tests/programs/atomics.cc \
 	tests/programs/handover.c tests/programs/layout.c \
 	tests/programs/sharing.c
 dist_man_MANS += man/dtprof-layout.1 man/dtprof-sharing.1 man/dtprof-tutorial.7
+EXTRA_DIST += tests/programs/overlaid.cc

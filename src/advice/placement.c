@@ -35,6 +35,8 @@ struct position placer_add(struct placer *placer, uint32_t number, uint32_t rais
 	const struct member *member = &rules->members[number];
 	const struct member_rule *rule = &rules->member_rules[number];
 	uint32_t spelled = rule->is_spelled || raised ? MAX(rule->alignment, raised) : 0;
+	if (rule->is_overlaid)
+		return (struct position){ 0 };
 	if (rule->starts_unit)
 		placer->least_end = placer->end = round_up(placer->end, rule->alignment * 8UL);
 	uint64_t bit = first_fit(rules, member, placer->end, rule->alignment, spelled);
@@ -70,6 +72,25 @@ struct position placer_finish(const struct placer *placer, uint32_t raised)
 	bool is_open = raised > placer->least_alignment ||
 		       bit != round_up(end, (uint64_t)placer->least_alignment * 8);
 	return (struct position){ bit, is_open ? (uint32_t)alignment : 0 };
+}
+
+static bool is_empty_class(struct shapes *shapes, const struct member *member)
+{
+	return member->record && !member->is_array && shapes_of(shapes, member->record)->is_empty;
+}
+
+/* Debug information omits the attribute, which shows as an empty member that shares its byte. */
+static bool is_overlaid(const struct placement_rules *rules, struct shapes *shapes,
+			const struct member *member)
+{
+	if (rules->type->language != LANGUAGE_CXX || rules->type->kind != TYPE_STRUCT ||
+	    member->role != MEMBER_DATA || member->offset || member->size != 1 ||
+	    !is_empty_class(shapes, member))
+		return false;
+	for (uint32_t i = 0; i < rules->type->member_count && !rules->members[i].offset; i++)
+		if (rules->members[i].size && !is_empty_class(shapes, &rules->members[i]))
+			return true;
+	return false;
 }
 
 static struct member_rule rule_of(const struct placement_rules *rules, struct shapes *shapes,
@@ -123,9 +144,9 @@ static void find_start(struct placement_rules *rules, struct shapes *shapes)
 		most = member->offset + member->size;
 		least = base ? MIN(most, member->offset + base->data_size) : most;
 	}
-	if (last && rules->first_data < rules->type->member_count) {
-		const struct member *first = &rules->members[rules->first_data];
-		uint32_t alignment = rules->member_rules[rules->first_data].alignment;
+	if (last && rules->first_stored < rules->type->member_count) {
+		const struct member *first = &rules->members[rules->first_stored];
+		uint32_t alignment = rules->member_rules[rules->first_stored].alignment;
 		if (last->ends_in_base)
 			most = MAX(least, MIN(most, first->offset));
 		else if (last->is_not_plain || first->offset < most)
@@ -150,8 +171,14 @@ static bool follows_zero_width(const struct placer *placer, uint32_t number)
 
 static bool reproduces(struct placement_rules *rules, struct shapes *shapes)
 {
-	for (uint32_t i = 0; i < rules->type->member_count; i++)
-		rules->member_rules[i] = rule_of(rules, shapes, &rules->members[i]);
+	rules->first_stored = rules->first_data;
+	for (uint32_t i = 0; i < rules->type->member_count; i++) {
+		struct member_rule *rule = &rules->member_rules[i];
+		*rule = rule_of(rules, shapes, &rules->members[i]);
+		rule->is_overlaid = is_overlaid(rules, shapes, &rules->members[i]);
+		rules->has_empty_base |= rule->is_overlaid;
+		rules->first_stored += rule->is_overlaid && i == rules->first_stored;
+	}
 	find_start(rules, shapes);
 	struct placer placer = placer_start(rules);
 	if (round_up(rules->least_start, placer.alignment) < rules->most_start)

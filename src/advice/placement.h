@@ -30,6 +30,7 @@ struct member_rule {
 	uint32_t least_alignment; /* that it is sure to get with no attribute */
 	bool is_spelled;	  /* it needs an `aligned` attribute wherever it is */
 	bool is_lowered;	  /* and a `packed` one, as its type may ask for more */
+	bool is_overlaid;	  /* an empty class that `[[no_unique_address]]` puts at offset 0 */
 	bool starts_unit;	  /* a bit-field that must follow one of no width */
 };
 
@@ -37,9 +38,10 @@ struct placement_rules {
 	const struct type *type;
 	const struct member *members;
 	struct member_rule *member_rules;
-	uint32_t first_data; /* the members before it are bases and the vtable pointer */
+	uint32_t first_data;   /* the members before it are bases and the vtable pointer */
+	uint32_t first_stored; /* the first data member that is not overlaid */
 	uint64_t least_start, most_start; /* the first byte that is free for data members */
-	bool has_empty_base;
+	bool has_empty_base;		  /* or an overlaid member */
 	bool is_packed;
 	uint32_t pack; /* of `#pragma pack`, or 0 */
 };

@@ -3,6 +3,7 @@
 #include "advice/definition.h"
 #include "advice/observe.h"
 #include "base/memory.h"
+#include "render/figures.h"
 #include "render/format.h"
 #include "render/layout_words.h"
 #include "render/paragraph.h"
@@ -96,10 +97,11 @@ static void print_proposal(const struct layout *layout, const struct layout_advi
 {
 	const struct proposal *proposal = &advice->proposal;
 	AUTO_FREE char *label = text_printable(advice->record->name);
-	AUTO_FREE char *title =
-		memory_format("%s  %s%% of %s", label, format_percent(advice->share).text,
-			      observe_share_unit(layout->profile));
-	style_print_line(stream, has_color, STYLE_TITLE, title);
+	AUTO_TEXT title = { 0 };
+	text_append_format(&title, "%s  %s%% of %s", label, format_percent(advice->share).text,
+			   observe_share_unit(layout->profile));
+	figures_append_guess(&title, advice->record->counts);
+	style_print_line(stream, has_color, STYLE_TITLE, text_string(&title));
 	fputc('\n', stream);
 	if (proposal->is_change) {
 		print_measures(proposal, stream, has_color);
@@ -159,8 +161,13 @@ static void print_ranking_foot(const struct layout *layout, FILE *stream)
 			"or bytes that the new order saves. It is a rank, not a speed-up. "
 			"`dtprof layout TYPE` prints the declaration. ",
 			observe_share_unit(layout->profile));
+	else if (layout->advice.count > obstacles)
+		text_append(&text, "Nothing to gain in the structs that were examined. ");
 	else
-		text_append(&text, "Nothing to gain. ");
+		text_append(&text,
+			    "No struct was examined, so there may still be a gain. Unions and "
+			    "the standard library's types are not ranked, and `dtprof report "
+			    "--type-stat` says why samples have no type. ");
 	text_append_format(&text, "Sampled structs: %zu with a better order", changes);
 	text_append_format(&text, ", %zu with nothing to gain",
 			   layout->advice.count - changes - obstacles);

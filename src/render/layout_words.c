@@ -113,8 +113,10 @@ static void note_hazards(struct notes *notes, const struct layout *layout,
 					  "one's access and initialiser.");
 	end_note(notes);
 	if (!layout->knows_threads)
-		text_append(&notes->text, "This recording has no data addresses, so it cannot show "
-					  "whether different threads write members that now meet.");
+		text_append(
+			&notes->text,
+			"This recording has no data addresses with thread ids, so it cannot show "
+			"whether different threads write members that now meet.");
 	end_note(notes);
 }
 

@@ -135,6 +135,27 @@ class Layout(CommandTest):
         self.propose()
         self.assertIn("holes", self.dtprof("layout", "hoels", status=1).stderr)
 
+    def test_no_verdict_where_nothing_was_examined(self):
+        self.program = self.data.map(self.compile("advised.c", "-shared", "-fPIC", "-g0", output="bare"))
+        self.sample("write_holes")
+        self.data.write(self.folder / "perf.data")
+        text = self.dtprof("layout").stdout
+        self.assertIn("No struct was examined", text)
+        self.assertNotIn("Nothing to gain", text)
+
+    @needs("g++")
+    def test_members_with_no_unique_address(self):
+        flags = "-std=c++20", "-shared", "-fPIC", "-fcf-protection=none"
+        self.program = self.data.map(self.compile("overlaid.cc", *flags, compiler="g++", output="overlaid"))
+        self.sample("get_count")
+        proposal = self.propose("Table")
+        self.assertEqual((proposal["size_before"], proposal["size_after"]), (24, 16))
+        checks = [f"static_assert(__builtin_offsetof(Table, {name}) == {offset});"
+                  for name, offset in offsets(proposal).items()]
+        (self.folder / "pasted.cc").write_text("\n".join([
+            "struct Hash {}; struct Equal {};", proposal["declaration"], "static_assert(sizeof(Table) == 16);", *checks]))
+        self.tool("g++", "-std=c++20", "-fsyntax-only", "pasted.cc")
+
 
 class Pasted(CommandTest):
     def record(self, source, name):
