@@ -152,8 +152,8 @@ static void start(struct analysis *analysis, const char *anchor)
 		analysis->problem = REASON_NO_DEBUGINFO;
 }
 
-struct analysis *analysis_create(const struct binary_identity *identity,
-				 const struct analysis_options *options)
+static struct analysis *locate(const struct binary_identity *identity,
+			       const struct analysis_options *options)
 {
 	struct analysis *analysis = create(options);
 	analysis->position_kind = identity->position_kind;
@@ -181,7 +181,7 @@ static void create_requested(void *context, size_t item, unsigned worker)
 	(void)worker;
 	const struct creation *creation = context;
 	const struct analysis_request *request = &creation->requests[item];
-	*request->result = analysis_create(request->identity, creation->options);
+	*request->result = locate(request->identity, creation->options);
 }
 
 void analysis_create_all(const struct analysis_request *requests, size_t count,

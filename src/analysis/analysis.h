@@ -25,15 +25,15 @@ struct analysis_options {
 
 struct analysis;
 
-/* Finds the file that ran. One that is missing or changed is no failure: see analysis_problem(). */
-struct analysis *analysis_create(const struct binary_identity *identity,
-				 const struct analysis_options *options);
 struct analysis_request {
 	const struct binary_identity *identity;
 	struct analysis **result;
 };
 
-/* The same for several binaries, whose requests to debuginfod servers then overlap. */
+/*
+ * Finds the files that ran; requests to debuginfod servers overlap. A file that is missing or
+ * changed is no failure: see analysis_problem().
+ */
 void analysis_create_all(const struct analysis_request *requests, size_t count,
 			 const struct analysis_options *options);
 /* Opens a file that the user names, at their word. */
