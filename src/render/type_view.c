@@ -118,8 +118,10 @@ static void describe_member(const struct builder *builder, const struct member *
 	declaration_append_line(text, builder->table, member, shape->fold == FOLD_OPEN);
 	const struct counts *covered = shape->node ? shape->node->covered : NULL;
 	if (covered && covered[builder->options->event].samples && shape->fold != FOLD_OPEN)
-		text_append_format(text, "  /* +%s in wider accesses */",
-				   format_number(covered[builder->options->event].samples).text);
+		text_append_format(text, "  /* +%s %s */",
+				   format_number(covered[builder->options->event].samples).text,
+				   member->bit_size ? "shared with its neighbours"
+						    : "in wider accesses");
 	if (shape->node && shape->fold != FOLD_OPEN)
 		figures_append_guess(text, &shape->node->counts[builder->options->event]);
 }

@@ -47,6 +47,12 @@ class Named(NestedTest):
         self.assertIn("product_s: cycles grew",
                       self.dtprof("diff", "perf.data", "new", "--type=product", "--fail-above=5", status=1).stderr)
 
+    def test_a_run_of_bit_fields_has_its_own_row(self):
+        self.record(reset_flags=4)
+        lines = self.lines("report", "--type=flags")
+        self.assertIn("100.00 . 4 8 1 /* no one member: open|dirty */", lines)
+        self.assertRegex(" ".join(lines), r"dirty ?: ?4; /\* \+4 shared with its neighbours")
+
     def test_typedefs(self):
         for flags in [], ["-flto"]:
             self.build(*flags)

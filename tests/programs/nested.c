@@ -49,6 +49,17 @@ KEPT long get_through_cast(struct size *size)
 	return size->width + ((struct shelf *)size)->capacity;
 }
 
+struct flags {
+	long owner;
+	unsigned char open : 4, dirty : 4;
+};
+
+KEPT void reset_flags(struct flags *flags)
+{
+	flags->open = 1;
+	flags->dirty = 2;
+}
+
 int main(void)
 {
 	return 0;
