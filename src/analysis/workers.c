@@ -210,11 +210,13 @@ bool workers_fill(struct analysis *analysis, enum cache_part part, const item_ve
 bool analysis_expand_typedef(struct analysis *analysis, uint64_t address, const char *name,
 			     struct text *record_name)
 {
-	if (analysis->failure)
+	if (analysis->failure || !analysis_load(analysis))
 		return false;
-	analysis_load(analysis);
+	faults_watch();
 	worker_open(&analysis->explainer, analysis);
-	return typedef_find_record(analysis->explainer.reader, address, name, record_name);
+	bool is_found = typedef_find_record(analysis->explainer.reader, address, name, record_name);
+	guard_note_library_fault(analysis);
+	return guard_check(analysis) && is_found;
 }
 
 void analysis_explain(struct analysis *analysis, uint64_t address, struct text *explanation)

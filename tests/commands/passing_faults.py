@@ -15,7 +15,8 @@ class Injected(BinaryTest):
         with open(support.DTPROF, "rb") as program:
             if b"san_init" in program.read():
                 self.skipTest("a sanitizer's allocator cannot be replaced")
-        self.env["LD_PRELOAD"] = str(self.compile("fault_injector.c", "-shared", "-fPIC", output="injector.so"))
+        self.env["LD_PRELOAD"] = str(self.compile("fault_injector.c", "-D_GNU_SOURCE", "-shared", "-fPIC",
+                                                  output="injector.so"))
 
     def run_with(self, *arguments, **faults):
         return subprocess.run([support.DTPROF, *arguments], cwd=self.folder, env={**self.env, **faults},

@@ -1,11 +1,11 @@
 /* For LD_PRELOAD: makes things go wrong inside dtprof's libraries, as the environment asks. */
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
+#include <linux/fcntl.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 void *__libc_malloc(size_t size);
@@ -30,10 +30,10 @@ int open(const char *path, int flags, ...)
 {
 	const char *chosen = getenv("FAIL_OPEN");
 	if (chosen && strstr(path, chosen)) {
-		errno = atoi(getenv("FAIL_ERRNO"));
+		errno = atoi(getenv("FAIL_ERRNO") ?: "0");
 		return -1;
 	}
-	return openat(AT_FDCWD, path, flags, 0600);
+	return (int)syscall(SYS_openat, AT_FDCWD, path, flags, 0600);
 }
 
 int __open_2(const char *path, int flags, ...) __attribute__((alias("open")));
@@ -52,6 +52,7 @@ void *dwarf_offdie(void *dwarf, uint64_t offset, void *result)
 
 const char *dwfl_version(void *dwfl)
 {
+	(void)dwfl;
 	return getenv("LIBDW_VERSION") ?: "0";
 }
 
