@@ -52,6 +52,18 @@ static void read_claims(const struct value *address, const struct candidates *ca
 	}
 }
 
+static bool is_over_a_limit(const struct procedure *procedure)
+{
+	return procedure->code.info.is_cut_short || procedure->numbering.is_cut_short ||
+	       procedure->is_unsettled;
+}
+
+static bool lacks_evidence(enum unknown_cause cause)
+{
+	return cause == CAUSE_NO_EVIDENCE || cause == CAUSE_VOID_POINTER ||
+	       cause == CAUSE_UNTYPED_LOAD || cause == CAUSE_UNTYPED_CALL;
+}
+
 void causes_give_reason(const struct procedure *procedure, value_id address,
 			const struct candidates *candidates, struct resolution *resolution)
 {
@@ -66,7 +78,7 @@ void causes_give_reason(const struct procedure *procedure, value_id address,
 		resolution->cause = CAUSE_ASSEMBLY;
 	else if (info->is_shared)
 		resolution->cause = CAUSE_SHARED_CODE;
-	else if (has_lost_claims || info->is_cut_short || procedure->numbering.is_cut_short ||
-		 procedure->is_unsettled)
+	else if (has_lost_claims ||
+		 (is_over_a_limit(procedure) && lacks_evidence(resolution->cause)))
 		resolution->cause = CAUSE_TOO_LARGE;
 }

@@ -14,7 +14,7 @@ struct procedure {
 	struct claims claims;
 	VECTOR(value_id) void_loads; /* of `void *` members, once they are used for guesses */
 	moment last_round;
-	bool is_unsettled; /* the last round still changed claims */
+	bool is_unsettled; /* the last round still found evidence */
 	bool may_guess;	   /* all the evidence is in */
 };
 

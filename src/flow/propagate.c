@@ -195,6 +195,7 @@ static void run_rounds(struct procedure *procedure)
 	struct claims *claims = &procedure->claims;
 	for (unsigned round = 0; round < MAX_ROUNDS; round++) {
 		moment start = ++claims->now;
+		size_t statement_count = claims->statements.count;
 		for (value_id id = ROOT_COUNT; id < procedure->numbering.values.all.count; id++) {
 			if (!procedure_value(procedure, id)->is_wanted)
 				continue;
@@ -207,8 +208,9 @@ static void run_rounds(struct procedure *procedure)
 		procedure->last_round = claims->now + 1;
 		uses_state_typed(procedure, since);
 		uses_state_inputs(procedure);
-		procedure->is_unsettled = claims->now != start;
-		if (!procedure->is_unsettled)
+		/* Definitions in a loop can flip for ever, but statements only grow. */
+		procedure->is_unsettled = claims->statements.count > statement_count;
+		if (claims->now == start)
 			break;
 	}
 }

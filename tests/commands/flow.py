@@ -99,6 +99,12 @@ class C(FlowTest):
         self.assertEqual(answers(3000), {"second": 3000})
         self.assertEqual(answers(8200), {"second": 8192, "too-large": 8})
 
+    def test_more_spills_than_are_followed(self):
+        body = "".join(f"void *v{n} = next(); total += ((struct pair *)v{n})->second;" for n in range(1100))
+        source = f"struct pair {{ int first, second; }}; void *next(void); int many(int total) {{ {body} return total; }}"
+        rows = self.by_function(self.compile_text(source, "-shared", "-O0"))["many"]
+        self.assertEqual({row["cause"] for row in rows if "cause" in row}, {"too-large"})
+
     @support.needs(ARM64)
     def test_globals_through_literal_pools(self):
         source = """struct pair { long first, second; } one, many[8];
