@@ -23,6 +23,7 @@ libdtprof_a_SOURCES += \
 	src/arch/x86_64/descriptor.c \
 	src/arch/x86_64/format.c \
 	src/arch/x86_64/lowering.h \
+	src/arch/x86_64/mnemonic.c src/arch/x86_64/mnemonic.h \
 	src/arch/x86_64/move.c \
 	src/arch/x86_64/operands.c \
 	src/arch/x86_64/unknown.c \
@@ -45,6 +46,8 @@ EXTRA_PROGRAMS += tests/tools/decode_arm64
 check_SCRIPTS += tests/tools/decode_arm64$(EXEEXT)
 CLEANFILES += tests/tools/decode_arm64$(EXEEXT)
 COMMAND_TESTS += tests/commands/arm64_objdump.py
+
+COMMAND_TESTS += tests/commands/x86_64_text.py tests/commands/x86_64_unknown.py
 
 COMMAND_TESTS += tests/commands/arm64.py
 EXTRA_DIST += tests/programs/arm64.c tests/programs/arm64_kernel.c

@@ -250,6 +250,8 @@ START_TEST(registers_have_their_abi_numbers)
 	ck_assert_str_eq(arch->register_name(arch->register_from_dwarf(17)), "xmm0");
 	ck_assert_uint_eq(arch->register_from_dwarf(7), arch->stack_pointer);
 	ck_assert_uint_eq(arch->register_from_dwarf(16), NO_REGISTER);
+	for (unsigned apx = 130; apx <= 145; apx++) /* r16 to r31 */
+		ck_assert_uint_eq(arch->register_from_dwarf(apx), NO_REGISTER);
 	ck_assert_uint_eq(arch->register_in_sample(arch->register_from_dwarf(3)), 1);
 	ck_assert_uint_eq(arch->register_in_sample(arch->register_from_dwarf(8)), 16);
 	ck_assert_uint_eq(arch->register_in_sample(NO_REGISTER), SAMPLED_REGISTER_NONE);

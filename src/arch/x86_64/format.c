@@ -1,7 +1,8 @@
-#include <Zydis/Zydis.h>
+#include <ctype.h>
 #include <string.h>
 
-#include "arch/x86_64/x86_64.h"
+#include "arch/x86_64/lowering.h"
+#include "arch/x86_64/mnemonic.h"
 
 /* Numbers as objdump prints them: lower case, with no leading zeros. */
 static void formatter_init(ZydisFormatter *formatter, enum syntax syntax)
@@ -20,93 +21,113 @@ static void formatter_init(ZydisFormatter *formatter, enum syntax syntax)
 	ZydisFormatterSetProperty(formatter, ZYDIS_FORMATTER_PROP_FORCE_RELATIVE_RIPREL, ZYAN_TRUE);
 }
 
-static char size_letter(unsigned bits)
+/* Leaves the operands that the assembler takes, in the order that it takes them. */
+static void choose_operands(ZydisDecodedInstruction *decoded, ZydisDecodedOperand *operands,
+			    enum syntax syntax)
 {
-	return "bwlq"[__builtin_ctz(bits / 8)];
-}
-
-/* Zydis says `jnbe` where compilers and objdump say `ja`. */
-static bool append_conditional(struct text *text, const ZydisDecodedInstruction *decoded)
-{
-	static const char *const conditions[] = { "o", "no", "b", "ae", "e", "ne", "be", "a",
-						  "s", "ns", "p", "np", "l", "ge", "le", "g" };
-	const char *name = ZydisMnemonicGetString(decoded->mnemonic);
-	const char *stem = decoded->meta.category == ZYDIS_CATEGORY_CMOV      ? "cmov"
-			   : decoded->meta.category == ZYDIS_CATEGORY_SETCC   ? "set"
-			   : decoded->meta.category == ZYDIS_CATEGORY_COND_BR ? "j"
-									      : NULL;
-	/* The condition is the low half of the opcode, except in jrcxz and loop. */
-	if (!stem || !text_starts_with(name, stem) || strstr(name, "cxz"))
-		return false;
-	text_append_format(text, "%s%s", stem, conditions[decoded->opcode & 0xf]);
-	return true;
-}
-
-/* AT&T syntax has its own names for the extensions, which Zydis does not know. */
-static bool append_extension(struct text *text, const ZydisDecodedInstruction *decoded,
-			     const ZydisDecodedOperand *operands)
-{
-	static const struct {
-		ZydisMnemonic mnemonic;
-		const char *name;
-	} names[] = {
-		{ ZYDIS_MNEMONIC_CBW, "cbtw" },	   { ZYDIS_MNEMONIC_CWDE, "cwtl" },
-		{ ZYDIS_MNEMONIC_CDQE, "cltq" },   { ZYDIS_MNEMONIC_CWD, "cwtd" },
-		{ ZYDIS_MNEMONIC_CDQ, "cltd" },	   { ZYDIS_MNEMONIC_CQO, "cqto" },
-		{ ZYDIS_MNEMONIC_MOVZX, "movz" },  { ZYDIS_MNEMONIC_MOVSX, "movs" },
-		{ ZYDIS_MNEMONIC_MOVSXD, "movs" },
-	};
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		if (names[i].mnemonic != decoded->mnemonic)
-			continue;
-		text_append(text, names[i].name);
+	ZydisDecodedOperand first = operands[0];
+	switch (decoded->mnemonic) {
+	case ZYDIS_MNEMONIC_NOP:
+		/* A long no-op's register is only part of its encoding. */
+		decoded->operand_count_visible = MIN(decoded->operand_count_visible, 1);
+		break;
+	case ZYDIS_MNEMONIC_FUCOM:
+	case ZYDIS_MNEMONIC_FUCOMP:
+	case ZYDIS_MNEMONIC_FCOM:
+	case ZYDIS_MNEMONIC_FCOMP:
 		if (decoded->operand_count_visible == 2)
-			text_append_format(text, "%c%c", size_letter(operands[1].size),
-					   size_letter(operands[0].size));
-		return true;
+			operands[0] = operands[--decoded->operand_count_visible];
+		break;
+	case ZYDIS_MNEMONIC_ENTER:
+		if (syntax != SYNTAX_INTEL) {
+			operands[0] = operands[1];
+			operands[1] = first;
+		}
+		break;
+	default:
+		break;
 	}
-	return false;
+}
+
+/* AT&T syntax has a rounding mode as an operand of its own, before the vector registers. */
+static void append_operands(struct text *text, const char *operands, enum syntax syntax)
+{
+	const char *sae = syntax == SYNTAX_INTEL ? NULL : strstr(operands, "sae}");
+	const char *rounding = sae ? memrchr(operands, '{', (size_t)(sae - operands)) : NULL;
+	const char *first_vector = rounding ? strstr(operands, "mm") - strlen("%x") : NULL;
+	int rounding_length = rounding ? (int)strcspn(rounding, "}") + 1 : 0;
+	for (const char *at = operands; *at; at++) {
+		if (at == first_vector)
+			text_append_format(text, "%.*s, ", rounding_length, rounding);
+		if (at == rounding) {
+			at += rounding_length - 1;
+		} else if (text_starts_with(at, "st") && isdigit((unsigned char)at[2])) {
+			text_append_format(text, "st(%c)", at[2]);
+			at += 2;
+		} else if (!text_starts_with(at, " {")) {
+			text_append_format(text, "%c", *at);
+		}
+	}
 }
 
 /* Appends Zydis's line in objdump's words. */
 static void append_line(struct text *text, const char *line, const ZydisDecodedInstruction *decoded,
 			const ZydisDecodedOperand *operands, enum syntax syntax)
 {
-	const char *mnemonic = strstr(line, ZydisMnemonicGetString(decoded->mnemonic)) ?: line;
-	const char *rest = mnemonic + strcspn(mnemonic, " ");
-	text_append_format(text, "%.*s", (int)(mnemonic - line), line);
-	if (!append_conditional(text, decoded) &&
-	    (syntax == SYNTAX_INTEL || !append_extension(text, decoded, operands)))
-		text_append_format(text, "%.*s", (int)(rest - mnemonic), mnemonic);
+	const char *name = strstr(line, ZydisMnemonicGetString(decoded->mnemonic)) ?: line;
+	const char *rest = name + strcspn(name, " ");
+	while (name > line && name[-1] != ' ')
+		name--;
+	text_append_format(text, "%.*s", (int)(name - line), line);
+	x86_append_mnemonic(text, decoded, operands, syntax);
+	if (text_starts_with(rest, " far"))
+		rest += strlen(" far");
 	bool is_indirect = (decoded->mnemonic == ZYDIS_MNEMONIC_CALL ||
 			    decoded->mnemonic == ZYDIS_MNEMONIC_JMP) &&
 			   operands[0].type != ZYDIS_OPERAND_TYPE_IMMEDIATE;
 	if (is_indirect && syntax != SYNTAX_INTEL)
 		text_append_format(text, " *%s", rest + strspn(rest, " *"));
 	else
-		text_append(text, rest);
+		append_operands(text, rest, syntax);
+}
+
+static bool append_known(struct text *text, const uint8_t *bytes, size_t size, uint64_t address,
+			 enum syntax syntax)
+{
+	ZydisDecoder decoder;
+	ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+	ZydisDecodedInstruction decoded;
+	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT] = { 0 };
+	if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, bytes, size, &decoded, operands)) ||
+	    !x86_is_current(&decoded))
+		return false;
+	choose_operands(&decoded, operands, syntax);
+
+	ZydisFormatter formatter;
+	formatter_init(&formatter, syntax);
+	ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_FORCE_SIZE,
+				  *x86_size_suffix(&decoded, operands) ||
+					  decoded.meta.branch_type == ZYDIS_BRANCH_TYPE_FAR);
+	char line[256];
+	if (ZYAN_FAILED(ZydisFormatterFormatInstruction(&formatter, &decoded, operands,
+							decoded.operand_count_visible, line,
+							sizeof(line), address, NULL)))
+		return false;
+	/* The 64 bytes of movdir64b and its like are no vector to the assembler. */
+	char *vector = strstr(line, "zmmword ptr [");
+	if (vector && decoded.encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY)
+		memmove(vector, strchr(vector, '['), strlen(strchr(vector, '[')) + 1);
+	append_line(text, line, &decoded, operands, syntax);
+	return true;
 }
 
 void x86_format(const uint8_t *bytes, size_t size, uint64_t address, enum syntax syntax,
 		struct text *text)
 {
-	ZydisDecoder decoder;
-	ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-	ZydisFormatter formatter;
-	formatter_init(&formatter, syntax);
-
-	ZydisDecodedInstruction decoded;
-	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
-	char line[256];
-	bool is_known =
-		ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, bytes, size, &decoded, operands));
-	/* A long no-op's register is only part of its encoding. */
-	if (is_known && decoded.mnemonic == ZYDIS_MNEMONIC_NOP)
-		decoded.operand_count_visible = MIN(decoded.operand_count_visible, 1);
-	if (is_known && ZYAN_SUCCESS(ZydisFormatterFormatInstruction(
-				&formatter, &decoded, operands, decoded.operand_count_visible, line,
-				sizeof(line), address, NULL)))
-		append_line(text, line, &decoded, operands, syntax);
-	else
-		text_append_format(text, ".byte 0x%02x", bytes[0]);
+	if (append_known(text, bytes, size, address, syntax))
+		return;
+	struct instruction instruction;
+	x86_decode(bytes, size, address, &instruction);
+	for (size_t i = 0; i < instruction.length; i++)
+		text_append_format(text, "%s0x%02x", i ? ", " : ".byte ", bytes[i]);
 }
