@@ -12,6 +12,9 @@
 
 enum syntax { SYNTAX_DEFAULT, SYNTAX_INTEL };
 
+/* The rules by which C passes values. Each has a file in src/flow. */
+enum abi { ABI_SYSTEM_V, ABI_AAPCS64 };
+
 /* A function that stands for one instruction, or that keeps more registers than the ABI asks. */
 struct helper {
 	enum helper_kind {
@@ -52,6 +55,7 @@ struct arch {
 	/* The thread pointer's distance to the start of a program's thread-local block. */
 	int64_t (*thread_block_offset)(uint64_t block_size, uint64_t block_alignment);
 
+	enum abi abi;
 	register_id stack_pointer;
 	int8_t entry_stack_offset; /* the stack pointer less the CFA, at a function's entry */
 	struct register_list integer_arguments, float_arguments;
@@ -60,8 +64,6 @@ struct arch {
 	 * Holds the address for a result that is returned in memory. It may be the first argument.
 	 */
 	register_id result_address;
-	bool returns_result_address;	      /* and the callee hands it back as its result */
-	bool passes_large_records_by_address; /* else they are copied to the stack */
 	register_set float_registers;
 	register_set call_clobbers;
 	/* Where the stack protector's canary is, from the thread or per-CPU base; else 0. */

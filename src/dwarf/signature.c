@@ -5,42 +5,77 @@
 #include "dwarf/location.h"
 #include "dwarf/reader.h"
 
-typedef VECTOR(struct parameter) parameter_vector;
+/* Later parameters are far past the registers, and matching them all would take quadratic time. */
+enum { MAX_PARAMETERS = 64 };
 
-/* Class hierarchies are searched no deeper: each level can multiply the work. */
-enum { MAX_CLASS_DEPTH = 8 };
-
-static uint32_t register_at_entry(struct die *parameter, uint64_t entry)
+static void locate(struct parameter *parameter, struct die *die, struct die *function,
+		   uint64_t entry)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Op *operations;
 	size_t count;
-	struct location location;
-	if (die_attribute(parameter, DW_AT_location, &attribute) &&
-	    dwarf_getlocation_addr(&attribute, entry, &operations, &count, 1) == 1 &&
-	    location_decode(operations, count, NULL, &location) && location.base == BASE_REGISTER &&
-	    !location.is_in_memory && !location.offset)
-		return location.dwarf_register;
-	return NO_DWARF_REGISTER;
+	struct location frame_base, location;
+	bool has_frame = location_of_frame_base(function, &frame_base);
+	if (!die_attribute(die, DW_AT_location, &attribute) ||
+	    dwarf_getlocation_addr(&attribute, entry, &operations, &count, 1) != 1 ||
+	    !location_decode(operations, count, has_frame ? &frame_base : NULL, &location))
+		return;
+	if (location.base == BASE_REGISTER && !location.is_in_memory && !location.offset)
+		parameter->dwarf_register = location.dwarf_register;
+	parameter->is_in_callers_frame =
+		location.base == BASE_CFA && location.is_in_memory && location.offset >= 0;
 }
 
-static void add_parameters(struct debug_reader *reader, struct die *parent, const uint64_t *entry,
-			   parameter_vector *parameters, bool is_pack)
+typedef VECTOR(struct die) die_vector;
+
+static void list_parameters(struct die *parent, die_vector *dies, bool is_pack)
 {
 	die_for_each_child(child, parent) {
-		int tag = die_tag(child);
-		if (tag == DW_TAG_GNU_formal_parameter_pack && !is_pack)
-			add_parameters(reader, child, entry, parameters, true);
-		if (tag != DW_TAG_formal_parameter)
-			continue;
-		struct parameter parameter = { source_type_of(reader, child), die_name(child),
-					       entry ? register_at_entry(child, *entry)
-						     : NO_DWARF_REGISTER };
-		/*
-		 * GCC describes all of a constructor's variants at once, with their hidden flags.
-		 */
-		if (!parameters->count || !die_inherits(child, DW_AT_artificial))
-			vector_push(parameters, parameter);
+		if (die_tag(child) == DW_TAG_GNU_formal_parameter_pack && !is_pack)
+			list_parameters(child, dies, true);
+		else if (die_tag(child) == DW_TAG_formal_parameter)
+			vector_push(dies, *child);
+	}
+}
+
+/* The one of `dies` that is `abstract` or an instance of it, or null. */
+static struct die *instance_of(const struct die *abstract, die_vector *dies)
+{
+	struct die origin;
+	vector_for_each(die, dies)
+		if (die->at == abstract->at ||
+		    (die_reference(die, DW_AT_abstract_origin, &origin) &&
+		     origin.at == abstract->at))
+			return die;
+	return NULL;
+}
+
+static void read_parameters(struct signature *signature, struct source_type *function,
+			    uint64_t entry)
+{
+	/* Only the abstract description is sure to list every parameter, in order. */
+	struct die origin;
+	bool has_origin = signature->follows_abi &&
+			  die_reference(&function->die, DW_AT_abstract_origin, &origin);
+	CLEANUP(vector_deinit) die_vector listed = { 0 };
+	CLEANUP(vector_deinit) die_vector own = { 0 };
+	list_parameters(has_origin ? &origin : &function->die, &listed, false);
+	if (signature->is_defined_here)
+		list_parameters(&function->die, &own, false);
+	listed.count = MIN(listed.count, MAX_PARAMETERS);
+	signature->parameters = ARENA_NEW(&function->reader->arena, struct parameter, listed.count);
+	vector_for_each(die, &listed) {
+		/* GCC describes all of a constructor's variants at once, with each one's hidden
+		 * parameters. */
+		if (signature->follows_abi && signature->parameter_count &&
+		    die_inherits(die, DW_AT_artificial))
+			break;
+		struct parameter *parameter = &signature->parameters[signature->parameter_count++];
+		*parameter = (struct parameter){ source_type_of(function->reader, die),
+						 die_name(die), NO_DWARF_REGISTER, false };
+		struct die *instance = instance_of(die, &own);
+		if (instance)
+			locate(parameter, instance, &function->die, entry);
 	}
 }
 
@@ -51,15 +86,48 @@ static bool find_entry(struct die *function, uint64_t *entry)
 	       dwarf_ranges(DIE_HANDLE(function), 0, &base, entry, &end) > 0;
 }
 
-/* GCC marks its clones only in their symbols' names: foo.isra.0, foo.constprop.0, foo.part.0. */
-static bool follows_abi(struct source_type *function, const uint64_t *entry)
+/* With LTO, the abstract description has the source's language and attributes. */
+static struct die source_description(struct die die)
 {
-	if (die_language(&function->die, LANGUAGE_C) == LANGUAGE_RUST ||
-	    die_number_or(&function->die, DW_AT_calling_convention, DW_CC_normal) != DW_CC_normal)
-		return false;
-	const struct symbol *symbol =
-		entry ? binary_symbol_at(function->reader->binary, *entry) : NULL;
-	return !symbol || !strchr(symbol->name, '.');
+	struct die origin;
+	for (unsigned depth = 0;
+	     depth < DIE_MAX_DEPTH && die_reference(&die, DW_AT_abstract_origin, &origin); depth++)
+		die = origin;
+	return die;
+}
+
+/* Rust and Go have conventions of their own, and Fortran passes addresses where it lists values. */
+static bool passes_as_c_does(const struct die *die)
+{
+	enum { UNSTATED = -1, C_17 = 0x2c, C_23 = 0x3e };
+	switch (die->unit->language) {
+	case UNSTATED:
+	case DW_LANG_C89:
+	case DW_LANG_C:
+	case DW_LANG_C99:
+	case DW_LANG_C11:
+	case C_17:
+	case C_23:
+	case DW_LANG_ObjC:
+	case DW_LANG_ObjC_plus_plus:
+		return true;
+	default:
+		return die_language(die, LANGUAGE_C) == LANGUAGE_CXX;
+	}
+}
+
+/* GCC marks its clones only in their symbols' names: foo.isra.0, foo.constprop.0, foo.part.0. */
+static bool is_clone(struct debug_reader *reader, uint64_t entry)
+{
+	const struct symbol *symbol = binary_symbol_at(reader->binary, entry);
+	return symbol && strchr(symbol->name, '.');
+}
+
+static bool has_undeduced_result(const struct die *function)
+{
+	struct die type;
+	return die_type(function, &type) && die_tag(&type) == DW_TAG_unspecified_type &&
+	       strstr(die_name(&type) ?: "", "auto");
 }
 
 const struct signature *source_type_signature(struct source_type *function)
@@ -68,22 +136,19 @@ const struct signature *source_type_signature(struct source_type *function)
 		return function->signature;
 	struct debug_reader *reader = function->reader;
 	struct signature *signature = ARENA_NEW(&reader->arena, struct signature, 1);
-	struct die die = function->die, origin;
-	uint64_t entry;
-	bool has_code = find_entry(&die, &entry);
-	signature->is_defined_here = has_code;
-	signature->result = source_type_of(reader, &die);
-	signature->never_returns = die_inherits(&die, DW_AT_noreturn);
-	signature->follows_abi = follows_abi(function, has_code ? &entry : NULL);
-
-	/* Only the abstract description is sure to list every parameter, in order. */
-	if (signature->follows_abi && die_reference(&die, DW_AT_abstract_origin, &origin))
-		die = origin;
-	CLEANUP(vector_deinit) parameter_vector parameters = { 0 };
-	add_parameters(reader, &die, has_code && !signature->follows_abi ? &entry : NULL,
-		       &parameters, false);
-	signature->parameters = ARENA_COPY_VECTOR(&reader->arena, &parameters);
-	signature->parameter_count = (uint32_t)parameters.count;
+	struct die *die = &function->die, source = source_description(*die);
+	uint64_t entry = 0;
+	uint64_t convention =
+		die_number_or(die, DW_AT_calling_convention,
+			      die_number_or(&source, DW_AT_calling_convention, DW_CC_normal));
+	signature->is_defined_here = find_entry(die, &entry);
+	signature->result = source_type_of(reader, die);
+	signature->is_result_unknown = has_undeduced_result(die);
+	signature->never_returns = die_inherits(die, DW_AT_noreturn);
+	signature->has_foreign_convention = convention >= DW_CC_lo_user;
+	signature->follows_abi = convention == DW_CC_normal && passes_as_c_does(&source) &&
+				 !(signature->is_defined_here && is_clone(reader, entry));
+	read_parameters(signature, function, entry);
 	function->signature = signature;
 	return signature;
 }
@@ -119,57 +184,4 @@ struct source_type *source_type_virtual_function(struct source_type *class, uint
 				class = source_field_type(derived, &fields[i]);
 	}
 	return NULL;
-}
-
-static bool is_copy_constructor(struct source_type *class, struct die *method, const char *name)
-{
-	size_t length = strlen(name);
-	if (!class->name || strncmp(class->name, name, length) != 0 ||
-	    (class->name[length] && class->name[length] != '<'))
-		return false;
-	const struct signature *signature =
-		source_type_signature(source_type_from_die(class->reader, method));
-	if (signature->parameter_count != 2)
-		return false;
-	struct source_type *source = signature->parameters[1].type;
-	return source->kind == SOURCE_POINTER && die_tag(&source->die) != DW_TAG_pointer_type &&
-	       source_type_equal(source_type_target(source), class);
-}
-
-static bool has_own_copy_or_destructor(struct source_type *class)
-{
-	die_for_each_child(child, &class->die) {
-		const char *name = die_tag(child) == DW_TAG_subprogram ? die_name(child) : NULL;
-		if (!name || die_has(child, DW_AT_artificial) || die_has(child, DW_AT_deleted) ||
-		    die_number_or(child, DW_AT_defaulted, 0) == DW_DEFAULTED_in_class)
-			continue;
-		if (*name == '~' || is_copy_constructor(class, child, name))
-			return true;
-	}
-	return false;
-}
-
-static bool is_nontrivial(struct source_type *type, unsigned depth)
-{
-	struct source_type *class = type->unaliased;
-	if (!source_type_is_record(class) || class->language != LANGUAGE_CXX ||
-	    depth > MAX_CLASS_DEPTH)
-		return false;
-	uint64_t convention;
-	if (die_number(&class->die, DW_AT_calling_convention, &convention))
-		return convention == DW_CC_pass_by_reference;
-	if (class->is_incomplete || has_own_copy_or_destructor(class))
-		return true;
-	uint32_t count;
-	struct source_field *fields = source_type_fields(class, &count);
-	for (uint32_t i = 0; i < count; i++)
-		if (fields[i].role == MEMBER_VTABLE_POINTER ||
-		    is_nontrivial(source_field_type(class, &fields[i]), depth + 1))
-			return true;
-	return false;
-}
-
-bool source_type_is_passed_by_address(struct source_type *record)
-{
-	return is_nontrivial(record, 0);
 }

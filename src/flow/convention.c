@@ -1,45 +1,48 @@
 #include "flow/convention.h"
 
+#include <string.h>
+
 #include "dwarf/signature.h"
+#include "flow/abi.h"
 #include "flow/contents.h"
 
-enum {
-	WORD = 8,
-	MAX_IN_REGISTERS = 2 * WORD,
-	MAX_IN_FLOAT_REGISTERS = 4 * WORD,
-	MAX_SHAPE_DEPTH = 8,
-	MAX_SHAPE_FIELDS = 16
+struct convention {
+	struct passing_class (*classify)(struct source_type *type, enum role role);
+	bool returns_result_address; /* the callee hands back the address that it was given */
+	/* An argument that finds too few registers leaves them to later ones. */
+	bool fills_leftover_registers;
+	bool starts_pairs_at_even_registers; /* if the value is aligned to two words */
 };
 
-enum shape { SHAPE_EMPTY = 0, SHAPE_INTEGERS = 1, SHAPE_FLOATS = 2, SHAPE_MIXED = 3 };
-
-static enum shape shape_of(struct source_type *type, unsigned depth)
+static const struct convention *convention_of(const struct arch *arch)
 {
-	type = source_type_element(type);
-	if (!source_type_is_record(type))
-		return type->kind == SOURCE_FLOAT ? SHAPE_FLOATS : SHAPE_INTEGERS;
-	uint32_t count;
-	struct source_field *fields = source_type_fields(type, &count);
-	if (depth == MAX_SHAPE_DEPTH || type->is_incomplete)
-		return SHAPE_MIXED;
-	enum shape shape = SHAPE_EMPTY;
-	for (uint32_t i = 0;
-	     i < MIN(count, (uint32_t)MAX_SHAPE_FIELDS >> depth / 2) && shape != SHAPE_MIXED; i++)
-		shape |= shape_of(source_field_type(type, &fields[i]), depth + 1);
-	return shape;
+	static const struct convention conventions[] = {
+		[ABI_SYSTEM_V] = { abi_classify_system_v, .returns_result_address = true,
+				   .fills_leftover_registers = true },
+		[ABI_AAPCS64] = { abi_classify_aapcs64, .starts_pairs_at_even_registers = true },
+	};
+	return &conventions[arch->abi];
 }
 
-static bool is_returned_in_memory(struct source_type *type)
+static struct passing_class classify(const struct convention *convention, struct source_type *type,
+				     enum role role)
 {
-	return source_type_is_record(type) &&
-	       (type->size > MAX_IN_REGISTERS || source_type_is_passed_by_address(type));
-}
-
-/* A few floats in a struct can be in vector registers, though the struct is large. */
-static bool may_be_in_float_registers(const struct arch *arch, struct source_type *type)
-{
-	return arch->passes_large_records_by_address && type->size <= MAX_IN_FLOAT_REGISTERS &&
-	       shape_of(type, 0) == SHAPE_FLOATS && !source_type_is_passed_by_address(type);
+	if (type->kind == SOURCE_POINTER)
+		return (struct passing_class){ .mode = PASS_IN_REGISTERS,
+					       .word_count = 1,
+					       .alignment = WORD };
+	if (type->kind == SOURCE_VOID)
+		return (struct passing_class){ .mode = role == ROLE_RESULT ? PASS_IN_REGISTERS
+									   : PASS_IN_DOUBT };
+	enum triviality triviality = triviality_of(type);
+	if (triviality == NON_TRIVIAL)
+		return (struct passing_class){ .mode = PASS_BY_ADDRESS };
+	struct passing_class class = convention->classify(type, role);
+	return triviality == TRIVIAL || class.mode == PASS_BY_ADDRESS ? class
+								      : (struct passing_class)
+	{
+		PASS_IN_DOUBT
+	};
 }
 
 static struct claim address_of(struct source_type *type, struct provenance provenance)
@@ -47,102 +50,164 @@ static struct claim address_of(struct source_type *type, struct provenance prove
 	return (struct claim){ .kind = CLAIM_POINTER, .type = type, .provenance = provenance };
 }
 
-static size_t arguments_as_described(const struct arch *arch, const struct signature *signature,
-				     struct passing *passings)
-{
-	size_t count = 0;
-	for (uint32_t i = 0; i < signature->parameter_count && count < MAX_PASSINGS; i++) {
-		const struct parameter *parameter = &signature->parameters[i];
-		register_id id = arch->register_from_dwarf(parameter->dwarf_register);
-		if (id != NO_REGISTER)
-			passings[count++] = (struct passing){
-				contents_of_piece(parameter->type, 0,
-						  (struct provenance){ .name = parameter->name }),
-				id, 0
-			};
-	}
-	return count;
-}
-
 struct assignment {
+	const struct convention *convention;
 	const struct arch *arch;
 	struct passing *passings;
 	size_t count;
-	const register_id *next, *end;
-	int64_t frame_offset;
+	size_t next_register, next_float;
+	uint64_t frame_offset;
+	bool is_frame_in_doubt;
+	bool is_refuted; /* by where the function's definition finds a parameter */
 };
 
-static void assign_register(struct assignment *assignment, struct claim claim)
+static void add_passing(struct assignment *assignment, struct passing passing)
 {
-	assignment->passings[assignment->count++] =
-		(struct passing){ claim, *assignment->next++, 0 };
+	if (assignment->count < MAX_PASSINGS)
+		assignment->passings[assignment->count++] = passing;
 }
 
-/* False if the places of the arguments that follow are in doubt. */
-static bool assign(struct assignment *assignment, const struct parameter *parameter)
+static void assign_stack(struct assignment *assignment, const struct parameter *parameter,
+			 struct passing_class class)
+{
+	struct source_type *type = parameter->type;
+	uint64_t size = class.mode == PASS_BY_ADDRESS ? WORD : type->size;
+	/* DWARF does not say what is packed, so it does not tell whether padding comes first. */
+	if (!class.alignment || assignment->frame_offset % class.alignment)
+		assignment->is_frame_in_doubt = true;
+	if (!assignment->is_frame_in_doubt && class.mode != PASS_BY_ADDRESS &&
+	    source_type_is_record(type))
+		add_passing(
+			assignment,
+			(struct passing){
+				address_of(type, (struct provenance){ .name = parameter->name }),
+				NO_REGISTER, (int64_t)assignment->frame_offset });
+	assignment->frame_offset += (size + WORD - 1) / WORD * WORD;
+}
+
+/* Without variable tracking, a parameter is described in the register that it is moved to. */
+static bool is_argument_register(const struct arch *arch, register_id id)
+{
+	return memchr(arch->integer_arguments.ids, id, arch->integer_arguments.count);
+}
+
+static void assign_registers(struct assignment *assignment, const struct parameter *parameter,
+			     struct passing_class class)
 {
 	const struct arch *arch = assignment->arch;
 	struct source_type *type = parameter->type;
 	struct provenance name = { .name = parameter->name };
-	size_t room = (size_t)(assignment->end - assignment->next);
-	bool is_large = is_returned_in_memory(type);
-	if (is_large ? may_be_in_float_registers(arch, type) : shape_of(type, 0) == SHAPE_FLOATS)
-		return type->size <= WORD || source_type_is_record(type);
-	if (is_large && !arch->passes_large_records_by_address &&
-	    !source_type_is_passed_by_address(type)) {
-		assignment->passings[assignment->count++] =
-			(struct passing){ address_of(type, name), NO_REGISTER,
-					  assignment->frame_offset };
-		assignment->frame_offset += (int64_t)(type->size + WORD - 1) / WORD * WORD;
+	const register_id *ids = arch->integer_arguments.ids + assignment->next_register;
+	for (unsigned i = 0; i < class.word_count; i++)
+		add_passing(assignment,
+			    (struct passing){
+				    class.mode == PASS_BY_ADDRESS
+					    ? address_of(type, name)
+					    : contents_of_piece(type, class.word_offsets[i], name),
+				    ids[i], 0 });
+	assignment->next_register += class.word_count;
+	assignment->next_float += class.float_count;
+
+	register_id described = arch->register_from_dwarf(parameter->dwarf_register);
+	if (type->kind == SOURCE_POINTER)
+		assignment->is_refuted |=
+			parameter->is_in_callers_frame ||
+			(described != *ids && is_argument_register(arch, described));
+}
+
+/* False if the arguments that follow are in doubt, or in no register. */
+static bool assign(struct assignment *assignment, const struct parameter *parameter)
+{
+	const struct convention *convention = assignment->convention;
+	const struct arch *arch = assignment->arch;
+	struct passing_class class = classify(convention, parameter->type, ROLE_ARGUMENT);
+	if (class.mode == PASS_IN_DOUBT)
+		return false;
+	if (class.mode == PASS_BY_ADDRESS)
+		class = (struct passing_class){ .mode = PASS_BY_ADDRESS,
+						.word_count = 1,
+						.alignment = WORD };
+	bool is_wide_integer = class.word_count > 1 && class.alignment > WORD &&
+			       !source_type_is_record(parameter->type);
+	if (convention->starts_pairs_at_even_registers && class.word_count > 1 &&
+	    class.alignment > WORD && assignment->next_register % 2) {
+		/* Of a record, only its members' alignment counts, and not if they are packed. */
+		if (!is_wide_integer)
+			return false;
+		assignment->next_register++;
+	}
+	if (class.mode != PASS_ON_STACK &&
+	    assignment->next_register + class.word_count <= arch->integer_arguments.count &&
+	    assignment->next_float + class.float_count <= arch->float_arguments.count) {
+		assign_registers(assignment, parameter, class);
 		return true;
 	}
-	if (!is_large && (shape_of(type, 0) != SHAPE_INTEGERS || !type->size ||
-			  (type->size > WORD && (room < 2 || !source_type_is_record(type)))))
+	/* Before version 18, clang gives half of an __int128 the last register. */
+	if (!convention->fills_leftover_registers || is_wide_integer)
 		return false;
-	if (!room)
-		assignment->frame_offset += WORD;
-	else if (is_large)
-		assign_register(assignment, address_of(type, name));
-	else
-		for (uint64_t offset = 0; offset < type->size; offset += WORD)
-			assign_register(assignment, contents_of_piece(type, offset, name));
+	assign_stack(assignment, parameter, class);
 	return true;
+}
+
+/* How many parameters, from the first, the ABI leaves no doubt of. */
+static uint32_t assign_by_abi(struct assignment *assignment, const struct signature *signature)
+{
+	const struct arch *arch = assignment->arch;
+	bool shifts_arguments = arch->result_address == arch->integer_arguments.ids[0];
+	enum passing_mode result =
+		signature->is_result_unknown
+			? PASS_IN_DOUBT
+			: classify(assignment->convention, signature->result, ROLE_RESULT).mode;
+	if (result == PASS_IN_DOUBT && shifts_arguments)
+		return 0;
+	if (result == PASS_BY_ADDRESS) {
+		add_passing(assignment, (struct passing){ address_of(signature->result,
+								     (struct provenance){ 0 }),
+							  arch->result_address, 0 });
+		assignment->next_register += shifts_arguments;
+	}
+	uint32_t done = 0;
+	while (done < signature->parameter_count &&
+	       assign(assignment, &signature->parameters[done]))
+		done++;
+	return done;
+}
+
+static void assign_as_described(struct assignment *assignment, const struct parameter *parameter)
+{
+	register_id id = assignment->arch->register_from_dwarf(parameter->dwarf_register);
+	struct provenance name = { .name = parameter->name };
+	if (id != NO_REGISTER)
+		add_passing(assignment,
+			    (struct passing){ contents_of_piece(parameter->type, 0, name), id, 0 });
 }
 
 size_t convention_arguments(const struct arch *arch, struct source_type *function,
 			    struct passing passings[MAX_PASSINGS])
 {
 	const struct signature *signature = source_type_signature(function);
-	if (!signature->follows_abi)
-		return arguments_as_described(arch, signature, passings);
-	const register_id *first = arch->integer_arguments.ids;
-	struct assignment assignment = {
-		arch, passings, 0, first, first + arch->integer_arguments.count, 0
-	};
-	if (is_returned_in_memory(signature->result) &&
-	    !may_be_in_float_registers(arch, signature->result)) {
-		passings[assignment.count++] =
-			(struct passing){ address_of(signature->result, (struct provenance){ 0 }),
-					  arch->result_address, 0 };
-		assignment.next += *first == arch->result_address;
-	}
-	for (uint32_t i = 0; i < signature->parameter_count && assignment.count + 1 < MAX_PASSINGS;
-	     i++)
-		if (!assign(&assignment, &signature->parameters[i]))
-			break;
+	struct assignment assignment = { convention_of(arch), arch, .passings = passings };
+	uint32_t done = signature->follows_abi ? assign_by_abi(&assignment, signature) : 0;
+	/* GCC does not record an attribute such as ms_abi. */
+	if (assignment.is_refuted)
+		assignment.count = done = 0;
+	for (uint32_t i = done; i < signature->parameter_count; i++)
+		assign_as_described(&assignment, &signature->parameters[i]);
 	return assignment.count;
 }
 
 struct claim convention_result(const struct arch *arch, struct source_type *function,
 			       const char *name, unsigned number)
 {
-	struct source_type *type = source_type_signature(function)->result;
+	const struct convention *convention = convention_of(arch);
+	const struct signature *signature = source_type_signature(function);
+	struct source_type *type = signature->result;
 	struct provenance provenance = { .name = name, .is_call = true };
-	if (is_returned_in_memory(type))
-		return arch->returns_result_address && !number && type->language != LANGUAGE_RUST
-			       ? address_of(type, provenance)
-			       : (struct claim){ 0 };
-	if ((uint64_t)number * WORD >= type->size || shape_of(type, 0) != SHAPE_INTEGERS)
+	struct passing_class class = classify(convention, type, ROLE_RESULT);
+	if (class.mode == PASS_BY_ADDRESS && convention->returns_result_address && !number &&
+	    type->language != LANGUAGE_RUST)
+		return address_of(type, provenance);
+	if (number >= class.word_count || (signature->has_foreign_convention && type->size > WORD))
 		return (struct claim){ 0 };
-	return contents_of_piece(type, (uint64_t)number * WORD, provenance);
+	return contents_of_piece(type, class.word_offsets[number], provenance);
 }

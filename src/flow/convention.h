@@ -11,7 +11,7 @@ struct passing {
 
 enum { MAX_PASSINGS = 16 };
 
-/* It stops at the first argument whose passing is in doubt. */
+/* From the first argument whose passing is in doubt, only the function's definition is believed. */
 size_t convention_arguments(const struct arch *arch, struct source_type *function,
 			    struct passing passings[MAX_PASSINGS]);
 /* What the result register of this number holds. */
