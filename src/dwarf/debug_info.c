@@ -3,8 +3,7 @@
 #include <pthread.h>
 
 #include "base/memory.h"
-#include "dwarf/reader.h"
-#include "dwarf/unit_index.h"
+#include "dwarf/definitions.h"
 
 struct unit_range {
 	uint64_t start, end;
@@ -18,11 +17,10 @@ struct unit_ranges {
 
 struct debug_info {
 	struct binary *binary;
-	pthread_mutex_t ranges_lock, names_lock;
+	pthread_mutex_t ranges_lock;
 	struct unit_ranges listed; /* in .debug_aranges, which clang omits */
 	struct unit_ranges all;
-	struct map units_by_name;
-	bool has_names;
+	struct definitions definitions;
 };
 
 /* A reader keeps the types and indexes of this many units, so that memory stays bounded. */
@@ -33,7 +31,7 @@ struct debug_info *debug_info_create(struct binary *binary)
 	struct debug_info *info = ALLOCATE(struct debug_info, 1);
 	info->binary = binary;
 	pthread_mutex_init(&info->ranges_lock, NULL);
-	pthread_mutex_init(&info->names_lock, NULL);
+	definitions_init(&info->definitions);
 	return info;
 }
 
@@ -42,10 +40,9 @@ void debug_info_destroy(struct debug_info *info)
 	if (!info)
 		return;
 	pthread_mutex_destroy(&info->ranges_lock);
-	pthread_mutex_destroy(&info->names_lock);
 	vector_deinit(&info->listed.ranges);
 	vector_deinit(&info->all.ranges);
-	map_deinit(&info->units_by_name);
+	definitions_deinit(&info->definitions);
 	free(info);
 }
 
@@ -54,12 +51,13 @@ struct debug_reader *debug_reader_create(struct debug_info *info)
 	struct debug_reader *reader = ALLOCATE(struct debug_reader, 1);
 	reader->info = info;
 	reader->binary = info->binary;
+	reader->definitions = &info->definitions;
 	reader->dwarf = binary_open_dwarf(info->binary);
 	reader->lists = binary_debug_section(info->binary, ".debug_loclists", &reader->lists_size);
 	return reader;
 }
 
-static void forget_units(struct debug_reader *reader)
+void debug_reader_forget_units(struct debug_reader *reader)
 {
 	vector_for_each(index, &reader->all_indexes)
 		unit_index_destroy(*index);
@@ -77,12 +75,20 @@ void debug_reader_destroy(struct debug_reader *reader)
 {
 	if (!reader)
 		return;
-	forget_units(reader);
+	debug_reader_forget_units(reader);
 	map_deinit(&reader->types);
 	map_deinit(&reader->outlines);
 	map_deinit(&reader->exported);
+	vector_deinit(&reader->lines.rows);
 	binary_close_dwarf(reader->info->binary, reader->dwarf);
 	free(reader);
+}
+
+/* Nearly all use 0, from where a large function seems to cover those that were kept. */
+bool debug_reader_is_discarded(const struct debug_reader *reader, uint64_t address)
+{
+	return address >= UINT64_MAX - 1 ||
+	       (!address && binary_region_at(reader->binary, 0) != REGION_CODE);
 }
 
 static void read_listed_ranges(Dwarf *dwarf, struct unit_ranges *table)
@@ -135,9 +141,8 @@ static Dwarf_Off find_unit(struct debug_reader *reader, struct unit_ranges *tabl
 	pthread_mutex_unlock(&reader->info->ranges_lock);
 	const struct unit_range *ranges = table->ranges.items;
 	size_t count = sorted_count_up_to(ranges, table->ranges.count, sizeof(*ranges), address);
-	/* The linker leaves discarded code at address 0, where it may seem to cover real code. */
 	if (!count || address >= ranges[count - 1].end ||
-	    (!ranges[count - 1].start && binary_region_at(reader->binary, 0) != REGION_CODE))
+	    debug_reader_is_discarded(reader, ranges[count - 1].start))
 		return 0;
 	return ranges[count - 1].unit;
 }
@@ -189,7 +194,7 @@ struct unit_index *debug_reader_enter(struct debug_reader *reader, uint64_t addr
 	if (offset && current && current->entered_as != offset &&
 	    reader->all_indexes.count >=
 		    (current->is_self_contained ? KEPT_UNITS : KEPT_LINKED_UNITS))
-		forget_units(reader);
+		debug_reader_forget_units(reader);
 	struct unit_index *unit = unit_at_offset(reader, offset);
 	if (unit) {
 		unit->entered_as = offset;
@@ -198,36 +203,16 @@ struct unit_index *debug_reader_enter(struct debug_reader *reader, uint64_t addr
 	return unit;
 }
 
-static void index_all_names(struct debug_reader *reader, struct map *units_by_name)
+struct unit_index *debug_reader_claimant(struct debug_reader *reader, uint64_t address,
+					 size_t number)
 {
-	Dwarf_Die unit;
-	uint8_t kind;
-	for (Dwarf_CU *cu = NULL;
-	     !dwarf_get_units(reader->dwarf, cu, &cu, NULL, &kind, &unit, NULL);) {
-		Dwarf_Off offset = dwarf_dieoffset(&unit);
-		CLEANUP(die_store_deinit) struct die_store store = { 0 };
-		struct die root;
-		if (kind == DW_UT_type || kind == DW_UT_partial || !open_unit(&store, &unit, &root))
-			continue;
-		struct unit_index *index = unit_index_create(&root, UNIT_DEFINITIONS);
-		for (size_t i = 0; i < index->names.capacity; i++) {
-			const struct map_entry *name = &index->names.entries[i];
-			if (name->value && !map_get(units_by_name, name->key))
-				map_put(units_by_name, name->key, offset);
-		}
-		unit_index_destroy(index);
-	}
-}
-
-struct unit_index *debug_reader_unit_naming(struct debug_reader *reader, uint64_t key)
-{
-	struct debug_info *info = reader->info;
-	pthread_mutex_lock(&info->names_lock);
-	if (!info->has_names)
-		index_all_names(reader, &info->units_by_name);
-	info->has_names = true;
-	pthread_mutex_unlock(&info->names_lock);
-	return unit_at_offset(reader, map_get(&info->units_by_name, key));
+	struct unit_ranges *table = &reader->info->all;
+	find_unit(reader, table, read_all_ranges, address);
+	const struct unit_range *ranges = table->ranges.items;
+	size_t count = sorted_count_up_to(ranges, table->ranges.count, sizeof(*ranges), address);
+	return number < count && ranges[count - 1 - number].start == address
+		       ? unit_at_offset(reader, ranges[count - 1 - number].unit)
+		       : NULL;
 }
 
 bool debug_reader_function_die(struct debug_reader *reader, uint64_t address, struct die *die)

@@ -1,11 +1,12 @@
 #include "dwarf/declarator.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "dwarf/unit_index.h"
 
-/* Function types can nest so that the text doubles at each level. */
-enum { MAX_DIES_IN_DECLARATOR = 512 };
+/* Function types and templates can nest so that the text doubles at each level. */
+enum { MAX_DIES_IN_DECLARATOR = 2048 };
 
 struct writer {
 	struct debug_reader *reader;
@@ -18,24 +19,99 @@ uint64_t declarator_array_length(struct die *subrange)
 	uint64_t number;
 	if (die_number(subrange, DW_AT_count, &number))
 		return number;
-	return die_number(subrange, DW_AT_upper_bound, &number) ? number + 1 : 0;
+	uint64_t lower = die_is_fortran(subrange) ? 1 : 0;
+	if (die_has(subrange, DW_AT_lower_bound) &&
+	    !die_number(subrange, DW_AT_lower_bound, &lower))
+		return 0;
+	return die_number(subrange, DW_AT_upper_bound, &number) ? number - lower + 1 : 0;
 }
 
-static void append_scoped(struct debug_reader *reader, struct die *die, struct text *name,
-			  unsigned depth)
+static void write_type_of(struct writer *writer, struct die *owner, struct declarator *out);
+
+static void append_type_of(struct writer *writer, struct die *owner, struct text *name)
 {
-	struct die parent;
-	if (depth < DIE_MAX_DEPTH && unit_index_parent(reader, die, &parent)) {
-		append_scoped(reader, &parent, name, depth + 1);
-		text_append(name, "::");
+	CLEANUP(declarator_deinit) struct declarator type = { 0 };
+	write_type_of(writer, owner, &type);
+	text_append(name, text_string(&type.prefix));
+	text_append(name, text_string(&type.suffix));
+}
+
+/* As clang spells it, since other units may have the whole name. */
+static void append_value(struct writer *writer, struct die *argument, struct text *name)
+{
+	static const struct {
+		const char *type, *suffix;
+	} literals[] = { { "int", "" },		{ "unsigned int", "U" },
+			 { "long", "L" },	{ "unsigned long", "UL" },
+			 { "long long", "LL" }, { "unsigned long long", "ULL" } };
+	uint64_t value = die_number_or(argument, DW_AT_const_value, 0);
+	AUTO_TEXT type = { 0 };
+	append_type_of(writer, argument, &type);
+	if (strcmp(text_string(&type), "bool") == 0)
+		return text_append(name, value ? "true" : "false");
+	for (size_t i = 0; i < ARRAY_SIZE(literals); i++)
+		if (strcmp(text_string(&type), literals[i].type) == 0)
+			return text_append_format(name,
+						  *literals[i].suffix == 'U' ? "%" PRIu64 "%s"
+									     : "%" PRId64 "%s",
+						  value, literals[i].suffix);
+	text_append_format(name, "(%s)%" PRId64, text_string(&type), (int64_t)value);
+}
+
+static void append_arguments(struct writer *writer, struct die *parent, struct text *name)
+{
+	die_for_each_child(child, parent) {
+		int tag = die_tag(child);
+		if (tag == DW_TAG_GNU_template_parameter_pack && die_is_record(parent))
+			append_arguments(writer, child, name);
+		if (tag != DW_TAG_template_type_parameter &&
+		    tag != DW_TAG_template_value_parameter &&
+		    tag != DW_TAG_GNU_template_template_param)
+			continue;
+		text_append(name, text_ends_with(text_string(name), "<") ? "" : ", ");
+		Dwarf_Attribute found;
+		if (tag == DW_TAG_template_type_parameter)
+			append_type_of(writer, child, name);
+		else if (tag == DW_TAG_template_value_parameter)
+			append_value(writer, child, name);
+		else
+			text_append(name, dwarf_formstring(die_attribute(
+						  child, DW_AT_GNU_template_name, &found))
+						  ?: "");
 	}
+}
+
+static void append_own_name(struct writer *writer, struct die *die, struct text *name)
+{
 	bool is_namespace = die_tag(die) == DW_TAG_namespace;
 	text_append(name, die_name(die) ?: is_namespace ? "(anonymous namespace)" : "(anonymous)");
+	if (die_has_simple_name(die)) {
+		text_append(name, "<");
+		append_arguments(writer, die, name);
+		text_append(name, text_ends_with(text_string(name), ">") ? " >" : ">");
+	}
+}
+
+static void append_scoped(struct writer *writer, struct die *die, struct text *name, unsigned depth)
+{
+	struct die parent;
+	if (depth < DIE_MAX_DEPTH && unit_index_parent(writer->reader, die, &parent)) {
+		append_scoped(writer, &parent, name, depth + 1);
+		text_append(name, "::");
+	}
+	append_own_name(writer, die, name);
+}
+
+void declarator_own_name(struct debug_reader *reader, struct die *die, struct text *name)
+{
+	struct writer writer = { reader, LANGUAGE_CXX, MAX_DIES_IN_DECLARATOR };
+	append_own_name(&writer, die, name);
 }
 
 void declarator_scoped_name(struct debug_reader *reader, struct die *die, struct text *name)
 {
-	append_scoped(reader, die, name, 0);
+	struct writer writer = { reader, LANGUAGE_CXX, MAX_DIES_IN_DECLARATOR };
+	append_scoped(&writer, die, name, 0);
 }
 
 static const char *keyword_of(struct die *die)
@@ -53,19 +129,27 @@ static const char *keyword_of(struct die *die)
 	}
 }
 
-void declarator_type_name(struct debug_reader *reader, struct die *die, enum language language,
-			  struct text *name)
+static void append_type_name(struct writer *writer, struct die *die, struct text *name)
 {
-	if (language != LANGUAGE_C && die_tag(die) != DW_TAG_base_type) {
-		declarator_scoped_name(reader, die, name);
-		return;
-	}
+	if (writer->language != LANGUAGE_C && die_tag(die) != DW_TAG_base_type)
+		return append_scoped(writer, die, name, 0);
+	if (die_tag(die) == DW_TAG_string_type)
+		return text_append(name, "character");
+	if (die_has(die, DW_AT_data_location))
+		return text_append(name, "array descriptor");
 	const char *keyword = keyword_of(die);
 	if (keyword) {
 		text_append(name, keyword);
 		text_append(name, " ");
 	}
 	text_append(name, die_name(die) ?: "(anonymous)");
+}
+
+void declarator_type_name(struct debug_reader *reader, struct die *die, enum language language,
+			  struct text *name)
+{
+	struct writer writer = { reader, language, MAX_DIES_IN_DECLARATOR };
+	append_type_name(&writer, die, name);
 }
 
 static void append_word(struct text *text, const char *word)
@@ -137,7 +221,7 @@ static void write_member_pointer(struct writer *writer, struct die *type, struct
 	AUTO_TEXT mark = { 0 };
 	struct die class;
 	if (die_reference(type, DW_AT_containing_type, &class))
-		declarator_scoped_name(writer->reader, &class, &mark);
+		append_scoped(writer, &class, &mark, 0);
 	text_append(&mark, "::*");
 	write_pointer(writer, type, text_string(&mark), out);
 }
@@ -213,7 +297,7 @@ static void write_named(struct writer *writer, struct die *type, struct declarat
 	if (die_number_or(type, DW_AT_encoding, 0) == DW_ATE_complex_float) {
 		text_append(&out->prefix, complex_name(type));
 	} else if (die_name(type) || !keyword_of(type)) {
-		declarator_type_name(writer->reader, type, writer->language, &out->prefix);
+		append_type_name(writer, type, &out->prefix);
 	} else if (die_is_record(type)) {
 		text_append(&out->prefix, keyword_of(type));
 		out->is_declared_inline = true;
@@ -249,6 +333,8 @@ static void write_type(struct writer *writer, struct die *type, struct declarato
 	case DW_TAG_atomic_type:
 		return write_qualifier(writer, type, "_Atomic", out);
 	case DW_TAG_array_type:
+		if (die_has(type, DW_AT_data_location))
+			return write_named(writer, type, out);
 		return write_array(writer, type, out);
 	case DW_TAG_subroutine_type:
 		return write_function(writer, type, out);

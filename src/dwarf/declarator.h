@@ -15,6 +15,8 @@ void declarator_deinit(struct declarator *declarator);
 void declarator_init(struct declarator *declarator, struct debug_reader *reader, struct die *type,
 		     enum language language);
 
+/* Appends "name", with a template's arguments even where DWARF leaves them out of it. */
+void declarator_own_name(struct debug_reader *reader, struct die *die, struct text *name);
 /* Appends "outer::inner::name". */
 void declarator_scoped_name(struct debug_reader *reader, struct die *die, struct text *name);
 /* Appends the name that users know a record, an enum or a typedef by. */

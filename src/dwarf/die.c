@@ -225,6 +225,20 @@ bool die_is_record(const struct die *die)
 	return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
 }
 
+/* clang lists the arguments first. */
+bool die_has_simple_name(const struct die *die)
+{
+	struct die first;
+	if (!die_is_record(die) || !die_first_child(die, &first))
+		return false;
+	int tag = die_tag(&first);
+	return (tag == DW_TAG_template_type_parameter || tag == DW_TAG_template_value_parameter ||
+		tag == DW_TAG_GNU_template_template_param ||
+		tag == DW_TAG_GNU_template_parameter_pack) &&
+	       die_language(die, LANGUAGE_CXX) == LANGUAGE_CXX &&
+	       !strchr(die_name(die) ?: "<", '<');
+}
+
 /* Assemblers for every processor give this language. */
 bool die_is_assembly(const struct die *die)
 {

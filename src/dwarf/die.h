@@ -9,6 +9,8 @@
 
 /* How far any chain of references or nesting of DIEs is followed, since a file may hold cycles. */
 enum { DIE_MAX_DEPTH = 64 };
+/* Inlining nests scopes far deeper than anything else in DWARF. */
+enum { DIE_MAX_SCOPE_DEPTH = 512 };
 
 /* It lasts as long as its store. A zeroed one has no tag, attributes or children. */
 struct die {
@@ -55,6 +57,11 @@ static inline bool die_has(const struct die *die, unsigned code)
 	return die_find(die, code);
 }
 
+static inline bool die_has_code(const struct die *function)
+{
+	return die_has(function, DW_AT_low_pc) || die_has(function, DW_AT_ranges);
+}
+
 /* Gives `found`, or null. */
 Dwarf_Attribute *die_attribute(const struct die *die, unsigned code, Dwarf_Attribute *found);
 /* The bytes of an attribute of the DIE's shape, if it has a fixed size of at most 8. */
@@ -77,6 +84,8 @@ const char *die_symbol_name(const struct die *die);
 /* Replaces the stub of a type that is in a type unit by that type. */
 void die_follow_signature(struct die *die);
 bool die_is_record(const struct die *die);
+/* Whether it is a template's instance whose name lacks the arguments: -gsimple-template-names. */
+bool die_has_simple_name(const struct die *die);
 bool die_is_assembly(const struct die *die);
 bool die_is_fortran(const struct die *die);
 /* A unit that does not say, as a dwz partial unit may not, gives `otherwise`. */

@@ -94,6 +94,13 @@ static void export_declarator(struct source_type *record, struct source_field *f
 	CLEANUP(declarator_deinit) struct declarator declarator;
 	declarator_init(&declarator, record->reader, die_type(&field->die, &type) ? &type : NULL,
 			record->language);
+	if (!field->die.unit) { /* a part of a Fortran array's descriptor */
+		text_truncate(&declarator.prefix, 0);
+		text_append(&declarator.prefix, member->is_array ? "long" : "void *");
+		if (member->is_array)
+			text_append_format(&declarator.suffix, "[%zu]",
+					   (size_t)member->size / member->unit_size);
+	}
 	bool is_vtable = field->role == MEMBER_VTABLE_POINTER;
 	member->prefix = string_table_intern(
 		&table->strings, is_vtable ? "void **" : text_string(&declarator.prefix));

@@ -3,11 +3,12 @@
 #include <limits.h>
 
 #include "dwarf/expression.h"
+#include "dwarf/folding.h"
 #include "dwarf/signature.h"
 #include "dwarf/unit_index.h"
 
-/* Inlining nests scopes far deeper than anything else in DWARF. */
-enum { MAX_SCOPE_DEPTH = 512, MAX_VARIABLE_PLACES = 1 << 21 };
+/* It bounds the memory that one function takes. */
+enum { MAX_VARIABLE_PLACES = 1 << 21 };
 
 /* The bytes of one load. */
 enum { MAX_ACCESSOR_SIZE = 8 };
@@ -153,7 +154,7 @@ static void add_variable(struct walk *walk, struct scope *scope, struct die *die
 static void walk_children(struct walk *walk, struct scope *scope, struct die *parent,
 			  uint16_t depth)
 {
-	if (depth > MAX_SCOPE_DEPTH) {
+	if (depth > DIE_MAX_SCOPE_DEPTH) {
 		walk->info->is_cut_short = true;
 		return;
 	}
@@ -173,10 +174,21 @@ static void walk_children(struct walk *walk, struct scope *scope, struct die *pa
 	}
 }
 
-static void describe_function(struct function_info *info, struct debug_reader *reader,
-			      struct die *die)
+/* One of which no parameter and no result is known. */
+static struct source_type *unknown_function(struct debug_reader *reader)
 {
-	info->function = source_type_from_die(reader, die);
+	struct source_type *function = source_type_create(reader, NULL, SOURCE_FUNCTION);
+	function->signature = ARENA_NEW(&reader->arena, struct signature, 1);
+	function->signature->result = source_type_target(function);
+	return function;
+}
+
+static void describe_function(struct function_info *info, struct debug_reader *reader,
+			      struct die *die, const struct symbol *symbol)
+{
+	info->is_shared = symbol && folding_hides_types(reader, reader->unit, symbol, die);
+	info->function =
+		info->is_shared ? unknown_function(reader) : source_type_from_die(reader, die);
 	info->language = reader->unit->language;
 	info->is_assembly = die_is_assembly(die);
 	info->has_own_result = source_type_signature(info->function)->follows_abi;
@@ -207,7 +219,6 @@ bool function_info_read(struct function_info *info, struct debug_reader *reader,
 	struct die die;
 	if (!debug_reader_function_die(reader, address, &die) || !may_have_types(reader, &die))
 		return false;
-	describe_function(info, reader, &die);
 
 	struct scope scope = { .die = &die };
 	read_scope_ranges(info, &scope);
@@ -216,6 +227,9 @@ bool function_info_read(struct function_info *info, struct debug_reader *reader,
 			vector_push(&info->ranges, *range);
 	if (dwarf_entrypc(DIE_HANDLE(&die), &info->entry))
 		info->entry = info->ranges.count ? info->ranges.items[0].start : address;
+	describe_function(info, reader, &die, binary_symbol_at(reader->binary, info->entry));
+	if (info->is_shared)
+		return true;
 
 	struct location frame_base;
 	struct walk walk = { info, reader,
@@ -232,7 +246,7 @@ bool function_info_read_folded(struct function_info *info, struct debug_reader *
 	if (!unit_index_find(unit, unit_name_key(NAME_FUNCTION, symbol->name), &die) ||
 	    !may_have_types(reader, &die))
 		return false;
-	describe_function(info, reader, &die);
+	describe_function(info, reader, &die, symbol);
 	return true;
 }
 

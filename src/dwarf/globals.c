@@ -4,16 +4,22 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "dwarf/unit_index.h"
+#include "dwarf/definitions.h"
+#include "dwarf/folding.h"
 
 /* Other units are read only where the compiler may have left a declaration out. */
 static bool find_named(struct debug_reader *reader, enum name_kind kind, const char *name,
-		       struct die *die)
+		       bool is_local, struct die *die)
 {
 	uint64_t key = unit_name_key(kind, name);
-	return unit_index_find(reader->unit, key, die) ||
-	       (!reader->unit->is_self_contained &&
-		unit_index_find(debug_reader_unit_naming(reader, key), key, die));
+	if (unit_index_find(reader->unit, key, die))
+		return true;
+	if (reader->unit->is_self_contained)
+		return false;
+	/* A local symbol is a static one, or an external one that the linker has hidden. */
+	const struct definition *external = definitions_first(reader, key, false);
+	const struct definition *internal = is_local ? definitions_first(reader, key, true) : NULL;
+	return !(external && internal) && definition_open_sole(reader, external ?: internal, die);
 }
 
 static bool describe(struct debug_reader *reader, struct die *die, uint64_t address,
@@ -26,7 +32,8 @@ static bool describe(struct debug_reader *reader, struct die *die, uint64_t addr
 bool globals_variable_named(struct debug_reader *reader, const char *name, struct global *global)
 {
 	struct die die;
-	return find_named(reader, NAME_VARIABLE, name, &die) && describe(reader, &die, 0, global);
+	return find_named(reader, NAME_VARIABLE, name, false, &die) &&
+	       describe(reader, &die, 0, global);
 }
 
 struct source_type *globals_record_named(struct debug_reader *reader, const char *name)
@@ -36,9 +43,9 @@ struct source_type *globals_record_named(struct debug_reader *reader, const char
 								: NULL;
 }
 
-static bool find_placed(struct debug_reader *reader, uint64_t address, struct global *global)
+static bool describe_placed(struct debug_reader *reader, struct placed_die *variable,
+			    uint64_t address, struct global *global)
 {
-	struct placed_die *variable = unit_index_variable_before(reader->unit, address);
 	return variable && describe(reader, &variable->die, variable->start, global) &&
 	       address - variable->start < global->type->size;
 }
@@ -51,9 +58,10 @@ static bool find_by_symbol(struct debug_reader *reader, const struct symbol *sym
 	char *suffix = strstr(name, ".lto_priv.") ?: strstr(name, ".llvm.");
 	if (suffix)
 		*suffix = '\0';
-	if (!globals_variable_named(reader, name, global))
+	struct die die;
+	if (!find_named(reader, NAME_VARIABLE, name, symbol->is_local, &die) ||
+	    !describe(reader, &die, symbol->address, global))
 		return false;
-	global->address = symbol->address;
 	/* Another unit's static variable can have the same name. */
 	return !symbol->is_local || !global->type->size || global->type->size <= symbol->size;
 }
@@ -71,7 +79,8 @@ static bool find_by_alias(struct debug_reader *reader, const struct symbol *symb
 
 bool globals_variable_at(struct debug_reader *reader, uint64_t address, struct global *global)
 {
-	if (find_placed(reader, address, global))
+	if (describe_placed(reader, unit_index_variable_before(reader->unit, address), address,
+			    global))
 		return true;
 	const struct symbol *symbol = binary_symbol_at(reader->binary, address);
 	if (!symbol || symbol->is_function)
@@ -81,8 +90,9 @@ bool globals_variable_at(struct debug_reader *reader, uint64_t address, struct g
 		return true;
 	if (find_by_alias(reader, symbol, global))
 		return true;
-	unit_index_add_local_statics(reader->unit);
-	return find_placed(reader, address, global) || find_by_symbol(reader, symbol, global);
+	return describe_placed(reader, unit_index_local_static_before(reader->unit, address),
+			       address, global) ||
+	       find_by_symbol(reader, symbol, global);
 }
 
 static bool find_local_named(struct die *scope, const char *name, struct die *found, unsigned depth)
@@ -150,27 +160,39 @@ static bool unify_variant(char *name)
 	return false;
 }
 
-struct source_type *globals_function_named(struct debug_reader *reader, const char *name)
+static bool find_function_named(struct debug_reader *reader, const char *name, bool is_local,
+				struct die *die)
 {
 	AUTO_FREE char *plain = memory_copy_string(name);
 	plain[strcspn(plain, "@")] = '\0';
+	return find_named(reader, NAME_FUNCTION, plain, is_local, die) ||
+	       (unify_variant(plain) && find_named(reader, NAME_FUNCTION, plain, is_local, die));
+}
+
+struct source_type *globals_function_named(struct debug_reader *reader, const char *name)
+{
 	struct die die;
-	if (find_named(reader, NAME_FUNCTION, plain, &die) ||
-	    (unify_variant(plain) && find_named(reader, NAME_FUNCTION, plain, &die)))
-		return source_type_from_die(reader, &die);
-	return NULL;
+	return find_function_named(reader, name, false, &die) ? source_type_from_die(reader, &die)
+							      : NULL;
+}
+
+static bool find_function(struct debug_reader *reader, const struct symbol *symbol, struct die *die)
+{
+	if (unit_index_function_at(reader->unit, symbol->address, die) ||
+	    unit_index_function_at(reader->unit, symbol_last_byte(symbol), die))
+		return true;
+	if (!reader->unit->is_self_contained) {
+		const struct unit_index *unit = debug_reader_unit_at(reader, symbol->address);
+		if (unit && unit_index_function_at(unit, symbol->address, die))
+			return true;
+	}
+	return find_function_named(reader, symbol->name, symbol->is_local, die);
 }
 
 struct source_type *globals_function_of(struct debug_reader *reader, const struct symbol *symbol)
 {
 	struct die die;
-	if (unit_index_function_at(reader->unit, symbol->address, &die) ||
-	    unit_index_function_at(reader->unit, symbol_last_byte(symbol), &die))
-		return source_type_from_die(reader, &die);
-	if (!reader->unit->is_self_contained) {
-		const struct unit_index *unit = debug_reader_unit_at(reader, symbol->address);
-		if (unit && unit_index_function_at(unit, symbol->address, &die))
-			return source_type_from_die(reader, &die);
-	}
-	return globals_function_named(reader, symbol->name);
+	return find_function(reader, symbol, &die) && !folding_hides_signature(reader, symbol, &die)
+		       ? source_type_from_die(reader, &die)
+		       : NULL;
 }

@@ -78,14 +78,18 @@ static bool paint(struct builder *builder, struct die *call, uint32_t scope)
 	return has_code;
 }
 
-static void add_scope(struct builder *builder, struct die *call, uint32_t outer)
+static const char *path_of(struct builder *builder, uint64_t file)
 {
 	Dwarf_Files *files;
+	return dwarf_getsrcfiles(&builder->unit, &files, NULL)
+		       ? NULL
+		       : dwarf_filesrc(files, file, NULL, NULL);
+}
+
+static void add_scope(struct builder *builder, struct die *call, uint32_t outer)
+{
 	uint64_t file;
-	const char *path = die_number(call, DW_AT_call_file, &file) &&
-					   dwarf_getsrcfiles(&builder->unit, &files, NULL) == 0
-				   ? dwarf_filesrc(files, file, NULL, NULL)
-				   : NULL;
+	const char *path = die_number(call, DW_AT_call_file, &file) ? path_of(builder, file) : NULL;
 	uint32_t caller =
 		add_place(builder, outer, path, (uint32_t)die_number_or(call, DW_AT_call_line, 0));
 	vector_push(&builder->scopes,
@@ -94,7 +98,7 @@ static void add_scope(struct builder *builder, struct die *call, uint32_t outer)
 
 static void read_scopes(struct builder *builder, struct die *parent, uint32_t outer, unsigned depth)
 {
-	if (depth >= DIE_MAX_DEPTH)
+	if (depth >= DIE_MAX_SCOPE_DEPTH)
 		return;
 	die_for_each_child(child, parent) {
 		int tag = die_tag(child);
@@ -108,54 +112,28 @@ static void read_scopes(struct builder *builder, struct die *parent, uint32_t ou
 	}
 }
 
-static uint64_t address_of(Dwarf_Lines *table, size_t number)
+static void add_row(struct builder *builder, uint32_t offset, const struct table_row *row)
 {
-	Dwarf_Addr address;
-	return dwarf_lineaddr(dwarf_onesrcline(table, number), &address) ? UINT64_MAX : address;
-}
-
-static size_t count_up_to(Dwarf_Lines *table, size_t count, uint64_t address)
-{
-	size_t low = 0, high = count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (address_of(table, middle) <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-static void add_row(struct builder *builder, uint32_t offset, Dwarf_Line *line)
-{
-	bool is_end;
-	int number = 0;
-	bool has_line = line && dwarf_lineendsequence(line, &is_end) == 0 && !is_end &&
-			dwarf_lineno(line, &number) == 0 && number > 0;
+	uint32_t line = row ? row->line : 0;
 	uint32_t place = add_place(builder, builder->scope_at[offset],
-				   has_line ? dwarf_linesrc(line, NULL, NULL) : NULL,
-				   has_line ? (uint32_t)number : 0);
+				   line ? path_of(builder, row->file) : NULL, line);
 	if (!builder->rows.count || vector_last(&builder->rows)->place != place)
 		vector_push(&builder->rows, (struct line_row){ offset, place });
 }
 
-/* Of the table's rows for one address, the last describes the instruction. */
-static void read_rows(struct builder *builder)
+static void read_rows(struct builder *builder, const struct line_table *table)
 {
-	Dwarf_Lines *table = NULL;
-	size_t count;
-	if (dwarf_getsrclines(&builder->unit, &table, &count))
-		count = 0;
+	const struct table_row *rows = table->rows.items;
+	size_t count = table->rows.count;
 	uint64_t first = builder->symbol->address;
-	size_t next = count_up_to(table, count, first);
+	size_t next = sorted_count_up_to(rows, count, sizeof(*rows), first);
 	for (uint32_t offset = 0; offset < builder->size; offset++) {
 		bool has_changed =
 			!offset || builder->scope_at[offset] != builder->scope_at[offset - 1];
-		for (; next < count && address_of(table, next) <= first + offset; next++)
+		for (; next < count && rows[next].address <= first + offset; next++)
 			has_changed = true;
 		if (has_changed)
-			add_row(builder, offset, next ? dwarf_onesrcline(table, next - 1) : NULL);
+			add_row(builder, offset, next ? &rows[next - 1] : NULL);
 	}
 }
 
@@ -171,7 +149,7 @@ void lines_read(struct debug_reader *reader, const struct symbol *function,
 		return;
 	builder.size = (uint32_t)MIN(MIN(function->size, code_size), UINT32_MAX);
 	builder.scope_at = ALLOCATE(uint32_t, builder.size);
-	builder.paint_left = (uint64_t)builder.size * DIE_MAX_DEPTH;
+	builder.paint_left = (uint64_t)builder.size * DIE_MAX_SCOPE_DEPTH;
 
 	struct die die;
 	bool has_die = debug_reader_function_die(reader, function->address, &die);
@@ -180,7 +158,7 @@ void lines_read(struct debug_reader *reader, const struct symbol *function,
 		    (struct scope){ name_of(&builder, name ?: function->name), NO_CALLER });
 	if (has_die)
 		read_scopes(&builder, &die, 0, 0);
-	read_rows(&builder);
+	read_rows(&builder, line_table_of(reader, &builder.unit));
 
 	*lines = (struct function_lines){ (uint32_t)builder.rows.count,
 					  (uint32_t)builder.places.count, builder.rows.items,

@@ -6,10 +6,12 @@
 #include "base/vector.h"
 #include "dwarf/debug_info.h"
 #include "dwarf/die.h"
+#include "dwarf/line_table.h"
 
 struct debug_reader {
 	struct debug_info *info;
 	const struct binary *binary;
+	struct definitions *definitions; /* shared by all readers */
 	Dwarf *dwarf;
 	const uint8_t *lists; /* its section of location lists, or null */
 	size_t lists_size;
@@ -22,12 +24,18 @@ struct debug_reader {
 	struct map outlines;	 /* likewise */
 	struct map exported;	 /* by outline: a height and a type id. It outlasts units */
 	struct map containers;	 /* lists of them, by their part and unit */
+	struct line_table lines;
 };
 
 /* The unit that covers the address, or null. */
 struct unit_index *debug_reader_unit_at(struct debug_reader *reader, uint64_t address);
-/* The first unit that has a name with this unit_name_key(), or null. It reads every unit once. */
-struct unit_index *debug_reader_unit_naming(struct debug_reader *reader, uint64_t key);
+/* The units that have code starting at the address, from number 0; null after the last. */
+struct unit_index *debug_reader_claimant(struct debug_reader *reader, uint64_t address,
+					 size_t number);
+/* Whether this is the address that linkers give to the code that they discard. */
+bool debug_reader_is_discarded(const struct debug_reader *reader, uint64_t address);
+/* Ends all source types, indexes and DIEs. */
+void debug_reader_forget_units(struct debug_reader *reader);
 /* Makes a unit the current one. Source types and indexes from before may end here. */
 struct unit_index *debug_reader_enter(struct debug_reader *reader, uint64_t address);
 /* The DIE of the function whose code holds the address; for split DWARF, the one in the .dwo. */

@@ -3,14 +3,16 @@
 #include <string.h>
 
 #include "dwarf/declarator.h"
-#include "dwarf/unit_index.h"
+#include "dwarf/definitions.h"
 
 enum { POINTER_SIZE = 8 };
+/* It ends a damaged file's cycles. Recursive templates make chains of hundreds of typedefs. */
+enum { MAX_TYPE_CHAIN = 2048 };
 
 static struct source_type *convert(struct debug_reader *reader, struct die *die, unsigned depth);
 
-static struct source_type *new_type(struct debug_reader *reader, const struct die *die,
-				    enum source_kind kind)
+struct source_type *source_type_create(struct debug_reader *reader, const struct die *die,
+				       enum source_kind kind)
 {
 	struct source_type *type = ARENA_NEW(&reader->arena, struct source_type, 1);
 	type->kind = kind;
@@ -25,7 +27,8 @@ static struct source_type *void_type(struct debug_reader *reader)
 {
 	struct source_type *type = map_get_pointer(&reader->types, 0);
 	if (!type)
-		map_put_pointer(&reader->types, 0, type = new_type(reader, NULL, SOURCE_VOID));
+		map_put_pointer(&reader->types, 0,
+				type = source_type_create(reader, NULL, SOURCE_VOID));
 	return type;
 }
 
@@ -39,7 +42,7 @@ static struct source_type *convert_type_of(struct debug_reader *reader, struct d
 static struct source_type *new_sized_type(struct debug_reader *reader, struct die *die,
 					  enum source_kind kind, uint64_t usual_size)
 {
-	struct source_type *type = new_type(reader, die, kind);
+	struct source_type *type = source_type_create(reader, die, kind);
 	uint64_t size = die_number_or(die, DW_AT_byte_size, usual_size);
 	type->size = size <= SOURCE_MAX_SIZE ? size : 0;
 	type->name = die_name(die);
@@ -65,7 +68,7 @@ static struct source_type *convert_typedef(struct debug_reader *reader, struct d
 		    ? meaning->name != NULL
 		    : meaning->kind != SOURCE_INTEGER && meaning->kind != SOURCE_FLOAT)
 		return meaning;
-	struct source_type *alias = new_type(reader, die, meaning->kind);
+	struct source_type *alias = source_type_create(reader, die, meaning->kind);
 	alias->size = meaning->size;
 	alias->name = die_name(die);
 	alias->language = meaning->language;
@@ -74,6 +77,70 @@ static struct source_type *convert_typedef(struct debug_reader *reader, struct d
 	alias->is_incomplete = meaning->is_incomplete;
 	alias->unaliased = meaning->unaliased;
 	return alias;
+}
+
+static struct source_type *new_array(struct debug_reader *reader, struct die *die,
+				     struct source_type *element, uint64_t count)
+{
+	struct source_type *array = source_type_create(reader, die, SOURCE_ARRAY);
+	array->target = element;
+	if (element->size && count <= SOURCE_MAX_SIZE / element->size)
+		array->size = element->size * count;
+	return array;
+}
+
+/* Where the last word ends that an attribute reads from its object: object + constant. */
+static uint64_t end_of_reads(struct die *die, unsigned code)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Op *operations;
+	size_t count;
+	uint64_t end = 0;
+	if (die_attribute(die, code, &attribute) &&
+	    !dwarf_getlocation(&attribute, &operations, &count))
+		for (size_t i = 1; i < count; i++)
+			if (operations[i - 1].atom == DW_OP_push_object_address &&
+			    operations[i].atom == DW_OP_plus_uconst &&
+			    operations[i].number < UINT16_MAX)
+				end = MAX(end, operations[i].number + POINTER_SIZE);
+	return end;
+}
+
+/*
+ * A Fortran array that is allocatable, a pointer or of assumed shape lies behind a descriptor: the
+ * elements' address, then the compiler's record of the bounds. DWARF only says how to read it.
+ */
+static struct source_type *convert_descriptor(struct debug_reader *reader, struct die *die)
+{
+	struct source_type *descriptor = source_type_create(reader, die, SOURCE_STRUCT);
+	descriptor->size = POINTER_SIZE;
+	die_for_each_child(child, die) {
+		descriptor->size = MAX(descriptor->size, end_of_reads(child, DW_AT_upper_bound));
+		descriptor->size = MAX(descriptor->size, end_of_reads(child, DW_AT_byte_stride));
+	}
+	/* The array's own DIE gives the pointer its target. */
+	struct source_type *address = source_type_create(reader, die, SOURCE_POINTER);
+	address->size = POINTER_SIZE;
+	struct source_type *word = source_type_create(reader, NULL, SOURCE_INTEGER);
+	word->size = POINTER_SIZE;
+	const struct source_field fields[] = {
+		{ .name = "base_addr", .type = address },
+		{ .name = "bounds",
+		  .offset = POINTER_SIZE,
+		  .type = new_array(reader, NULL, word, descriptor->size / POINTER_SIZE - 1) },
+	};
+	descriptor->field_count = ARRAY_SIZE(fields);
+	descriptor->fields =
+		arena_copy(&reader->arena, fields, ARRAY_SIZE(fields), sizeof(*fields));
+	descriptor->has_fields = true;
+	return descriptor;
+}
+
+static struct source_type *convert_string(struct debug_reader *reader, struct die *die)
+{
+	struct source_type *character = source_type_create(reader, die, SOURCE_INTEGER);
+	character->size = 1;
+	return new_array(reader, die, character, die_number_or(die, DW_AT_byte_size, 0));
 }
 
 static struct source_type *convert_array(struct debug_reader *reader, struct die *die,
@@ -88,19 +155,17 @@ static struct source_type *convert_array(struct debug_reader *reader, struct die
 		counts[dimensions++] = 0;
 
 	struct source_type *type = convert_type_of(reader, die, depth);
-	while (dimensions--) {
-		struct source_type *array = new_type(reader, die, SOURCE_ARRAY);
-		array->target = type;
-		if (type->size && counts[dimensions] <= SOURCE_MAX_SIZE / type->size)
-			array->size = type->size * counts[dimensions];
-		type = array;
-	}
+	/* In Fortran the first index varies fastest, and in C the last. */
+	for (size_t i = 0; i < dimensions; i++)
+		type = new_array(reader, die, type,
+				 counts[die_is_fortran(die) ? i : dimensions - 1 - i]);
 	return type;
 }
 
 /*
  * C cannot touch the members of a struct that its unit does not define. C++ compilers describe a
- * class in few of the units that use it, and LTO mixes units.
+ * class in few of the units that use it, and LTO mixes units. Where other units define the name in
+ * several ways, none of them is known to be the one that is meant.
  */
 static bool find_definition(struct debug_reader *reader, struct die *declaration, struct die *found)
 {
@@ -112,7 +177,8 @@ static bool find_definition(struct debug_reader *reader, struct die *declaration
 	declarator_scoped_name(reader, declaration, &name);
 	uint64_t key = unit_name_key(NAME_RECORD, text_string(&name));
 	return unit_index_find(unit, key, found) ||
-	       unit_index_find(debug_reader_unit_naming(reader, key), key, found);
+	       (!strstr(text_string(&name), "(anonymous") &&
+		definition_open_sole(reader, definitions_first(reader, key, false), found));
 }
 
 static struct source_type *convert_record(struct debug_reader *reader, struct die *die,
@@ -125,6 +191,11 @@ static struct source_type *convert_record(struct debug_reader *reader, struct di
 	enum source_kind kind = die_tag(die) == DW_TAG_union_type ? SOURCE_UNION : SOURCE_STRUCT;
 	struct source_type *type = new_sized_type(reader, die, kind, 0);
 	type->is_incomplete = is_declaration;
+	if (die_has_simple_name(die)) {
+		AUTO_TEXT name = { 0 };
+		declarator_own_name(reader, die, &name);
+		type->name = arena_copy_string(&reader->arena, text_string(&name));
+	}
 	type->language = die_language(die, reader->unit ? reader->unit->language : LANGUAGE_C);
 	return type;
 }
@@ -154,7 +225,14 @@ static struct source_type *convert_by_tag(struct debug_reader *reader, struct di
 	case DW_TAG_immutable_type:
 		return convert_type_of(reader, die, depth);
 	case DW_TAG_array_type:
-		return convert_array(reader, die, depth);
+		return die_has(die, DW_AT_data_location) ? convert_descriptor(reader, die)
+							 : convert_array(reader, die, depth);
+	case DW_TAG_string_type:
+		return convert_string(reader, die);
+	case DW_TAG_unspecified_type: /* assemblers use it too, for what they do not know */
+		return strcmp(die_name(die) ?: "", "decltype(nullptr)") == 0
+			       ? new_sized_type(reader, die, SOURCE_INTEGER, POINTER_SIZE)
+			       : void_type(reader);
 	case DW_TAG_structure_type:
 	case DW_TAG_class_type:
 	case DW_TAG_union_type:
@@ -172,7 +250,7 @@ static struct source_type *convert(struct debug_reader *reader, struct die *die,
 	struct source_type *type = map_get_pointer(&reader->types, (uintptr_t)die->at);
 	if (type)
 		return type;
-	if (depth > DIE_MAX_DEPTH)
+	if (depth > MAX_TYPE_CHAIN)
 		return void_type(reader);
 	type = convert_by_tag(reader, die, depth);
 	map_put_pointer(&reader->types, (uintptr_t)die->at, type);
@@ -206,6 +284,14 @@ struct source_type *source_type_argument(struct source_type *type)
 	return NULL;
 }
 
+uint64_t source_type_layout(struct source_type *type)
+{
+	struct source_type *record = type->unaliased;
+	if (!record->layout)
+		record->layout = definition_layout(&record->die);
+	return record->layout;
+}
+
 bool source_type_equal(struct source_type *left, struct source_type *right)
 {
 	for (unsigned depth = 0; depth < DIE_MAX_DEPTH; depth++) {
@@ -215,7 +301,8 @@ bool source_type_equal(struct source_type *left, struct source_type *right)
 			return false;
 		if (source_type_is_record(left))
 			return left->name && right->name && left->die.unit != right->die.unit &&
-			       strcmp(left->name, right->name) == 0;
+			       strcmp(left->name, right->name) == 0 &&
+			       source_type_layout(left) == source_type_layout(right);
 		if (left->kind != SOURCE_POINTER && left->kind != SOURCE_ARRAY)
 			return left->is_signed == right->is_signed &&
 			       left->is_enum == right->is_enum;

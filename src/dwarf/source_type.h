@@ -42,6 +42,7 @@ struct source_type {
 	uint32_t field_count;
 	type_id exported;
 	uint8_t exported_height;
+	uint64_t layout;
 	struct debug_reader *reader;
 	struct die die;
 	struct source_type *unaliased; /* itself, unless it is a typedef */
@@ -94,11 +95,16 @@ static inline struct source_type *source_type_element(struct source_type *type)
 
 /* The bytes that a field takes; for a type that is only declared, all up to the next field. */
 uint64_t source_field_size(struct source_type *record, struct source_field *field);
+/* A hash that tells two records of one name apart. */
+uint64_t source_type_layout(struct source_type *type);
 /* Whether two types, perhaps of two units, mean the same. */
 bool source_type_equal(struct source_type *left, struct source_type *right);
 /* The first type argument of a template or generic type, or null. */
 struct source_type *source_type_argument(struct source_type *type);
 
+/* For this room: a type with no size or name yet. The DIE may be null. */
+struct source_type *source_type_create(struct debug_reader *reader, const struct die *die,
+				       enum source_kind kind);
 /* For this room: the type that a DIE describes, and the type of a variable or function's result. */
 struct source_type *source_type_from_die(struct debug_reader *reader, struct die *die);
 struct source_type *source_type_of(struct debug_reader *reader, struct die *owner);

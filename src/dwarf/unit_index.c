@@ -15,9 +15,11 @@ struct symbol_name {
 };
 
 struct walk {
+	const struct debug_reader *reader;
 	struct unit_index *index;
 	VECTOR(struct symbol_name) symbol_names;
-	struct text scope; /* "outer::inner::" */
+	struct text scope;	/* "outer::inner::" */
+	bool is_scope_indirect; /* `scope` is not its whole name */
 };
 
 uint64_t unit_name_key(enum name_kind kind, const char *name)
@@ -57,27 +59,31 @@ static void add_symbol_name(struct walk *walk, enum name_kind kind, struct die *
 	vector_push(&walk->symbol_names, (struct symbol_name){ text, *die, kind, is_definition });
 }
 
-static bool has_code(struct die *function)
-{
-	return die_has(function, DW_AT_low_pc) || die_has(function, DW_AT_ranges);
-}
-
 static void add_function(struct walk *walk, struct die *die)
 {
 	struct unit_index *index = walk->index;
-	bool is_definition = has_code(die);
+	bool is_definition = die_has_code(die);
 	bool is_declaration = !is_definition && die_has(die, DW_AT_declaration);
-	if (is_definition ||
-	    (index->detail == UNIT_EVERYTHING && (is_declaration || !die_has(die, DW_AT_inline))))
-		add_symbol_name(walk, NAME_FUNCTION, die, is_definition);
+	/* One that GCC has folded into another is no declaration, yet has no code. */
+	if (is_declaration ? index->detail == UNIT_EVERYTHING
+			   : is_definition || !die_has(die, DW_AT_inline))
+		add_symbol_name(walk, NAME_FUNCTION, die,
+				is_definition || index->detail == UNIT_DEFINITIONS);
 	if (is_declaration || index->detail == UNIT_DEFINITIONS)
 		return;
 	vector_push(&index->subprograms, *die);
 	Dwarf_Addr base, start, end;
 	for (ptrdiff_t at = 0;
 	     is_definition && (at = dwarf_ranges(DIE_HANDLE(die), at, &base, &start, &end)) > 0;)
-		if (start < end)
+		if (start < end && !debug_reader_is_discarded(walk->reader, start))
 			vector_push(&index->functions, (struct placed_die){ start, end, *die });
+}
+
+/* Address 0 is that of a discarded variable, or of the kernel's first per-CPU one. */
+static bool find_address(const struct debug_reader *reader, struct die *variable, uint64_t *address)
+{
+	return location_static_address(variable, address) &&
+	       (*address || binary_region_at(reader->binary, 0) != REGION_NONE);
 }
 
 static void add_variable(struct walk *walk, struct die *die)
@@ -85,7 +91,7 @@ static void add_variable(struct walk *walk, struct die *die)
 	struct unit_index *index = walk->index;
 	add_symbol_name(walk, NAME_VARIABLE, die, !die_has(die, DW_AT_declaration));
 	uint64_t address;
-	if (index->detail == UNIT_EVERYTHING && location_static_address(die, &address))
+	if (index->detail == UNIT_EVERYTHING && find_address(walk->reader, die, &address))
 		vector_push(&index->variables,
 			    (struct placed_die){ .start = address, .die = *die });
 }
@@ -97,13 +103,22 @@ static void walk_named_scope(struct walk *walk, struct die *die, unsigned depth)
 	size_t outer_length = walk->scope.length;
 	const char *name = die_name(die);
 	text_append(&walk->scope, name ?: "");
-	if (name && die_is_record(die) && !die_has(die, DW_AT_declaration))
-		add_name(walk->index, NAME_RECORD, text_string(&walk->scope), die, true);
+	bool was_indirect = walk->is_scope_indirect;
+	bool is_record = die_is_record(die), is_stub = die_has(die, DW_AT_signature);
+	walk->is_scope_indirect |= is_record && (is_stub || die_has(die, DW_AT_specification) ||
+						 die_has_simple_name(die));
+	if (name && is_record && !is_stub && !die_has(die, DW_AT_declaration)) {
+		if (walk->is_scope_indirect)
+			vector_push(&walk->index->indirectly_named, *die);
+		else
+			add_name(walk->index, NAME_RECORD, text_string(&walk->scope), die, true);
+	}
 	if (walk->index->language != LANGUAGE_C && die->shape->has_children) {
 		text_append(&walk->scope, "::");
 		walk_scope(walk, die, keep_die(walk->index, die), depth + 1);
 	}
 	text_truncate(&walk->scope, outer_length);
+	walk->is_scope_indirect = was_indirect;
 }
 
 static void walk_import(struct walk *walk, struct die *import, unsigned depth)
@@ -125,7 +140,13 @@ static void walk_child(struct walk *walk, struct die *child, uint64_t scope_numb
 		/* The code of a lambda or of a local class's method is described inside it. */
 		if (index->language != LANGUAGE_C && !die_has(child, DW_AT_declaration))
 			walk_named_scope(walk, child, depth);
+		else if (die_is_fortran(child)) /* and so are the procedures that one contains */
+			walk_scope(walk, child, keep_die(index, child), depth + 1);
 		break;
+	case DW_TAG_module:
+	case DW_TAG_common_block:
+		walk_scope(walk, child, 0, depth + 1);
+		return;
 	case DW_TAG_lexical_block:
 		walk_scope(walk, child, scope_number, depth + 1);
 		return;
@@ -193,7 +214,8 @@ static int compare_placed(const void *left, const void *right)
 				  dwarf_dieoffset(DIE_HANDLE(&a->die)));
 }
 
-struct unit_index *unit_index_create(struct die *unit, enum unit_detail detail)
+struct unit_index *unit_index_create(const struct debug_reader *reader, struct die *unit,
+				     enum unit_detail detail)
 {
 	struct unit_index *index = ALLOCATE(struct unit_index, 1);
 	index->die = *unit;
@@ -201,7 +223,7 @@ struct unit_index *unit_index_create(struct die *unit, enum unit_detail detail)
 	/* C++'s walk finds all that C's does. */
 	index->language = die_language(unit, LANGUAGE_CXX);
 	index->is_self_contained = is_self_contained(unit);
-	struct walk walk = { .index = index };
+	struct walk walk = { .reader = reader, .index = index };
 	walk_scope(&walk, unit, 0, 0);
 	map_reserve(&index->names, index->names.count + walk.symbol_names.count);
 	vector_for_each(name, &walk.symbol_names)
@@ -217,7 +239,10 @@ void unit_index_destroy(struct unit_index *index)
 {
 	vector_deinit(&index->functions);
 	vector_deinit(&index->variables);
+	vector_deinit(&index->local_statics);
 	vector_deinit(&index->dies);
+	vector_deinit(&index->indirectly_named);
+	map_deinit(&index->asked_records);
 	vector_deinit(&index->subprograms);
 	vector_deinit(&index->records);
 	vector_deinit(&index->typedefs);
@@ -233,7 +258,7 @@ struct unit_index *unit_index_of(struct debug_reader *reader, struct die *die)
 	struct die unit;
 	if (index || !die->unit || !die_from_handle(die->unit->store, &die->unit->root, &unit))
 		return index;
-	index = unit_index_create(&unit, UNIT_EVERYTHING);
+	index = unit_index_create(reader, &unit, UNIT_EVERYTHING);
 	map_put_pointer(&reader->indexes, (uintptr_t)die->unit, index);
 	vector_push(&reader->all_indexes, index);
 	return index;
@@ -256,11 +281,13 @@ bool unit_index_find_record(struct unit_index *index, const char *name, struct d
 	uint64_t key = unit_name_key(NAME_RECORD, name);
 	if (unit_index_find(index, key, die))
 		return true;
-	vector_for_each(record, &index->records)
-		if (strcmp(die_name(record) ?: "", name) == 0)
-			add_name(index, NAME_RECORD, name, record,
-				 !die_has(record, DW_AT_declaration));
-	return unit_index_find(index, key, die);
+	if (!map_get(&index->asked_records, key))
+		vector_for_each(record, &index->records)
+			if (strcmp(die_name(record) ?: "", name) == 0 &&
+			    (!die_has(record, DW_AT_declaration) ||
+			     !map_get(&index->asked_records, key)))
+				map_put(&index->asked_records, key, keep_die(index, record));
+	return kept_die(index, map_get(&index->asked_records, key), die);
 }
 
 bool unit_index_function_at(const struct unit_index *index, uint64_t address, struct die *die)
@@ -273,11 +300,15 @@ bool unit_index_function_at(const struct unit_index *index, uint64_t address, st
 	return true;
 }
 
+static struct placed_die *last_up_to(struct placed_die *all, size_t count, uint64_t address)
+{
+	count = sorted_count_up_to(all, count, sizeof(*all), address);
+	return count ? &all[count - 1] : NULL;
+}
+
 struct placed_die *unit_index_variable_before(const struct unit_index *index, uint64_t address)
 {
-	struct placed_die *all = index->variables.items;
-	size_t count = sorted_count_up_to(all, index->variables.count, sizeof(*all), address);
-	return count ? &all[count - 1] : NULL;
+	return last_up_to(index->variables.items, index->variables.count, address);
 }
 
 static void add_statics_of(struct unit_index *index, struct die *scope, unsigned depth)
@@ -287,20 +318,22 @@ static void add_statics_of(struct unit_index *index, struct die *scope, unsigned
 		uint64_t address;
 		if (tag == DW_TAG_lexical_block && depth < DIE_MAX_DEPTH)
 			add_statics_of(index, child, depth + 1);
-		else if (tag == DW_TAG_variable && location_static_address(child, &address))
-			vector_push(&index->variables,
+		else if (tag == DW_TAG_variable && location_static_address(child, &address) &&
+			 address)
+			vector_push(&index->local_statics,
 				    (struct placed_die){ .start = address, .die = *child });
 	}
 }
 
-void unit_index_add_local_statics(struct unit_index *index)
+struct placed_die *unit_index_local_static_before(struct unit_index *index, uint64_t address)
 {
-	if (index->has_local_statics)
-		return;
-	index->has_local_statics = true;
-	vector_for_each(function, &index->subprograms)
-		add_statics_of(index, function, 0);
-	vector_sort(&index->variables, compare_placed);
+	if (!index->has_local_statics) {
+		vector_for_each(function, &index->subprograms)
+			add_statics_of(index, function, 0);
+		vector_sort(&index->local_statics, compare_placed);
+		index->has_local_statics = true;
+	}
+	return last_up_to(index->local_statics.items, index->local_statics.count, address);
 }
 
 bool unit_index_parent(struct debug_reader *reader, struct die *die, struct die *parent)

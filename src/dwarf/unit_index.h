@@ -21,14 +21,19 @@ struct unit_index {
 	bool has_types; /* not so with -g1 */
 	bool has_local_statics;
 	VECTOR(struct placed_die) functions, variables; /* by address */
-	VECTOR(struct die) dies;			/* what the maps' values count, from 1 */
+	VECTOR(struct placed_die) local_statics;
+	VECTOR(struct die) dies; /* what the maps' values count, from 1 */
 	VECTOR(struct die) subprograms, records, typedefs;
+	/* Records that `names` lacks, since their names take other DIEs to spell. */
+	VECTOR(struct die) indirectly_named;
 	struct map names;
-	struct map parents; /* of the types and namespaces that are in a scope */
+	struct map asked_records; /* by their plain names */
+	struct map parents;	  /* of the types and namespaces that are in a scope */
 	struct map imports;
 };
 
-struct unit_index *unit_index_create(struct die *unit, enum unit_detail detail);
+struct unit_index *unit_index_create(const struct debug_reader *reader, struct die *unit,
+				     enum unit_detail detail);
 void unit_index_destroy(struct unit_index *index);
 /* The index of the unit that holds a DIE. The reader keeps it. */
 struct unit_index *unit_index_of(struct debug_reader *reader, struct die *die);
@@ -42,8 +47,8 @@ bool unit_index_find_record(struct unit_index *index, const char *name, struct d
 bool unit_index_function_at(const struct unit_index *index, uint64_t address, struct die *die);
 /* The last variable that starts at or before the address, or null. */
 struct placed_die *unit_index_variable_before(const struct unit_index *index, uint64_t address);
-/* Adds the static variables inside functions, which takes a walk over all their DIEs. */
-void unit_index_add_local_statics(struct unit_index *index);
+/* The same, of the static variables inside functions. It takes a walk over all their DIEs. */
+struct placed_die *unit_index_local_static_before(struct unit_index *index, uint64_t address);
 
 /* The namespace, class or function that a type is declared in. */
 bool unit_index_parent(struct debug_reader *reader, struct die *die, struct die *parent);

@@ -1,0 +1,163 @@
+#include "dwarf/line_table.h"
+
+#include "dwarf/reader.h"
+#include "dwarf/scanner.h"
+
+/* The rows of one stretch of code. */
+struct sequence {
+	uint64_t start;
+	size_t first, end;
+};
+
+/* The state machine of DWARF 5, section 6.2. */
+struct line_machine {
+	struct scanner program;
+	uint8_t instruction_length, line_range, opcode_base;
+	int8_t line_base;
+	const uint8_t *operand_counts; /* of the standard opcodes, from 1 */
+	struct table_row row;
+	VECTOR(struct table_row) rows;
+	VECTOR(struct sequence) sequences;
+};
+
+static const struct table_row first_row = { .file = 1, .line = 1 };
+
+/* The next `size` bytes, or none if there are fewer. */
+static struct scanner take_part(struct scanner *scanner, uint64_t size)
+{
+	const uint8_t *start = take(scanner, size);
+	return (struct scanner){ start, start ? start + size : NULL };
+}
+
+/* Files and folders are left to libdw. */
+static bool read_header(struct line_machine *machine, struct scanner *section)
+{
+	size_t offset_size = sizeof(uint32_t);
+	uint64_t length = take_fixed(section, offset_size);
+	if (length == UINT32_MAX)
+		length = take_fixed(section, offset_size = sizeof(uint64_t));
+	struct scanner *program = &machine->program;
+	*program = take_part(section, length);
+	uint64_t version = take_fixed(program, sizeof(uint16_t));
+	take(program, version >= 5 ? 2 : 0); /* the sizes of an address and of a segment */
+	struct scanner header = take_part(program, take_fixed(program, offset_size));
+	machine->instruction_length = (uint8_t)take_fixed(&header, 1);
+	take(&header, version >= 4 ? 2 : 1); /* operations in an instruction; default_is_stmt */
+	machine->line_base = (int8_t)take_fixed(&header, 1);
+	machine->line_range = (uint8_t)take_fixed(&header, 1);
+	machine->opcode_base = (uint8_t)take_fixed(&header, 1);
+	machine->operand_counts = take(&header, machine->opcode_base - 1U);
+	return machine->operand_counts && machine->line_range;
+}
+
+static void run_extended(struct line_machine *machine)
+{
+	struct scanner *program = &machine->program;
+	struct scanner operation = take_part(program, take_varying(program, false));
+	uint64_t opcode = take_fixed(&operation, 1);
+	if (opcode == DW_LNE_set_address) {
+		machine->row.address = take_fixed(&operation, sizeof(uint64_t));
+	} else if (opcode == DW_LNE_end_sequence) {
+		size_t first = machine->sequences.count ? vector_last(&machine->sequences)->end : 0;
+		vector_push(&machine->rows, (struct table_row){ .address = machine->row.address });
+		vector_push(&machine->sequences,
+			    (struct sequence){ machine->rows.items[first].address, first,
+					       machine->rows.count });
+		machine->row = first_row;
+	}
+}
+
+static void advance(struct line_machine *machine, uint64_t instructions)
+{
+	machine->row.address += instructions * machine->instruction_length;
+}
+
+static void run_operation(struct line_machine *machine)
+{
+	struct scanner *program = &machine->program;
+	struct table_row *row = &machine->row;
+	uint8_t opcode = (uint8_t)take_fixed(program, 1);
+	if (opcode >= machine->opcode_base) {
+		int special = opcode - machine->opcode_base;
+		advance(machine, (uint64_t)(special / machine->line_range));
+		row->line += (uint32_t)(machine->line_base + special % machine->line_range);
+		vector_push(&machine->rows, *row);
+		return;
+	}
+	switch (opcode) {
+	case 0:
+		run_extended(machine);
+		break;
+	case DW_LNS_copy:
+		vector_push(&machine->rows, *row);
+		break;
+	case DW_LNS_advance_pc:
+		advance(machine, take_varying(program, false));
+		break;
+	case DW_LNS_advance_line:
+		row->line += (uint32_t)take_varying(program, true);
+		break;
+	case DW_LNS_set_file:
+		row->file = (uint32_t)take_varying(program, false);
+		break;
+	case DW_LNS_const_add_pc:
+		advance(machine,
+			(uint64_t)(UINT8_MAX - machine->opcode_base) / machine->line_range);
+		break;
+	case DW_LNS_fixed_advance_pc:
+		row->address += take_fixed(program, sizeof(uint16_t));
+		break;
+	default:
+		for (uint8_t i = 0; i < machine->operand_counts[opcode - 1]; i++)
+			take_varying(program, false);
+	}
+}
+
+static int compare_sequences(const void *left, const void *right)
+{
+	const struct sequence *a = left, *b = right;
+	return COMPARE(a->start, b->start) ?: COMPARE(a->first, b->first);
+}
+
+/* Of sequences that overlap, as those of folded functions do, the first is kept. */
+static void keep_live_rows(struct debug_reader *reader, struct line_machine *machine)
+{
+	struct line_table *table = &reader->lines;
+	vector_sort(&machine->sequences, compare_sequences);
+	uint64_t end = 0;
+	vector_for_each(sequence, &machine->sequences) {
+		if (sequence->start < end || debug_reader_is_discarded(reader, sequence->start))
+			continue;
+		for (size_t i = sequence->first; i < sequence->end; i++) {
+			const struct table_row *row = &machine->rows.items[i];
+			if (row->address >= end)
+				vector_push(&table->rows, *row);
+			end = MAX(end, row->address);
+		}
+	}
+}
+
+const struct line_table *line_table_of(struct debug_reader *reader, Dwarf_Die *unit)
+{
+	struct line_table *table = &reader->lines;
+	if (table->unit == dwarf_dieoffset(unit))
+		return table;
+	table->unit = dwarf_dieoffset(unit);
+	table->rows.count = 0;
+
+	size_t size;
+	const uint8_t *bytes = binary_debug_section(reader->binary, ".debug_line", &size);
+	Dwarf_Attribute attribute;
+	Dwarf_Word offset;
+	if (!bytes || dwarf_formudata(dwarf_attr(unit, DW_AT_stmt_list, &attribute), &offset) ||
+	    offset >= size)
+		return table;
+	struct line_machine machine = { .row = first_row };
+	if (read_header(&machine, &(struct scanner){ bytes + offset, bytes + size }))
+		while (machine.program.at && machine.program.at < machine.program.end)
+			run_operation(&machine);
+	keep_live_rows(reader, &machine);
+	vector_deinit(&machine.rows);
+	vector_deinit(&machine.sequences);
+	return table;
+}

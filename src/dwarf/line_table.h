@@ -1,0 +1,22 @@
+/*
+ * A unit's line table, without the code that the linker discarded. libdw sorts all the rows by
+ * address, after which those of discarded code, which count from 0, cannot be told from the rest.
+ */
+#pragma once
+
+#include "base/vector.h"
+#include "dwarf/debug_info.h"
+
+struct table_row {
+	uint64_t address;
+	uint32_t file, line; /* line 0: the code from here on has none */
+};
+
+/* A zeroed table is empty. */
+struct line_table {
+	Dwarf_Off unit;
+	VECTOR(struct table_row) rows; /* by address; of several, the last describes the code */
+};
+
+/* The reader keeps the table until it is asked for another unit's. */
+const struct line_table *line_table_of(struct debug_reader *reader, Dwarf_Die *unit);
