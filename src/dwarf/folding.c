@@ -1,12 +1,13 @@
 /*
  * Each tool leaves another trace. gold gives the DIEs of all the functions one address. lld and GCC
  * leave a second symbol, whose DIE has no code. rustc leaves a second symbol and no DIE; in C and
- * C++ that is a mere alias.
+ * C++ that is a mere alias. Where addresses must differ, GCC leaves a jump with no DIE of its own.
  */
 #include "dwarf/folding.h"
 
 #include <string.h>
 
+#include "arch/arch.h"
 #include "base/memory.h"
 #include "dwarf/definitions.h"
 #include "dwarf/export.h"
@@ -195,14 +196,65 @@ static void compare_aliases(struct comparison *comparison, const struct unit_ind
 	}
 }
 
-bool folding_hides_types(struct debug_reader *reader, const struct unit_index *unit,
-			 const struct symbol *symbol, struct die *function)
+/* Where a function leads if it ends in a jump and has room for little else; or 0. */
+static uint64_t target_of_thunk(const struct binary *binary, const struct symbol *symbol)
+{
+	enum { MAX_THUNK_SIZE = 16 }; /* a landing pad, a tracer's hook and the jump */
+	const struct arch *arch = arch_for_machine(binary_machine(binary));
+	size_t size;
+	const uint8_t *bytes = symbol->size <= MAX_THUNK_SIZE
+				       ? binary_bytes_at(binary, symbol->address, &size)
+				       : NULL;
+	if (!arch || !bytes || size < symbol->size)
+		return 0;
+	struct instruction last = { 0 };
+	for (size_t at = 0; at < symbol->size; at += last.length)
+		arch->decode(bytes + at, symbol->size - at, symbol->address + at, &last);
+	return last.control == CONTROL_JUMP ? last.target : 0;
+}
+
+/* Thunks lie among the unit's other functions. */
+static void find_thunks(const struct binary *binary, struct unit_index *unit)
+{
+	unit->has_thunks = true;
+	vector_for_each(function, &unit->functions) {
+		struct placed_die thunk = { 0 };
+		for (const struct symbol *symbol = binary_symbol_after(binary, function->start);
+		     symbol && !unit_index_function_at(unit, symbol->address, &thunk.die) &&
+		     unit_index_find(unit, unit_name_key(NAME_FUNCTION, symbol->name),
+				     &thunk.die) &&
+		     !die_has_code(&thunk.die) && !die_has(&thunk.die, DW_AT_declaration);
+		     symbol = binary_symbol_after(binary, symbol->address)) {
+			thunk.start = target_of_thunk(binary, symbol);
+			vector_push(&unit->thunks, thunk);
+		}
+	}
+}
+
+static void compare_thunks(struct comparison *comparison, struct unit_index *unit)
+{
+	if (!unit->has_thunks)
+		find_thunks(comparison->reader->binary, unit);
+	vector_for_each(thunk, &unit->thunks)
+		if (thunk->start == comparison->symbol->address)
+			compare(comparison, &thunk->die);
+}
+
+static void compare_candidates(struct comparison *comparison)
+{
+	struct unit_index *unit = comparison->reader->unit;
+	compare_at_address(comparison, unit);
+	compare_aliases(comparison, unit);
+	compare_thunks(comparison, unit);
+}
+
+bool folding_hides_types(struct debug_reader *reader, const struct symbol *symbol,
+			 struct die *function)
 {
 	if (die_is_assembly(function))
 		return false;
 	struct comparison comparison = { reader, symbol, function, .is_call = false };
-	compare_at_address(&comparison, unit);
-	compare_aliases(&comparison, unit);
+	compare_candidates(&comparison);
 	/* Other linkers give one address only to the many copies of an inline function. */
 	size_t size;
 	if (!binary_debug_section(reader->binary, ".note.gnu.gold-version", &size))
@@ -219,7 +271,6 @@ bool folding_hides_signature(struct debug_reader *reader, const struct symbol *s
 			     struct die *function)
 {
 	struct comparison comparison = { reader, symbol, function, .is_call = true };
-	compare_at_address(&comparison, reader->unit);
-	compare_aliases(&comparison, reader->unit);
+	compare_candidates(&comparison);
 	return comparison.differs;
 }

@@ -6,9 +6,9 @@
 
 #include "dwarf/unit_index.h"
 
-/* Whether a function of `unit` shares its code with one that has other types. */
-bool folding_hides_types(struct debug_reader *reader, const struct unit_index *unit,
-			 const struct symbol *symbol, struct die *function);
+/* Whether a function of the current unit shares its code with one that has other types. */
+bool folding_hides_types(struct debug_reader *reader, const struct symbol *symbol,
+			 struct die *function);
 /* Whether the current unit's call to the symbol may mean a function with another signature. */
 bool folding_hides_signature(struct debug_reader *reader, const struct symbol *symbol,
 			     struct die *function);

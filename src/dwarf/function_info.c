@@ -186,7 +186,7 @@ static struct source_type *unknown_function(struct debug_reader *reader)
 static void describe_function(struct function_info *info, struct debug_reader *reader,
 			      struct die *die, const struct symbol *symbol)
 {
-	info->is_shared = symbol && folding_hides_types(reader, reader->unit, symbol, die);
+	info->is_shared = symbol && folding_hides_types(reader, symbol, die);
 	info->function =
 		info->is_shared ? unknown_function(reader) : source_type_from_die(reader, die);
 	info->language = reader->unit->language;

@@ -18,11 +18,12 @@ struct unit_index {
 	enum unit_detail detail;
 	/* GCC, without LTO, declares in each unit all the functions and variables that it uses. */
 	bool is_self_contained;
-	bool has_types; /* not so with -g1 */
-	bool has_local_statics;
+	bool has_types;					/* not so with -g1 */
+	bool has_local_statics, has_thunks;		/* whether they have been looked for */
 	VECTOR(struct placed_die) functions, variables; /* by address */
 	VECTOR(struct placed_die) local_statics;
-	VECTOR(struct die) dies; /* what the maps' values count, from 1 */
+	VECTOR(struct placed_die) thunks; /* of folded functions; `start` is where they lead */
+	VECTOR(struct die) dies;	  /* what the maps' values count, from 1 */
 	VECTOR(struct die) subprograms, records, typedefs;
 	/* Records that `names` lacks, since their names take other DIEs to spell. */
 	VECTOR(struct die) indirectly_named;

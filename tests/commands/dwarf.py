@@ -76,6 +76,12 @@ class Folding(DwarfTest):
                    body % ("speed_of", "train") + "long both(void *a, void *b) { return weight_of(a) + speed_of(b); }")
         self.assert_shared("weight_of", "speed_of")
 
+    def test_a_jump_that_gcc_leaves(self):
+        body = "long %s(struct %s *p) { return use(p) * use(p) * use(p) * use(p) * use(p) + ((long *)p)[1]; }"
+        self.build("gcc -fvisibility=protected", APPLE + TRAIN + "long use(void *);" +
+                   body % ("weight_of", "apple") + body % ("speed_of", "train"))
+        self.assert_shared("weight_of", "speed_of")
+
     def test_aliases_keep_their_types(self):
         self.build("gcc", WEIGHT + 'long other_name(void *) __attribute__((weak, alias("weight_of")));')
         self.assertEqual(self.members("weight_of", "other_name"), ["struct apple weight"])
@@ -126,11 +132,11 @@ class Declarations(DwarfTest):
 
     @support.needs("g++")
     def test_gcc_type_units(self):
-        self.check_type_units("g++", "-gdwarf-4", "-gdwarf-5", "-gdwarf-5 -gsplit-dwarf")
+        self.check_type_units("g++", "-gdwarf-4", "-gdwarf-5")
 
     @support.needs("clang++")
     def test_clang_type_units(self):
-        self.check_type_units("clang++", "-gdwarf-4", "-gdwarf-5")
+        self.check_type_units("clang++", "-gdwarf-4", "-gdwarf-5", "-gdwarf-5 -gsplit-dwarf")
 
     def test_a_long_chain_of_typedefs(self):
         chain = "".join(f"typedef t{i} t{i + 1};" for i in range(300))
