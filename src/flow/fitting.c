@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "dwarf/containers.h"
+#include "flow/touch.h"
 
 /* On the scale of candidate_cost(), where evidence from another path costs 80. */
 enum {
@@ -196,6 +197,7 @@ static int fit_indexed(const struct trial *trial)
 		return COST_LOOSE_INDEX + (is_array ? 0 : COST_OTHER_ELEMENT);
 	/* A compiler turns a choice between two members into an index. */
 	if (stride >= trial->probe->size && locate(trial, offset) && place->fit == FIT_EXACT &&
+	    touch_has_two_way_index(trial->procedure, trial->probe->touch) &&
 	    place_spread(trial->place, stride))
 		return COST_CHOICE_OF_MEMBER;
 	return DOES_NOT_FIT;

@@ -295,22 +295,22 @@ bool place_spread(struct place *place, uint64_t stride)
 		const struct level *level = &place->levels[depth];
 		struct source_type *own = source_field_type(level->record, level->field);
 		struct alternatives found = { .level = depth };
-		bool has_neighbour = false, are_alike = true;
+		bool are_alike = true;
 		uint32_t count;
 		struct source_field *fields = source_type_fields(level->record, &count);
-		for (struct source_field *field = fields; field < fields + count; field++) {
+		for (struct source_field *field = fields;
+		     level->record->kind == SOURCE_STRUCT && field < fields + count; field++) {
 			struct source_type *type = source_field_type(level->record, field);
 			uint64_t distance =
 				(uint64_t)llabs((int64_t)(field->offset - level->field->offset));
-			if (distance % stride || field->bit_size || type->kind != own->kind ||
-			    type->size != own->size ||
+			if ((distance && distance != stride) || field->bit_size ||
+			    type->kind != own->kind || type->size != own->size ||
 			    (source_type_is_record(own) && !source_type_equal(type, own)))
 				continue;
 			add_alternative(&found, field->name);
-			has_neighbour |= distance == stride;
 			are_alike &= source_type_equal(type, own);
 		}
-		if (has_neighbour && found.count > 1) {
+		if (found.count > 1) {
 			place->alternatives = found;
 			place->content = are_alike ? place->content : NULL;
 			return true;

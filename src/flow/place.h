@@ -20,9 +20,9 @@ struct probe {
 	/* If set, the accesses through `content` count too. */
 	const struct footprints *footprints;
 	struct term content;
-	/* If set, the branches before the access count too. */
+	const struct touch *touch; /* null if no instruction is meant */
+	/* If set, the branches before the touch count too. */
 	const struct procedure *procedure;
-	const struct touch *touch;
 };
 
 /* How an access sits on the member that it starts in, worst first. */
@@ -76,7 +76,7 @@ struct place {
 /* The offset may lie past the end of a type that ends in a flexible array. */
 bool place_locate(struct place *place, struct source_type *type, uint64_t offset,
 		  const struct probe *probe);
-/* Widens a place to the like members that an index with this stride picks among, if any. */
+/* Widens a place to the like members that lie one stride away, if there are any. */
 bool place_spread(struct place *place, uint64_t stride);
 /* Whether the byte at `offset` in `outer` is the byte at `inner_offset` in an `inner`. */
 bool place_holds(struct source_type *outer, uint64_t offset, struct source_type *inner,

@@ -204,7 +204,6 @@ static void choose_arms(const struct contest *contest, size_t winner, size_t bes
 			hints[probe.hint_count++] = contest->found[i];
 	probe.chosen_bits = bits_chosen(contest->procedure, contest->touch->at);
 	probe.procedure = contest->procedure;
-	probe.touch = contest->touch;
 	probe.contents = contents;
 	probe.content = contest->touch->data;
 	probe.footprints = &contest->procedure->footprints;

@@ -1,5 +1,10 @@
 #include "flow/touch.h"
 
+#include <string.h>
+
+#include "dwarf/signature.h"
+#include "flow/candidates.h"
+
 bool touch_find(const struct procedure *procedure, position at, unsigned half, struct touch *touch)
 {
 	const struct instruction *instruction = &procedure->code.instructions.items[at];
@@ -16,10 +21,60 @@ struct probe touch_probe(const struct procedure *procedure, const struct touch *
 	const struct value *data = procedure_value(procedure, touch->data.value);
 	struct probe probe = { .size = touch->size,
 			       .data = procedure->code.instructions.items[touch->at].memory.data,
-			       .uses = data->uses };
+			       .uses = data->uses,
+			       .touch = touch };
 	if (data->kind == VALUE_NARROW || data->kind == VALUE_SCALED)
 		probe.uses |= USE_INTEGER;
 	if (data->kind == VALUE_SUM || (touch->data.offset && touch->data.value != ROOT_ZERO))
 		probe.uses |= USE_ADDEND;
 	return probe;
+}
+
+static bool is_bool(const struct source_type *type)
+{
+	return type->name && (strcmp(type->name, "bool") == 0 || strcmp(type->name, "_Bool") == 0);
+}
+
+static bool is_boolean(const struct procedure *procedure, value_id id, position at)
+{
+	struct claim claim = candidates_best(procedure, term_of(id, 0), at);
+	if (claim.kind != CLAIM_NONE || procedure_value(procedure, id)->kind != VALUE_ENTRY)
+		return claim.kind == CLAIM_NUMBER && is_bool(claim.type);
+	/* LLVM locates a bool parameter by an expression with a mask, which makes no claim. */
+	const struct signature *signature = source_type_signature(procedure->code.info.function);
+	for (uint32_t i = 0; i < signature->parameter_count; i++)
+		if (is_bool(signature->parameters[i].type))
+			return true;
+	return false;
+}
+
+static bool has_two_values(const struct procedure *procedure, value_id id, position at)
+{
+	const struct value *value = procedure_value(procedure, id);
+	while (value->kind == VALUE_SCALED || value->kind == VALUE_NARROW)
+		value = procedure_value(procedure, id = value->left);
+	if (value->kind == VALUE_MASKED)
+		return __builtin_popcountll((uint64_t)value->constant) == 1;
+	if (value->kind == VALUE_MERGE && value->input_count == 2) {
+		const struct merge_input *inputs =
+			values_inputs(&procedure->numbering.values, value);
+		if (inputs[0].term.value == ROOT_ZERO && inputs[1].term.value == ROOT_ZERO)
+			return true;
+	}
+	if (value->kind != VALUE_COMPUTED)
+		return is_boolean(procedure, id, at);
+	/* A negated boolean, or the outcome of a comparison. */
+	const struct instruction *maker = &procedure->code.instructions.items[value->at];
+	if (maker->operations->kind == OP_MODIFY && maker->operations->immediate == 1)
+		return is_boolean(procedure,
+				  values_widest(&procedure->numbering.values, value->left), at);
+	return maker->operations->kind == OP_COMPUTE && !maker->changes_flags &&
+	       (maker->operations->width == 1 || maker->operations->left == NO_REGISTER);
+}
+
+bool touch_has_two_way_index(const struct procedure *procedure, const struct touch *touch)
+{
+	const struct value *sum = procedure_value(procedure, touch->address.value);
+	return sum->kind == VALUE_SUM && (has_two_values(procedure, sum->left, touch->at) ||
+					  has_two_values(procedure, sum->right, touch->at));
 }

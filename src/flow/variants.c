@@ -121,7 +121,7 @@ static bool is_possible(struct supposition tag, uint64_t number, position at)
 bool variants_is_possible(const struct probe *probe, struct source_type *record,
 			  const struct source_field *variant, uint64_t offset)
 {
-	if (!probe->touch)
+	if (!probe->procedure)
 		return true;
 	struct supposition tag = { .procedure = probe->procedure };
 	uint64_t lowest = UINT64_MAX, highest = 0, size = 0;

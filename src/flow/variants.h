@@ -6,6 +6,7 @@
 
 #include "flow/place.h"
 
-/* `offset` is that of the access in the enum. Without the probe's touch, nothing is ruled out. */
+/* `offset` is that of the access in the enum. Without the probe's procedure, nothing is ruled out.
+ */
 bool variants_is_possible(const struct probe *probe, struct source_type *record,
 			  const struct source_field *variant, uint64_t offset);

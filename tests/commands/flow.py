@@ -84,11 +84,15 @@ class C(FlowTest):
             int long_run(struct many *p, int shift) { return *(unsigned char *)p >> shift; }
             int common(struct event *p) { return p->as.move.kind; }
             int arm(struct event *p) { return p->as.move.x; }
-            long picked(struct stats *p, _Bool missed) { return (&p->hits)[missed]; }"""
+            long picked(struct stats *p, _Bool missed) { return (&p->hits)[missed]; }
+            long compared(struct stats *p, long a, long b) { return (&p->hits)[a < b]; }
+            long beyond(struct stats *p, long i) { return (&p->hits)[i]; }"""
         found = self.by_function(self.compile_text(source, "-shared"))
         for function, member in {"run": "open|dirty|mode", "long_run": "a|b|c|d|etc", "arm": "as",
-                                 "common": "as.press|move.kind", "picked": "hits|misses"}.items():
+                                 "common": "as.press|move.kind", "picked": "hits|misses",
+                                 "compared": "hits|misses"}.items():
             self.assertEqual([row["member"] for row in found[function] if "member" in row], [member])
+        self.assertEqual(self.members(found["beyond"]), set())
 
     def test_thousands_of_locals(self):
         def answers(count):
