@@ -4,6 +4,7 @@ libdtprof_a_SOURCES += \
 	src/base/error.c src/base/error.h \
 	src/base/faults.c src/base/faults.h \
 	src/base/file_stamp.c src/base/file_stamp.h \
+	src/base/file_time.h \
 	src/base/heap.c src/base/heap.h \
 	src/base/macros.h \
 	src/base/map.c src/base/map.h \

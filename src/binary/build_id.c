@@ -2,14 +2,33 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "base/macros.h"
+#include "binary/elf_file.h"
 
 struct build_id build_id_from_bytes(const void *bytes, size_t size)
 {
 	struct build_id id = { .size = (uint8_t)MIN(size, (size_t)BUILD_ID_CAPACITY) };
 	memcpy(id.bytes, bytes, id.size);
 	return id;
+}
+
+struct build_id build_id_or_hash(const struct elf_file *file)
+{
+	if (file->build_id.size)
+		return file->build_id;
+	size_t size = 0;
+	const char *contents = elf_rawfile(file->elf, &size);
+	XXH128_canonical_t hash;
+	XXH128_canonicalFromHash(&hash, XXH3_128bits(contents, contents ? size : 0));
+	return build_id_from_bytes(hash.digest, sizeof(hash.digest));
+}
+
+bool build_id_matches(const struct elf_file *file, const struct build_id *id)
+{
+	struct build_id own = build_id_or_hash(file);
+	return build_id_equals(&own, id);
 }
 
 bool build_id_equals(const struct build_id *left, const struct build_id *right)

@@ -1,10 +1,12 @@
 /*
  * perf's layout: FOLDER/PATH/ID/elf is the copy, and FOLDER/.build-id/xx/yyyy links to its folder.
+ * FOLDER/.recorded/KEY is our own, and holds the bytes of an id.
  */
 #include "binary/kept_copies.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/sendfile.h>
@@ -12,7 +14,6 @@
 
 #include "base/memory.h"
 #include "binary/build_id.h"
-#include "binary/elf_file.h"
 #include "binary/places.h"
 
 char *kept_copies_folder(void)
@@ -21,25 +22,6 @@ char *kept_copies_folder(void)
 	if (perf && *perf)
 		return path_resolved(perf);
 	return home && *home ? memory_format("%s/.debug", home) : NULL;
-}
-
-static struct elf_file *open_or_null(const char *path)
-{
-	struct elf_file *file = NULL;
-	struct error *error = elf_file_open(path, &file);
-	bool has_failed = error;
-	error_destroy(error);
-	return has_failed ? NULL : file;
-}
-
-struct build_id build_id_of_file(const char *path)
-{
-	struct elf_file *file = open_or_null(path);
-	if (!file)
-		return (struct build_id){ 0 };
-	struct build_id id = file->build_id;
-	elf_file_destroy(file);
-	return id;
 }
 
 /* Private, since the program may be. */
@@ -75,16 +57,26 @@ static bool copy_file(const struct elf_file *file, const char *target)
 	return false;
 }
 
-static bool add(const char *folder, const struct elf_file *file)
+/* perf's own copy is a hard link, and an earlier one may be of the same build stripped. */
+static bool is_kept(const char *copy, const struct elf_file *file, const struct build_id *id)
 {
-	struct build_id_text id = build_id_format(&file->build_id);
+	struct elf_file *kept;
+	error_destroy(elf_file_open(copy, &kept));
+	bool is_good = kept && kept->status.st_nlink == 1 &&
+		       kept->status.st_size >= file->status.st_size && build_id_matches(kept, id);
+	elf_file_destroy(kept);
+	return is_good;
+}
+
+static bool add(const char *folder, const struct elf_file *file, const char *path)
+{
+	struct build_id build = build_id_or_hash(file);
+	struct build_id_text id = build_id_format(&build);
 	AUTO_FREE char *link =
 		memory_format("%s/.build-id/%.2s/%s", folder, id.digits, id.digits + 2);
 	AUTO_FREE char *linked_copy = memory_format("%s/elf", link);
-	struct build_id kept = build_id_of_file(linked_copy);
-	if (build_id_equals(&kept, &file->build_id))
+	if (is_kept(linked_copy, file, &build))
 		return true;
-	AUTO_FREE char *path = path_resolved(file->path);
 	AUTO_FREE char *copy = memory_format("%s%s/%s/elf", folder, path, id.digits);
 	AUTO_FREE char *target = memory_format("../..%s/%s", path, id.digits);
 	if (!copy_file(file, copy) || !make_parents(link))
@@ -102,20 +94,48 @@ static bool is_of_another_user(const char *folder)
 	       geteuid() == 0;
 }
 
-struct error *kept_copy_add(const char *path, const struct build_id *id)
+struct error *kept_copy_add(const struct elf_file *file, const char *path)
 {
 	AUTO_FREE char *folder = kept_copies_folder();
 	if (!folder)
 		return error_create("cannot keep a copy of %s: HOME is not set", path);
 	if (is_of_another_user(folder))
 		return error_create("cannot keep a copy of %s: %s is another user's", path, folder);
-	struct elf_file *file = open_or_null(path);
-	if (!file)
-		return NULL;
-	struct error *error = NULL;
-	if (build_id_equals(&file->build_id, id) && !add(folder, file))
-		error = error_create("cannot keep a copy of %s in %s: %s", path, folder,
-				     strerror(errno));
-	elf_file_destroy(file);
-	return error;
+	/* The path becomes part of the copy's, and must not lead out of the folder. */
+	if (*path != '/' || strstr(path, "/../"))
+		return error_create("cannot keep a copy of %s: that is no full path", path);
+	if (!add(folder, file, path))
+		return error_create("cannot keep a copy of %s in %s: %s", path, folder,
+				    strerror(errno));
+	return NULL;
+}
+
+static char *note_path(uint64_t key)
+{
+	AUTO_FREE char *folder = kept_copies_folder();
+	return folder ? memory_format("%s/.recorded/%016" PRIx64, folder, key) : NULL;
+}
+
+struct error *kept_copy_name(uint64_t key, const struct build_id *id)
+{
+	AUTO_FREE char *path = note_path(key);
+	FILE *note = path && make_parents(path) ? fopen(path, "we") : NULL;
+	if (note) {
+		bool is_written = fwrite(id->bytes, id->size, 1, note) == 1;
+		if (fclose(note) == 0 && is_written)
+			return NULL;
+	}
+	return error_create("cannot write %s: %s", path ?: "~/.debug", strerror(errno));
+}
+
+struct build_id kept_copy_id(uint64_t key)
+{
+	struct build_id id = { 0 };
+	AUTO_FREE char *path = note_path(key);
+	FILE *note = path ? fopen(path, "re") : NULL;
+	if (note) {
+		id.size = (uint8_t)fread(id.bytes, 1, sizeof(id.bytes), note);
+		fclose(note);
+	}
+	return id;
 }

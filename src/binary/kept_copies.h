@@ -1,13 +1,14 @@
 /* Copies of binaries in perf's build-id cache, where they are found again after a rebuild. */
 #pragma once
 
-#include "base/error.h"
-#include "model/identity.h"
+#include "binary/elf_file.h"
 
 /* $PERF_BUILDID_DIR, else ~/.debug, else null. The caller frees it. */
 char *kept_copies_folder(void);
-/* Does nothing if there is a copy already, or the file is no longer that build. */
-MUST_USE struct error *kept_copy_add(const char *path, const struct build_id *id);
+/* Files it under `path`, wherever it was opened. Does nothing if there is a copy already. */
+MUST_USE struct error *kept_copy_add(const struct elf_file *file, const char *path);
 
-/* Its size is 0 if the file has none, or cannot be read. */
-struct build_id build_id_of_file(const char *path);
+/* Notes that a recording's `copy_key` stands for this build. */
+MUST_USE struct error *kept_copy_name(uint64_t key, const struct build_id *id);
+/* Its size is 0 if there is no such note. */
+struct build_id kept_copy_id(uint64_t key);

@@ -6,13 +6,13 @@
 #include <sys/sysmacros.h>
 #include <sys/utsname.h>
 
+#include "base/file_time.h"
 #include "base/memory.h"
 #include "binary/build_id.h"
 #include "binary/debuginfod.h"
 #include "binary/internal.h"
+#include "binary/kept_copies.h"
 #include "binary/places.h"
-
-enum { NANOSECONDS = 1000000000 };
 
 struct search {
 	const struct binary_identity *identity;
@@ -48,11 +48,14 @@ struct error *binary_open(const char *path, const struct search_options *options
 	return error;
 }
 
-static bool is_written_after(const struct elf_file *file, int64_t time)
+static int64_t written_at(const struct elf_file *file, enum warrant warrant)
 {
-	const struct timespec *written = &file->status.st_mtim;
-	return time && (COMPARE(written->tv_sec, time / NANOSECONDS)
-				?: COMPARE(written->tv_nsec, time % NANOSECONDS)) > 0;
+	const struct stat *status = &file->status;
+	if (warrant != WARRANT_MAPPING)
+		return nanoseconds_of(status->st_mtim);
+	/* perf makes no link to a file that has no build id, so its change time always counts. */
+	return MAX(file_written_at(status),
+		   file->build_id.size ? 0 : nanoseconds_of(status->st_ctim));
 }
 
 static bool is_mapped_inode(const struct elf_file *file, const struct binary_identity *identity)
@@ -74,7 +77,7 @@ static char *find_difference(const struct elf_file *file, const struct binary_id
 			     enum warrant warrant)
 {
 	if (identity->build_id.size) {
-		if (build_id_equals(&file->build_id, &identity->build_id))
+		if (build_id_matches(file, &identity->build_id))
 			return NULL;
 		return memory_format("its build id is not %s",
 				     build_id_format(&identity->build_id).digits);
@@ -83,11 +86,18 @@ static char *find_difference(const struct elf_file *file, const struct binary_id
 	if (machine && identity->machine != MACHINE_UNKNOWN &&
 	    machine->machine != identity->machine)
 		return memory_copy_string("it is for another processor");
-	if (warrant != WARRANT_USER && is_written_after(file, identity->recorded_at))
-		return memory_copy_string("it was written after the recording");
 	if (warrant == WARRANT_MAPPING && !is_mapped_inode(file, identity))
 		return memory_copy_string("another inode was mapped");
+	if (warrant != WARRANT_USER && identity->recorded_at &&
+	    written_at(file, warrant) > identity->recorded_at)
+		return memory_copy_string("it was written after it ran");
 	return NULL;
+}
+
+bool binary_is_as_recorded(const struct elf_file *file, const struct binary_identity *identity)
+{
+	AUTO_FREE char *difference = find_difference(file, identity, WARRANT_MAPPING);
+	return !difference;
 }
 
 static const char *remedy_for(const struct binary_identity *identity)
@@ -201,7 +211,10 @@ struct error *binary_locate(const struct binary_identity *identity,
 		return error_create("%s is code with no file, such as a JIT compiler's, "
 				    "so it has no debug information",
 				    identity->name);
-	struct search search = { identity, options, .reason = REASON_NO_BINARY };
+	struct binary_identity known = *identity;
+	if (identity->copy_key)
+		known.build_id = kept_copy_id(identity->copy_key);
+	struct search search = { &known, options, .reason = REASON_NO_BINARY };
 	if (identity->kind == BINARY_VDSO)
 		try_own_vdso(&search);
 	try_places(&search, places_of_binary);

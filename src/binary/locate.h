@@ -19,6 +19,10 @@ MUST_USE struct error *binary_locate(const struct binary_identity *identity,
 				     const struct search_options *options, struct binary **binary,
 				     enum reason *reason);
 
+struct elf_file;
+/* Whether the file at the recorded path is still the one that ran. */
+bool binary_is_as_recorded(const struct elf_file *file, const struct binary_identity *identity);
+
 const char *binary_path(const struct binary *binary);
 /* The address of the code or data at this offset in the file. */
 bool binary_address_of_offset(const struct binary *binary, uint64_t offset, uint64_t *address);

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "cli/options.h"
+#include "cli/record_binaries.h"
 
 struct record_settings {
 	const char *output;
@@ -14,19 +15,25 @@ struct record_settings {
 	bool keeps_no_binaries;
 };
 
-/* Each runs the command, and gives its exit status unless there is an error. */
-MUST_USE struct error *record_with_perf(const struct record_settings *settings,
-					struct word_list command, int *status);
-MUST_USE struct error *record_with_callgrind(const struct record_settings *settings,
-					     struct word_list command, int *status);
+/* One run of a recorder. */
+struct record_run {
+	const struct record_settings *settings;
+	struct word_list command;
+	struct binary_watch watch;
+	bool has_displaced; /* the earlier recording is FILE.old now */
+	int status;	    /* of the command */
+};
+
+MUST_USE struct error *record_with_perf(struct record_run *run);
+MUST_USE struct error *record_with_callgrind(struct record_run *run);
 
 /* Whether the output is a file, or none yet, and not a pipe or a device. */
 bool record_output_is_file(const char *path);
 /* Fails if a recording could not be put there. */
 MUST_USE struct error *record_output_check(const char *path);
-/* Renames an earlier recording to PATH.old. */
-MUST_USE struct error *record_output_rotate(const char *path, bool *was_rotated);
-/* Undoes that. */
-void record_output_restore(const char *path);
+/* Renames an earlier recording to FILE.old, and sets aside what had that name. */
+MUST_USE struct error *record_output_displace(struct record_run *run);
+/* Puts both back. */
+void record_output_restore(struct record_run *run);
 /* Reads the new recording, keeps copies of its binaries, and says what there is. */
-void record_output_finish(const struct record_settings *settings);
+void record_output_finish(struct record_run *run);

@@ -1,12 +1,12 @@
 #include "cli/record_child.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,6 +14,9 @@
 #include "base/memory.h"
 
 enum { STATUS_CANNOT_RUN = 127, STATUS_OF_SIGNAL = 128 };
+
+/* Short enough to meet each process under Valgrind, and long enough to cost next to nothing. */
+static const struct timespec MOMENT = { .tv_nsec = 50000000 };
 
 void command_line_deinit(struct command_line *line)
 {
@@ -33,71 +36,23 @@ static bool is_program(const char *path)
 	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
 }
 
-bool program_exists(const char *name)
+char *program_find(const char *name)
 {
 	if (strchr(name, '/'))
-		return is_program(name);
+		return is_program(name) ? memory_copy_string(name) : NULL;
 	AUTO_FREE char *folders = memory_copy_string(getenv("PATH") ?: "/bin:/usr/bin");
 	for (char *rest = folders, *folder; (folder = strsep(&rest, ":"));) {
 		AUTO_FREE char *path = memory_format("%s/%s", *folder ? folder : ".", name);
 		if (is_program(path))
-			return true;
+			return TAKE(path);
 	}
-	return false;
+	return NULL;
 }
 
-_Noreturn static void become(struct command_line *line)
+bool program_exists(const char *name)
 {
-	/* A recorder must not outlive a dtprof that is killed outright. */
-	prctl(PR_SET_PDEATHSIG, SIGTERM);
-	vector_push(&line->words, NULL);
-	execvp(line->words.items[0], line->words.items);
-	print_notice("cannot run %s: %s", line->words.items[0], strerror(errno));
-	_exit(STATUS_CANNOT_RUN);
-}
-
-static pid_t parent_of(const char *pid)
-{
-	AUTO_FREE char *path = memory_format("/proc/%s/status", pid);
-	FILE *file = fopen(path, "re");
-	if (!file)
-		return 0;
-	pid_t parent = 0;
-	for (char line[256]; !parent && fgets(line, sizeof(line), file);)
-		if (text_starts_with(line, "PPid:"))
-			parent = (pid_t)strtol(line + strlen("PPid:"), NULL, 10);
-	fclose(file);
-	return parent;
-}
-
-/* 0 if it has none. */
-static pid_t child_of(pid_t parent)
-{
-	DIR *processes = opendir("/proc");
-	if (!processes)
-		return 0;
-	pid_t child = 0;
-	for (const struct dirent *entry; !child && (entry = readdir(processes));)
-		if (parent_of(entry->d_name) == parent)
-			child = (pid_t)strtol(entry->d_name, NULL, 10);
-	closedir(processes);
-	return child;
-}
-
-static void pass_on(const siginfo_t *received, pid_t child, enum signal_target target)
-{
-	/* A key of the terminal has reached the whole process group already. */
-	if (received->si_code == SI_KERNEL && received->si_signo != SIGHUP)
-		return;
-	if (target == SIGNAL_THE_CHILD) {
-		kill(child, received->si_signo);
-		return;
-	}
-	pid_t command = child_of(child);
-	if (command)
-		kill(command, received->si_signo);
-	else if (received->si_signo != SIGUSR1 && received->si_signo != SIGUSR2)
-		kill(child, SIGTERM); /* on which perf finishes its file */
+	AUTO_FREE char *path = program_find(name);
+	return path;
 }
 
 static int shell_status(int status)
@@ -105,36 +60,178 @@ static int shell_status(int status)
 	return WIFSIGNALED(status) ? STATUS_OF_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-struct error *child_run(struct command_line *line, enum signal_target target, int *status)
+static void reap(struct child *child, int options)
 {
-	static const int signals[] = {
+	int raw = 0;
+	if (child->pid && waitpid(child->pid, &raw, options) != 0) {
+		child->pid = 0;
+		child->status = shell_status(raw);
+	}
+}
+
+bool child_is_running(struct child *child)
+{
+	reap(child, WNOHANG);
+	return child->pid;
+}
+
+void child_finish(struct child *child)
+{
+	if (child->has_channel) {
+		/* A later child has this descriptor too, so closing it would not be seen. */
+		shutdown(child->channel, SHUT_RDWR);
+		close(child->channel);
+	}
+	child->has_channel = false;
+	reap(child, 0);
+}
+
+static struct error *cannot_run(const char *name, int cause)
+{
+	/* The program itself was found before. */
+	if (cause == ENOENT)
+		return error_create(
+			"cannot run %s: its interpreter or loader is missing. Check its "
+			"#! line, which must not end in CRLF",
+			name);
+	return error_create("cannot run %s: %s", name, strerror(cause));
+}
+
+/* Returns in both processes, each with its end of the channel. In the new one, `pid` is 0. */
+static struct error *fork_child(struct child *child, const char *name)
+{
+	int ends[2];
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
+		return cannot_run(name, errno);
+	pid_t pid = fork();
+	int cause = errno;
+	*child = (struct child){
+		.pid = MAX(pid, 0), .channel = ends[!pid], .has_channel = true, .name = name
+	};
+	close(ends[!!pid]);
+	return pid < 0 ? cannot_run(name, cause) : NULL;
+}
+
+/* Answers each signal's number with whether it got that signal too. */
+_Noreturn static void bear_witness(int channel)
+{
+	for (int number; read(channel, &number, sizeof(number)) == sizeof(number);) {
+		sigset_t asked;
+		sigemptyset(&asked);
+		sigaddset(&asked, number);
+		bool has_come = sigtimedwait(&asked, NULL, &(struct timespec){ 0 }) == number;
+		send(channel, &has_come, sizeof(has_come), MSG_NOSIGNAL);
+	}
+	_exit(0);
+}
+
+static bool has_reached_the_group(const struct child *witness, int number)
+{
+	bool has_come;
+	return witness->has_channel &&
+	       send(witness->channel, &number, sizeof(number), MSG_NOSIGNAL) > 0 &&
+	       read(witness->channel, &has_come, sizeof(has_come)) > 0 && has_come;
+}
+
+void signals_hold(struct held_signals *signals)
+{
+	static const int numbers[] = {
 		SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2
 	};
-	sigset_t awaited, previous;
-	sigemptyset(&awaited);
-	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
-		sigaddset(&awaited, signals[i]);
+	sigemptyset(&signals->awaited);
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+		sigaddset(&signals->awaited, numbers[i]);
 	signal(SIGCHLD, SIG_DFL);
-	sigprocmask(SIG_BLOCK, &awaited, &previous);
-	pid_t child = fork();
-	if (child == 0) {
-		sigprocmask(SIG_SETMASK, &previous, NULL);
+	sigprocmask(SIG_BLOCK, &signals->awaited, &signals->previous);
+	signals->witness = (struct child){ 0 };
+	/* With no witness, a signal may come to the command twice. */
+	struct error *error = fork_child(&signals->witness, "dtprof");
+	if (!error && !signals->witness.pid)
+		bear_witness(signals->witness.channel);
+	error_destroy(error);
+}
+
+void signals_release(struct held_signals *signals)
+{
+	child_finish(&signals->witness);
+	/* A signal that ended the command may still be pending here, and must not end dtprof. */
+	while (sigtimedwait(&signals->awaited, NULL, &(struct timespec){ 0 }) > 0)
+		continue;
+	sigprocmask(SIG_SETMASK, &signals->previous, NULL);
+}
+
+int signals_await(const struct held_signals *signals, pid_t child)
+{
+	int number = sigtimedwait(&signals->awaited, NULL, &MOMENT);
+	if (number <= 0 || number == SIGCHLD)
+		return 0;
+	/* Ctrl-C reaches the whole process group, and a second one ends many a clean-up. */
+	if (child &&
+	    !(has_reached_the_group(&signals->witness, number) && getpgid(child) == getpgrp()))
+		kill(child, number);
+	return number;
+}
+
+/* Returns only if it fails. */
+static void try_exec(struct command_line *line)
+{
+	/* A child must not outlive a dtprof that is killed outright. */
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	vector_push(&line->words, NULL);
+	execvp(line->words.items[0], line->words.items);
+}
+
+_Noreturn static void become(struct command_line *line)
+{
+	try_exec(line);
+	print_notice("cannot run %s: %s", line->words.items[0], strerror(errno));
+	_exit(STATUS_CANNOT_RUN);
+}
+
+struct error *child_hold(struct child *child, struct command_line *line,
+			 const struct held_signals *signals, bool keeps_off_stdout)
+{
+	TRY(fork_child(child, line->words.items[0]));
+	if (child->pid)
+		return NULL;
+	sigprocmask(SIG_SETMASK, &signals->previous, NULL);
+	if (keeps_off_stdout)
+		dup2(STDERR_FILENO, STDOUT_FILENO);
+	char go;
+	if (read(child->channel, &go, 1) == 1) {
+		try_exec(line);
+		int cause = errno;
+		send(child->channel, &cause, sizeof(cause), MSG_NOSIGNAL);
+	}
+	_exit(STATUS_CANNOT_RUN);
+}
+
+struct error *child_release(struct child *child)
+{
+	int cause;
+	if (send(child->channel, "", 1, MSG_NOSIGNAL) < 0)
+		return error_create("%s was interrupted before it started", child->name);
+	/* A successful exec closes the other end. */
+	if (read(child->channel, &cause, sizeof(cause)) == sizeof(cause))
+		return cannot_run(child->name, cause);
+	return NULL;
+}
+
+struct error *child_start_recorder(struct child *child, struct command_line *line,
+				   const struct held_signals *signals, bool *is_recording)
+{
+	/* perf starts its command once the events count, and finishes its file when that ends. */
+	COMMAND_LINE_ADD(line, "/bin/sh", "-c", "echo >&0; read -r line; exit 0");
+	TRY(fork_child(child, line->words.items[0]));
+	if (!child->pid) {
+		setsid();
+		sigprocmask(SIG_SETMASK, &signals->previous, NULL);
+		dup2(child->channel, STDIN_FILENO);
 		become(line);
 	}
-	struct error *error = NULL;
-	if (child < 0)
-		error = error_create("cannot run %s: %s", line->words.items[0], strerror(errno));
-	int raw = 0;
-	siginfo_t received;
-	while (!error && waitpid(child, &raw, WNOHANG) == 0)
-		if (sigwaitinfo(&awaited, &received) > 0 && received.si_signo != SIGCHLD)
-			pass_on(&received, child, target);
-	/* A signal that ended the command may still be pending here, and must not end dtprof. */
-	while (sigtimedwait(&awaited, NULL, &(struct timespec){ 0 }) > 0)
-		continue;
-	sigprocmask(SIG_SETMASK, &previous, NULL);
-	*status = shell_status(raw);
-	return error;
+	char ready;
+	*is_recording = read(child->channel, &ready, 1) == 1;
+	return NULL;
 }
 
 bool child_try(struct command_line *line, struct text *complaints)

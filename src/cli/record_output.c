@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "binary/kept_copies.h"
+#include "base/shell.h"
 #include "cli/record.h"
 #include "input/recording.h"
 
@@ -28,55 +28,78 @@ struct error *record_output_check(const char *path)
 	return NULL;
 }
 
-struct error *record_output_rotate(const char *path, bool *was_rotated)
+static char *old_path(const struct record_run *run)
 {
+	return memory_format("%s.old", run->settings->output);
+}
+
+static char *oldest_path(const struct record_run *run)
+{
+	return memory_format("%s.old.%d", run->settings->output, getpid());
+}
+
+struct error *record_output_displace(struct record_run *run)
+{
+	const char *path = run->settings->output;
 	struct stat status;
-	AUTO_FREE char *old = memory_format("%s.old", path);
-	*was_rotated = record_output_is_file(path) && stat(path, &status) == 0 && status.st_size;
-	if (*was_rotated && rename(path, old) < 0)
-		return error_create(
-			"cannot keep the earlier %s as %s: %s. Name another file with -o", path,
-			old, strerror(errno));
-	return NULL;
+	if (!record_output_is_file(path) || stat(path, &status) < 0 || !status.st_size)
+		return NULL;
+	AUTO_FREE char *old = old_path(run), *oldest = oldest_path(run);
+	if (record_output_is_file(old))
+		rename(old, oldest);
+	run->has_displaced = rename(path, old) == 0;
+	if (run->has_displaced)
+		return NULL;
+	int cause = errno;
+	rename(oldest, old);
+	return error_create("cannot keep the earlier %s as %s: %s. Name another file with -o", path,
+			    old, strerror(cause));
 }
 
-void record_output_restore(const char *path)
+void record_output_restore(struct record_run *run)
 {
-	AUTO_FREE char *old = memory_format("%s.old", path);
-	rename(old, path);
+	AUTO_FREE char *old = old_path(run), *oldest = oldest_path(run);
+	if (run->has_displaced && rename(old, run->settings->output) == 0)
+		rename(oldest, old);
 }
 
-static void keep_binaries(const struct recording *recording)
+/* Gives the path at which the new recording stays. */
+static char *settle(struct record_run *run)
 {
-	vector_for_each(binary, &recording->binaries) {
-		if (binary->kind != BINARY_USER || !binary->build_id.size)
-			continue;
-		struct error *error = kept_copy_add(binary->path, &binary->build_id);
-		if (!error)
-			continue;
-		print_warning("%s. Report before you rebuild it", error->message);
-		error_destroy(error);
-		return;
+	const char *path = run->settings->output;
+	AUTO_FREE char *failed = memory_format("%s.failed", path), *oldest = oldest_path(run);
+	/* So a shell, env and the dynamic loader say that they could not start a program. */
+	bool has_failed = run->status == 126 || run->status == 127;
+	if (run->has_displaced && has_failed && rename(path, failed) == 0) {
+		record_output_restore(run);
+		print_warning(
+			"the status %d means that a program could not start, so %s stays as it was",
+			run->status, path);
+		return TAKE(failed);
 	}
+	if (run->has_displaced)
+		unlink(oldest);
+	return memory_copy_string(path);
 }
 
-void record_output_finish(const struct record_settings *settings)
+void record_output_finish(struct record_run *run)
 {
-	const char *path = settings->output;
-	if (!record_output_is_file(path))
+	if (!record_output_is_file(run->settings->output))
 		return;
+	AUTO_FREE char *path = settle(run);
 	struct recording recording;
 	struct error *error = recording_read(
-		&recording, &(struct recording_options){ .paths = &path, .path_count = 1 });
+		&recording,
+		&(struct recording_options){ .paths = (const char *[]){ path }, .path_count = 1 });
 	if (error) {
 		print_warning("%s", error->message);
 		error_destroy(error);
 		return;
 	}
-	if (!settings->keeps_no_binaries)
-		keep_binaries(&recording);
+	binary_watch_finish(&run->watch, &recording);
 	bool is_default = strcmp(path, "perf.data") == 0;
+	AUTO_FREE char *word = shell_quote(path);
 	print_notice("wrote %s; next: dtprof report --type%s%s", path, is_default ? "" : " -i ",
-		     is_default ? "" : path);
+		     is_default ? "" : word);
 	recording_deinit(&recording);
 }

@@ -96,6 +96,7 @@ static void split(struct mapping_node *node, uint64_t address, struct mapping_no
 void address_space_deinit(struct address_space *space)
 {
 	release(TAKE(space->root));
+	space->program.count = 0;
 }
 
 void address_space_copy(struct address_space *space, const struct address_space *original)
@@ -103,6 +104,7 @@ void address_space_copy(struct address_space *space, const struct address_space 
 	struct mapping_node *root = share(original->root);
 	release(space->root);
 	space->root = root;
+	space->program = original->program;
 }
 
 void address_space_map(struct address_space *space, const struct mapping *mapping)

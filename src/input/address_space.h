@@ -16,8 +16,15 @@ struct mapping {
 	uint64_t to_offset;	/* added to an address, gives the offset in that */
 };
 
+/* Where the main program's code was loaded. A linker makes one segment of it, and BOLT adds one. */
+struct program_code {
+	struct mapping segments[2];
+	uint8_t count;
+};
+
 struct address_space {
 	struct mapping_node *root;
+	struct program_code program;
 };
 
 void address_space_deinit(struct address_space *space);

@@ -109,14 +109,18 @@ static bool parse_position(const char **text, uint64_t *position)
 static void list_object(struct callgrind *file)
 {
 	bool is_known = strcmp(file->object, UNKNOWN_OBJECT) != 0;
+	uint64_t key = map_hash_string(file->object);
+	const struct build_id *id = map_get_pointer(&file->build_ids, key);
 	const struct binary_identity identity = {
+		.build_id = id ? *id : (struct build_id){ 0 },
 		.path = is_known ? file->object : "[unknown]",
 		.name = is_known ? basename(file->object) : "[unknown]",
 		.kind = is_known ? BINARY_USER : BINARY_ANONYMOUS,
 		.position_kind = POSITION_ADDRESS,
 		.recorded_at = is_known ? file->lines.source->modified_at : 0,
 	};
-	file->hit.site.binary = tally_binary(file->tally, map_hash_string(file->object), &identity);
+	file->hit.site.binary = tally_binary(
+		file->tally, map_mix(key, map_hash(&identity.build_id, sizeof(*id))), &identity);
 	file->object_is_listed = true;
 }
 
@@ -251,6 +255,7 @@ static void take_description(struct callgrind *file, const char *line)
 			tally_cache_line_size(file->tally, number);
 	} else if ((text = after(line, CALLGRIND_BUILD_ID_NOTE))) {
 		take_build_id(file, text);
+		file->object_is_listed = false;
 	}
 }
 
@@ -299,7 +304,7 @@ static void finish(struct callgrind *file, size_t first_binary)
 		struct binary_identity *binary = &recording->binaries.items[i];
 		const struct build_id *id =
 			map_get_pointer(&file->build_ids, map_hash_string(binary->path));
-		if (id)
+		if (id && !binary->build_id.size)
 			binary->build_id = *id;
 	}
 	recording->is_incomplete |= file->is_cut || file->part_is_open || file->has_wrong_totals;

@@ -3,7 +3,7 @@
 
 /*
  * Starts a comment line that goes on with a build id in hexadecimal, a space and a path. It holds
- * for all of the file's parts.
+ * for the costs that follow, until the next one for that path.
  */
 #define CALLGRIND_BUILD_ID_NOTE "# dtprof build-id: "
 

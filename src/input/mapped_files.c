@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/file_time.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -21,8 +22,9 @@ static const char *keep(struct mapped_files *files, const char *text)
 	return text ? arena_copy_string(&files->arena, text) : NULL;
 }
 
-static struct mapped_file *intern(struct mapped_files *files,
-				  const struct binary_identity *identity)
+/* Mappings of one file that differ in `run` stay apart. */
+static struct mapped_file *intern_run(struct mapped_files *files,
+				      const struct binary_identity *identity, uint64_t run)
 {
 	const uint64_t parts[] = {
 		map_hash_string(identity->path),
@@ -34,6 +36,7 @@ static struct mapped_file *intern(struct mapped_files *files,
 		identity->device_minor,
 		identity->inode,
 		identity->generation,
+		run,
 	};
 	uint64_t key = map_hash(parts, sizeof(parts));
 	struct mapped_file *file = map_get_pointer(&files->by_key, key);
@@ -48,6 +51,36 @@ static struct mapped_file *intern(struct mapped_files *files,
 	map_put_pointer(&files->by_key, key, file);
 	vector_push(&files->all, file);
 	return file;
+}
+
+static struct mapped_file *intern(struct mapped_files *files,
+				  const struct binary_identity *identity)
+{
+	return intern_run(files, identity, 0);
+}
+
+/*
+ * An inode does not tell builds apart, since a file can be overwritten in place. Where that may
+ * have happened during the recording, each mapping is judged on its own.
+ */
+static struct mapped_file *intern_mapping(struct mapped_files *files,
+					  const struct binary_identity *identity, uint64_t time)
+{
+	const struct recording_span *span = &files->span;
+	size_t known = files->all.count;
+	struct mapped_file *file = intern(files, identity);
+	struct stat status;
+	if (files->all.count > known && span->created_at && identity->inode &&
+	    !identity->build_id.size && stat(identity->path, &status) == 0) {
+		int64_t written = file_written_at(&status);
+		if (written > span->created_at && written <= span->modified_at)
+			file->rewritten_at = written;
+	}
+	if (!file->rewritten_at)
+		return file;
+	struct mapped_file *run = intern_run(files, identity, time);
+	run->rewritten_at = file->rewritten_at;
+	return run;
 }
 
 struct mapped_file *mapped_files_anonymous(struct mapped_files *files, const char *name)
@@ -69,7 +102,8 @@ static bool is_anonymous_memory(const char *path)
 }
 
 struct mapped_file *mapped_files_user(struct mapped_files *files,
-				      const struct binary_identity *recorded, uint32_t pid)
+				      const struct binary_identity *recorded, uint32_t pid,
+				      uint64_t time)
 {
 	struct binary_identity identity = *recorded;
 	if (is_anonymous_memory(identity.path)) {
@@ -78,7 +112,8 @@ struct mapped_file *mapped_files_user(struct mapped_files *files,
 	}
 	bool is_vdso = strcmp(identity.path, "[vdso]") == 0;
 	if (!*identity.path || (!is_vdso && identity.path[0] == '[') ||
-	    text_starts_with(identity.path, "/memfd:"))
+	    text_starts_with(identity.path, "/memfd:") ||
+	    strstr(identity.path, "/libhugetlbfs.tmp."))
 		return mapped_files_anonymous(files, *identity.path ? basename(identity.path)
 								    : "[unknown]");
 
@@ -90,7 +125,7 @@ struct mapped_file *mapped_files_user(struct mapped_files *files,
 	identity.name = basename(path);
 	identity.kind = is_vdso ? BINARY_VDSO : BINARY_USER;
 	identity.position_kind = POSITION_FILE_OFFSET;
-	return intern(files, &identity);
+	return intern_mapping(files, &identity, time);
 }
 
 /* perf's name for a module, such as [dm_mod] for dm-mod.ko.xz; null if the path is no module's. */
@@ -175,8 +210,29 @@ static void drop_ambiguous_build_ids(struct mapped_files *files)
 	}
 }
 
+/*
+ * Whether the file was written after a mapping's last sample, or may have been. A program cannot be
+ * overwritten while it runs, so one that was written before that sample is the one that ran.
+ */
+static bool was_rewritten_after_use(const struct recording_span *span,
+				    const struct mapped_file *file)
+{
+	/* perf starts and ends within this. A file that took longer was reused, or perf sat idle.
+	 */
+	const uint64_t most_overhead = 5000000000;
+	if (!file->rewritten_at)
+		return false;
+	uint64_t lifetime = (uint64_t)(span->modified_at - span->created_at);
+	if (lifetime - MIN(lifetime, span->last - span->first) > most_overhead)
+		return (uint64_t)(span->modified_at - file->rewritten_at) <
+		       span->last - file->last_sampled;
+	return !file->last_sampled ||
+	       (uint64_t)(file->rewritten_at - span->created_at) > file->last_sampled - span->first;
+}
+
 void mapped_files_finish(struct mapped_files *files, const struct binary_identity *common)
 {
+	const struct recording_span *span = &files->span;
 	drop_ambiguous_build_ids(files);
 	vector_for_each(file, &files->all) {
 		if (!(*file)->is_used)
@@ -187,11 +243,17 @@ void mapped_files_finish(struct mapped_files *files, const struct binary_identit
 		if (binary->kind == BINARY_ANONYMOUS)
 			continue;
 		binary->kernel_release = tally_string(files->tally, common->kernel_release);
-		binary->recorded_at = common->recorded_at;
+		bool is_gone = was_rewritten_after_use(span, *file);
+		binary->recorded_at = is_gone ? span->created_at : span->modified_at;
 		const char *name = binary->kind == BINARY_MODULE ? binary->name : binary->path;
 		const struct build_id *noted =
 			map_get_pointer(&files->build_ids, map_hash_string(name));
-		if (noted && !binary->build_id.size)
+		/* The table describes the file that was at the path when the recording ended. */
+		if (noted && !binary->build_id.size && !(*file)->rewritten_at)
 			binary->build_id = *noted;
+		/* The last time, to the nanosecond, tells this recording from every other. */
+		if (binary->inode && !binary->build_id.size)
+			binary->copy_key =
+				map_mix(map_mix(map_hash_string(name), binary->inode), span->last);
 	}
 }

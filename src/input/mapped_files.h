@@ -9,6 +9,14 @@ struct mapped_file {
 	binary_index binary; /* once it is used */
 	bool is_used;
 	bool is_unplaced_kernel; /* the recording does not say where the kernel was loaded */
+	int64_t rewritten_at; /* if the file at its path was written during the recording; else 0 */
+	uint64_t last_sampled; /* by perf's clock */
+};
+
+/* How long a recording took, by two clocks that it does not relate to each other. */
+struct recording_span {
+	int64_t created_at, modified_at; /* of its file, since 1970; 0 if unknown */
+	uint64_t first, last;		 /* of its records, by perf's clock */
 };
 
 /* Zeroed but for `tally`, it has no files. */
@@ -18,13 +26,15 @@ struct mapped_files {
 	struct map by_key;
 	VECTOR(struct mapped_file *) all;
 	struct map build_ids; /* from the header's table, by the hash of a name */
+	struct recording_span span;
 };
 
 void mapped_files_deinit(struct mapped_files *files);
 
 /* `recorded` has the path, and what the record says of the build id and the inode. */
 struct mapped_file *mapped_files_user(struct mapped_files *files,
-				      const struct binary_identity *recorded, uint32_t pid);
+				      const struct binary_identity *recorded, uint32_t pid,
+				      uint64_t time);
 struct mapped_file *mapped_files_kernel(struct mapped_files *files,
 					const struct binary_identity *recorded,
 					uint64_t anchor_address);
@@ -45,5 +55,5 @@ static inline binary_index mapped_files_use(struct mapped_files *files, struct m
 	return file->binary;
 }
 
-/* Gives the binaries their build ids, and the machine, release and time of `common`. */
+/* Gives the binaries their build ids and their times, and the machine and release of `common`. */
 void mapped_files_finish(struct mapped_files *files, const struct binary_identity *common);

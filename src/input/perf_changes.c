@@ -34,12 +34,6 @@ static void read_file_identity(struct record *record, struct binary_identity *id
 	}
 }
 
-static bool read_is_shared(struct cursor *body)
-{
-	cursor_u32(body); /* the protection */
-	return cursor_u32(body) & MAP_SHARED;
-}
-
 /* Anonymous shared memory has an inode too. The path is left out, since unlinking changes it. */
 static uint64_t shared_object_of(const struct binary_identity *file)
 {
@@ -47,16 +41,38 @@ static uint64_t shared_object_of(const struct binary_identity *file)
 	return map_hash(parts, sizeof(parts));
 }
 
-static void apply_mapping(struct tasks *tasks, struct mapped_files *files, struct record record)
+/*
+ * The first file that a process runs is its program, which it never unloads. Anonymous memory in
+ * that place holds a copy of the code, on huge pages; in a library's place it holds other code.
+ */
+static void map_in_process(struct address_space *space, const struct mapping *mapping, bool is_code)
+{
+	enum binary_kind kind = mapping->file->identity.kind;
+	struct program_code *program = &space->program;
+	address_space_map(space, mapping);
+	if (kind == BINARY_USER && is_code && program->count < ARRAY_SIZE(program->segments) &&
+	    (!program->count || program->segments[0].file == mapping->file))
+		program->segments[program->count++] = *mapping;
+	for (size_t i = 0; kind == BINARY_ANONYMOUS && i < program->count; i++) {
+		struct mapping moved = program->segments[i];
+		moved.start = MAX(moved.start, mapping->start);
+		moved.end = MIN(moved.end, mapping->end);
+		address_space_map(space, &moved);
+	}
+}
+
+static void apply_mapping(struct tasks *tasks, struct mapped_files *files, struct record record,
+			  uint64_t time)
 {
 	struct cursor *body = &record.body;
 	uint32_t pid = cursor_u32(body), tid = cursor_u32(body);
 	uint64_t start = cursor_u64(body), size = cursor_u64(body), offset = cursor_u64(body);
 	struct binary_identity recorded = { 0 };
-	bool is_shared = false;
+	bool is_shared = false, is_code = !(record.misc & PERF_RECORD_MISC_MMAP_DATA);
 	if (record.type == PERF_RECORD_MMAP2) {
 		read_file_identity(&record, &recorded);
-		is_shared = read_is_shared(body);
+		is_code = cursor_u32(body) & PROT_EXEC;
+		is_shared = cursor_u32(body) & MAP_SHARED;
 	}
 	recorded.path = cursor_text(body);
 	unsigned mode = record_mode(record.misc);
@@ -67,7 +83,7 @@ static void apply_mapping(struct tasks *tasks, struct mapped_files *files, struc
 	bool is_kernel = mode == PERF_RECORD_MISC_KERNEL;
 	/* For the kernel, the offset is the address of the symbol that ends its name. */
 	struct mapped_file *file = is_kernel ? mapped_files_kernel(files, &recorded, offset)
-					     : mapped_files_user(files, &recorded, pid);
+					     : mapped_files_user(files, &recorded, pid, time);
 	struct mapping mapping = mapping_of(start, size, file);
 	if (file->identity.kind == BINARY_KERNEL) {
 		mapping.to_position = -offset;
@@ -83,8 +99,10 @@ static void apply_mapping(struct tasks *tasks, struct mapped_files *files, struc
 		mapping.shared_object = shared_object_of(&recorded);
 		mapping.to_offset = offset - start;
 	}
-	address_space_map(is_kernel ? &tasks->kernel : tasks_thread(tasks, pid, tid)->space,
-			  &mapping);
+	if (is_kernel)
+		address_space_map(&tasks->kernel, &mapping);
+	else
+		map_in_process(tasks_thread(tasks, pid, tid)->space, &mapping, is_code);
 }
 
 static void apply_name(struct tasks *tasks, struct record record)
@@ -121,7 +139,8 @@ static void apply_kernel_symbol(struct tasks *tasks, struct mapped_files *files,
 	address_space_map(&tasks->kernel, &mapping);
 }
 
-void perf_change_apply(struct tasks *tasks, struct mapped_files *files, struct record record)
+void perf_change_apply(struct tasks *tasks, struct mapped_files *files, struct record record,
+		       uint64_t time)
 {
 	if (record.type == PERF_RECORD_COMM)
 		apply_name(tasks, record);
@@ -130,5 +149,5 @@ void perf_change_apply(struct tasks *tasks, struct mapped_files *files, struct r
 	else if (record.type == PERF_RECORD_KSYMBOL)
 		apply_kernel_symbol(tasks, files, record.body);
 	else
-		apply_mapping(tasks, files, record);
+		apply_mapping(tasks, files, record, time);
 }

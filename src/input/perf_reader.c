@@ -217,10 +217,11 @@ static void finish(struct perf_reader *reader)
 {
 	const struct perf_header *header = &reader->header;
 	perf_events_list(&reader->events, reader->tally, NULL);
-	mapped_files_finish(&reader->files, &(struct binary_identity){
-						    .machine = header->machine,
-						    .kernel_release = header->kernel_release,
-						    .recorded_at = reader->source->modified_at });
+	vector_for_each(part, &reader->parts)
+		reader->files.span.last = MAX(reader->files.span.last, (*part)->latest);
+	mapped_files_finish(&reader->files,
+			    &(struct binary_identity){ .machine = header->machine,
+						       .kernel_release = header->kernel_release });
 	tally_cache_line_size(reader->tally, header->cache_line_size);
 	/* Since 6.1, perf repeats the buffers' losses in each event's own count. */
 	reader->tally->recording->lost_samples +=
@@ -235,6 +236,11 @@ struct error *perf_read(struct tally *tally, struct source *source, struct perf_
 	struct perf_reader reader = { .tally = tally, .source = source, .reading = reading };
 	reader_init(&reader);
 	TRY(perf_header_read(&reader.header, source));
+	/* perf makes a new file, but a shell that takes the pipe form reuses an old one. */
+	reader.files.span =
+		(struct recording_span){ .created_at =
+						 reader.header.is_pipe ? 0 : source->created_at,
+					 .modified_at = source->modified_at };
 	TRY(open_parts(&reader));
 	TRY(read_parts(&reader));
 	if (!reading->visitor)

@@ -194,8 +194,16 @@ static inline size_t count_run_in_lane(struct hit_table *table, const struct lan
 	return count;
 }
 
+static void note_time(const struct perf_timeline *timeline, const struct timed_entry *entry)
+{
+	struct recording_span *span = &timeline->header->files->span;
+	if (entry->time && (!span->first || entry->time < span->first))
+		span->first = entry->time;
+}
+
 static void change_lane(struct perf_timeline *timeline, const struct timed_entry *entry)
 {
+	note_time(timeline, entry);
 	const struct thread *thread = timeline->thread;
 	if (!thread || thread->tid != entry->tid || thread->pid != entry->pid)
 		timeline->thread = tasks_thread(&timeline->tasks, entry->pid, entry->tid);
@@ -222,7 +230,8 @@ static void apply_change(struct perf_timeline *timeline, const struct timed_entr
 {
 	struct tasks *tasks = &timeline->tasks;
 	struct mapped_files *files = timeline->header->files;
-	perf_change_apply(tasks, files, record_of(timeline, entry));
+	perf_change_apply(tasks, files, record_of(timeline, entry), entry->time);
+	note_time(timeline, entry);
 	timeline->thread = NULL;
 	timeline->lane.mapping = timeline->timeless_lane.mapping = (struct mapping){ 0 };
 	if (timeline->visitor || files->tally->hits.kept.comm)
@@ -254,5 +263,7 @@ void perf_timeline_advance(void *context, const struct timed_entry *entries, siz
 			count_branches(timeline, record_of(timeline, entry));
 		entry += count_run_in_lane(table, lane, entry, (size_t)(entries + count - entry)) -
 			 1;
+		lane->mapping.file->last_sampled =
+			MAX(lane->mapping.file->last_sampled, entry->time);
 	}
 }

@@ -45,4 +45,5 @@ void perf_timeline_count_timeless(struct perf_timeline *timeline, struct timed_e
 
 /* Whether a record of this type changes the tasks or their address spaces. */
 bool perf_change_is_type(uint32_t type);
-void perf_change_apply(struct tasks *tasks, struct mapped_files *files, struct record record);
+void perf_change_apply(struct tasks *tasks, struct mapped_files *files, struct record record,
+		       uint64_t time);

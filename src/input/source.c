@@ -7,10 +7,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file_time.h"
 #include "base/memory.h"
 
 /* Twice the largest record, and small enough to stay in the processor's cache. */
 enum { BUFFER_SIZE = 128 << 10 };
+
+static int64_t birth_time(int descriptor)
+{
+	struct statx status;
+	if (statx(descriptor, "", AT_EMPTY_PATH, STATX_BTIME, &status) < 0 ||
+	    !(status.stx_mask & STATX_BTIME))
+		return 0;
+	return nanoseconds_of(
+		(struct timespec){ status.stx_btime.tv_sec, status.stx_btime.tv_nsec });
+}
 
 struct error *source_open(struct source *source, const char *path)
 {
@@ -33,8 +44,8 @@ struct error *source_open(struct source *source, const char *path)
 	if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
 		source->is_seekable = lseek(descriptor, 0, SEEK_CUR) == 0;
 		source->size = (uint64_t)status.st_size;
-		source->modified_at = (int64_t)((uint64_t)status.st_mtim.tv_sec * 1000000000 +
-						(uint64_t)status.st_mtim.tv_nsec);
+		source->modified_at = nanoseconds_of(status.st_mtim);
+		source->created_at = birth_time(descriptor);
 	}
 	source->name = memory_copy_string(name);
 	source->descriptor = descriptor;

@@ -24,6 +24,7 @@ struct source {
 	bool is_seekable;
 	uint64_t size;	     /* if it is seekable */
 	int64_t modified_at; /* in nanoseconds since 1970; 0 for a pipe */
+	int64_t created_at;  /* likewise; 0 too if the file system does not say */
 	int read_errno;	     /* a failed read looks like the end, and leaves its cause here */
 	uint8_t *buffer;
 	size_t capacity;

@@ -40,4 +40,5 @@ struct binary_identity {
 	uint32_t device_major, device_minor;
 	uint64_t inode, generation;
 	int64_t recorded_at; /* nanoseconds since 1970; a file written later has changed */
+	uint64_t copy_key;   /* with no build id: names the copy that `dtprof record` kept */
 };

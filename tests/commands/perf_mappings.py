@@ -16,6 +16,33 @@ class Mappings(recordings.RecordingTest):
         self.data.write(self.folder / "perf.data")
         return self.counts(keys)
 
+    def test_anonymous_memory_is_the_program_only_where_its_code_was(self):
+        self.data.map_range("/opt/library", 0x4000, 0x1000)
+        self.data.fork(8)
+        for path in ("//anon", "/anon_hugepage (deleted)"):
+            self.data.map_range(path, 0x2000, 0x3000, pid=8)
+            self.data.sample(0x3fff, pid=8)
+            self.data.sample(0x4000, pid=8)
+        self.data.comm("successor", pid=8, is_exec=True)
+        self.data.map_range("//anon", 0x2000, 0x3000, pid=8)
+        self.data.sample(0x3fff, pid=8)
+        self.assertEqual(self.found(), {"old": 2, "[JIT] tid 8": 3})
+
+    def test_a_file_that_was_overwritten_between_two_runs(self):
+        path, second = self.folder / "perf.data", 10**9
+        path.touch()
+        began = path.stat().st_mtime_ns
+        program = self.compile("tallies.c")
+        for start, count in ((1000, 5), (100 * second, 2)):
+            image = self.data.map(program, identify="inode", time=start)
+            self.data.sample(image.at("read_seen"), count=count, time=start + 1)
+        self.data.build_ids.append((image.path, USER, image.build_id()))
+        path.write_bytes(self.data.to_bytes())
+        os.utime(path, ns=(began + 101 * second,) * 2)
+        if self.tool("stat", "-c", "%W", path).strip() == "0":
+            self.skipTest("this file system keeps no birth times")
+        self.assertEqual(self.members("struct tallies", "cycles"), {"seen": 2})
+
     def test_a_mapping_replaces_only_what_it_covers(self):
         self.data.sample(0x2000)
         self.data.map_range("/opt/new", 0x2000, 0x1000)

@@ -93,6 +93,7 @@ class PerfData:
         self.is_precise = [False for _ in self.events]
         self.masks = {"registers": 0, "interrupt_registers": 0}
         self.records, self.build_ids = [], []
+        self.branch_type = 8  # PERF_SAMPLE_BRANCH_ANY
         self.time, self.next_base = 0, 0x550000000000
         self.comm(comm)
 
@@ -230,7 +231,7 @@ class PerfData:
             flags = int(f"{flags:064b}"[::-1], 2)
         reads_group = any(other & READ for other in self.fields)
         return self.pack("IIQQQQQ24xQQIIQ24x", kind, ATTRIBUTES_SIZE, config, 1, fields, 0xc if reads_group else 4,
-                         flags, 8 if fields & BRANCHES else 0, self.masks["registers"], 0, 0,
+                         flags, self.branch_type if fields & BRANCHES else 0, self.masks["registers"], 0, 0,
                          self.masks["interrupt_registers"])
 
     def string(self, string):
@@ -291,6 +292,7 @@ class PerfData:
         return self.pipe_form(data, features) if pipe else self.file_form(data, features, unfinished)
 
     def write(self, path, **form):
+        pathlib.Path(path).unlink(missing_ok=True)  # perf makes a new file too
         pathlib.Path(path).write_bytes(self.to_bytes(**form))
         return path
 

@@ -9,9 +9,9 @@ import perfdata
 import recordings
 import support
 
-# Logs each call, fails if a word of $REFUSED is among its arguments, and writes a prepared recording.
+# Logs each call, fails if a word of $REFUSED is among its arguments, writes a prepared recording, and runs its command.
 STAND_IN = f"""#!{sys.executable}
-import json, os, shutil, sys
+import json, os, shutil, subprocess, sys
 words = sys.argv[1:]
 print(json.dumps(words), file=open("calls", "a"), flush=True)
 for word, message in json.loads(os.environ["REFUSED"]).items():
@@ -19,6 +19,9 @@ for word, message in json.loads(os.environ["REFUSED"]).items():
         sys.exit(message)
 if words[words.index("-o") + 1] != "-":
     shutil.copy("prepared", words[words.index("-o") + 1])
+print(os.environ.get("SAYS_" + words[0], ""), end="", file=sys.stderr)
+if "--" in words:
+    subprocess.run(words[words.index("--") + 1:])
 """
 INTEL = {"cpu/events/mem-loads": "", "cpu/events/mem-stores": "", "cpu/format/ldlat": "", "cpu/caps/max_precise": "3"}
 HYBRID = {**{name.replace("cpu", core): value for name, value in INTEL.items() for core in ("cpu_core", "cpu_atom")},
@@ -38,7 +41,7 @@ class StandIn(support.CommandTest):
         data.write(self.folder / "prepared")
         self.machines = 0
 
-    def record(self, units, *arguments, refused=None, status=0):
+    def record(self, units, *arguments, refused=None, status=0, env=None):
         """Returns the calls of perf that were no trials."""
         self.machines += 1
         sysfs = self.folder / f"sys{self.machines}"
@@ -48,15 +51,17 @@ class StandIn(support.CommandTest):
             path.write_text(value)
         (self.folder / "calls").write_text("")
         self.said = self.dtprof("record", *arguments or ["true"], status=status, env={
-            "PATH": f"{self.folder}:{os.environ['PATH']}", "SYSFS_PATH": str(sysfs), "REFUSED": json.dumps(refused or {})}).stderr
+            "PATH": f"{self.folder}:{os.environ['PATH']}", "SYSFS_PATH": str(sysfs), "REFUSED": json.dumps(refused or {}),
+            **(env or {})}).stderr
         return [call for call in map(json.loads, (self.folder / "calls").read_text().splitlines()) if "-" not in call]
 
     def check_choice(self, units, events, words, flags, refused=None):
         call = self.record(units, refused=refused)[0]
         self.assertEqual(call[call.index("-e") + 1], events)
-        self.assertEqual({"-d", "-W", "--user-regs"} & set(call), set(flags))
+        self.assertEqual({"-d", "-W", "--user-regs"} & {word.split("=")[0] for word in call}, set(flags))
+        self.assertIn("--sample-cpu", call)
         self.assertIn("--buildid-mmap", call)
-        self.assertIn(words, self.said.splitlines()[0])
+        self.assertRegex(self.said, f"recording with .*{words}")
 
     def test_intel(self):
         self.check_choice(INTEL, PEBS, "Intel PEBS", ["-d", "-W"])
@@ -78,16 +83,39 @@ class StandIn(support.CommandTest):
     def test_no_pmu(self):
         self.check_choice({}, "cpu-clock", "timer", ["-d", "--user-regs"])
 
+    def test_registers_are_named(self):
+        for arguments, option in ((["true"], "--user-regs="), (["-a", "true"], "--intr-regs=")):
+            names = next(word for word in self.record({}, *arguments)[0] if word.startswith(option))[len(option):].split(",")
+            self.assertEqual(len(set(names)), {"x86_64": 17, "aarch64": 33}[os.uname().machine])
+
+    def test_a_fallback_is_announced_and_takes_no_count_in_another_unit(self):
+        self.assertIn("30", self.record(INTEL, "-c", "30", "true")[0])
+        self.assertNotIn("falls back", self.said)
+        self.assertNotIn("-c", self.record(INTEL, "-c", "30", "true", refused={PEBS: "not supported"})[0])
+        self.assertRegex(self.said, r"mem-loads.*not supported.*falls back to precise cycles\n.*-c 30 is left out")
+        says = {"SAYS_record": "The cycles event is not supported, trying to fall back to cpu-clock-ticks\n"}
+        self.assertNotIn("-c", self.record({}, "-e", "cycles", "-c", "30", "true", env=says)[0])
+        self.assertIn("falls back to the timer", self.said)
+
+    def test_spe_follows_threads_and_its_warnings_are_shown(self):
+        self.assertIn("--switch-events", self.record(ARM, env={"SAYS_inject": "Warning:\nAUX data lost\n"})[0])
+        self.assertRegex(self.said, "perf inject .*AUX data lost")
+
+    def test_the_next_command_is_quoted(self):
+        self.record({}, "-o", "my run;.data", "true")
+        self.assertIn("-i 'my run;.data'", self.said)
+
     def test_an_old_kernel_has_no_build_ids_in_mappings(self):
         calls = self.record(INTEL, refused={"--buildid-mmap": "Failed: no support to record build id in mmap events"})
         self.assertIn(PEBS, calls[0])
         self.assertNotIn("--buildid-mmap", calls[0])
 
     def test_options_are_passed_on(self):
-        call = " ".join(self.record(INTEL, "-e", "a", "-e", "b", "-F", "99", "-a", "-o", "out", "echo", "-p", "x")[0])
-        for words in ("-e a,b ", " -F 99 ", " -a ", " -o out -- echo -p x"):
+        call = " ".join(self.record(INTEL, "-e", "a", "-e", "b", "-F", "99", "-a", "-o", "out", "touch", "--", "-p")[0])
+        for words in ("-e a,b ", " -F 99 ", " -a ", " -o out "):
             self.assertIn(words, call)
-        self.assertRegex(" ".join(self.record({}, "-c", "1000", "-p", "1,2")[0]), " -c 1000 -p 1,2 .*-o perf.data$")
+        self.assertTrue((self.folder / "-p").exists())
+        self.assertRegex(" ".join(self.record({}, "-c", "1000", "-p", "1,2", "true")[0]), " -c 1000 -p 1,2 .*-o perf.data ")
 
     def test_the_earlier_recording_is_kept(self):
         (self.folder / "perf.data").write_text("earlier")
@@ -127,6 +155,91 @@ class RealRecorders(recordings.RecordingTest):
     @support.needs("valgrind")
     def test_valgrind_passes_on_the_status_and_signals(self):
         self.check_status_and_signals("--simulate")
+
+    def check_failed_starts(self, *options):
+        for first_line, status in (("#!/bin/sh\r", 1), ("#!/usr/bin/env absent", 127)):
+            (self.folder / "script").write_text(first_line + "\n")
+            (self.folder / "script").chmod(0o755)
+            for name in ("perf.data", "perf.data.old"):
+                (self.folder / name).write_text(name)
+            self.dtprof("record", *options, "./script", status=status)
+            for name in ("perf.data", "perf.data.old"):
+                self.assertEqual((self.folder / name).read_text(), name)
+        self.assertEqual(sorted(path.name for path in self.folder.glob("perf.data.*")), ["perf.data.failed", "perf.data.old"])
+
+    @recordings.needs_perf
+    def test_a_command_that_cannot_start_displaces_nothing(self):
+        self.check_failed_starts()
+
+    @support.needs("valgrind")
+    def test_a_simulated_command_that_cannot_start_displaces_nothing(self):
+        self.check_failed_starts("--simulate")
+
+    @recordings.needs_perf
+    def test_an_interrupt_lets_the_command_clean_up(self):
+        script = "trap 'echo interrupted; stop=1' INT; echo ready; until [ $stop ]; do :; done; sleep 0.5; echo clean"
+        for send in (os.killpg, os.kill):
+            with subprocess.Popen([support.DTPROF, "record", "sh", "-c", script], cwd=self.folder, env=self.env, text=True,
+                                  stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True,
+                                  preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as running:
+                self.assertEqual(running.stdout.readline(), "ready\n")
+                send(running.pid, signal.SIGINT)
+                self.assertEqual((running.communicate()[0], running.returncode), ("interrupted\nclean\n", 0))
+
+    @support.needs("valgrind")
+    def test_children_that_outlive_a_simulated_command(self):
+        self.compile("tallies.c")
+        self.dtprof("record", "--simulate", "sh", "-c", "./program &")
+        self.assertEqual(self.members("struct tallies", "Dr"), {"seen": 1000})
+        os.mkfifo(self.folder / "idle")
+        said = self.dtprof("record", "--simulate", "sh", "-c", "exec >/dev/null 2>&1; read line <idle &").stderr
+        (self.folder / "idle").write_text("\n")
+        self.assertIn("their counts are missing", said)
+
+    def two_builds(self, *flags):
+        """Builds apple and pear, which chase a struct of their own name; `program` is a copy of apple."""
+        for name in ("apple", "pear"):
+            self.compile("chase.c", f"-DNAME={name}", *flags, output=name)
+        self.tool("cp", "apple", "program")
+
+    def fruit(self):
+        return {name.split()[1]: count for name, count in self.counts("type").items() if name in ("struct apple", "struct pear")}
+
+    @recordings.needs_perf
+    def test_each_build_at_one_path_keeps_its_samples(self):
+        self.two_builds()
+        self.dtprof("record", "sh", "-c", "./program 400; cp pear program; ./program 400; rm program")
+        self.assertEqual(self.fruit().keys(), {"apple", "pear"})
+
+    @support.needs("valgrind")
+    def test_each_simulated_build_at_one_path_keeps_its_counts(self):
+        for flags in ([], ["-Wl,--build-id=none"]):
+            self.two_builds(*flags)
+            self.dtprof("record", "--simulate", "sh", "-c", "./program 300; cp pear program; ./program 300; rm program")
+            self.assertEqual(self.fruit().keys(), {"apple", "pear"})
+
+    @recordings.needs_perf
+    def test_plain_perf_gives_no_samples_to_a_later_build(self):
+        for script in ("cp pear program", "rm program; cp pear program", "cp -p pear program"):
+            self.two_builds()
+            self.tool("perf", "record", "-q", "-N", "--no-bpf-event", "-e", "cpu-clock:u", "sh", "-c", f"./program 100; {script}")
+            self.assertEqual(self.fruit(), {})
+
+    @recordings.needs_perf
+    def test_a_binary_with_no_build_id_is_kept(self):
+        for options, expected in (([], {"apple"}), (["-N"], set())):
+            self.two_builds("-Wl,--build-id=none")
+            self.dtprof("record", *options, "./program", "100")
+            self.tool("cp", "-p", "pear", "program")
+            self.assertEqual(self.fruit().keys(), expected)
+
+    @recordings.needs_perf
+    def test_perfs_hard_link_is_replaced_by_a_copy(self):
+        self.two_builds()
+        self.tool("perf", "buildid-cache", "--add", "program", env=self.env)
+        self.dtprof("record", "./program", "100")
+        self.tool("cp", "pear", "program")
+        self.assertEqual(self.fruit().keys(), {"apple"})
 
     @recordings.needs_perf
     def test_the_binary_is_found_after_a_rebuild(self):

@@ -27,7 +27,7 @@ class Programs(BinaryTest):
         self.assertRegex(self.dtprof("report", "--type").stdout, r"100\.0+% no-binary: .*program was not found")
 
     def test_stripped_binaries(self):
-        self.record(self.program, ["read_debit"])
+        self.record(self.program, ["read_debit"], identify="mmap")
         for flag, reason in (("--strip-debug", "no-debuginfo"), ("--strip-all", "no-symbol")):
             self.tool("strip", "-p", flag, self.program)
             self.assert_problem(reason, "program .*no debug information; build it with -g")
@@ -41,6 +41,12 @@ class Programs(BinaryTest):
                 self.assertEqual(self.outcome(), DEBIT)
                 self.rebuild(keeps_inode, keeps_time)
                 self.assert_problem("changed-binary", f"program is not the file that was recorded: .*{sign}")
+
+    def test_a_copy_that_sets_the_time_back(self):
+        self.record(self.ledger("-Wl,--build-id=none"), ["read_debit"], identify="inode")
+        self.assertEqual(self.outcome(), DEBIT)
+        self.rebuild(keeps_inode=True, keeps_time=True)
+        self.assert_problem("changed-binary", "written after")
 
     def test_the_build_id_outweighs_inode_and_time(self):
         self.record(self.program, ["read_debit"], identify="mmap")
