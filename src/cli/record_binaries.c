@@ -10,6 +10,9 @@
 #include "binary/locate.h"
 #include "binary/places.h"
 
+/* No file has this id. */
+static const struct build_id UNKNOWN_BUILD = { .size = 1 };
+
 void binary_watch_deinit(struct binary_watch *watch)
 {
 	map_deinit(&watch->ages);
@@ -135,42 +138,61 @@ void binary_watch_look(struct binary_watch *watch, pid_t pid)
 struct build_id binary_watch_build(struct binary_watch *watch, pid_t pid, int64_t started,
 				   const char *path)
 {
-	const struct build_id unknown = { .size = 1 };
 	const struct build_id *id = map_get_pointer(&watch->by_use, use_key(pid, path));
 	if (id)
 		return *id;
 	AUTO_ELF_FILE *file = open_or_null(path);
 	if (!file || nanoseconds_of(file->status.st_ctim) > started)
-		return unknown;
+		return UNKNOWN_BUILD;
 	/* A process that was forked may still have run an earlier build. */
 	id = take_file(watch, file, path);
 	return build_id_equals(id, map_get_pointer(&watch->by_path, map_hash_string(path)))
 		       ? *id
-		       : unknown;
+		       : UNKNOWN_BUILD;
 }
 
-/* Two builds that took turns in one inode have one key, which must then stand for neither. */
-static bool has_key_of_its_own(const struct recording *recording,
-			       const struct binary_identity *binary)
+/* Builds that took turns in one inode have one copy key, which can then stand for none of them. */
+static void vote(struct map *builds, uint64_t key, const struct build_id *id)
 {
-	vector_for_each(other, &recording->binaries)
-		if (other != binary && other->copy_key == binary->copy_key)
-			return false;
-	return true;
+	const struct build_id *earlier = map_get_pointer(builds, key);
+	bool agrees = id && (!earlier || build_id_equals(earlier, id));
+	map_put_pointer(builds, key, (void *)(agrees ? id : &UNKNOWN_BUILD));
+}
+
+/* Null if the file at the binary's path is no longer the one that ran. */
+static const struct build_id *keep_if_unchanged(struct binary_watch *watch,
+						const struct binary_identity *binary)
+{
+	if (binary->kind != BINARY_USER)
+		return NULL;
+	AUTO_ELF_FILE *file = open_or_null(binary->path);
+	if (!file || !binary_is_as_recorded(file, binary))
+		return NULL;
+	keep(watch, file, binary->path);
+	return take_file(watch, file, binary->path);
 }
 
 void binary_watch_finish(struct binary_watch *watch, const struct recording *recording)
 {
+	if (!watch->keeps_copies)
+		return;
+	CLEANUP(map_deinit) struct map builds = { 0 };
+	VECTOR(const struct build_id *) unchanged = { 0 };
+	vector_for_each(binary, &recording->binaries)
+		vector_push(&unchanged, keep_if_unchanged(watch, binary));
+	vector_for_each(hit, &recording->hits) {
+		const struct binary_identity *binary = &recording->binaries.items[hit->site.binary];
+		if (binary->copy_key)
+			vote(&builds, binary->copy_key,
+			     unchanged.items[hit->site.binary]
+				     ?: map_get_pointer(
+						&watch->by_use,
+						use_key((pid_t)hit->context.pid, binary->path)));
+	}
+	vector_deinit(&unchanged);
 	vector_for_each(binary, &recording->binaries) {
-		if (binary->kind != BINARY_USER || !watch->keeps_copies)
-			continue;
-		AUTO_ELF_FILE *file = open_or_null(binary->path);
-		if (!file || !binary_is_as_recorded(file, binary))
-			continue;
-		keep(watch, file, binary->path);
-		if (watch->keeps_copies && binary->copy_key &&
-		    has_key_of_its_own(recording, binary))
-			check_copy(watch, kept_copy_name(binary->copy_key,
-							 take_file(watch, file, binary->path)));
+		const struct build_id *id = map_get_pointer(&builds, binary->copy_key);
+		if (id && id != &UNKNOWN_BUILD && watch->keeps_copies)
+			check_copy(watch, kept_copy_name(binary->copy_key, id));
 	}
 }

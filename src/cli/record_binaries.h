@@ -29,5 +29,5 @@ void binary_watch_look(struct binary_watch *watch, pid_t pid);
  */
 struct build_id binary_watch_build(struct binary_watch *watch, pid_t pid, int64_t started,
 				   const char *path);
-/* Keeps each binary that has samples and is still at its path. */
+/* Keeps the other binaries that have samples. The hits must have their pids. */
 void binary_watch_finish(struct binary_watch *watch, const struct recording *recording);

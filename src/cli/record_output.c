@@ -89,8 +89,9 @@ void record_output_finish(struct record_run *run)
 	AUTO_FREE char *path = settle(run);
 	struct recording recording;
 	struct error *error = recording_read(
-		&recording,
-		&(struct recording_options){ .paths = (const char *[]){ path }, .path_count = 1 });
+		&recording, &(struct recording_options){ .paths = (const char *[]){ path },
+							 .path_count = 1,
+							 .context_fields = CONTEXT_PID });
 	if (error) {
 		print_warning("%s", error->message);
 		error_destroy(error);

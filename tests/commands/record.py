@@ -91,10 +91,10 @@ class StandIn(support.CommandTest):
     def test_a_fallback_is_announced_and_takes_no_count_in_another_unit(self):
         self.assertIn("30", self.record(INTEL, "-c", "30", "true")[0])
         self.assertNotIn("falls back", self.said)
-        self.assertNotIn("-c", self.record(INTEL, "-c", "30", "true", refused={PEBS: "not supported"})[0])
+        self.assertNotIn("30", self.record(INTEL, "-c", "30", "true", refused={PEBS: "not supported"})[0])
         self.assertRegex(self.said, r"mem-loads.*not supported.*falls back to precise cycles\n.*-c 30 is left out")
         says = {"SAYS_record": "The cycles event is not supported, trying to fall back to cpu-clock-ticks\n"}
-        self.assertNotIn("-c", self.record({}, "-e", "cycles", "-c", "30", "true", env=says)[0])
+        self.assertNotIn("30", self.record({}, "-e", "cycles", "-c", "30", "true", env=says)[0])
         self.assertIn("falls back to the timer", self.said)
 
     def test_spe_follows_threads_and_its_warnings_are_shown(self):
@@ -156,8 +156,8 @@ class RealRecorders(recordings.RecordingTest):
     def test_valgrind_passes_on_the_status_and_signals(self):
         self.check_status_and_signals("--simulate")
 
-    def check_failed_starts(self, *options):
-        for first_line, status in (("#!/bin/sh\r", 1), ("#!/usr/bin/env absent", 127)):
+    def check_failed_starts(self, interpreter, *options):
+        for first_line, status in ((f"#!{interpreter}", 1), ("#!/usr/bin/env absent", 127)):
             (self.folder / "script").write_text(first_line + "\n")
             (self.folder / "script").chmod(0o755)
             for name in ("perf.data", "perf.data.old"):
@@ -169,11 +169,11 @@ class RealRecorders(recordings.RecordingTest):
 
     @recordings.needs_perf
     def test_a_command_that_cannot_start_displaces_nothing(self):
-        self.check_failed_starts()
+        self.check_failed_starts("/bin/sh\r")
 
     @support.needs("valgrind")
     def test_a_simulated_command_that_cannot_start_displaces_nothing(self):
-        self.check_failed_starts("--simulate")
+        self.check_failed_starts("/absent", "--simulate")
 
     @recordings.needs_perf
     def test_an_interrupt_lets_the_command_clean_up(self):
@@ -222,7 +222,8 @@ class RealRecorders(recordings.RecordingTest):
     def test_plain_perf_gives_no_samples_to_a_later_build(self):
         for script in ("cp pear program", "rm program; cp pear program", "cp -p pear program"):
             self.two_builds()
-            self.tool("perf", "record", "-q", "-N", "--no-bpf-event", "-e", "cpu-clock:u", "sh", "-c", f"./program 100; {script}")
+            self.tool("perf", "record", "-q", "-N", "--no-bpf-event", "-e", "cpu-clock:u", "-o", "perf.data",
+                      "sh", "-c", f"./program 100; {script}")
             self.assertEqual(self.fruit(), {})
 
     @recordings.needs_perf
@@ -232,6 +233,9 @@ class RealRecorders(recordings.RecordingTest):
             self.dtprof("record", *options, "./program", "100")
             self.tool("cp", "-p", "pear", "program")
             self.assertEqual(self.fruit().keys(), expected)
+        self.two_builds("-Wl,--build-id=none")
+        self.dtprof("record", "sh", "-c", "./program 400; cp -p pear program")
+        self.assertEqual(self.fruit().keys(), {"apple"})
 
     @recordings.needs_perf
     def test_perfs_hard_link_is_replaced_by_a_copy(self):
