@@ -16,7 +16,7 @@ class CacheTest(BinaryTest):
     def setUp(self):
         super().setUp()
         self.program = self.ledger()
-        self.record(self.program, ["read_debit"])
+        self.record(self.program, ["read_debit"], identify="mmap")
 
 
 class Freshness(CacheTest):
