@@ -177,19 +177,20 @@ void binary_watch_finish(struct binary_watch *watch, const struct recording *rec
 	if (!watch->keeps_copies)
 		return;
 	CLEANUP(map_deinit) struct map builds = { 0 };
-	VECTOR(const struct build_id *) unchanged = { 0 };
-	vector_for_each(binary, &recording->binaries)
-		vector_push(&unchanged, keep_if_unchanged(watch, binary));
+	CLEANUP(map_deinit) struct map unchanged = { 0 };
+	for (size_t i = 0; i < recording->binaries.count; i++) {
+		const struct build_id *id = keep_if_unchanged(watch, &recording->binaries.items[i]);
+		if (id)
+			map_put_pointer(&unchanged, i, (void *)id);
+	}
 	vector_for_each(hit, &recording->hits) {
 		const struct binary_identity *binary = &recording->binaries.items[hit->site.binary];
-		if (binary->copy_key)
-			vote(&builds, binary->copy_key,
-			     unchanged.items[hit->site.binary]
-				     ?: map_get_pointer(
-						&watch->by_use,
-						use_key((pid_t)hit->context.pid, binary->path)));
+		if (!binary->copy_key)
+			continue;
+		uint64_t use = use_key((pid_t)hit->context.pid, binary->path);
+		const struct build_id *id = map_get_pointer(&unchanged, hit->site.binary);
+		vote(&builds, binary->copy_key, id ?: map_get_pointer(&watch->by_use, use));
 	}
-	vector_deinit(&unchanged);
 	vector_for_each(binary, &recording->binaries) {
 		const struct build_id *id = map_get_pointer(&builds, binary->copy_key);
 		if (id && id != &UNKNOWN_BUILD && watch->keeps_copies)

@@ -23,6 +23,7 @@ struct scratch {
 	char *folder;
 	struct dirent **entries;
 	int count;
+	bool lacks_counts;
 };
 
 static char *scratch_path(const struct scratch *scratch, int entry)
@@ -141,7 +142,8 @@ static void await_stragglers(struct record_run *run, struct scratch *scratch,
 		if (signals_await(signals, 0) || milliseconds_now() - busy_at > IDLE_MILLISECONDS)
 			break;
 	}
-	if (has_children())
+	scratch->lacks_counts = has_children();
+	if (scratch->lacks_counts)
 		print_warning(
 			"some processes of the command still run, and their counts are missing. "
 			"Have the command end them and wait for them");
@@ -229,7 +231,7 @@ static void ignore_line(void *context, const char *line, pid_t writer)
 	(void)context, (void)line, (void)writer;
 }
 
-static struct error *check_run(const struct scratch *scratch, const char *program)
+static struct error *check_run(struct scratch *scratch, const char *program)
 {
 	struct log_findings findings = { 0 };
 	for_each_line(scratch, LOG_PREFIX, take_log_line, &findings);
@@ -240,6 +242,7 @@ static struct error *check_run(const struct scratch *scratch, const char *progra
 			"loads: before 3.20 it fails on clang's DWARF 5. Rebuild with "
 			"-gdwarf-4, or install a newer Valgrind",
 			program);
+	scratch->lacks_counts |= findings.cannot_decode;
 	if (findings.cannot_decode)
 		print_warning("Valgrind met an instruction that it does not know, such as one of "
 			      "AVX-512, so the counts end there. Rebuild without -march=native");
@@ -287,6 +290,8 @@ static struct error *write_output(struct record_run *run, const struct scratch *
 	struct joining joining = { file.stream, scratch, .watch = &run->watch };
 	for_each_line(scratch, COUNTS_PREFIX, take_counts_line, &joining);
 	map_deinit(&joining.noted);
+	if (scratch->lacks_counts)
+		fputs(CALLGRIND_INCOMPLETE_NOTE "\n", file.stream);
 	return output_file_commit(&file);
 }
 

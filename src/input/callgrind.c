@@ -44,7 +44,7 @@ struct callgrind {
 	size_t column_count, position_count;
 	uint64_t total;
 	bool has_addresses, has_data_events, is_call_cost;
-	bool part_is_open, is_cut, has_wrong_totals;
+	bool part_is_open, is_cut, has_wrong_totals, lacks_counts;
 };
 
 static void callgrind_deinit(struct callgrind *file)
@@ -256,6 +256,8 @@ static void take_description(struct callgrind *file, const char *line)
 	} else if ((text = after(line, CALLGRIND_BUILD_ID_NOTE))) {
 		take_build_id(file, text);
 		file->object_is_listed = false;
+	} else if (after(line, CALLGRIND_INCOMPLETE_NOTE)) {
+		file->lacks_counts = true;
 	}
 }
 
@@ -307,7 +309,8 @@ static void finish(struct callgrind *file, size_t first_binary)
 		if (id && !binary->build_id.size)
 			binary->build_id = *id;
 	}
-	recording->is_incomplete |= file->is_cut || file->part_is_open || file->has_wrong_totals;
+	recording->is_incomplete |=
+		file->is_cut || file->part_is_open || file->has_wrong_totals || file->lacks_counts;
 	if (file->is_cut || file->part_is_open)
 		tally_warn(file->tally,
 			   "%s was cut short: it has no totals. Every whole line in it is used",
@@ -317,6 +320,9 @@ static void finish(struct callgrind *file, size_t first_binary)
 			   "%s: the counts do not add up to its totals, so it may be damaged. "
 			   "Copy it again, or make a new one",
 			   name);
+	else if (file->lacks_counts)
+		tally_warn(file->tally,
+			   "%s lacks the counts of a process that did not run to its end", name);
 }
 
 struct error *callgrind_read(struct tally *tally, struct source *source)

@@ -97,8 +97,8 @@ class OpenOnAPipe(BinaryTest):
 class Viewer(ScreenTest):
     def test_the_viewer_outlives_its_binary(self):
         self.build()
-        self.record()
         for _ in "cold", "warm":
+            self.record()
             self.open("report")
             contents, before = self.program.read_bytes(), self.program.stat()
             os.truncate(self.program, 0)

@@ -195,6 +195,7 @@ class RealRecorders(recordings.RecordingTest):
         said = self.dtprof("record", "--simulate", "sh", "-c", "exec >/dev/null 2>&1; read line <idle &").stderr
         (self.folder / "idle").write_text("\n")
         self.assertIn("their counts are missing", said)
+        self.assertIn("lacks the counts", self.complaint(status=0))
 
     def two_builds(self, *flags):
         """Builds apple and pear, which chase a struct of their own name; `program` is a copy of apple."""
