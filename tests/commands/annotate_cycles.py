@@ -10,6 +10,7 @@ from support import main
 from walk import WalkTest
 
 PERF = os.environ.get("PERF", "perf")
+ANY_CALL = 1 << 4
 
 
 def has_new_perf():
@@ -68,6 +69,12 @@ class Cycles(WalkTest):
         call = self.first_transfer()
         self.stack((0, call + 2, 1), (call + 1, call + 2, 4))
         self.assertEqual(self.figures(), {call + 1: ["0.50"], call + 2: ["0.50", "4"]})
+
+    def test_filtered_records_give_no_figures(self):
+        self.data.branch_type = ANY_CALL
+        self.stack((2, 5, 2), (2, 5, 4))
+        self.assertFalse([each for each in self.instructions() if "ipc" in each or "cycles" in each])
+        self.assertIn("the branch records are filtered", self.dtprof("annotate", "walk").stdout)
 
     def test_each_branch_has_its_own_block(self):
         self.stack((1, 3, 1), (0, 5, 24))
