@@ -56,6 +56,4 @@ check_PROGRAMS += tests/fuzz/decoders
 tests_fuzz_decoders_SOURCES = tests/fuzz/decoders.c $(INSTRUCTION_CHECKS)
 tests_fuzz_decoders_LDADD = $(FUZZ_LDADD)
 
-libdtprof_a_SOURCES += src/dwarf/makeup.c src/dwarf/makeup.h \
-	src/flow/abi.h src/flow/abi_aapcs64.c src/flow/abi_system_v.c
-COMMAND_TESTS += tests/commands/conventions.py
+libdtprof_a_SOURCES += src/dwarf/makeup.c src/dwarf/makeup.h

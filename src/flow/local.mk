@@ -1,4 +1,5 @@
 libdtprof_a_SOURCES += \
+	src/flow/abi.h src/flow/abi_aapcs64.c src/flow/abi_system_v.c \
 	src/flow/arms.c src/flow/arms.h \
 	src/flow/bits.c src/flow/bits.h \
 	src/flow/candidates.c src/flow/candidates.h \
@@ -41,6 +42,9 @@ libdtprof_a_SOURCES += \
 	src/flow/variables.c src/flow/variables.h \
 	src/flow/variants.c src/flow/variants.h
 
-COMMAND_TESTS += tests/commands/flow.py
+COMMAND_TESTS += tests/commands/conventions.py tests/commands/flow.py
 EXTRA_DIST += tests/programs/bit_fields.c tests/programs/particles.cc tests/programs/particles.rs \
 	tests/programs/kernel.c tests/programs/pointers.c tests/programs/variants.rs
+
+check_PROGRAMS += tests/unit/claims
+tests_unit_claims_LDADD = $(UNIT_LDADD)
