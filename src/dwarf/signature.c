@@ -26,6 +26,14 @@ static void locate(struct parameter *parameter, struct die *die, struct die *fun
 		location.base == BASE_CFA && location.is_in_memory && location.offset >= 0;
 }
 
+static bool has_location_list(const struct die *die)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Block expression;
+	return die_attribute(die, DW_AT_location, &attribute) &&
+	       dwarf_formblock(&attribute, &expression) != 0;
+}
+
 typedef VECTOR(struct die) die_vector;
 
 static void list_parameters(struct die *parent, die_vector *dies, bool is_pack)
@@ -65,8 +73,7 @@ static void read_parameters(struct signature *signature, struct source_type *fun
 	listed.count = MIN(listed.count, MAX_PARAMETERS);
 	signature->parameters = ARENA_NEW(&function->reader->arena, struct parameter, listed.count);
 	vector_for_each(die, &listed) {
-		/* GCC describes all of a constructor's variants at once, with each one's hidden
-		 * parameters. */
+		/* GCC lists the hidden parameters of all of a constructor's variants. */
 		if (signature->follows_abi && signature->parameter_count &&
 		    die_inherits(die, DW_AT_artificial))
 			break;
@@ -74,8 +81,10 @@ static void read_parameters(struct signature *signature, struct source_type *fun
 		*parameter = (struct parameter){ source_type_of(function->reader, die),
 						 die_name(die), NO_DWARF_REGISTER, false };
 		struct die *instance = instance_of(die, &own);
-		if (instance)
-			locate(parameter, instance, &function->die, entry);
+		if (!instance)
+			continue;
+		locate(parameter, instance, &function->die, entry);
+		signature->is_tracked |= has_location_list(instance);
 	}
 }
 

@@ -19,6 +19,7 @@ struct signature {
 	bool never_returns, is_defined_here;
 	/* False where the compiler was free to pass arguments as it liked, as to a clone. */
 	bool follows_abi;
+	bool is_tracked; /* the parameters' registers are sure to be those at the entry */
 	bool has_foreign_convention; /* such as ms_abi or swiftcall */
 	bool is_result_unknown;	     /* a declaration says only `auto` */
 };

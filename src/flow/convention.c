@@ -85,12 +85,6 @@ static void assign_stack(struct assignment *assignment, const struct parameter *
 	assignment->frame_offset += (size + WORD - 1) / WORD * WORD;
 }
 
-/* Without variable tracking, a parameter is described in the register that it is moved to. */
-static bool is_argument_register(const struct arch *arch, register_id id)
-{
-	return memchr(arch->integer_arguments.ids, id, arch->integer_arguments.count);
-}
-
 static void assign_registers(struct assignment *assignment, const struct parameter *parameter,
 			     struct passing_class class)
 {
@@ -110,9 +104,8 @@ static void assign_registers(struct assignment *assignment, const struct paramet
 
 	register_id described = arch->register_from_dwarf(parameter->dwarf_register);
 	if (type->kind == SOURCE_POINTER)
-		assignment->is_refuted |=
-			parameter->is_in_callers_frame ||
-			(described != *ids && is_argument_register(arch, described));
+		assignment->is_refuted |= parameter->is_in_callers_frame ||
+					  (described != NO_REGISTER && described != *ids);
 }
 
 /* False if the arguments that follow are in doubt, or in no register. */
@@ -182,15 +175,36 @@ static void assign_as_described(struct assignment *assignment, const struct para
 			    (struct passing){ contents_of_piece(parameter->type, 0, name), id, 0 });
 }
 
+/*
+ * Without variable tracking, a parameter is described in the register that the prologue moves it
+ * to. That is certain if no argument comes in that register.
+ */
+static bool is_described_after_entry(const struct arch *arch, const struct signature *signature)
+{
+	const struct register_list *arguments = &arch->integer_arguments;
+	for (uint32_t i = 0; i < signature->parameter_count; i++) {
+		register_id id = arch->register_from_dwarf(signature->parameters[i].dwarf_register);
+		if (register_bit(id) & ~arch->float_registers &&
+		    !memchr(arguments->ids, id, arguments->count))
+			return true;
+	}
+	return false;
+}
+
 size_t convention_arguments(const struct arch *arch, struct source_type *function,
 			    struct passing passings[MAX_PASSINGS])
 {
 	const struct signature *signature = source_type_signature(function);
 	struct assignment assignment = { convention_of(arch), arch, .passings = passings };
-	uint32_t done = signature->follows_abi ? assign_by_abi(&assignment, signature) : 0;
-	/* GCC does not record an attribute such as ms_abi. */
-	if (assignment.is_refuted)
-		assignment.count = done = 0;
+	uint32_t done = 0;
+	if (signature->follows_abi) {
+		done = assign_by_abi(&assignment, signature);
+		/* GCC does not record an attribute such as ms_abi. */
+		if (assignment.is_refuted && !is_described_after_entry(arch, signature))
+			assignment.count = done = 0;
+		if (!signature->is_tracked)
+			return assignment.count;
+	}
 	for (uint32_t i = done; i < signature->parameter_count; i++)
 		assign_as_described(&assignment, &signature->parameters[i]);
 	return assignment.count;

@@ -139,7 +139,7 @@ class Conventions(CommandTest):
     def test_ms_abi_is_not_taken_for_system_v(self):
         source = PRELUDE + """
             __attribute__((ms_abi, weak)) long callee(struct P0 *a, struct P1 *b, struct P2 *c, struct P3 *d)
-            { return a->a + b->a + c->a + d->a; }
+            { extern void other(void); other(); return a->a + b->a + c->a + d->a; }
             long caller(void **s) { void *p = s[0]; return ((volatile long *)p)[1] + callee(p, s[1], s[2], s[3]); }"""
         for compiler in ("gcc", "clang"):
             for flag in ("-O0", "-O2"):
