@@ -38,11 +38,9 @@ static struct passing_class classify(const struct convention *convention, struct
 	if (triviality == NON_TRIVIAL)
 		return (struct passing_class){ .mode = PASS_BY_ADDRESS };
 	struct passing_class class = convention->classify(type, role);
-	return triviality == TRIVIAL || class.mode == PASS_BY_ADDRESS ? class
-								      : (struct passing_class)
-	{
-		PASS_IN_DOUBT
-	};
+	if (triviality != TRIVIAL && class.mode != PASS_BY_ADDRESS)
+		return (struct passing_class){ .mode = PASS_IN_DOUBT };
+	return class;
 }
 
 static struct claim address_of(struct source_type *type, struct provenance provenance)
