@@ -55,5 +55,3 @@ EXTRA_DIST += tests/programs/arm64.c tests/programs/arm64_kernel.c
 check_PROGRAMS += tests/fuzz/decoders
 tests_fuzz_decoders_SOURCES = tests/fuzz/decoders.c $(INSTRUCTION_CHECKS)
 tests_fuzz_decoders_LDADD = $(FUZZ_LDADD)
-
-libdtprof_a_SOURCES += src/dwarf/makeup.c src/dwarf/makeup.h

@@ -36,8 +36,8 @@ static uint64_t hash_type(struct source_type *type)
 }
 
 /* Functions that take `void *` differ only in their variables. Each type counts once. */
-static uint64_t hash_variables(struct debug_reader *reader, struct die *scope, struct map *seen,
-			       unsigned depth)
+static uint64_t hash_variables(struct debug_reader *reader, struct die *scope, bool with_inlined,
+			       struct map *seen, unsigned depth)
 {
 	uint64_t sum = 0;
 	die_for_each_child(child, scope) {
@@ -46,9 +46,10 @@ static uint64_t hash_variables(struct debug_reader *reader, struct die *scope, s
 			uint64_t hash = hash_type(source_type_of(reader, child));
 			sum += map_get(seen, hash) ? 0 : hash;
 			map_put(seen, hash, true);
-		} else if ((tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) &&
+		} else if ((tag == DW_TAG_lexical_block ||
+			    (tag == DW_TAG_inlined_subroutine && with_inlined)) &&
 			   depth < DIE_MAX_SCOPE_DEPTH) {
-			sum += hash_variables(reader, child, seen, depth + 1);
+			sum += hash_variables(reader, child, with_inlined, seen, depth + 1);
 		}
 	}
 	return sum;
@@ -63,10 +64,10 @@ static uint64_t hash_signature(struct debug_reader *reader, struct die *function
 	return hash;
 }
 
-static uint64_t hash_body(struct debug_reader *reader, struct die *function)
+static uint64_t hash_body(struct debug_reader *reader, struct die *function, bool with_inlined)
 {
 	CLEANUP(map_deinit) struct map seen = { 0 };
-	return hash_variables(reader, function, &seen, 0);
+	return hash_variables(reader, function, with_inlined, &seen, 0);
 }
 
 static struct die origin_of(const struct die *function)
@@ -96,10 +97,11 @@ static void compare(struct comparison *comparison, struct die *other)
 	if (comparison->differs || comparison->is_call)
 		return;
 	/* Only a DIE that has code lists the functions that were inlined in it. */
-	comparison->differs =
-		die_has_code(comparison->function) && die_has_code(other)
-			? hash_body(reader, comparison->function) != hash_body(reader, other)
-			: hash_body(reader, &own_origin) != hash_body(reader, &other_origin);
+	comparison->differs = die_has_code(comparison->function) && die_has_code(other)
+				      ? hash_body(reader, comparison->function, true) !=
+						hash_body(reader, other, true)
+				      : hash_body(reader, &own_origin, false) !=
+						hash_body(reader, &other_origin, false);
 }
 
 static void compare_at_address(struct comparison *comparison, const struct unit_index *unit)
@@ -196,7 +198,7 @@ static void compare_aliases(struct comparison *comparison, const struct unit_ind
 	}
 }
 
-/* Where a function leads if it ends in a jump and has room for little else; or 0. */
+/* Where a function leads if it jumps with its arguments untouched; or 0. */
 static uint64_t target_of_thunk(const struct binary *binary, const struct symbol *symbol)
 {
 	enum { MAX_THUNK_SIZE = 16 }; /* a landing pad, a tracer's hook and the jump */
@@ -208,8 +210,11 @@ static uint64_t target_of_thunk(const struct binary *binary, const struct symbol
 	if (!arch || !bytes || size < symbol->size)
 		return 0;
 	struct instruction last = { 0 };
-	for (size_t at = 0; at < symbol->size; at += last.length)
+	for (size_t at = 0; at < symbol->size; at += last.length) {
 		arch->decode(bytes + at, symbol->size - at, symbol->address + at, &last);
+		if (last.control == CONTROL_NEXT && last.operation_count)
+			return 0;
+	}
 	return last.control == CONTROL_JUMP ? last.target : 0;
 }
 

@@ -13,6 +13,7 @@ libdtprof_a_SOURCES += \
 	src/dwarf/line_table.c src/dwarf/line_table.h \
 	src/dwarf/lines.c src/dwarf/lines.h \
 	src/dwarf/location.c src/dwarf/location.h \
+	src/dwarf/makeup.c src/dwarf/makeup.h \
 	src/dwarf/outline.c src/dwarf/outline.h \
 	src/dwarf/reader.h src/dwarf/scanner.h \
 	src/dwarf/signature.c src/dwarf/signature.h \

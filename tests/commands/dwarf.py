@@ -82,6 +82,13 @@ class Folding(DwarfTest):
                    body % ("weight_of", "apple") + body % ("speed_of", "train"))
         self.assert_shared("weight_of", "speed_of")
 
+    def test_gcc_folds_functions_whose_types_agree(self):
+        helper = "static long get(struct train *t) { return t->speed; }"
+        body = "long %s(struct apple *p) { return use(p) * use(p) * use(p) * use(p) * get(next()) + p->weight; }"
+        self.build("gcc -fvisibility=protected", APPLE + TRAIN + "long use(void *); void *next(void);" + helper +
+                   body % "weight_of" + body % "mass_of")
+        self.assertEqual(self.members("weight_of", "mass_of"), ["struct apple weight", "struct train speed"])
+
     def test_aliases_keep_their_types(self):
         self.build("gcc", WEIGHT + 'long other_name(void *) __attribute__((weak, alias("weight_of")));')
         self.assertEqual(self.members("weight_of", "other_name"), ["struct apple weight"])
