@@ -236,12 +236,23 @@ static void find_thunks(const struct binary *binary, struct unit_index *unit)
 	}
 }
 
+static size_t count_parameters(const struct die *function)
+{
+	struct die origin = origin_of(function);
+	size_t count = 0;
+	die_for_each_child(child, &origin)
+		count += die_tag(child) == DW_TAG_formal_parameter;
+	return count;
+}
+
+/* A jump from a function with more parameters is a tail call. */
 static void compare_thunks(struct comparison *comparison, struct unit_index *unit)
 {
 	if (!unit->has_thunks)
 		find_thunks(comparison->reader->binary, unit);
 	vector_for_each(thunk, &unit->thunks)
-		if (thunk->start == comparison->symbol->address)
+		if (thunk->start == comparison->symbol->address &&
+		    count_parameters(&thunk->die) == count_parameters(comparison->function))
 			compare(comparison, &thunk->die);
 }
 
