@@ -67,51 +67,26 @@ static bool shapes_layouts(const struct report_settings *settings)
 	return settings->unfolds || settings->sorts_by_heat || settings->hides_cold;
 }
 
-/* What a file that starts so is, if no export may replace it; else null. */
-static const char *precious_kind(const char *path)
+static bool is_earlier_export(const char *path)
 {
-	static const struct {
-		const char *start, *kind;
-	} kinds[] = {
-		{ "PERFILE", "recording" },
-		{ "2ELIFREP", "recording" },
-		{ "# callgrind", "recording" },
-		{ "version:", "recording" },
-		{ "events:", "recording" },
-		{ "\177ELF", "program" },
-		{ "#!", "program" },
-	};
 	FILE *file = fopen(path, "re");
 	if (!file)
-		return NULL;
-	char start[16] = { 0 };
-	bool is_empty = !fread(start, 1, sizeof(start) - 1, file);
+		return false;
+	char start[EXPORT_START_SIZE + 1] = { 0 };
+	bool has_start = fread(start, EXPORT_START_SIZE, 1, file);
 	fclose(file);
-	for (size_t i = 0; !is_empty && i < ARRAY_SIZE(kinds); i++)
-		if (text_starts_with(start, kinds[i].start))
-			return kinds[i].kind;
-	return NULL;
-}
-
-static bool is_input(const struct report_settings *settings, const struct stat *file)
-{
-	struct word_list inputs = profile_settings_inputs(&settings->profile);
-	struct stat input;
-	for (size_t i = 0; i < inputs.count; i++)
-		if (stat(inputs.items[i], &input) == 0 && file->st_dev == input.st_dev &&
-		    file->st_ino == input.st_ino)
-			return true;
-	return false;
+	return has_start && (export_starts_html(start) || export_starts_pprof(start));
 }
 
 /* `--html FILE` is easily typed for `-i FILE --html`. */
-static struct error *check_target(const struct report_settings *settings, const char *path)
+static struct error *check_target(const char *path)
 {
 	struct stat target;
-	if (!path || strcmp(path, "-") == 0 || stat(path, &target) != 0 || !S_ISREG(target.st_mode))
+	if (!path || strcmp(path, "-") == 0 || stat(path, &target) != 0 ||
+	    !S_ISREG(target.st_mode) || !target.st_size || is_earlier_export(path))
 		return NULL;
-	const char *kind = is_input(settings, &target) ? "recording" : precious_kind(path);
-	return kind ? error_create("%s is a %s; name another file to write", path, kind) : NULL;
+	return error_create("%s is not an earlier export; remove it, or name another file to write",
+			    path);
 }
 
 static struct error *check_settings(const struct report_settings *settings)
@@ -127,7 +102,7 @@ static struct error *check_settings(const struct report_settings *settings)
 		return error_create("--html and --pprof take the place of --json and --csv");
 	if (settings->shows_type_stat && format == FORMAT_CSV)
 		return error_create("--type-stat has no CSV form; use --json");
-	return check_target(settings, settings->html) ?: check_target(settings, settings->pprof);
+	return check_target(settings->html) ?: check_target(settings->pprof);
 }
 
 static struct error *write_export(const struct report *report, const char *path,

@@ -264,3 +264,8 @@ void export_html(const struct report *report, FILE *stream)
 	print_untyped(stream, report);
 	fputs("</main>\n</html>\n", stream);
 }
+
+bool export_starts_html(const char start[EXPORT_START_SIZE])
+{
+	return memcmp(start, page_start, EXPORT_START_SIZE) == 0;
+}

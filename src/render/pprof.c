@@ -204,3 +204,10 @@ void export_pprof(const struct report *report, FILE *stream)
 	string_table_deinit(&encoder.strings);
 	map_deinit(&encoder.frames);
 }
+
+/* gzip(1) names the system in its header, and mostly a file or a time too. */
+bool export_starts_pprof(const char start[EXPORT_START_SIZE])
+{
+	static const char bare_gzip_header[] = "\x1f\x8b\x08\0\0\0\0\0\0\xff";
+	return memcmp(start, bare_gzip_header, sizeof(bare_gzip_header) - 1) == 0;
+}

@@ -2,6 +2,7 @@
 import csv
 import gzip
 import json
+import gzip
 import os
 import pty
 import resource
@@ -113,13 +114,14 @@ class Writing(MembersTest):
     def test_failed_export_leaves_the_earlier_file(self):
         target = self.folder / "out" / "earlier"
         target.parent.mkdir()
-        target.write_text("earlier")
         for option in ("--html", "--pprof"):
+            self.dtprof("report", option, target)
+            earlier = target.read_bytes()
             done = self.run_into(None, ["report", "--no-cache", option, target],
                                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20)))
             self.assertEqual(done.returncode, 1)
             self.assertIn(f"cannot write {target}", done.stderr)
-            self.assertEqual((target.read_text(), list(target.parent.iterdir())), ("earlier", [target]))
+            self.assertEqual((target.read_bytes(), list(target.parent.iterdir())), (earlier, [target]))
         self.assertIn("nowhere/page", self.dtprof("report", "--html=nowhere/page", status=1).stderr)
 
     def test_export_keeps_a_link_and_a_mode(self):
@@ -132,15 +134,16 @@ class Writing(MembersTest):
 
     def test_export_never_replaces_the_recording(self):
         recording = (self.folder / "perf.data").read_bytes()
-        self.assertIn("is a recording", self.dtprof("report", "--html", "./perf.data", status=2).stderr)
+        self.assertIn("not an earlier export", self.dtprof("report", "--html", "./perf.data", status=2).stderr)
         self.assertEqual((self.folder / "perf.data").read_bytes(), recording)
 
-    def test_export_replaces_no_other_recording_and_no_program(self):
+    def test_export_replaces_no_file_of_another_kind(self):
         for content in ((self.folder / "perf.data").read_bytes(), self.program.read_bytes(), b"#!/bin/sh\n",
-                        b"# callgrind format\n"):
+                        b"# callgrind format\n", b"401136\n" * 20, b"<!DOCTYPE html>\n" + b"<p>Mine\n" * 20,
+                        gzip.compress(self.program.read_bytes(), mtime=1)):
             (self.folder / "other").write_bytes(content)
             for option in "--html", "--pprof":
-                self.assertRegex(self.dtprof("report", option, "other", status=2).stderr, "is a (recording|program)")
+                self.assertIn("not an earlier export", self.dtprof("report", option, "other", status=2).stderr)
                 self.assertEqual((self.folder / "other").read_bytes(), content)
 
     def paged(self, *words, **env):
