@@ -125,7 +125,7 @@ static void put_member(struct printer *printer, const struct placement_rules *ru
 		text_append_format(printer->text, "%s(%" PRIu32 ") ",
 				   rules->type->language == LANGUAGE_C ? "_Alignas" : "alignas",
 				   position.spelled_alignment);
-	if (rules->member_rules[number].is_overlaid)
+	if (rules->member_rules[number].is_overlaid || rules->member_rules[number].lent_padding)
 		put(printer, "[[no_unique_address]] ");
 	put_id(printer, member->prefix);
 	if (has_body)

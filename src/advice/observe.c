@@ -132,6 +132,64 @@ static void observe_site(struct usage *usage, const struct sampled_record *recor
 	}
 }
 
+/* A search of one member for the records in it. */
+struct nested_search {
+	struct usage *usage;
+	const struct profile *profile;
+	const struct type_table *table;
+	uint32_t member;
+	double most_weight; /* for all the uses of one record, which may well lie elsewhere */
+	struct map seen;
+};
+
+/* `extent` is where the type lies in the member. */
+static void observe_pointers_to(const struct nested_search *search, const struct profile_type *type,
+				struct byte_range extent)
+{
+	struct usage *usage = search->usage;
+	double whole = observe_weight(search->profile, type->counts);
+	double scale = whole > search->most_weight ? search->most_weight / whole : 1;
+	const struct sampled_record record = { .identity = type->identity };
+	vector_for_each(entry, &type->sites) {
+		const struct profile_site *site = *entry;
+		double weight = scale * observe_weight(search->profile, site->counts);
+		struct byte_range range;
+		if (weight <= 0 || site->access->address.form != ADDRESS_REGISTERS ||
+		    !sampled_record_range(&record, site, site->access, &range) || !range.size ||
+		    range.offset >= extent.size)
+			continue;
+		/* In an array, any element may be the one. */
+		uint64_t other_elements = extent.size - MIN(extent.size, type->size);
+		struct span span = { search->member, extent.offset + range.offset,
+				     MIN(range.size + other_elements, extent.size - range.offset) };
+		if (!usage->functions.count ||
+		    *vector_last(&usage->functions) != site_function_name(site))
+			vector_push(&usage->functions, site_function_name(site));
+		vector_push(&usage->uses,
+			    (struct use){ span, (uint32_t)usage->functions.count - 1, weight });
+	}
+}
+
+/* An access through a pointer to a nested record does not say what holds it: this member may. */
+static void observe_nested(struct nested_search *search, type_id id, struct byte_range extent)
+{
+	if (!id || map_get(&search->seen, id))
+		return;
+	map_put(&search->seen, id, true);
+	const struct type *type = type_table_type(search->table, id);
+	const struct profile_type *sampled =
+		map_get_pointer(&search->profile->types_by_identity, type->identity);
+	if (sampled)
+		observe_pointers_to(search, sampled, extent);
+	for (uint32_t i = 0; i < type->member_count; i++) {
+		const struct member *member = &type_table_members(search->table, id)[i];
+		if (member->offset + member->size <= MIN(type->size, extent.size))
+			observe_nested(search, member->record,
+				       (struct byte_range){ extent.offset + member->offset,
+							    member->size });
+	}
+}
+
 static void observe_contests(struct usage *usage, const struct sampled_record *record,
 			     const struct contests *contests, bool shares_line)
 {
@@ -173,6 +231,12 @@ void observe_usage(struct usage *usage, const struct profile *profile,
 		struct span span;
 		if (span_of_site(record, site, &span))
 			usage->member_percents[span.member] += 100 * weight / whole;
+	}
+	for (uint32_t i = 0; i < member_count(record); i++) {
+		const struct member *member = &type_table_members(record->table, record->id)[i];
+		struct nested_search search = { usage, profile, record->table, i, whole, { 0 } };
+		observe_nested(&search, member->record, (struct byte_range){ 0, member->size });
+		map_deinit(&search.seen);
 	}
 	observe_contests(usage, record, &contention->on_lines, true);
 	observe_contests(usage, record, &contention->in_objects, false);

@@ -45,7 +45,8 @@ struct position placer_add(struct placer *placer, uint32_t number, uint32_t rais
 		bit = first_fit(rules, member, placer->end, rule->alignment, spelled);
 	}
 	if (rules->type->kind != TYPE_UNION)
-		placer->least_end = placer->end = bit + (member->bit_size ?: member->size * 8);
+		placer->least_end = placer->end =
+			bit + (member->bit_size ?: (member->size - rule->lent_padding) * 8);
 	placer->alignment = MAX(placer->alignment, MAX(rule->alignment, spelled));
 	placer->least_alignment = MAX(placer->least_alignment, MAX(rule->least_alignment, spelled));
 	return (struct position){ bit, spelled };
@@ -91,6 +92,23 @@ static bool is_overlaid(const struct placement_rules *rules, struct shapes *shap
 		if (rules->members[i].size && !is_empty_class(shapes, &rules->members[i]))
 			return true;
 	return false;
+}
+
+/* On a member that is not empty, the attribute shows as a later member in its tail padding. */
+static uint64_t lent_padding(const struct placement_rules *rules, struct shapes *shapes,
+			     const struct member *member)
+{
+	if (rules->type->language != LANGUAGE_CXX || member->role != MEMBER_DATA ||
+	    !member->record || member->is_array)
+		return 0;
+	uint64_t data_size = shapes_of(shapes, member->record)->data_size;
+	const struct member *end = rules->members + rules->type->member_count;
+	for (const struct member *later = member + 1; data_size && later < end; later++)
+		if (later->offset >= member->offset + data_size)
+			return later->offset < member->offset + member->size
+				       ? member->size - data_size
+				       : 0;
+	return 0;
 }
 
 static struct member_rule rule_of(const struct placement_rules *rules, struct shapes *shapes,
@@ -176,6 +194,7 @@ static bool reproduces(struct placement_rules *rules, struct shapes *shapes)
 		struct member_rule *rule = &rules->member_rules[i];
 		*rule = rule_of(rules, shapes, &rules->members[i]);
 		rule->is_overlaid = is_overlaid(rules, shapes, &rules->members[i]);
+		rule->lent_padding = lent_padding(rules, shapes, &rules->members[i]);
 		rules->has_empty_base |= rule->is_overlaid;
 		rules->first_stored += rule->is_overlaid && i == rules->first_stored;
 	}

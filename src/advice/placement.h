@@ -31,7 +31,8 @@ struct member_rule {
 	bool is_spelled;	  /* it needs an `aligned` attribute wherever it is */
 	bool is_lowered;	  /* and a `packed` one, as its type may ask for more */
 	bool is_overlaid;	  /* an empty class that `[[no_unique_address]]` puts at offset 0 */
-	bool starts_unit;	  /* a bit-field that must follow one of no width */
+	uint64_t lent_padding; /* bytes at its end that `[[no_unique_address]]` gives to others */
+	bool starts_unit;      /* a bit-field that must follow one of no width */
 };
 
 struct placement_rules {

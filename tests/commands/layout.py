@@ -58,6 +58,12 @@ class Layout(CommandTest):
         proposal = self.propose("far_apart")
         self.assertEqual((proposal["hot_lines_before"], proposal["hot_lines_after"]), (2, 1))
 
+    def test_a_member_that_is_reached_by_a_pointer_to_it_is_not_cold(self):
+        self.sample("use_owner", "write_misses")
+        proposal = self.propose("owner")
+        self.assertEqual({offsets(proposal)[name] // 64 for name in ("head", "counter", "tail")},
+                         {offsets(proposal)["head"] // 64})
+
     def test_nothing_to_gain_is_said(self):
         self.sample("write_misses")
         proposal = self.propose("counter")
@@ -147,14 +153,16 @@ class Layout(CommandTest):
     def test_members_with_no_unique_address(self):
         flags = "-std=c++20", "-shared", "-fPIC", "-fcf-protection=none"
         self.program = self.data.map(self.compile("overlaid.cc", *flags, compiler="g++", output="overlaid"))
-        self.sample("get_count")
-        proposal = self.propose("Table")
-        self.assertEqual((proposal["size_before"], proposal["size_after"]), (24, 16))
-        checks = [f"static_assert(__builtin_offsetof(Table, {name}) == {offset});"
-                  for name, offset in offsets(proposal).items()]
-        (self.folder / "pasted.cc").write_text("\n".join([
-            "struct Hash {}; struct Equal {};", proposal["declaration"], "static_assert(sizeof(Table) == 16);", *checks]))
-        self.tool("g++", "-std=c++20", "-fsyntax-only", "pasted.cc")
+        self.sample("get_count", "get_total")
+        for name, before, after in ("Table", 24, 16), ("Reader", 40, 24):
+            proposal = self.propose(name)
+            self.assertEqual((proposal["size_before"], proposal["size_after"]), (before, after))
+            checks = [f"static_assert(__builtin_offsetof({name}, {member}) == {offset});"
+                      for member, offset in offsets(proposal).items()]
+            (self.folder / "pasted.cc").write_text("\n".join([
+                "struct Hash {}; struct Equal {}; struct Cursor { Cursor(); long position; char state; };",
+                proposal["declaration"], f"static_assert(sizeof({name}) == {after});", *checks]))
+            self.tool("g++", "-std=c++20", "-fsyntax-only", "pasted.cc")
 
 
 class Pasted(CommandTest):

@@ -189,3 +189,12 @@ long use_pool_item(struct pool *pool)
 {
 	return pool->items[2].head + pool->items[2].tail;
 }
+
+struct owner {
+	long head;
+	long cold[15];
+	struct counter counter;
+	long colder[15];
+	long tail;
+};
+READS_BOTH(use_owner, struct owner)
