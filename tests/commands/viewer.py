@@ -1,4 +1,5 @@
 """The viewer's views, the ways between them, and the keys that work in all."""
+import json
 import re
 
 from screen import ScreenTest
@@ -56,6 +57,21 @@ walk.c:28 in bump, inlined at walk.c:42 in walk
 
 h help  Enter code  Esc back  y type  / search  q quit                       1/2
 """
+
+
+@needs("tmux")
+class Guessed(ScreenTest):
+    def test_a_guess_is_marked_in_each_view(self):
+        self.program = self.compile("nested.c", "-fcf-protection=none")
+        answers = map(json.loads, self.dtprof("resolve", "--all", "--json", self.program).stdout.splitlines())
+        guess, = (answer for answer in answers if answer.get("guessed") and answer["member"] == "capacity")
+        self.start()
+        self.data.sample(self.image.at(int(guess["address"], 16)), 3)
+        self.finish()
+        self.open("report")
+        for text in "struct shelf [guessed]", "capacity; [guessed]", "(capacity) [guessed]":
+            self.see(text)
+            self.press("Enter")
 
 
 @needs("tmux")
