@@ -68,7 +68,7 @@ static struct error *check_whole(const struct diff *diff, enum diff_side side)
 	double lost = (double)recording->lost_samples, taken = lost;
 	vector_for_each(event, &recording->events)
 		taken += (double)event->samples;
-	if (100 * lost >= blinding_percent * taken)
+	if (lost > 0 && 100 * lost >= blinding_percent * taken)
 		return error_create("%s lost %.1f%% of its samples, so it cannot be held to the "
 				    "limit; record it again at a lower rate",
 				    diff_path(diff, side), 100 * lost / taken);

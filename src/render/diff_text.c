@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "render/diff_report.h"
+#include "render/figures.h"
 #include "render/format.h"
 #include "render/sheet.h"
 
@@ -71,6 +72,10 @@ static void add_entry(struct builder *builder, const struct diff_entry *entry, u
 			   *entry->label ? entry->label : "(no one member)");
 	append_move(&name, entry, "offset", entry->offsets);
 	append_move(&name, entry, "size", entry->sizes);
+	enum diff_side guessing =
+		entry->counts[SIDE_NEW][builder->event].guessed ? SIDE_NEW : SIDE_OLD;
+	if (!is_reason)
+		figures_append_guess(&name, &entry->counts[guessing][builder->event]);
 	sheet_set(sheet, NAME, text_string(&name));
 	vector_for_each(member, &entry->members)
 		add_entry(builder, *member, depth + 1, false);

@@ -82,6 +82,7 @@ class Guessed(NestedTest):
         self.assertEqual(self.marked("report", "-s", "sym"), [])
         self.assertIn("(capacity) [guessed]", self.dtprof("annotate", "get_through_cast").stdout)
         self.assertIn("[3 of 10 guessed]", self.dtprof("layout", "shelf").stdout)
+        self.assertRegex(self.marked("diff", "perf.data", "perf.data")[-1], r"capacity \[guessed\]$")
         self.assertIn("capacity;  [guessed]", self.dtprof("report", "--html=-").stdout)
 
     def test_data(self):
