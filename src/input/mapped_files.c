@@ -217,8 +217,7 @@ static void drop_ambiguous_build_ids(struct mapped_files *files)
 static bool was_rewritten_after_use(const struct recording_span *span,
 				    const struct mapped_file *file)
 {
-	/* perf starts and ends within this. A file that took longer was reused, or perf sat idle.
-	 */
+	/* Nanoseconds for perf to start and end. With more, the file was reused or perf idled. */
 	const uint64_t most_overhead = 5000000000;
 	if (!file->rewritten_at)
 		return false;

@@ -42,6 +42,24 @@ static uint64_t shared_object_of(const struct binary_identity *file)
 }
 
 /*
+ * Code that moved to huge pages before the recording began shows as anonymous memory which just
+ * fills a gap in its file's image. perf lists mappings by address, so `above` comes last.
+ */
+static void close_gap_below(struct address_space *space, const struct mapping *above)
+{
+	const struct mapping *gap = address_space_find(space, above->start - 1);
+	if (!gap || gap->file->identity.kind != BINARY_ANONYMOUS)
+		return;
+	const struct mapping *below = address_space_find(space, gap->start - 1);
+	if (!below || below->file != above->file || below->to_position != above->to_position)
+		return;
+	struct mapping moved = *gap;
+	moved.file = above->file;
+	moved.to_position = above->to_position;
+	address_space_map(space, &moved);
+}
+
+/*
  * The first file that a process runs is its program, which it never unloads. Anonymous memory in
  * that place holds a copy of the code, on huge pages; in a library's place it holds other code.
  */
@@ -50,6 +68,8 @@ static void map_in_process(struct address_space *space, const struct mapping *ma
 	enum binary_kind kind = mapping->file->identity.kind;
 	struct program_code *program = &space->program;
 	address_space_map(space, mapping);
+	if (kind == BINARY_USER)
+		close_gap_below(space, mapping);
 	if (kind == BINARY_USER && is_code && program->count < ARRAY_SIZE(program->segments) &&
 	    (!program->count || program->segments[0].file == mapping->file))
 		program->segments[program->count++] = *mapping;

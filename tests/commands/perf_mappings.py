@@ -28,6 +28,18 @@ class Mappings(recordings.RecordingTest):
         self.data.sample(0x3fff, pid=8)
         self.assertEqual(self.found(), {"old": 2, "[JIT] tid 8": 3})
 
+    def test_code_that_moved_before_the_recording_fills_a_gap_in_its_file(self):
+        for pid, path, start, offset, name in ((8, "/opt/server", 0x14000, 0x4000, "server"),
+                                               (9, "/opt/server", 0x14000, 0x1000, "[JIT] tid 9"),
+                                               (10, "/opt/server", 0x15000, 0x5000, "[JIT] tid 10"),
+                                               (11, "/opt/other", 0x14000, 0x4000, "[JIT] tid 11")):
+            self.data = PerfData()
+            self.data.map_range("/opt/server", 0x11000, 0x1000, 0x1000, pid=pid)
+            self.data.map_range("/anon_hugepage (deleted)", 0x12000, 0x2000, pid=pid)
+            self.data.map_range(path, start, 0x1000, offset, pid=pid)
+            self.data.sample(0x13000, pid=pid)
+            self.assertEqual(self.found(), {name: 1})
+
     def test_a_file_that_was_overwritten_between_two_runs(self):
         path, second = self.folder / "perf.data", 10**9
         path.touch()
