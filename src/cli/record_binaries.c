@@ -1,5 +1,6 @@
 #include "cli/record_binaries.h"
 
+#include <glob.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -121,18 +122,22 @@ void binary_watch_look(struct binary_watch *watch, pid_t pid)
 		return;
 	uint64_t key = map_mix((uint64_t)pid, status.st_ino), age = map_get(&watch->ages, key) + 1;
 	map_put(&watch->ages, key, age);
-	/* Reading the mappings holds a process up, and it loads most at its start: so ever rarer.
-	 */
+	/* Reading the mappings stalls a process, so do it at looks 1, 2, 4, 8 and so on. */
 	if (!(age & (age - 1)))
 		read_mappings(watch, pid);
 
-	AUTO_FREE char *name = memory_format("/proc/%d/task/%d/children", pid, pid), *word = NULL;
-	FILE *children = fopen(name, "re");
-	if (!children)
-		return;
-	for (size_t capacity = 0; getdelim(&word, &capacity, ' ', children) > 0;)
-		binary_watch_look(watch, (pid_t)strtol(word, NULL, 10));
-	fclose(children);
+	/* Each thread lists only the children that it started. */
+	AUTO_FREE char *pattern = memory_format("/proc/%d/task/*/children", pid), *word = NULL;
+	CLEANUP(globfree) glob_t lists = { 0 };
+	glob(pattern, GLOB_NOSORT, NULL, &lists);
+	for (size_t i = 0, capacity = 0; i < lists.gl_pathc; i++) {
+		FILE *children = fopen(lists.gl_pathv[i], "re");
+		if (!children)
+			continue;
+		while (getdelim(&word, &capacity, ' ', children) > 0)
+			binary_watch_look(watch, (pid_t)strtol(word, NULL, 10));
+		fclose(children);
+	}
 }
 
 struct build_id binary_watch_build(struct binary_watch *watch, pid_t pid, int64_t started,
@@ -151,7 +156,7 @@ struct build_id binary_watch_build(struct binary_watch *watch, pid_t pid, int64_
 		       : UNKNOWN_BUILD;
 }
 
-/* Builds that took turns in one inode have one copy key, which can then stand for none of them. */
+/* A file overwritten in place keeps its copy key. A key that two builds share names neither. */
 static void vote(struct map *builds, uint64_t key, const struct build_id *id)
 {
 	const struct build_id *earlier = map_get_pointer(builds, key);

@@ -165,7 +165,7 @@ int signals_await(const struct held_signals *signals, pid_t child)
 	int number = sigtimedwait(&signals->awaited, NULL, &MOMENT);
 	if (number <= 0 || number == SIGCHLD)
 		return 0;
-	/* Ctrl-C reaches the whole process group, and a second one ends many a clean-up. */
+	/* Ctrl-C has reached the child already, and a second one could cut its clean-up short. */
 	if (child &&
 	    !(has_reached_the_group(&signals->witness, number) && getpgid(child) == getpgrp()))
 		kill(child, number);

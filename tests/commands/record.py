@@ -212,6 +212,24 @@ class RealRecorders(recordings.RecordingTest):
         self.dtprof("record", "sh", "-c", "./program 400; cp pear program; ./program 400; rm program")
         self.assertEqual(self.fruit().keys(), {"apple", "pear"})
 
+    @recordings.needs_perf
+    def test_a_program_that_a_thread_starts_is_kept(self):
+        self.two_builds()
+        # The program runs until its copy is there.
+        script = """import glob, os, subprocess, threading, time
+def run():
+    child = subprocess.Popen(["./program", "60000"])
+    while child.poll() is None and not (glob.glob(".debug/**/program/*/elf", recursive=True) and is_busy(child.pid)):
+        time.sleep(0.01)
+    child.kill()
+    child.wait()
+    os.remove("program")
+def is_busy(pid):
+    return int(open(f"/proc/{pid}/stat").read().split()[13]) > 5
+threading.Thread(target=run).start()"""
+        self.dtprof("record", sys.executable, "-c", script)
+        self.assertEqual(self.fruit().keys(), {"apple"})
+
     @support.needs("valgrind")
     def test_each_simulated_build_at_one_path_keeps_its_counts(self):
         for flags in ([], ["-Wl,--build-id=none"]):
