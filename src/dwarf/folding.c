@@ -185,8 +185,7 @@ static void compare_aliases(struct comparison *comparison, const struct unit_ind
 	CLEANUP(map_deinit) struct map seen = { 0 };
 	for (size_t i = 0; name && !comparison->differs;
 	     name = binary_symbol_alias(binary, comparison->symbol, i++)) {
-		/* The rest of a name such as find.isra.0 is the compiler's. Rust's have dots too.
-		 */
+		/* Drop a suffix such as .isra.0. Rust's names have dots of their own. */
 		AUTO_FREE char *plain = memory_copy_string(name);
 		char *suffix = is_rust ? strstr(plain, ".llvm.") : strchr(plain, '.');
 		if (suffix)

@@ -51,8 +51,8 @@ enum { MAX_LEVELS = 32, MAX_NAMED_ALTERNATIVES = 4 };
 /* Members of one record that nothing tells apart. The first stands for them in the levels. */
 struct alternatives {
 	const char *names[MAX_NAMED_ALTERNATIVES];
-	uint8_t count; /* one over the most that are named means any more; under 2, there are none
-			*/
+	/* Under 2 if the member is certain. It stops at MAX_NAMED_ALTERNATIVES + 1. */
+	uint8_t count;
 	uint8_t level;
 };
 

@@ -10,8 +10,11 @@
 #include "flow/uses.h"
 #include "flow/variables.h"
 
-/* A round follows a chain of any length forward, so most functions are done in three. */
-enum { MAX_ROUNDS = 8 };
+/*
+ * A round follows a chain of any length forward, so most functions are done in three. Backward it
+ * may gain one step, and the nested loops of a formatter or an interpreter take more than eight.
+ */
+enum { MAX_ROUNDS = 32 };
 /* Pointers that are more elements apart are no sign of an array. */
 enum { MAX_STEP = 4 };
 

@@ -35,17 +35,31 @@ static bool is_bool(const struct source_type *type)
 	return type->name && (strcmp(type->name, "bool") == 0 || strcmp(type->name, "_Bool") == 0);
 }
 
+/*
+ * LLVM locates a bool parameter by an expression with a mask, which makes no claim. An unclaimed
+ * register holds that bool unless another integer parameter lacks a register too.
+ */
+static bool has_only_bools_unlocated(const struct signature *signature)
+{
+	bool has_bool = false;
+	for (uint32_t i = 0; i < signature->parameter_count; i++) {
+		const struct parameter *parameter = &signature->parameters[i];
+		if (parameter->dwarf_register != NO_DWARF_REGISTER)
+			continue;
+		if (is_bool(parameter->type))
+			has_bool = true;
+		else if (parameter->type->kind == SOURCE_INTEGER)
+			return false;
+	}
+	return has_bool;
+}
+
 static bool is_boolean(const struct procedure *procedure, value_id id, position at)
 {
 	struct claim claim = candidates_best(procedure, term_of(id, 0), at);
 	if (claim.kind != CLAIM_NONE || procedure_value(procedure, id)->kind != VALUE_ENTRY)
 		return claim.kind == CLAIM_NUMBER && is_bool(claim.type);
-	/* LLVM locates a bool parameter by an expression with a mask, which makes no claim. */
-	const struct signature *signature = source_type_signature(procedure->code.info.function);
-	for (uint32_t i = 0; i < signature->parameter_count; i++)
-		if (is_bool(signature->parameters[i].type))
-			return true;
-	return false;
+	return has_only_bools_unlocated(source_type_signature(procedure->code.info.function));
 }
 
 static bool has_two_values(const struct procedure *procedure, value_id id, position at)

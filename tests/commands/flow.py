@@ -86,13 +86,28 @@ class C(FlowTest):
             int arm(struct event *p) { return p->as.move.x; }
             long picked(struct stats *p, _Bool missed) { return (&p->hits)[missed]; }
             long compared(struct stats *p, long a, long b) { return (&p->hits)[a < b]; }
-            long beyond(struct stats *p, long i) { return (&p->hits)[i]; }"""
+            long beyond(struct stats *p, long i) { return (&p->hits)[i]; }
+            long beside_a_bool(struct stats *p, _Bool add, union { long i; char *s; } key)
+            { return (&p->hits)[key.i] + add; }"""
         found = self.by_function(self.compile_text(source, "-shared"))
         for function, member in {"run": "open|dirty|mode", "long_run": "a|b|c|d|etc", "arm": "as",
                                  "common": "as.press|move.kind", "picked": "hits|misses",
                                  "compared": "hits|misses"}.items():
             self.assertEqual([row["member"] for row in found[function] if "member" in row], [member])
         self.assertEqual(self.members(found["beyond"]), set())
+        self.assertEqual(self.members(found["beside_a_bool"]), set())
+
+    def test_a_type_flows_back_along_a_chain_of_stores(self):
+        def last_answer(length):
+            pointers = "".join(f"void *p{n} = next();" for n in range(length + 1))
+            stores = "".join(f"*(void *volatile *)p{n} = p{n + 1};" for n in reversed(range(length)))
+            source = f"""struct node {{ struct node *next; int value; }}; void *next(void);
+                int chain(struct node *volatile *head)
+                {{ {pointers} {stores} *head = p0; return ((volatile int *)p{length})[2]; }}"""
+            rows = self.by_function(self.compile_text(source, "-shared"))["chain"]
+            return [row.get("member") or row.get("cause") for row in rows if row["size"] == 4]
+        self.assertEqual(last_answer(24), ["value"])
+        self.assertEqual(last_answer(100), ["too-large"])
 
     def test_thousands_of_locals(self):
         def answers(count):
