@@ -47,7 +47,8 @@ static struct mapping find_mapping(struct perf_timeline *timeline, unsigned mode
 }
 
 /* A branch stack mixes user and kernel addresses, and says of none which it is. */
-static void count_run(struct perf_timeline *timeline, uint64_t first, const struct branch *last)
+static void count_run(struct perf_timeline *timeline, const struct hit *hit, uint64_t first,
+		      const struct branch *last)
 {
 	const struct mapping *mapping = address_space_find(timeline->thread->space, last->from);
 	if (!mapping)
@@ -64,6 +65,8 @@ static void count_run(struct perf_timeline *timeline, uint64_t first, const stru
 		.cycles = last->cycles,
 		.min_cycles = last->cycles,
 		.max_cycles = last->cycles,
+		.context = hit->context,
+		.event = hit->event,
 	};
 	tally_branch_run(files->tally, &run);
 }
@@ -74,7 +77,7 @@ static const struct perf_event *recorded_event(const struct perf_timeline *timel
 	return perf_events_of_sample(timeline->header->events, &record.body);
 }
 
-static void count_branches(struct perf_timeline *timeline, struct record record)
+static void count_branches(struct perf_timeline *timeline, struct record record, struct hit hit)
 {
 	const struct perf_event *event = recorded_event(timeline, record);
 	struct sample_tail tail;
@@ -84,8 +87,8 @@ static void count_branches(struct perf_timeline *timeline, struct record record)
 	    !perf_sample_next_branch(&tail.branches, &later))
 		return;
 	for (; perf_sample_next_branch(&tail.branches, &earlier); later = earlier)
-		count_run(timeline, earlier.to, &later);
-	count_run(timeline, RUN_START_UNKNOWN, &later);
+		count_run(timeline, &hit, earlier.to, &later);
+	count_run(timeline, &hit, RUN_START_UNKNOWN, &later);
 }
 
 static void read_details(const struct perf_timeline *timeline, struct record record,
@@ -260,7 +263,9 @@ void perf_timeline_advance(void *context, const struct timed_entry *entries, siz
 			continue;
 		}
 		if (entry->record)
-			count_branches(timeline, record_of(timeline, entry));
+			count_branches(timeline, record_of(timeline, entry),
+				       hit_of(timeline->header, entry, &lane->mapping,
+					      timeline->thread->comm));
 		entry += count_run_in_lane(table, lane, entry, (size_t)(entries + count - entry)) -
 			 1;
 		lane->mapping.file->last_sampled =

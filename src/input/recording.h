@@ -62,6 +62,8 @@ struct branch_run {
 	uint64_t last;		/* the position of the next branch */
 	uint64_t count, cycles; /* of the runs that carry cycles */
 	uint32_t min_cycles, max_cycles;
+	struct context context; /* of the sample, as in a hit, but with no data source */
+	event_index event;
 };
 
 /* One sample, for those who need more than sums. */

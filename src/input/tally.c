@@ -69,11 +69,20 @@ binary_index tally_binary(struct tally *tally, uint64_t key, const struct binary
 void tally_branch_run(struct tally *tally, const struct branch_run *run)
 {
 	struct recording *recording = tally->recording;
-	const uint64_t ends[] = { run->first.binary, run->first.position, run->last };
-	uint64_t key = map_hash(ends, sizeof(ends));
+	const struct context *kept = &tally->hits.kept;
+	const struct context context = { .comm = run->context.comm & kept->comm,
+					 .pid = run->context.pid & kept->pid,
+					 .tid = run->context.tid & kept->tid,
+					 .cpu = run->context.cpu & kept->cpu };
+	const uint64_t parts[] = {
+		run->first.binary, run->first.position, run->last,   run->event,
+		context.comm,	   context.pid,		context.tid, context.cpu
+	};
+	uint64_t key = map_hash(parts, sizeof(parts));
 	uint64_t found = map_get(&tally->branch_runs, key);
 	if (!found) {
 		vector_push(&recording->branch_runs, *run);
+		vector_last(&recording->branch_runs)->context = context;
 		map_put(&tally->branch_runs, key, recording->branch_runs.count);
 		return;
 	}

@@ -6,7 +6,8 @@
 #include "base/memory.h"
 #include "profile/sites.h"
 
-static void add_run(struct annotator *annotator, const struct branch_run *run)
+/* Runs with the same ends are joined. `numbers` has the index of each, plus one, by its ends. */
+static void add_run(struct annotator *annotator, struct map *numbers, const struct branch_run *run)
 {
 	struct analysis *analysis = annotator->profile->binaries[run->first.binary].analysis;
 	struct timed_run timed = { .count = run->count,
@@ -18,7 +19,19 @@ static void add_run(struct annotator *annotator, const struct branch_run *run)
 	if (run->first.position == RUN_START_UNKNOWN ||
 	    !analysis_address_of(analysis, run->first.position, &timed.first))
 		timed.first = RUN_START_UNKNOWN;
-	vector_push(&annotator->runs[run->first.binary], timed);
+	run_list *runs = &annotator->runs[run->first.binary];
+	const uint64_t ends[] = { run->first.binary, timed.first, timed.last };
+	uint64_t key = map_hash(ends, sizeof(ends));
+	if (!map_get(numbers, key)) {
+		vector_push(runs, timed);
+		map_put(numbers, key, runs->count);
+		return;
+	}
+	struct timed_run *sum = &runs->items[map_get(numbers, key) - 1];
+	sum->count += timed.count;
+	sum->cycles += timed.cycles;
+	sum->min_cycles = MIN(sum->min_cycles, timed.min_cycles);
+	sum->max_cycles = MAX(sum->max_cycles, timed.max_cycles);
 }
 
 void annotator_init(struct annotator *annotator, const struct profile *profile,
@@ -29,8 +42,10 @@ void annotator_init(struct annotator *annotator, const struct profile *profile,
 	if (!recording->branch_runs.count)
 		return;
 	annotator->runs = ALLOCATE(run_list, recording->binaries.count);
+	CLEANUP(map_deinit) struct map numbers = { 0 };
 	vector_for_each(run, &recording->branch_runs)
-		add_run(annotator, run);
+		if (profile_takes(profile, run->event, &run->context))
+			add_run(annotator, &numbers, run);
 	for (size_t i = 0; i < recording->binaries.count; i++)
 		vector_sort_by_key(&annotator->runs[i]);
 }

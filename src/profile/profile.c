@@ -218,11 +218,15 @@ static struct error *join_binary(struct profile *profile, struct profile_binary 
 	return NULL;
 }
 
+bool profile_takes(const struct profile *profile, event_index event, const struct context *context)
+{
+	return profile->event_numbers[event] != EVENT_LEFT_OUT &&
+	       selection_takes_context(&profile->options.selection, &profile->recording, context);
+}
+
 static bool takes_hit(const struct profile *profile, const struct hit *hit)
 {
-	return hit->samples && profile->event_numbers[hit->event] != EVENT_LEFT_OUT &&
-	       selection_takes_context(&profile->options.selection, &profile->recording,
-				       &hit->context);
+	return hit->samples && profile_takes(profile, hit->event, &hit->context);
 }
 
 static struct error *join(struct profile *profile)

@@ -109,6 +109,8 @@ MUST_USE struct error *profile_create(const struct profile_options *options,
 				      struct profile **profile);
 /* Takes null too. */
 void profile_destroy(struct profile *profile);
+/* Whether the filters pass a sample of that recorded event and context. */
+bool profile_takes(const struct profile *profile, event_index event, const struct context *context);
 
 static inline void profile_release(struct profile **profile)
 {

@@ -26,13 +26,13 @@ class Cycles(WalkTest):
         self.code = [address for address, _ in self.listing("walk")]
         self.start()
 
-    def stack(self, *blocks, function="walk"):
+    def stack(self, *blocks, function="walk", **context):
         """One sample. A block is (first instruction, last instruction, cycles), the earliest first."""
         at = [self.image.at(address) for address, _ in self.listing(function)]
         branches = [(self.image.at("main"), at[blocks[0][0]], 0)]
         for (_, last, cycles), (following, _, _) in zip(blocks, [*blocks[1:], (0, 0, 0)]):
             branches.append((at[last], at[following], cycles))
-        self.data.sample(at[0], branches=branches[::-1])
+        self.data.sample(at[0], branches=branches[::-1], **context)
 
     def figures(self, *options):
         """{instruction's number: the columns between the percentage and the address}"""
@@ -75,6 +75,13 @@ class Cycles(WalkTest):
         self.stack((2, 5, 2), (2, 5, 4))
         self.assertFalse([each for each in self.instructions() if "ipc" in each or "cycles" in each])
         self.assertIn("the branch records are filtered", self.dtprof("annotate", "walk").stdout)
+
+    def test_blocks_follow_the_filters(self):
+        for thread, cycles in (1, 2), (2, 6), (3, 40):
+            self.stack((2, 5, cycles), tid=thread)
+        self.assertEqual(self.figures("--tid=1")[5], ["2.00", "2"])
+        self.assertEqual(self.figures("--tid=1,2")[5], ["1.00", "4"])
+        self.assertEqual(self.figures()[5], ["0.25", "16"])
 
     def test_each_branch_has_its_own_block(self):
         self.stack((1, 3, 1), (0, 5, 24))
