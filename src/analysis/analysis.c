@@ -188,7 +188,7 @@ void analysis_create_all(const struct analysis_request *requests, size_t count,
 			 const struct analysis_options *options)
 {
 	debuginfod_observe(options->download_progress, options->progress_context);
-	parallel_for(count, debuginfod_servers() ? REQUESTS_AT_ONCE : 1, create_requested,
+	parallel_for(count, debuginfod_can_overlap() ? REQUESTS_AT_ONCE : 1, create_requested,
 		     &(struct creation){ requests, options });
 	debuginfod_observe(NULL, NULL);
 }

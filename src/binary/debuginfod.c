@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/parallel.h"
 
 static struct {
 	pthread_mutex_t lock;
@@ -62,11 +63,15 @@ static void *load_library(void)
 	return library;
 }
 
-char *debuginfod_fetch(const struct build_id *id, enum served_file kind)
+struct request {
+	void *library;
+	const struct build_id *id;
+	enum served_file kind;
+	char *path;
+};
+
+static char *ask(void *library, const struct build_id *id, enum served_file kind)
 {
-	void *library = id->size && debuginfod_servers() ? load_library() : NULL;
-	if (!library)
-		return NULL;
 	void *(*begin)(void) = dlsym(library, "debuginfod_begin");
 	void (*end)(void *client) = dlsym(library, "debuginfod_end");
 	void (*set_progress)(void *client, int (*note)(void *client, long done, long total)) =
@@ -88,4 +93,39 @@ char *debuginfod_fetch(const struct build_id *id, enum served_file kind)
 		return NULL;
 	close(descriptor);
 	return path;
+}
+
+/* The range is empty, so this closes nothing. Containers allow it where they forbid unshare(). */
+static bool close_nothing(int flags)
+{
+	return close_range(~0U, ~0U, flags) == 0;
+}
+
+bool debuginfod_can_overlap(void)
+{
+	return debuginfod_servers() && close_nothing(0);
+}
+
+/*
+ * libdebuginfod 0.188 closes a descriptor twice, and another thread may have that number by then.
+ * So each request has a thread with its own table of descriptors.
+ */
+static void ask_apart(void *context)
+{
+	struct request *request = context;
+	close_nothing(CLOSE_RANGE_UNSHARE);
+	request->path = ask(request->library, request->id, request->kind);
+}
+
+char *debuginfod_fetch(const struct build_id *id, enum served_file kind)
+{
+	void *library = id->size && debuginfod_servers() ? load_library() : NULL;
+	if (!library)
+		return NULL;
+	struct request request = { library, id, .kind = kind };
+	struct background thread;
+	if (!background_start(&thread, ask_apart, &request))
+		return ask(library, id, kind);
+	background_join(&thread);
+	return request.path;
 }
