@@ -50,7 +50,8 @@ const struct option_group weight_option_group = {
 	},
 };
 
-struct word_list profile_settings_inputs(const struct profile_settings *settings)
+/* Those that the user named, else perf.data. */
+static struct word_list profile_settings_inputs(const struct profile_settings *settings)
 {
 	static const char *default_input[] = { "perf.data" };
 	return settings->inputs.count ? settings->inputs : (struct word_list){ default_input, 1 };

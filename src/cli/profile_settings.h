@@ -29,9 +29,6 @@ extern const struct option_group weight_option_group;	 /* struct selection: --we
 		BIND_PROFILE_PART(weight_option_group, type, field, options.selection),    \
 		BIND_PROFILE_PART(analysis_option_group, type, field, options.analysis)
 
-/* Those that the user named, else perf.data. */
-struct word_list profile_settings_inputs(const struct profile_settings *settings);
-
 /*
  * Reads the inputs, with progress on a terminal unless the options have a callback of
  * their own. The settings must outlive the profile. Returns the exit status; a failure has been
