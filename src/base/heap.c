@@ -20,19 +20,15 @@ enum {
 	SPACE_AN_ARENA = 1 << 30,
 };
 
-static rlim_t limit_on(int resource)
-{
-	struct rlimit limit;
-	return getrlimit(resource, &limit) ? 0 : limit.rlim_cur;
-}
-
 void heap_tune(void)
 {
 	/* A ulimit counts room that is never touched. */
-	rlim_t address_space = limit_on(RLIMIT_AS);
-	if (address_space != RLIM_INFINITY)
-		mallopt(M_ARENA_MAX, (int)MIN(1 + address_space / SPACE_AN_ARENA, INT_MAX));
-	if (address_space != RLIM_INFINITY || limit_on(RLIMIT_DATA) != RLIM_INFINITY)
+	struct rlimit space = { 0 }, data = { 0 };
+	getrlimit(RLIMIT_AS, &space);
+	getrlimit(RLIMIT_DATA, &data);
+	if (space.rlim_cur != RLIM_INFINITY)
+		mallopt(M_ARENA_MAX, (int)MIN(1 + space.rlim_cur / SPACE_AN_ARENA, INT_MAX));
+	if (space.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY)
 		return;
 	mallopt(M_TOP_PAD, HEAP_STEP);
 	mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP);
