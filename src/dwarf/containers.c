@@ -1,4 +1,4 @@
-#include "dwarf/containers.h"
+#include "types/containers.h"
 
 #include "dwarf/unit_index.h"
 

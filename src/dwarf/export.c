@@ -1,4 +1,4 @@
-#include "dwarf/export.h"
+#include "types/export.h"
 
 #include <limits.h>
 

@@ -10,7 +10,7 @@
 #include "arch/arch.h"
 #include "base/memory.h"
 #include "dwarf/definitions.h"
-#include "dwarf/export.h"
+#include "types/export.h"
 
 struct comparison {
 	struct debug_reader *reader;

@@ -1,11 +1,11 @@
-#include "dwarf/function_info.h"
+#include "types/function_info.h"
 
 #include <limits.h>
 
 #include "dwarf/expression.h"
 #include "dwarf/folding.h"
-#include "dwarf/signature.h"
 #include "dwarf/unit_index.h"
+#include "types/signature.h"
 
 /* It bounds the memory that one function takes. */
 enum { MAX_VARIABLE_PLACES = 1 << 21 };
@@ -45,8 +45,8 @@ static void read_scope_ranges(struct function_info *info, struct scope *scope)
 	}
 }
 
-static void add_pieces(struct walk *walk, struct variable_place place, const Dwarf_Op *operations,
-		       size_t count)
+static void add_pieces(struct walk *walk, struct variable_location place,
+		       const Dwarf_Op *operations, size_t count)
 {
 	struct function_info *info = walk->info;
 	if (info->variables.count >= MAX_VARIABLE_PLACES) {
@@ -80,7 +80,7 @@ static bool is_list(const Dwarf_Attribute *location)
 }
 
 static void add_places(struct walk *walk, struct scope *scope, const struct die *variable,
-		       Dwarf_Attribute *location, struct variable_place place)
+		       Dwarf_Attribute *location, struct variable_location place)
 {
 	struct expression_list list;
 	struct expression *expression = &list.expression;
@@ -147,7 +147,7 @@ static void add_variable(struct walk *walk, struct scope *scope, struct die *die
 	add_mention(walk, scope, type, name, has_location);
 	if (has_location)
 		add_places(walk, scope, die, &location,
-			   (struct variable_place){
+			   (struct variable_location){
 				   .type = type, .name = name, .depth = scope->depth });
 }
 

@@ -1,4 +1,4 @@
-#include "dwarf/globals.h"
+#include "types/globals.h"
 
 #include <string.h>
 

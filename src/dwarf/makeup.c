@@ -1,4 +1,4 @@
-#include "dwarf/makeup.h"
+#include "types/makeup.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "dwarf/signature.h"
+#include "types/signature.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "dwarf/reader.h"
-#include "dwarf/source_type.h"
+#include "types/source_type.h"
 
 typedef VECTOR(struct source_field) field_vector;
 

@@ -1,4 +1,4 @@
-#include "dwarf/source_type.h"
+#include "types/source_type.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "dwarf/declarator.h"
-#include "dwarf/export.h"
 #include "dwarf/unit_index.h"
+#include "types/export.h"
 
 static bool is_named(struct debug_reader *reader, struct die *alias, const char *name)
 {

@@ -16,14 +16,14 @@
 #include "flow/flow.h"
 
 #include "base/memory.h"
-#include "flow/demand.h"
-#include "flow/explain.h"
-#include "flow/jump_tables.h"
-#include "flow/listing.h"
-#include "flow/propagate.h"
+#include "flow/emit.h"
+#include "flow/infer/propagate.h"
+#include "flow/resolve/explain.h"
+#include "flow/ssa/jump_tables.h"
+#include "flow/ssa/live.h"
 
 struct flow {
-	struct procedure procedure;
+	struct inference inference;
 	struct type_table *types;
 };
 
@@ -31,7 +31,7 @@ struct flow *flow_create(const struct binary *binary, const struct arch *arch,
 			 struct debug_reader *reader, struct type_table *types)
 {
 	struct flow *flow = ALLOCATE(struct flow, 1);
-	flow->procedure.code = (struct code){ .binary = binary, .arch = arch, .reader = reader };
+	flow->inference.code = (struct code){ .binary = binary, .arch = arch, .reader = reader };
 	flow->types = types;
 	return flow;
 }
@@ -40,38 +40,38 @@ void flow_destroy(struct flow *flow)
 {
 	if (!flow)
 		return;
-	struct procedure *procedure = &flow->procedure;
-	code_deinit(&procedure->code);
-	graph_deinit(&procedure->graph);
-	numbering_deinit(&procedure->numbering);
-	footprints_deinit(&procedure->footprints);
-	claims_deinit(&procedure->claims);
-	vector_deinit(&procedure->void_loads);
-	free(procedure->progressions);
+	struct inference *inference = &flow->inference;
+	code_deinit(&inference->code);
+	cfg_deinit(&inference->cfg);
+	ssa_deinit(&inference->ssa);
+	footprints_deinit(&inference->footprints);
+	claims_deinit(&inference->claims);
+	vector_deinit(&inference->void_loads);
+	free(inference->index_ranges);
 	free(flow);
 }
 
 /* False if the function is too large, or has no code. */
-static bool run_passes(struct procedure *procedure, const struct symbol *function)
+static bool run_passes(struct inference *inference, const struct symbol *function)
 {
-	if (!code_read(&procedure->code, function) || procedure->code.entry == NOWHERE)
+	if (!code_read(&inference->code, function) || inference->code.entry == NOWHERE)
 		return false;
-	jump_tables_complete(&procedure->code, &procedure->graph, &procedure->numbering);
-	if (procedure->code.info.function) {
-		demand_mark(&procedure->numbering);
-		free(procedure->progressions);
-		procedure->progressions = progressions_find(&procedure->numbering.values);
-		footprints_find(&procedure->footprints, procedure);
-		propagate(procedure);
+	jump_tables_complete(&inference->code, &inference->cfg, &inference->ssa);
+	if (inference->code.info.function) {
+		live_mark(&inference->ssa);
+		free(inference->index_ranges);
+		inference->index_ranges = index_ranges_find(&inference->ssa.values);
+		footprints_find(&inference->footprints, inference);
+		propagate(inference);
 	}
 	return true;
 }
 
 void flow_analyse(struct flow *flow, const struct symbol *function, struct function_facts *facts)
 {
-	struct procedure *procedure = &flow->procedure;
-	const struct code *code = &procedure->code;
-	bool is_analysed = run_passes(procedure, function);
+	struct inference *inference = &flow->inference;
+	const struct code *code = &inference->code;
+	bool is_analysed = run_passes(inference, function);
 	AUTO_FREE char *name = symbol_demangle(function->name);
 	bool is_stub = binary_region_at(code->binary, function->address) == REGION_PLT;
 	*facts = (struct function_facts){
@@ -81,18 +81,18 @@ void flow_analyse(struct flow *flow, const struct symbol *function, struct funct
 		.reason = code->info.function || is_stub ? REASON_NONE : REASON_NO_DEBUGINFO,
 	};
 	if (is_analysed)
-		listing_write(procedure, flow->types, facts);
+		emit_facts(inference, flow->types, facts);
 	else
-		listing_write_unanalysed(code, CAUSE_TOO_LARGE, facts);
+		emit_unanalysed_facts(code, CAUSE_TOO_LARGE, facts);
 }
 
 void flow_explain(struct flow *flow, const struct symbol *function, uint64_t address,
 		  struct text *explanation)
 {
-	struct procedure *procedure = &flow->procedure;
-	if (!run_passes(procedure, function) || !procedure->code.info.function)
+	struct inference *inference = &flow->inference;
+	if (!run_passes(inference, function) || !inference->code.info.function)
 		return;
-	position at = code_position_from(&procedure->code, address + 1);
+	position at = code_position_from(&inference->code, address + 1);
 	if (at)
-		explain_access(procedure, at - 1, explanation);
+		explain_access(inference, at - 1, explanation);
 }

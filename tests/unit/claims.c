@@ -1,4 +1,4 @@
-#include "flow/claims.h"
+#include "flow/infer/claims.h"
 #include "tests/unit/unit.h"
 
 static void state_piece(struct claims *claims, struct source_type *type, uint64_t offset,

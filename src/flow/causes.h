@@ -1,9 +1,0 @@
-/* Says why an access has no type. */
-#pragma once
-
-#include "flow/candidates.h"
-#include "flow/resolve.h"
-
-/* For an access that fits none of the claims about its address. */
-void causes_give_reason(const struct procedure *procedure, value_id address,
-			const struct candidates *candidates, struct resolution *resolution);

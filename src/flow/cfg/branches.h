@@ -1,0 +1,6 @@
+/* Finds where each instruction sends control, as far as the instruction itself shows. */
+#pragma once
+
+#include "flow/cfg/code.h"
+
+void branches_find(struct code *code);

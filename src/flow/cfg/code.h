@@ -1,0 +1,62 @@
+/* One function's instructions, cold parts included, and where each of them sends control. */
+#pragma once
+
+#include "arch/sweep.h"
+#include "base/vector.h"
+#include "types/function_info.h"
+
+/* An instruction's number, in the order of addresses. As a time, it is just before that one. */
+typedef uint32_t position;
+enum { NOWHERE = UINT32_MAX };
+
+/* The largest functions of real programs have a tenth as many. */
+enum { MAX_INSTRUCTIONS = 1 << 18 };
+
+enum __attribute__((packed)) branch_kind {
+	BRANCH_NONE,
+	BRANCH_CALL,
+	BRANCH_TAIL_CALL,
+	BRANCH_COMPUTED, /* through a jump table, or a tail call through a pointer */
+	BRANCH_RETURN,
+	BRANCH_TRAP,
+};
+
+/* An instruction's control flow, with thunks, static keys and exceptions seen through. */
+struct branch {
+	struct source_type *callee; /* if it is direct and described */
+	const char *callee_name;
+	register_set clobbers; /* of a call */
+	position target;       /* of a jump inside the function */
+	position other_target; /* of a jump through a stub that chooses between two */
+	position landing_pad;
+	register_id target_register;
+	enum branch_kind kind;
+	bool falls_through;
+};
+
+struct code {
+	const struct binary *binary;
+	const struct arch *arch;
+	struct debug_reader *reader;
+	struct function_info info; /* its `function` is null if DWARF does not describe this one */
+	VECTOR(struct instruction) instructions;
+	VECTOR(struct branch) branches;
+	position entry;
+};
+
+/* Fills a used or fresh `code`, whose first three members are set. False if it is too large. */
+bool code_read(struct code *code, const struct symbol *function);
+void code_deinit(struct code *code);
+
+/* The first instruction at or after the address. */
+position code_position_from(const struct code *code, uint64_t address);
+/* The instruction that starts at the address, or NOWHERE. */
+position code_position_of(const struct code *code, uint64_t address);
+
+static inline position code_end(const struct code *code)
+{
+	return (position)code->instructions.count;
+}
+
+/* A sweep over the range, or up to the end of its section. */
+struct sweep code_sweep(const struct code *code, struct code_range range);

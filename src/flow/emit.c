@@ -1,0 +1,214 @@
+#include "flow/emit.h"
+
+#include <string.h>
+
+#include "flow/resolve/naming.h"
+#include "flow/resolve/resolve.h"
+#include "types/export.h"
+
+/* Beyond this, a function is only a name. */
+enum { MAX_LISTED_INSTRUCTIONS = 1 << 21 };
+
+struct emitter {
+	const struct code *code;
+	struct function_facts *facts;
+	VECTOR(struct instruction_facts) instructions;
+	VECTOR(struct access) accesses;
+	VECTOR(uint32_t) predecessors;
+	struct text scratch;
+};
+
+static bool overwrites_address(const struct instruction *instruction)
+{
+	register_set written = instruction->clobbers;
+	for (unsigned i = 0; i < instruction->operation_count; i++)
+		written |= register_bit(instruction->operations[i].result);
+	return written &
+	       (register_bit(instruction->memory.base) | register_bit(instruction->memory.index));
+}
+
+static struct address_expression expression_of(const struct arch *arch,
+					       const struct instruction *instruction)
+{
+	const struct memory_operand *memory = &instruction->memory;
+	enum address_form form = memory->is_image_address ? ADDRESS_IMAGE : ADDRESS_REGISTERS;
+	return (struct address_expression){
+		.displacement = memory->displacement,
+		.form = memory->segment == SEGMENT_NONE ? form : ADDRESS_UNKNOWN,
+		.base = arch->register_in_sample(memory->base),
+		.index = arch->register_in_sample(memory->index),
+		.scale = memory->scale,
+		.index_is_narrow = memory->index_is_narrow,
+		.index_is_signed = memory->index_is_signed,
+		.is_overwritten = overwrites_address(instruction),
+	};
+}
+
+static enum reason reason_without_access(const struct instruction *instruction)
+{
+	bool uses_return_address = instruction->control == CONTROL_CALL ||
+				   instruction->control == CONTROL_INDIRECT_CALL ||
+				   instruction->control == CONTROL_RETURN;
+	return uses_return_address ? REASON_STACK : REASON_NOT_MEMORY;
+}
+
+/* Gives the new access, as yet of unknown type; or null. */
+static struct access *add_instruction(struct emitter *emitter,
+				      const struct instruction *instruction)
+{
+	bool has_access = instruction->memory.access || instruction->is_undecoded;
+	enum reason reason = has_access ? REASON_UNKNOWN_TYPE : reason_without_access(instruction);
+	vector_push(&emitter->instructions,
+		    (struct instruction_facts){
+			    .target = instruction->target,
+			    .offset = (uint32_t)(instruction->address - emitter->facts->start),
+			    .access = has_access ? (uint32_t)emitter->accesses.count : NO_ACCESS,
+			    .first_predecessor = (uint32_t)emitter->predecessors.count,
+			    .length = instruction->length,
+			    .traits = instruction->traits,
+			    .control = instruction->control,
+			    .reason = emitter->facts->reason ?: reason,
+		    });
+	if (!has_access)
+		return NULL;
+	vector_push(&emitter->accesses,
+		    (struct access){
+			    .size = instruction->memory.size,
+			    .kind = instruction->memory.access ?: ACCESS_READ,
+			    .cause = instruction->is_undecoded ? CAUSE_UNDECODED : CAUSE_NONE,
+			    .address = expression_of(emitter->code->arch, instruction),
+		    });
+	return instruction->is_undecoded ? NULL : vector_last(&emitter->accesses);
+}
+
+static string_id take_scratch(struct emitter *emitter, struct type_table *types)
+{
+	string_id id = string_table_intern(&types->strings, text_string(&emitter->scratch));
+	text_truncate(&emitter->scratch, 0);
+	return id;
+}
+
+static enum reason type_access(struct emitter *emitter, const struct inference *inference,
+			       position at, struct type_table *types, struct access *access)
+{
+	const struct instruction *instruction = &inference->code.instructions.items[at];
+	struct memref memref;
+	if (instruction->memory.is_implicit_stack)
+		return REASON_STACK;
+	if (!memref_find(inference, at, 0, &memref)) {
+		access->cause = CAUSE_NO_EVIDENCE;
+		return REASON_UNKNOWN_TYPE;
+	}
+	struct resolution resolution;
+	resolve_memref(inference, &memref, &resolution);
+	access->cause = resolution.cause;
+	if (resolution.reason != REASON_NONE)
+		return resolution.reason;
+	access->type = source_type_export(resolution.path.root, types);
+	access->offset = resolution.path.offset;
+	access->is_guessed = resolution.is_guessed;
+	naming_append_path(&emitter->scratch, &resolution.path);
+	access->member = take_scratch(emitter, types);
+	naming_append_route(&emitter->scratch, &resolution.path);
+	access->route = take_scratch(emitter, types);
+	naming_append_provenance(&emitter->scratch, &resolution.provenance);
+	access->variable = take_scratch(emitter, types);
+	return REASON_NONE;
+}
+
+/* A paravirtual kernel calls through a table, and at boot puts `sti` in the call's place. */
+static bool becomes_sti(const struct access *access, const struct type_table *types)
+{
+	return access->member && strcmp(type_table_text(types, access->variable), "pv_ops") == 0 &&
+	       text_starts_with(type_table_text(types, access->member), "irq.irq_enable");
+}
+
+/* `first` and `end` bound the instructions that are listed. */
+struct window {
+	position first, end;
+};
+
+static void add_predecessor(struct emitter *emitter, const struct cfg *cfg,
+			    const struct block *from, struct window window)
+{
+	/*
+	 * A hub of hundreds of jumps says no more of where a late sample came from than a few do.
+	 */
+	enum { MAX_PREDECESSORS = 64 };
+	struct instruction_facts *facts = vector_last(&emitter->instructions);
+	position at = window.first + (position)emitter->instructions.count - 1,
+		 last = from->end - 1;
+	if (!from->rank) {
+		facts->traits |=
+			at == emitter->code->entry ? TRAIT_ENTRY : TRAIT_FOREIGN_PREDECESSOR;
+	} else if (from->first == from->end) {
+		cfg_for_each_predecessor(id, cfg, from)
+			add_predecessor(emitter, cfg, &cfg->blocks.items[*id], window);
+	} else if (last < window.first || last >= window.end ||
+		   facts->predecessor_count == MAX_PREDECESSORS) {
+		facts->traits |= TRAIT_FOREIGN_PREDECESSOR;
+	} else if (last + 1 == at && emitter->code->branches.items[last].falls_through) {
+		facts->follows_previous = true;
+	} else {
+		vector_push(&emitter->predecessors, last - window.first);
+		facts->predecessor_count++;
+	}
+}
+
+static void finish(struct emitter *emitter)
+{
+	struct function_facts *facts = emitter->facts;
+	facts->instructions = emitter->instructions.items;
+	facts->instruction_count = (uint32_t)emitter->instructions.count;
+	facts->accesses = emitter->accesses.items;
+	facts->access_count = (uint32_t)emitter->accesses.count;
+	facts->predecessors = emitter->predecessors.items;
+	facts->predecessor_count = (uint32_t)emitter->predecessors.count;
+	text_deinit(&emitter->scratch);
+}
+
+void emit_facts(const struct inference *inference, struct type_table *types,
+		struct function_facts *facts)
+{
+	const struct code *code = &inference->code;
+	const struct cfg *cfg = &inference->cfg;
+	struct emitter emitter = { .code = code, .facts = facts };
+	struct window window = { code_position_from(code, facts->start),
+				 code_position_from(code, facts->start + facts->size) };
+	vector_reserve(&emitter.instructions, window.end - window.first);
+	for (position at = window.first; at < window.end; at++) {
+		struct access *access = add_instruction(&emitter, &code->instructions.items[at]);
+		struct instruction_facts *instruction = vector_last(&emitter.instructions);
+		if (access && !facts->reason)
+			instruction->reason = code->info.function ? type_access(&emitter, inference,
+										at, types, access)
+								  : REASON_TABLE;
+		if (access && instruction->control == CONTROL_INDIRECT_CALL &&
+		    becomes_sti(access, types))
+			instruction->traits |= TRAIT_ENABLES_INTERRUPTS;
+		const struct block *block = cfg_block_at(cfg, at);
+		instruction->follows_previous = at != block->first && at != window.first;
+		if (at == block->first)
+			cfg_for_each_predecessor(id, cfg, block)
+				add_predecessor(&emitter, cfg, &cfg->blocks.items[*id], window);
+	}
+	finish(&emitter);
+}
+
+void emit_unanalysed_facts(const struct code *code, enum unknown_cause cause,
+			   struct function_facts *facts)
+{
+	struct emitter emitter = { .code = code, .facts = facts };
+	CLEANUP(sweep_deinit)
+	struct sweep sweep =
+		code_sweep(code, (struct code_range){ facts->start, facts->start + facts->size });
+	for (struct instruction instruction; emitter.instructions.count < MAX_LISTED_INSTRUCTIONS &&
+					     sweep_next(&sweep, &instruction);) {
+		struct access *access = add_instruction(&emitter, &instruction);
+		if (access)
+			access->cause = cause;
+		vector_last(&emitter.instructions)->follows_previous =
+			emitter.instructions.count > 1;
+	}
+	finish(&emitter);
+}

@@ -1,0 +1,125 @@
+#include "flow/idioms/packets.h"
+
+#include <string.h>
+
+#include "flow/infer/candidates.h"
+#include "flow/resolve/member_path.h"
+#include "types/globals.h"
+
+enum { MAX_ADDENDS = 4, MAX_PROTOCOLS = 6 };
+
+/* A member of sk_buff, and the structs that can lie that far from `head`. */
+static const struct part {
+	const char *member;
+	const char *records[MAX_PROTOCOLS];
+} parts[] = {
+	{ "end", { "skb_shared_info" } },
+	{ "mac_header", { "ethhdr", "vlan_ethhdr" } },
+	{ "network_header", { "iphdr", "ipv6hdr", "arphdr" } },
+	{ "transport_header", { "tcphdr", "udphdr", "icmphdr", "icmp6hdr", "igmphdr", "sctphdr" } },
+};
+
+struct addends {
+	value_id items[MAX_ADDENDS];
+	size_t count;
+};
+
+static bool list_addends(const struct inference *inference, value_id id, struct addends *addends,
+			 unsigned depth)
+{
+	const struct value *value = inference_value(inference, id);
+	if (value->kind == VALUE_SUM && depth < MAX_ADDENDS)
+		return list_addends(inference, value->left, addends, depth + 1) &&
+		       list_addends(inference, value->right, addends, depth + 1);
+	if (addends->count == MAX_ADDENDS)
+		return false;
+	addends->items[addends->count++] = id;
+	return true;
+}
+
+static bool is_packet(const struct source_type *type)
+{
+	return type && strcmp(type->name ?: "", "sk_buff") == 0;
+}
+
+static bool is_head(const struct inference *inference, value_id id)
+{
+	const struct claim *claim = inference_definition(inference, id);
+	return claim->kind == CLAIM_POINTER && !claim->offset && !claim->index.stride &&
+	       is_packet(claim->provenance.owner) && strcmp(claim->provenance.name, "head") == 0;
+}
+
+/* The part whose offset this value is, or null. Of a merge, each input must be that offset. */
+static const struct part *part_at(const struct inference *inference, value_id id, bool is_input)
+{
+	const struct values *values = &inference->ssa.values;
+	const struct value *value = values_get(values, values_widest(values, id));
+	if (value->kind == VALUE_PHI && !is_input) {
+		const struct part *agreed = NULL;
+		for (uint32_t i = 0; i < value->input_count; i++) {
+			struct term input = values_inputs(values, value)[i].term;
+			if (input.value == id && !input.offset)
+				continue;
+			const struct part *part =
+				input.offset ? NULL : part_at(inference, input.value, true);
+			if (!part || (agreed && part != agreed))
+				return NULL;
+			agreed = part;
+		}
+		return agreed;
+	}
+	if (value->kind != VALUE_LOAD || value->width >= SLOT_SIZE)
+		return NULL;
+	struct claim packet = candidates_best(inference, value->address, value->at);
+	struct member_path path;
+	if (packet.kind != CLAIM_POINTER || packet.offset < 0 || !is_packet(packet.type) ||
+	    !member_path_locate(&path, packet.type, (uint64_t)packet.offset,
+				&(struct probe){ .size = value->width }))
+		return NULL;
+	const struct level *level = member_path_named_level(&path);
+	for (size_t i = 0; level && i < ARRAY_SIZE(parts); i++)
+		if (strcmp(level->field->name, parts[i].member) == 0)
+			return &parts[i];
+	return NULL;
+}
+
+/* A header's protocol is known where the function inlines the accessor of just one. */
+static struct source_type *record_of(const struct code *code, const struct part *part)
+{
+	if (!part->records[1])
+		return globals_record_named(code->reader, part->records[0]);
+	struct source_type *found = NULL;
+	vector_for_each(mention, &code->info.mentions)
+		for (size_t i = 0; i < MAX_PROTOCOLS && part->records[i]; i++) {
+			if (strcmp(mention->record->name ?: "", part->records[i]) != 0)
+				continue;
+			if (found && !source_type_equal(found, mention->record))
+				return NULL;
+			found = mention->record;
+		}
+	return found;
+}
+
+struct claim packets_part(const struct inference *inference, value_id sum)
+{
+	struct addends addends = { 0 };
+	size_t head = 0;
+	if (!list_addends(inference, sum, &addends, 0))
+		return (struct claim){ 0 };
+	while (head < addends.count && !is_head(inference, addends.items[head]))
+		head++;
+	if (head == addends.count)
+		return (struct claim){ 0 };
+	struct claim claim = *inference_definition(inference, addends.items[head]);
+	const struct part *part = NULL;
+	for (size_t i = 0; i < addends.count; i++) {
+		if (i == head || (!part && (part = part_at(inference, addends.items[i], false))))
+			continue;
+		const struct index_range *step = &inference->index_ranges[addends.items[i]];
+		claim.offset = wrapping_sum(claim.offset, step->start);
+		claim.index = indexing_join(claim.index, step->index);
+	}
+	claim.type = part && claim.index.stride != 1 ? record_of(&inference->code, part) : NULL;
+	claim.is_guessed |= part && part->records[1];
+	return claim.type ? claim : (struct claim){ 0 };
+}

@@ -1,0 +1,10 @@
+/*
+ * Linux finds the parts of a packet by adding offsets in its sk_buff to `head`, with no typed
+ * pointer.
+ */
+#pragma once
+
+#include "flow/infer/inference.h"
+
+/* The header or the shared information that a sum points to, if it is such a one. */
+struct claim packets_part(const struct inference *inference, value_id sum);

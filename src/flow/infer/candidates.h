@@ -1,0 +1,30 @@
+/* Gathers the claims that bear on a term at one instruction. */
+#pragma once
+
+#include "flow/infer/inference.h"
+
+/* The claim's offset and index are those of the term. */
+struct candidate {
+	struct claim claim;
+	enum standing standing;
+	uint16_t depth;	 /* of its variable's scope */
+	uint8_t doubt;	 /* a cost for other accesses that do not fit it */
+	uint8_t detours; /* sums between the term and the value that has the claim */
+};
+
+enum { MAX_CANDIDATES = 64 };
+
+struct candidates {
+	struct candidate items[MAX_CANDIDATES];
+	size_t count;
+};
+
+void candidates_gather(struct candidates *candidates, const struct inference *inference,
+		       struct term term, position at);
+/* Whether what would be gathered for a value has changed since then. */
+bool candidates_changed(const struct inference *inference, value_id id, moment since);
+/* What a candidate's evidence costs it, before the question whether an access fits. */
+int candidate_cost(const struct candidate *candidate);
+
+/* The one claim that best says what the term points to, or is. */
+struct claim candidates_best(const struct inference *inference, struct term term, position at);

@@ -1,0 +1,16 @@
+libdtprof_a_SOURCES += \
+	src/flow/infer/abi.h \
+	src/flow/infer/abi_aapcs64.c \
+	src/flow/infer/abi_system_v.c \
+	src/flow/infer/candidates.c src/flow/infer/candidates.h \
+	src/flow/infer/claims.c src/flow/infer/claims.h \
+	src/flow/infer/convention.c src/flow/infer/convention.h \
+	src/flow/infer/declared.c src/flow/infer/declared.h \
+	src/flow/infer/footprint.c src/flow/infer/footprint.h \
+	src/flow/infer/inference.h \
+	src/flow/infer/meet.c src/flow/infer/meet.h \
+	src/flow/infer/memref.c src/flow/infer/memref.h \
+	src/flow/infer/propagate.c src/flow/infer/propagate.h \
+	src/flow/infer/statics.c src/flow/infer/statics.h \
+	src/flow/infer/uses.c src/flow/infer/uses.h \
+	src/flow/infer/variables.c src/flow/infer/variables.h

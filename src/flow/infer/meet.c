@@ -1,0 +1,102 @@
+#include "flow/infer/meet.h"
+
+#include "flow/infer/candidates.h"
+#include "flow/resolve/member_path.h"
+
+static bool names_a_type(const struct claim *claim)
+{
+	return claim->kind == CLAIM_POINTER && claim->type->kind != SOURCE_VOID &&
+	       !claim->type->is_incomplete;
+}
+
+/* From a pointer into an object to a pointer to the member that starts there. */
+static bool narrow(struct claim *claim)
+{
+	struct source_type *inner =
+		claim->offset >= 0 ? member_path_starting_at(claim->type, (uint64_t)claim->offset)
+				   : NULL;
+	if (!inner)
+		return false;
+	claim->type = source_type_element(inner);
+	claim->offset = 0;
+	claim->origin = ORIGIN_PHI;
+	return true;
+}
+
+static bool are_in_one_array(const struct claim *claim, struct indexing step)
+{
+	struct source_type *element = source_type_element(claim->type);
+	if (element->size && step.stride % element->size == 0)
+		return true;
+	struct member_path path;
+	return claim->offset >= 0 &&
+	       member_path_locate(&path, claim->type, (uint64_t)claim->offset,
+				  &(struct probe){ .size = 1, .index = step }) &&
+	       path.index_fit >= INDEX_FITS &&
+	       (!path.element_count || step.stride < path.element_count * path.leaf->size);
+}
+
+static struct claim meet_pointers(struct claim left, struct claim right, bool is_loop)
+{
+	struct indexing index = indexing_join(left.index, right.index);
+	struct source_type *element = source_type_element(left.type);
+	if (source_type_equal(element, source_type_element(right.type))) {
+		struct indexing step = indexing_of_step(left.offset - right.offset);
+		if (!step.stride || is_loop || are_in_one_array(&left, step)) {
+			left.index = indexing_join(index, step);
+			if (left.type != right.type || left.origin != right.origin) {
+				left.type = element;
+				left.origin = ORIGIN_PHI;
+			}
+			return left;
+		}
+	}
+	if (claim_holds(&left, &right))
+		return right;
+	for (unsigned depth = 0; depth < MAX_LEVELS; depth++) {
+		if (claim_holds(&right, &left))
+			return left;
+		if (!narrow(&left))
+			break;
+	}
+	return (struct claim){ .kind = CLAIM_CONFLICT };
+}
+
+static struct claim meet(struct claim left, struct claim right, bool is_loop)
+{
+	if (left.kind == CLAIM_CONFLICT)
+		return left;
+	if (names_a_type(&left) && names_a_type(&right))
+		return meet_pointers(left, right, is_loop);
+	if (names_a_type(&right) || left.kind == CLAIM_NONE)
+		return right;
+	if (names_a_type(&left) || right.kind == CLAIM_NONE || left.kind == right.kind)
+		return left;
+	return (struct claim){ .kind = CLAIM_POINTER == left.kind ? CLAIM_POINTER : CLAIM_NONE,
+			       .type = left.type };
+}
+
+struct claim meet_inputs(const struct inference *inference, value_id phi)
+{
+	const struct value *value = inference_value(inference, phi);
+	const struct phi_input *inputs = values_inputs(&inference->ssa.values, value);
+	struct claim result = { 0 };
+	bool has_stranger = false, is_guessed = false;
+	for (const struct phi_input *input = inputs; input < inputs + value->input_count; input++) {
+		if (input->term.value == phi) {
+			result.index =
+				indexing_join(result.index, indexing_of_step(input->term.offset));
+			continue;
+		}
+		struct claim claim = candidates_best(inference, input->term, input->from);
+		has_stranger |= !names_a_type(&claim) && input->term.value != ROOT_ZERO &&
+				!input->is_from_later;
+		is_guessed |= claim.is_guessed && !input->is_from_later;
+		result = meet(result, claim, input->is_from_later);
+	}
+	/* On a path that has no type, the pointer need not be into the same larger object. */
+	if (has_stranger && names_a_type(&result) && result.offset)
+		narrow(&result);
+	result.is_guessed |= is_guessed;
+	return result;
+}

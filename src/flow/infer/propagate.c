@@ -1,0 +1,249 @@
+#include "flow/infer/propagate.h"
+
+#include "flow/idioms/packets.h"
+#include "flow/infer/candidates.h"
+#include "flow/infer/convention.h"
+#include "flow/infer/declared.h"
+#include "flow/infer/meet.h"
+#include "flow/infer/uses.h"
+#include "flow/infer/variables.h"
+#include "flow/resolve/resolve.h"
+#include "types/signature.h"
+
+/*
+ * A round follows a chain of any length forward, so most functions are done in three. Backward it
+ * may gain one step, and the nested loops of a formatter or an interpreter take more than eight.
+ */
+enum { MAX_ROUNDS = 32 };
+/* Pointers that are more elements apart are no sign of an array. */
+enum { MAX_STEP = 4 };
+
+struct source_type *propagate_callee(const struct inference *inference, position at)
+{
+	struct term target = inference_operands(inference, at)->target;
+	if (inference->code.branches.items[at].callee || target.value == UNDEFINED)
+		return inference->code.branches.items[at].callee;
+	struct claim claim = candidates_best(inference, target, at);
+	return claim.kind == CLAIM_POINTER && claim.type->kind == SOURCE_FUNCTION ? claim.type
+										  : NULL;
+}
+
+static bool says_more(const struct source_type *target, const struct claim *claim)
+{
+	if (claim->kind != CLAIM_POINTER)
+		return claim->kind == CLAIM_NONE && target->size;
+	return target->size && (!claim->type->size || (source_type_is_record(target) &&
+						       !source_type_is_record(claim->type)));
+}
+
+/* DWARF can give a member as the place of a variable that was read from it, and cast. */
+static void find_copied_variable(const struct inference *inference, const struct value *load,
+				 struct claim *claim)
+{
+	claims_for_each_statement(statement, &inference->claims, load->address.value) {
+		const struct claim *variable = &statement->claim;
+		if (variable->origin == ORIGIN_OBJECT && variable->type->kind == SOURCE_POINTER &&
+		    says_more(source_type_target(variable->type), claim) &&
+		    !wrapping_sum(variable->offset, load->address.offset) &&
+		    claims_standing(&inference->claims, &inference->cfg, statement, load->at) ==
+			    STANDING_LIVE)
+			*claim = declared_by_piece(variable->type, 0, variable->provenance);
+	}
+}
+
+static struct claim define_load(struct inference *inference, value_id id)
+{
+	const struct value *load = inference_value(inference, id);
+	struct memref memref = { load->address, term_of(id, 0), load->at, load->width };
+	struct resolution resolution;
+	resolve_memref(inference, &memref, &resolution);
+	inference->claims.of_values.items[id].is_doubtful = resolution.is_doubtful;
+	const struct claim *source = &resolution.claim;
+	if (resolution.reason == REASON_NONE) {
+		struct claim claim = declared_by_member(&resolution.path, resolution.provenance);
+		claim.is_guessed = resolution.is_guessed;
+		find_copied_variable(inference, load, &claim);
+		return claim;
+	}
+	if (source->kind != CLAIM_VTABLE || source->offset < 0)
+		return (struct claim){ 0 };
+	struct source_type *function =
+		source_type_virtual_function(source->type, (uint64_t)source->offset / SLOT_SIZE);
+	return (struct claim){ .kind = function ? CLAIM_POINTER : CLAIM_NONE,
+			       .type = function,
+			       .is_guessed = source->is_guessed };
+}
+
+static struct claim define_result(const struct inference *inference, const struct value *result)
+{
+	struct source_type *callee = propagate_callee(inference, result->at);
+	if (!callee)
+		return (struct claim){ 0 };
+	return convention_result(inference->code.arch, callee, callee->name,
+				 (unsigned)result->constant);
+}
+
+static bool is_out_of_date(const struct inference *inference, value_id id)
+{
+	const struct value *value = inference_value(inference, id);
+	const struct value_claims *own = &inference->claims.of_values.items[id];
+	if (value->kind == VALUE_LOAD)
+		return value->width >= SLOT_SIZE &&
+		       (own->changed >= own->defined ||
+			candidates_changed(inference, value->address.value, own->defined));
+	if (value->kind == VALUE_RESULT)
+		return own->definition.kind == CLAIM_NONE &&
+		       candidates_changed(inference,
+					  inference_operands(inference, value->at)->target.value,
+					  own->defined);
+	if (value->kind == VALUE_SUM)
+		return own->definition.kind == CLAIM_NONE &&
+		       binary_is_kernel(inference->code.binary) &&
+		       candidates_changed(inference, id, own->defined);
+	if (value->kind != VALUE_PHI || own->definition.kind == CLAIM_CONFLICT)
+		return false;
+	const struct phi_input *inputs = values_inputs(&inference->ssa.values, value);
+	for (uint32_t i = 0; i < value->input_count; i++)
+		if (candidates_changed(inference, inputs[i].term.value, own->defined))
+			return true;
+	return false;
+}
+
+static void define(struct inference *inference, value_id id)
+{
+	const struct value *value = inference_value(inference, id);
+	struct value_claims *own = &inference->claims.of_values.items[id];
+	struct claim claim;
+	if (value->kind == VALUE_PHI) {
+		claim = meet_inputs(inference, id);
+	} else if (value->kind == VALUE_SUM) {
+		claim = packets_part(inference, id);
+	} else {
+		bool is_load = value->kind == VALUE_LOAD;
+		claim = is_load ? define_load(inference, id) : define_result(inference, value);
+		claim.origin = is_load ? ORIGIN_LOAD : ORIGIN_RESULT;
+		claim.at = value->at;
+	}
+	const struct claim *known = &own->definition;
+	if (claim.kind != known->kind || claim.type != known->type ||
+	    claim.offset != known->offset || claim.is_guessed != known->is_guessed ||
+	    claim.index.stride != known->index.stride)
+		own->changed = ++inference->claims.now;
+	own->definition = claim;
+	own->defined = inference->claims.now + 1;
+}
+
+static void define_parameters(struct inference *inference)
+{
+	const struct code *code = &inference->code;
+	struct passing passings[MAX_PASSINGS];
+	size_t count = convention_arguments(code->arch, code->info.function, passings);
+	for (struct passing *passing = passings; passing < passings + count; passing++) {
+		passing->claim.at = code->entry;
+		if (passing->id == NO_REGISTER) {
+			passing->claim.origin = ORIGIN_OBJECT;
+			claims_state(&inference->claims, term_of(ROOT_FRAME, passing->frame_offset),
+				     (struct statement){ .claim = passing->claim }, code->entry,
+				     code->entry);
+			continue;
+		}
+		value_id id = inference->ssa.reaching.entry[passing->id].value;
+		passing->claim.origin = ORIGIN_PARAMETER;
+		if (id >= ROOT_COUNT)
+			*inference_definition(inference, id) = passing->claim;
+	}
+}
+
+/* Whether the value also points into something larger, whose members two pointers could be. */
+static bool has_other_record(const struct inference *inference, value_id id,
+			     const struct claim *claim)
+{
+	const struct claim *definition = inference_definition(inference, id);
+	if (definition->kind == CLAIM_POINTER && definition->type->size > claim->type->size)
+		return true;
+	claims_for_each_statement(statement, &inference->claims, id)
+		if (statement->claim.kind == CLAIM_POINTER &&
+		    statement->claim.type->size > claim->type->size)
+			return true;
+	return false;
+}
+
+/* Two pointers to one type, a whole number of elements apart, show an array. */
+static void note_arrays(struct inference *inference, value_id id)
+{
+	const struct claim *definition = inference_definition(inference, id),
+			   *previous = definition;
+	if (definition->kind == CLAIM_POINTER && definition->type->size &&
+	    definition->index.stride && definition->index.stride % definition->type->size == 0)
+		claims_note_array_of(&inference->claims, definition->type);
+	claims_for_each_statement(statement, &inference->claims, id) {
+		const struct claim *claim = &statement->claim, *others[] = { definition, previous };
+		if (claim->kind != CLAIM_POINTER || !claim->type->size)
+			continue;
+		for (size_t i = 0; i < ARRAY_SIZE(others); i++) {
+			uint64_t step = indexing_of_step(wrapping_difference(claim->offset,
+									     others[i]->offset))
+						.stride;
+			if (others[i]->type == claim->type && step &&
+			    step % claim->type->size == 0 && step <= MAX_STEP * claim->type->size &&
+			    !has_other_record(inference, id, claim))
+				claims_note_array_of(&inference->claims, claim->type);
+		}
+		previous = claim;
+	}
+}
+
+static void run_rounds(struct inference *inference)
+{
+	struct claims *claims = &inference->claims;
+	for (unsigned round = 0; round < MAX_ROUNDS; round++) {
+		moment start = ++claims->now;
+		size_t statement_count = claims->statements.count;
+		for (value_id id = ROOT_COUNT; id < inference->ssa.values.all.count; id++) {
+			if (!inference_value(inference, id)->is_live)
+				continue;
+			if (is_out_of_date(inference, id))
+				define(inference, id);
+			if (claims->of_values.items[id].changed >= inference->last_round)
+				note_arrays(inference, id);
+		}
+		moment since = inference->last_round;
+		inference->last_round = claims->now + 1;
+		uses_state_typed(inference, since);
+		uses_state_inputs(inference);
+		/* Definitions in a loop can flip for ever, but statements only grow. */
+		inference->is_unsettled = claims->statements.count > statement_count;
+		if (claims->now == start)
+			break;
+	}
+}
+
+static void allow_guesses(struct inference *inference)
+{
+	enum { MAX_VOID_LOADS = 256 };
+	inference->may_guess = !inference->code.info.is_shared;
+	inference->void_loads.count = 0;
+	for (value_id id = ROOT_COUNT; id < inference->ssa.values.all.count; id++) {
+		struct value_claims *own = &inference->claims.of_values.items[id];
+		if (own->is_doubtful)
+			own->defined = 0;
+		if (own->definition.kind == CLAIM_POINTER &&
+		    own->definition.type->kind == SOURCE_VOID && own->definition.provenance.owner &&
+		    own->statement_count && inference->void_loads.count < MAX_VOID_LOADS)
+			vector_push(&inference->void_loads, id);
+	}
+}
+
+void propagate(struct inference *inference)
+{
+	claims_reset(&inference->claims, inference->ssa.values.all.count);
+	define_parameters(inference);
+	variables_state(inference);
+	uses_state_direct(inference);
+	uses_state_inputs(inference);
+	inference->may_guess = false;
+	inference->last_round = 0;
+	run_rounds(inference);
+	allow_guesses(inference);
+	run_rounds(inference);
+}

@@ -1,0 +1,145 @@
+#include "flow/infer/statics.h"
+
+#include <string.h>
+
+#include "flow/ssa/linkage.h"
+#include "types/globals.h"
+
+static struct claim claim_of(const struct global *global, uint64_t address)
+{
+	return (struct claim){ .kind = CLAIM_POINTER,
+			       .origin = ORIGIN_OBJECT,
+			       .type = global->type,
+			       .offset = (int64_t)(address - global->address),
+			       .provenance = { .name = global->name },
+			       .at = NOWHERE };
+}
+
+static struct claim find_in_image(const struct code *code, uint64_t address)
+{
+	enum region region = binary_region_at(code->binary, address);
+	struct global global;
+	if (region != REGION_GOT && region != REGION_CODE &&
+	    globals_variable_at(code->reader, address, &global))
+		return claim_of(&global, address);
+	const struct symbol *symbol = binary_symbol_at(code->binary, address);
+	struct source_type *function = symbol && symbol->is_function && symbol->address == address
+					       ? globals_function_of(code->reader, symbol)
+					       : NULL;
+	if (function)
+		return (struct claim){ .kind = CLAIM_POINTER, .type = function, .at = NOWHERE };
+	bool is_table = region == REGION_GOT || region == REGION_CONSTANT || region == REGION_CODE;
+	return (struct claim){ .kind = is_table ? CLAIM_TABLE : CLAIM_NONE };
+}
+
+/* `table[i - 1]` has its constant in the variable before the table. */
+static size_t find_indexed(const struct code *code, uint64_t address, struct indexing index,
+			   uint64_t anchor, struct claim *claims)
+{
+	const struct symbol *next = anchor > address ? binary_symbol_at(code->binary, anchor)
+						     : binary_symbol_after(code->binary, address);
+	bool is_anchored = next && next->address == anchor;
+	size_t count = 0;
+	if (next && (is_anchored || (index.is_free && next->address - address <= index.stride))) {
+		claims[count] = find_in_image(code, next->address);
+		claims[count++].offset -= (int64_t)(next->address - address);
+	}
+	if (!is_anchored)
+		claims[count++] = find_in_image(code, address);
+	return count;
+}
+
+/* Where the variables lie below the thread pointer, the C library's own record starts at it. */
+static struct claim find_thread_descriptor(const struct code *code, int64_t offset)
+{
+	const struct global self = { "THREAD_SELF", globals_record_named(code->reader, "pthread"),
+				     0 };
+	return self.type ? claim_of(&self, (uint64_t)offset) : (struct claim){ 0 };
+}
+
+static struct claim find_in_thread(const struct code *code, struct term term)
+{
+	const struct arch *arch = code->arch;
+	uint64_t offset = (uint64_t)term.offset, size, alignment;
+	if (term.value == ROOT_THREAD) {
+		if (arch->canary_offset && term.offset == arch->canary_offset)
+			return (struct claim){ .kind = CLAIM_STACK };
+		if (term.offset >= 0 && arch->thread_block_offset(1, 1) < 0)
+			return find_thread_descriptor(code, term.offset);
+		if (!binary_thread_block(code->binary, &size, &alignment))
+			return (struct claim){ 0 };
+		offset -= (uint64_t)arch->thread_block_offset(size, alignment);
+	}
+	struct global global;
+	return globals_thread_variable_at(code->reader, offset, &global) ? claim_of(&global, offset)
+									 : (struct claim){ 0 };
+}
+
+static struct claim find_import(const struct code *code, const char *name, int64_t offset)
+{
+	struct global global;
+	if (strcmp(name, "__stack_chk_guard") == 0)
+		return (struct claim){ .kind = CLAIM_STACK };
+	return globals_variable_named(code->reader, name, &global)
+		       ? claim_of(&global, (uint64_t)offset)
+		       : (struct claim){ 0 };
+}
+
+static bool is_canary_of(struct source_type *task, int64_t offset)
+{
+	uint32_t count;
+	const struct source_field *fields = source_type_fields(task, &count);
+	size_t before = sorted_count_up_to(fields, count, sizeof(*fields), (uint64_t)offset);
+	return before && strcmp(fields[before - 1].name ?: "", "stack_canary") == 0;
+}
+
+static struct claim find_current_task(const struct code *code, int64_t offset)
+{
+	struct source_type *task = globals_record_named(code->reader, "task_struct");
+	if (!task)
+		return (struct claim){ 0 };
+	if (is_canary_of(task, offset))
+		return (struct claim){ .kind = CLAIM_STACK };
+	return (struct claim){ .kind = CLAIM_POINTER,
+			       .origin = ORIGIN_CURRENT_TASK,
+			       .type = task,
+			       .offset = offset,
+			       .provenance = { .name = "current", .indirections = 1 },
+			       .at = NOWHERE };
+}
+
+static bool is_in_image(const struct code *code, struct term term, struct indexing index)
+{
+	/*
+	 * Beside a per-CPU pointer, whose value counts as an index of bytes, it is a member's
+	 * offset.
+	 */
+	if (term.value == ROOT_PER_CPU && index.stride != 1)
+		return term.offset || index.stride;
+	return linkage_is_image_address(
+		code, term.value == ROOT_PER_CPU ? term_of(ROOT_ZERO, term.offset) : term);
+}
+
+size_t statics_find(const struct inference *inference, struct term term, struct indexing index,
+		    int64_t anchor, struct claim claims[MAX_STATICS])
+{
+	const struct code *code = &inference->code;
+	const struct value *value = inference_value(inference, term.value);
+	bool is_canary = term.value == ROOT_PER_CPU && !index.stride && code->arch->canary_offset &&
+			 term.offset == code->arch->canary_offset;
+	if (value->kind == VALUE_IMPORT)
+		*claims = find_import(code, value->import, term.offset);
+	else if (term.value == ROOT_FRAME || is_canary)
+		*claims = (struct claim){ .kind = CLAIM_STACK };
+	else if (term.value == ROOT_THREAD || term.value == ROOT_THREAD_BLOCK)
+		*claims = find_in_thread(code, term);
+	else if (term.value == ROOT_CURRENT_TASK)
+		*claims = find_current_task(code, term.offset);
+	else if (!is_in_image(code, term, index))
+		return 0;
+	else if (index.stride)
+		return find_indexed(code, (uint64_t)term.offset, index, (uint64_t)anchor, claims);
+	else
+		*claims = find_in_image(code, (uint64_t)term.offset);
+	return 1;
+}

@@ -1,0 +1,6 @@
+/* Turns DWARF's locations of variables into statements about values. */
+#pragma once
+
+#include "flow/infer/inference.h"
+
+void variables_state(struct inference *inference);

@@ -1,8 +1,0 @@
-/* The fixed point: types flow forward from definitions, and backward from uses. */
-#pragma once
-
-#include "flow/procedure.h"
-
-void propagate(struct procedure *procedure);
-/* The function that a call goes to, as a type of kind SOURCE_FUNCTION; or null. */
-struct source_type *propagate_callee(const struct procedure *procedure, position at);

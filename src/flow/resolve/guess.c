@@ -1,0 +1,277 @@
+#include "flow/resolve/guess.h"
+
+#include "flow/resolve/shortlist.h"
+#include "types/containers.h"
+#include "types/signature.h"
+
+/* A larger struct is searched for at most so many members of one type, and so deep. */
+enum { MAX_EMBEDDINGS = 32, MAX_EMBEDDING_DEPTH = 4 };
+
+/* Smaller records, such as locks and the links of lists, are in too many others to tell which. */
+enum { SMALLEST_RARE_PART = 32 };
+
+static bool is_in_scope(const struct code *code, const struct mention *mention, position at)
+{
+	const struct code_range *range = &code->info.scope_ranges.items[mention->first_range];
+	for (uint32_t i = 0; at != NOWHERE && i < mention->range_count; i++)
+		if (code->instructions.items[at].address - range[i].start <
+		    range[i].end - range[i].start)
+			return true;
+	return false;
+}
+
+/* An inlined function's result is made inside it; a variable is used inside its scope. */
+static bool may_hold_address(const struct shortlist *list, const struct mention *mention)
+{
+	const struct inference *inference = list->inference;
+	position made = inference_value(inference, list->memref->address.value)->at;
+	if (!mention->name)
+		return is_in_scope(&inference->code, mention, made);
+	return !mention->has_location && is_in_scope(&inference->code, mention, list->memref->at);
+}
+
+/*
+ * Tries each place where `part` is embedded in `record`, which is at `start` in the mention's type.
+ */
+static void consider_embeddings(struct shortlist *list, const struct mention *mention,
+				struct source_type *record, int64_t start, const struct claim *part,
+				unsigned depth)
+{
+	uint32_t count;
+	struct source_field *fields = source_type_fields(record, &count);
+	for (uint32_t i = 0; i < count && list->budget; i++) {
+		struct source_type *type =
+			source_type_element(source_field_type(record, &fields[i]));
+		int64_t offset = start + (int64_t)fields[i].offset;
+		if (source_type_equal(type, part->type)) {
+			list->budget--;
+			shortlist_consider(list, mention->record, offset + part->offset,
+					   mention->name, RELATED_TYPE);
+		} else if (source_type_is_record(type) && type->size >= part->type->size &&
+			   depth < MAX_EMBEDDING_DEPTH) {
+			consider_embeddings(list, mention, type, offset, part, depth + 1);
+		}
+	}
+}
+
+static void search_containers(struct shortlist *list, const struct claim *part)
+{
+	const struct code *code = &list->inference->code;
+	CLEANUP(map_deinit) struct map tried = { 0 };
+	vector_for_each(mention, &code->info.mentions) {
+		uint64_t key = (uintptr_t)mention->record;
+		if (mention->record->size <= part->type->size || map_get(&tried, key) ||
+		    !(may_hold_address(list, mention) ||
+		      is_in_scope(code, mention, list->memref->at)))
+			continue;
+		map_put(&tried, key, true);
+		list->budget = MAX_EMBEDDINGS;
+		consider_embeddings(list, mention, mention->record, 0, part, 0);
+	}
+}
+
+static bool is_mentioned(const struct code *code, const struct source_type *record)
+{
+	vector_for_each(mention, &code->info.mentions)
+		if (mention->record->unaliased == record->unaliased)
+			return true;
+	return false;
+}
+
+/*
+ * A unit describes each type that it casts to, so the true one is among those that hold the part.
+ */
+static void search_unit(struct shortlist *list, const struct claim *part)
+{
+	if ((uint64_t)part->offset < part->type->size ||
+	    (part->offset < 0 && part->type->size < SMALLEST_RARE_PART))
+		return;
+	const struct code *code = &list->inference->code;
+	size_t count;
+	const struct container *containers = containers_of(
+		code->reader, part->type, part->type->size >= SMALLEST_RARE_PART, &count);
+	for (const struct container *each = containers; each < containers + count; each++)
+		shortlist_consider(list, each->record, (int64_t)each->offset + part->offset, NULL,
+				   is_mentioned(code, each->record) ? MENTIONED_TYPE
+								    : RELATED_TYPE);
+}
+
+static bool has_lost_variable(const struct shortlist *list, const struct source_type *record)
+{
+	vector_for_each(mention, &list->inference->code.info.mentions)
+		if (mention->name && mention->record->unaliased == record->unaliased &&
+		    may_hold_address(list, mention))
+			return true;
+	return false;
+}
+
+/* Among many, a large type fits more accesses by chance, so only those that do not fit count. */
+static void search_family(struct shortlist *list, const struct claim *base)
+{
+	size_t count;
+	const struct container *family =
+		containers_of(list->inference->code.reader, base->type, false, &count);
+	list->counts_only_misfits = true;
+	for (const struct container *each = family; each < family + count; each++)
+		shortlist_consider(list, each->record, base->offset, NULL,
+				   has_lost_variable(list, each->record) ? MENTIONED_TYPE
+									 : RELATED_TYPE);
+}
+
+/* The value that an inlined function's last instruction makes, for others to use, is its result. */
+static bool is_result_of(const struct shortlist *list, const struct mention *mention)
+{
+	const struct inference *inference = list->inference;
+	const struct value *value = inference_value(inference, list->memref->address.value);
+	if (value->kind != VALUE_LOAD && value->kind != VALUE_MASKED && value->kind != VALUE_SUM)
+		return false;
+	const struct instruction *maker = &inference->code.instructions.items[value->at];
+	return value->at != list->memref->at && mention->code_end == maker->address + maker->length;
+}
+
+/* Whether the record has a member that is a `type`, or points to one. */
+static bool has_way_to(struct source_type *record, struct source_type *type)
+{
+	uint32_t count;
+	struct source_field *fields = source_type_fields(record, &count);
+	for (uint32_t i = 0; i < count; i++) {
+		struct source_type *member =
+			source_type_element(source_field_type(record, &fields[i]));
+		if (source_type_equal(member->kind == SOURCE_POINTER ? source_type_target(member)
+								     : member,
+				      type))
+			return true;
+	}
+	return false;
+}
+
+static bool converts_from(const struct mention *mention, struct source_type *record)
+{
+	const struct signature *signature =
+		mention->accessor ? source_type_signature(mention->accessor) : NULL;
+	if (!signature || signature->parameter_count != 1)
+		return false;
+	struct source_type *parameter = signature->parameters->type;
+	return parameter->kind == SOURCE_POINTER &&
+	       source_type_equal(source_type_target(parameter), record) &&
+	       !source_type_equal(mention->record, record) && !has_way_to(record, mention->record);
+}
+
+/* An inlined function that turns a record into one that it has no typed way to must cast. */
+static void search_accessors(struct shortlist *list, struct source_type *from, int64_t offset)
+{
+	vector_for_each(mention, &list->inference->code.info.mentions)
+		if (converts_from(mention, from))
+			shortlist_consider(list, mention->record, offset, NULL, RELATED_TYPE);
+}
+
+static void search_lost_variables(struct shortlist *list, int64_t offset)
+{
+	vector_for_each(mention, &list->inference->code.info.mentions) {
+		if (is_result_of(list, mention))
+			shortlist_consider(list, mention->record, offset, NULL, RELATED_TYPE);
+		else if (may_hold_address(list, mention))
+			shortlist_consider(list, mention->record, offset, mention->name, LONE_TYPE);
+	}
+}
+
+/* A `void *` member has one meaning in a function, which another load of it may show. */
+static void search_other_loads(struct shortlist *list)
+{
+	const struct inference *inference = list->inference;
+	struct term address = list->memref->address;
+	const struct provenance *member =
+		&inference_definition(inference, address.value)->provenance;
+	if (!member->owner)
+		return;
+	vector_for_each(twin, &inference->void_loads) {
+		const struct provenance *other =
+			&inference_definition(inference, *twin)->provenance;
+		if (other->name != member->name || other->owner != member->owner)
+			continue;
+		claims_for_each_statement(statement, &inference->claims, *twin)
+			if (statement->claim.kind == CLAIM_POINTER &&
+			    source_type_is_record(statement->claim.type) &&
+			    statement->claim.origin == ORIGIN_VARIABLE &&
+			    statement->claim.offset >= 0)
+				shortlist_consider(list, statement->claim.type,
+						   statement->claim.offset + address.offset, NULL,
+						   RELATED_TYPE);
+	}
+}
+
+/* A string can follow a packed header. A wide access before it that is not aligned is no copy. */
+static void search_headers(struct shortlist *list, const struct candidates *known)
+{
+	for (const struct candidate *each = known->items; each < known->items + known->count;
+	     each++) {
+		const struct claim *text = &each->claim;
+		if (text->kind != CLAIM_POINTER || text->type->kind != SOURCE_INTEGER ||
+		    text->type->size != 1 || text->index.stride || text->offset >= 0 ||
+		    each->standing > STANDING_EARLIER || !list->memref->size ||
+		    text->offset % list->memref->size == 0)
+			continue;
+		size_t count;
+		const struct container *headers =
+			containers_of(list->inference->code.reader, text->type, false, &count);
+		for (size_t i = 0; i < count; i++)
+			shortlist_consider_alone(list, headers[i].record,
+						 (int64_t)headers[i].offset + text->offset);
+	}
+}
+
+/* The outermost record that the address is said to be near. */
+static const struct claim *find_neighbour(const struct candidates *known)
+{
+	const struct candidate *best = NULL;
+	for (const struct candidate *each = known->items; each < known->items + known->count;
+	     each++) {
+		const struct claim *claim = &each->claim;
+		if (claim->kind != CLAIM_POINTER || !source_type_is_record(claim->type) ||
+		    claim->type->is_incomplete || claim->origin == ORIGIN_OBJECT ||
+		    each->standing == STANDING_ELSEWHERE)
+			continue;
+		if (!best || claim->type->size > best->claim.type->size)
+			best = each;
+	}
+	return best ? &best->claim : NULL;
+}
+
+bool guess_claim(const struct inference *inference, const struct memref *memref,
+		 const struct candidates *known, struct claim *claim)
+{
+	struct shortlist list = { .inference = inference,
+				  .memref = memref,
+				  .probe = memref_probe(inference, memref) };
+	if (memref->address.value < ROOT_COUNT)
+		return false;
+	const struct claim *neighbour = find_neighbour(known);
+	if (neighbour && neighbour->index.stride)
+		return false;
+	if (neighbour && neighbour->offset >= (int64_t)neighbour->type->size &&
+	    containers_are_a_family(inference->code.reader, neighbour->type)) {
+		search_family(&list, neighbour);
+	} else if (neighbour) {
+		search_containers(&list, neighbour);
+		if (!list.best.type || list.is_tied)
+			search_unit(&list, neighbour);
+		if (!list.best.type && neighbour->offset >= (int64_t)neighbour->type->size)
+			search_accessors(&list, neighbour->type,
+					 neighbour->offset - (int64_t)neighbour->type->size);
+	} else {
+		const struct claim *definition =
+			inference_definition(inference, memref->address.value);
+		if (definition->kind == CLAIM_POINTER && definition->type->kind == SOURCE_VOID &&
+		    definition->provenance.owner)
+			search_accessors(&list, definition->provenance.owner,
+					 memref->address.offset);
+		if (!list.best.type)
+			search_lost_variables(&list, memref->address.offset);
+		if (!list.best.type)
+			search_other_loads(&list);
+		if (!list.best.type)
+			search_headers(&list, known);
+	}
+	*claim = list.best;
+	return claim->type && !list.is_tied;
+}

@@ -1,0 +1,65 @@
+#include "flow/resolve/shortlist.h"
+
+static bool have_one_member(const struct member_path *left, const struct member_path *right)
+{
+	if (left->depth && right->depth &&
+	    left->levels[left->depth - 1].field == right->levels[right->depth - 1].field)
+		return true;
+	return member_path_holds(left->root, left->offset, right->root, right->offset) ||
+	       member_path_holds(right->root, right->offset, left->root, left->offset);
+}
+
+static bool fits_exactly(const struct shortlist *list, struct source_type *type, int64_t offset,
+			 struct member_path *path)
+{
+	return offset >= 0 && member_path_locate(path, type, (uint64_t)offset, &list->probe) &&
+	       path->fit == FIT_EXACT;
+}
+
+static struct claim claim_of_guess(struct source_type *type, int64_t offset, const char *name)
+{
+	return (struct claim){ .kind = CLAIM_POINTER,
+			       .origin = ORIGIN_SCOPE,
+			       .is_guessed = true,
+			       .type = type,
+			       .offset = offset,
+			       .provenance = { .name = name, .indirections = 1 },
+			       .at = NOWHERE };
+}
+
+/* Of the types that agree on the member, the smallest claims least. */
+void shortlist_consider(struct shortlist *list, struct source_type *type, int64_t offset,
+			const char *name, enum merit merit)
+{
+	struct term address = list->memref->address;
+	struct member_path path;
+	if (!fits_exactly(list, type, offset, &path))
+		return;
+	struct tally tally = footprints_tally(&list->inference->footprints, address.value, type,
+					      wrapping_difference(offset, address.offset));
+	int score = merit + (list->counts_only_misfits ? 0 : tally.exact) - 2 * tally.amiss;
+	if (merit == LONE_TYPE && (tally.amiss || tally.outside))
+		return;
+	bool agrees = list->best.type && have_one_member(&path, &list->path);
+	if (list->best.type && score == list->best_score) {
+		list->is_tied |= !agrees;
+		if (!agrees || type->size >= list->best.type->size)
+			return;
+	} else if (score > list->best_score) {
+		list->is_tied = false;
+	} else {
+		return;
+	}
+	list->best = claim_of_guess(type, offset, name);
+	list->best_score = score;
+	list->path = path;
+}
+
+void shortlist_consider_alone(struct shortlist *list, struct source_type *type, int64_t offset)
+{
+	struct member_path path;
+	if (!fits_exactly(list, type, offset, &path))
+		return;
+	list->is_tied |= list->best.type && list->best.type != type;
+	list->best = claim_of_guess(type, offset, NULL);
+}

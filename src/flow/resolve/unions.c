@@ -1,0 +1,164 @@
+#include "flow/resolve/unions.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "base/text.h"
+
+/* A variable of the arm's type outweighs all else; then come the width, and the value's type. */
+enum {
+	SCORE_HINT = 50,
+	SCORE_INDEX = 45,
+	SCORE_SAME_CONTENT = 30,
+	SCORE_CLASS = 20,
+	SCORE_RELATED_CONTENT = 15,
+	SCORE_FOOTPRINT = 12,
+	SCORE_NAME = 14,
+
+	SCORE_SIGN = 2,
+};
+
+static int score_class(struct source_type *leaf, const struct probe *probe)
+{
+	bool is_pointer = leaf->kind == SOURCE_POINTER;
+	bool is_function = is_pointer && source_type_target(leaf)->kind == SOURCE_FUNCTION;
+	bool suits;
+	if (probe->uses & USE_CALLED)
+		suits = is_function;
+	else if (probe->uses & USE_ADDRESS)
+		suits = is_pointer ? !is_function
+				   : probe->uses & USE_INTEGER && leaf->kind == SOURCE_INTEGER;
+	else if (probe->uses & USE_FLOAT ||
+		 (probe->data == DATA_FLOAT && !(probe->uses & USE_INTEGER)))
+		suits = leaf->kind == SOURCE_FLOAT;
+	else if (probe->uses & USE_INTEGER)
+		suits = leaf->kind == SOURCE_INTEGER;
+	else
+		suits = probe->uses & USE_ADDEND && leaf->kind != SOURCE_FLOAT && !is_function;
+	bool has_sign =
+		leaf->kind == SOURCE_INTEGER && leaf->is_signed && probe->data == DATA_SIGNED;
+	return (suits ? SCORE_CLASS : 0) + (has_sign ? SCORE_SIGN : 0);
+}
+
+static int score_content(struct source_type *leaf, const struct claim *content)
+{
+	if (content->kind == CLAIM_NUMBER) {
+		if (leaf->kind != content->type->kind)
+			return 0;
+		return leaf == content->type ? SCORE_SAME_CONTENT : SCORE_RELATED_CONTENT;
+	}
+	if (leaf->kind != SOURCE_POINTER)
+		return 0;
+	struct source_type *target = source_type_target(leaf);
+	if (content->kind != CLAIM_POINTER)
+		return SCORE_SIGN;
+	if (!content->offset && source_type_equal(target, content->type))
+		return target->kind == SOURCE_VOID ? SCORE_RELATED_CONTENT : SCORE_SAME_CONTENT;
+	bool is_related = content->offset >= 0 &&
+			  member_path_holds(content->type, (uint64_t)content->offset, target, 0);
+	return is_related ? SCORE_SAME_CONTENT - SCORE_SIGN : SCORE_SIGN;
+}
+
+/* Accesses beyond the target can follow a cast to a larger struct, so they count for little. */
+static int score_footprint(struct source_type *leaf, const struct probe *probe)
+{
+	if (!probe->footprints || leaf->kind != SOURCE_POINTER)
+		return 0;
+	struct source_type *target = source_type_target(leaf);
+	struct tally tally = footprints_tally(probe->footprints, probe->content.value, target,
+					      wrapping_difference(0, probe->content.offset));
+	if (!tally.exact && !tally.outside && !tally.amiss)
+		return 0;
+	if (tally.amiss || !target->size)
+		return SCORE_FOOTPRINT;
+	return tally.outside ? SCORE_FOOTPRINT + 2 * SCORE_SIGN : 2 * SCORE_FOOTPRINT;
+}
+
+/*
+ * A struct in a union is mostly worked on through a pointer to it, which would have been a hint.
+ * That is weak evidence, so it counts only where there is no union's name to stop at.
+ */
+static int score_nesting(const struct member_path *arm, unsigned first)
+{
+	int score = 0;
+	bool is_anonymous = first ? !arm->levels[first - 1].field->name : false;
+	for (unsigned i = first; is_anonymous && arm->fit == FIT_EXACT && i < arm->depth; i++)
+		score -= arm->levels[i].field->name != NULL;
+	return score;
+}
+
+/* A wide access that copies one whole arm fits as well as any. */
+static int score_fit(const struct member_path *arm, unsigned first, uint64_t offset, uint32_t size)
+{
+	static const int scores[] = {
+		[FIT_STORAGE] = 0, [FIT_PART] = 15, [FIT_SEVERAL] = 25, [FIT_EXACT] = 80
+	};
+	const struct level *level = &arm->levels[first];
+	if (size > sizeof(uint64_t) && offset == level->field->offset &&
+	    source_field_size(level->record, level->field) == size)
+		return scores[FIT_EXACT];
+	return scores[arm->fit];
+}
+
+/* Variables are often named after the member that they copy: `head` after `compound_head`. */
+static int score_name(const struct source_field *field, const struct probe *probe)
+{
+	enum { SHORTEST_TELLING_NAME = 3 };
+	size_t length = strlen(field->name ?: "");
+	for (size_t i = 0; i < probe->content_count; i++) {
+		const struct provenance *holder = &probe->contents[i].provenance;
+		size_t own = strlen(holder->name ?: "");
+		if (own >= SHORTEST_TELLING_NAME && own <= length &&
+		    text_ends_with(field->name, holder->name) &&
+		    (own == length || field->name[length - own - 1] == '_'))
+			return SCORE_NAME;
+	}
+	return 0;
+}
+
+bool field_has_chosen_bits(const struct source_field *field, uint64_t offset, uint64_t chosen)
+{
+	int64_t first = ((int64_t)field->offset - (int64_t)offset) * CHAR_BIT + field->bit_offset;
+	for (int64_t bit = MAX(first, 0); bit < first + field->bit_size && bit < 64; bit++)
+		if (chosen >> bit & 1)
+			return true;
+	return false;
+}
+
+/* From an offset in the record of the level `first` to the one in the innermost record. */
+static uint64_t offset_in_record(const struct member_path *arm, unsigned first, uint64_t offset)
+{
+	for (const struct level *level = &arm->levels[first]; level + 1 < arm->levels + arm->depth;
+	     level++)
+		offset = (offset - level->field->offset) % (level[1].record->size ?: 1);
+	return offset;
+}
+
+/* An array that only gives a union its size. */
+static bool is_filler(const struct level *level)
+{
+	const char *name = level->field->name ?: "";
+	name += strspn(name, "_");
+	return (text_starts_with(name, "pad") || strcmp(name, "size") == 0) &&
+	       source_field_type(level->record, level->field)->kind == SOURCE_ARRAY;
+}
+
+int union_arm_score(const struct member_path *arm, unsigned first, uint64_t offset,
+		    const struct probe *probe)
+{
+	int score = score_fit(arm, first, offset, probe->size) + arm->hints_passed * SCORE_HINT +
+		    (int)MIN(arm->index_fit, INDEX_FITS) * SCORE_INDEX;
+	if (is_filler(&arm->levels[first]))
+		return score - SCORE_HINT - SCORE_CLASS;
+	const struct source_field *field = arm->levels[arm->depth - 1].field;
+	if (field->bit_size)
+		return score + (field_has_chosen_bits(field, offset_in_record(arm, first, offset),
+						      probe->chosen_bits)
+					? SCORE_SAME_CONTENT
+					: -SCORE_SIGN);
+	int content = 0;
+	for (size_t i = 0; i < probe->content_count; i++)
+		content = MAX(content, score_content(arm->leaf, &probe->contents[i]));
+	return score + content + score_name(field, probe) + score_class(arm->leaf, probe) +
+	       score_footprint(arm->leaf, probe) + score_nesting(arm, first);
+}

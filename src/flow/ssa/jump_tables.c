@@ -1,0 +1,248 @@
+#include "flow/ssa/jump_tables.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "flow/ssa/linkage.h"
+
+/* A turn finds one level of nested switches. */
+enum { MAX_TURNS = 8, MAX_ENTRIES = 1 << 16, MAX_GUARD_DISTANCE = 24 };
+
+/* Target number i is `base + factor * entry[i]`. */
+struct table {
+	uint64_t address, base;
+	int64_t factor;
+	unsigned width;
+	bool is_signed;
+	value_id index;
+};
+
+struct search {
+	const struct code *code;
+	struct cfg *cfg;
+	const struct ssa *ssa;
+	const struct values *values;
+	bool *is_resolved; /* by position */
+};
+
+/* The table's start is the constant that the code names, before an index's constant is added. */
+static bool find_start(const struct search *search, const struct value *load, struct table *table)
+{
+	const struct value *address = values_get(search->values, load->address.value);
+	int64_t start = search->code->instructions.items[load->at].memory.displacement;
+	table->index = load->address.value;
+	if (address->kind == VALUE_SUM && address->left == ROOT_IMAGE) {
+		table->index = address->right;
+		start = wrapping_sum(start, address->constant);
+	} else if (!linkage_is_image_address(search->code, term_of(ROOT_ZERO, start))) {
+		start = load->address.offset;
+		if (!linkage_is_image_address(search->code, term_of(ROOT_ZERO, start)))
+			return false;
+	}
+	const struct value *index = values_get(search->values, table->index);
+	if (index->kind == VALUE_SCALED)
+		table->index = index->left;
+	table->index = values_widest(search->values, table->index);
+	table->address = (uint64_t)start;
+	return true;
+}
+
+static bool recognise(const struct search *search, struct term target, struct table *table)
+{
+	*table = (struct table){ .base = (uint64_t)target.offset, .factor = 1 };
+	const struct value *entry = values_get(search->values, target.value);
+	if (entry->kind == VALUE_SUM && entry->left == ROOT_IMAGE)
+		entry = values_get(search->values, entry->right);
+	if (entry->kind == VALUE_SCALED) {
+		table->factor = entry->constant;
+		entry = values_get(search->values, entry->left);
+	}
+	if (entry->kind == VALUE_NARROW) {
+		table->is_signed = entry->is_signed;
+		entry = values_get(search->values, entry->left);
+	}
+	if (entry->kind != VALUE_LOAD || !entry->width || entry->width > sizeof(uint64_t))
+		return false;
+	table->width = entry->width;
+	table->is_signed |= entry->is_signed;
+	return find_start(search, entry, table);
+}
+
+static uint64_t limit_of_comparison(const struct search *search, position at, value_id index)
+{
+	const struct instruction *instruction = &search->code->instructions.items[at];
+	for (unsigned i = 0; i < instruction->operation_count; i++) {
+		const struct operation *test = &instruction->operations[i];
+		if (test->kind != OP_COMPARE || test->right != NO_REGISTER ||
+		    test->left == NO_REGISTER)
+			continue;
+		value_id compared = reaching_term_at(&search->ssa->reaching, test->left, at).value;
+		if (instruction->memory.access || values_widest(search->values, compared) == index)
+			return (uint64_t)test->immediate + 1;
+	}
+	return 0;
+}
+
+/* The number of entries that the range check before a jump allows, or 0. */
+static uint64_t guarded_count(const struct search *search, position at, value_id index)
+{
+	const struct cfg *cfg = search->cfg;
+	enum condition guard = CONDITION_OTHER;
+	for (unsigned distance = 0; distance < MAX_GUARD_DISTANCE; distance++) {
+		const struct block *block = cfg_block_at(cfg, at);
+		if (at == block->first) {
+			const struct block *above = &cfg->blocks.items[block->dominator];
+			if (above->first == above->end)
+				break;
+			at = above->end;
+		}
+		const struct instruction *instruction = &search->code->instructions.items[--at];
+		if (instruction->control == CONTROL_BRANCH)
+			guard = instruction->condition;
+		if (guard < CONDITION_ABOVE || !instruction->changes_flags)
+			continue;
+		uint64_t count = limit_of_comparison(search, at, index);
+		bool is_strict = guard == CONDITION_ABOVE_OR_EQUAL || guard == CONDITION_BELOW;
+		return count ? count - is_strict : 0;
+	}
+	return 0;
+}
+
+static uint64_t count_entries(const struct search *search, position jump, const struct table *table)
+{
+	uint64_t count = guarded_count(search, jump, table->index);
+	const struct symbol *symbol = binary_symbol_at(search->code->binary, table->address);
+	if (symbol && !symbol->is_function)
+		return (symbol->address + symbol->size - table->address) / table->width;
+	if (count)
+		return count;
+	/* With no check, it ends where the next thing that the function names starts. */
+	count = MAX_ENTRIES;
+	vector_for_each(def, &search->ssa->interpreter.defs) {
+		uint64_t address = (uint64_t)def->term.offset;
+		if (def->term.value == ROOT_IMAGE && address > table->address)
+			count = MIN(count, (address - table->address) / table->width);
+	}
+	const struct value *index = values_get(search->values, table->index);
+	if (index->kind == VALUE_MASKED && index->constant > 0)
+		count = MIN(count, (uint64_t)index->constant + 1);
+	return count;
+}
+
+static position read_target(const struct code *code, const struct table *table, uint64_t number)
+{
+	uint64_t address = table->address + number * table->width, entry = 0;
+	if (table->width == sizeof(entry)) {
+		struct slot slot;
+		if (!binary_slot_at(code->binary, address, &slot) || slot.import)
+			return NOWHERE;
+		entry = slot.value;
+	} else {
+		size_t size;
+		const uint8_t *bytes = binary_bytes_at(code->binary, address, &size);
+		if (!bytes || size < table->width)
+			return NOWHERE;
+		for (unsigned i = table->width; i--;)
+			entry = entry << 8 | bytes[i];
+		uint64_t sign = table->is_signed ? UINT64_C(1) << (8 * table->width - 1) : 0;
+		entry = (entry ^ sign) - sign;
+	}
+	return code_position_of(code, table->base + entry * (uint64_t)table->factor);
+}
+
+static void read_targets(const struct search *search, position jump, const struct table *table,
+			 struct dispatch *dispatch)
+{
+	AUTO_FREE bool *is_listed = ALLOCATE(bool, code_end(search->code));
+	uint64_t count = count_entries(search, jump, table);
+	bool is_bounded = count < MAX_ENTRIES;
+	for (uint64_t number = 0; number < MIN(count, MAX_ENTRIES); number++) {
+		position target = read_target(search->code, table, number);
+		if (target == NOWHERE && !is_bounded)
+			break;
+		if (target == NOWHERE || is_listed[target])
+			continue;
+		is_listed[target] = true;
+		vector_push(&dispatch->targets, target);
+	}
+}
+
+static bool resolve_jump(const struct search *search, position jump)
+{
+	struct table table;
+	if (!recognise(search, search->ssa->operands.items[jump].target, &table))
+		return false;
+	vector_for_each(known, &search->cfg->dispatches) {
+		if (known->table == table.address) {
+			vector_push(&known->jumps, jump);
+			return true;
+		}
+	}
+	struct dispatch dispatch = { .table = table.address };
+	read_targets(search, jump, &table, &dispatch);
+	if (!dispatch.targets.count)
+		return false;
+	vector_push(&dispatch.jumps, jump);
+	vector_push(&search->cfg->dispatches, dispatch);
+	return true;
+}
+
+static bool is_open_jump(const struct search *search, position at)
+{
+	return search->code->branches.items[at].kind == BRANCH_COMPUTED &&
+	       !search->is_resolved[at] && cfg_reaches(search->cfg, at);
+}
+
+static bool resolve_jumps(const struct search *search)
+{
+	bool has_found = false;
+	for (position at = 0; at < code_end(search->code); at++)
+		if (is_open_jump(search, at))
+			has_found |= search->is_resolved[at] = resolve_jump(search, at);
+	return has_found;
+}
+
+/* A jump that has given up the frame is a tail call. */
+static struct dispatch list_strays(const struct search *search)
+{
+	const struct reaching *reaching = &search->ssa->reaching;
+	register_id stack_pointer = search->code->arch->stack_pointer;
+	struct dispatch strays = { 0 };
+	for (position at = 0; at < code_end(search->code); at++)
+		if (is_open_jump(search, at) &&
+		    term_equal(reaching_term_at(reaching, stack_pointer, at),
+			       reaching->body[stack_pointer]))
+			vector_push(&strays.jumps, at);
+	return strays;
+}
+
+static bool has_computed_jump(const struct code *code)
+{
+	vector_for_each(branch, &code->branches)
+		if (branch->kind == BRANCH_COMPUTED)
+			return true;
+	return false;
+}
+
+void jump_tables_complete(const struct code *code, struct cfg *cfg, struct ssa *ssa)
+{
+	AUTO_FREE bool *is_resolved = ALLOCATE(bool, code_end(code));
+	struct search search = { code, cfg, ssa, &ssa->values, is_resolved };
+	cfg_forget_dispatches(cfg);
+	if (!has_computed_jump(code)) {
+		cfg_build(cfg, code);
+		cfg_adopt_orphans(cfg, code, &(struct dispatch){ 0 });
+		ssa_build(ssa, code, cfg);
+		return;
+	}
+	unsigned turn = 0;
+	do {
+		cfg_build(cfg, code);
+		ssa_build(ssa, code, cfg);
+	} while (++turn < MAX_TURNS && resolve_jumps(&search));
+
+	struct dispatch strays = list_strays(&search);
+	if (cfg_adopt_orphans(cfg, code, &strays))
+		ssa_build(ssa, code, cfg);
+	ssa->is_cut_short |= turn == MAX_TURNS;
+}

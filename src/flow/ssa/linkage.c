@@ -1,0 +1,85 @@
+#include "flow/ssa/linkage.h"
+
+#include <string.h>
+
+bool linkage_is_image_address(const struct code *code, struct term term)
+{
+	if (term.value != ROOT_ZERO)
+		return term.value == ROOT_IMAGE;
+	if (!binary_has_fixed_addresses(code->binary))
+		return false;
+	/* Per-CPU variables can start at address 0, where every small number would be one. */
+	enum { FIRST_PAGE = 4096 };
+	uint64_t address = (uint64_t)term.offset;
+	return address >= FIRST_PAGE && (binary_region_at(code->binary, address) != REGION_NONE ||
+					 binary_symbol_at(code->binary, address));
+}
+
+static bool read_got(const struct code *code, struct term address, struct slot *slot)
+{
+	return address.value == ROOT_IMAGE &&
+	       binary_region_at(code->binary, (uint64_t)address.offset) == REGION_GOT &&
+	       binary_slot_at(code->binary, (uint64_t)address.offset, slot);
+}
+
+/* arm64's large code model keeps the addresses of variables in pools between the functions. */
+static bool read_literal_pool(const struct code *code, struct term address, struct slot *slot)
+{
+	return address.value == ROOT_IMAGE &&
+	       binary_region_at(code->binary, (uint64_t)address.offset) == REGION_CODE &&
+	       binary_slot_at(code->binary, (uint64_t)address.offset, slot) &&
+	       (slot->import ||
+		linkage_is_image_address(code, term_of(ROOT_ZERO, (int64_t)slot->value)));
+}
+
+static struct term term_of_slot(struct values *values, const struct slot *slot)
+{
+	if (slot->import)
+		return term_plus(values_import(values, slot->import), (int64_t)slot->value);
+	return term_of(slot->kind == SLOT_ADDRESS ? ROOT_IMAGE : ROOT_THREAD_BLOCK,
+		       (int64_t)slot->value);
+}
+
+static bool loads_per_cpu_base(const struct code *code, const struct values *values,
+			       struct term address)
+{
+	enum value_kind kind = values_get(values, address.value)->kind;
+	if (address.value == ROOT_FRAME ||
+	    (kind != VALUE_ROOT && kind != VALUE_SUM && kind != VALUE_SCALED))
+		return false;
+	const struct symbol *symbol = binary_symbol_at(code->binary, (uint64_t)address.offset);
+	return symbol && (strcmp(symbol->name, "this_cpu_off") == 0 ||
+			  strcmp(symbol->name, "__per_cpu_offset") == 0);
+}
+
+bool linkage_load(const struct code *code, struct values *values, struct term address,
+		  struct term *loaded)
+{
+	struct slot slot;
+	if (term_equal(address, term_of(ROOT_THREAD, 0)))
+		*loaded = address;
+	else if ((read_got(code, address, &slot) || read_literal_pool(code, address, &slot)) &&
+		 slot.kind != SLOT_THREAD_DESCRIPTOR)
+		*loaded = term_of_slot(values, &slot);
+	else if (binary_is_kernel(code->binary) && loads_per_cpu_base(code, values, address))
+		*loaded = term_of(ROOT_PER_CPU, 0);
+	else
+		return false;
+	return true;
+}
+
+bool linkage_thread_lookup(const struct code *code, struct values *values,
+			   const struct branch *call, struct term target, struct term argument,
+			   struct term *variable)
+{
+	const struct value *pointer = values_get(values, target.value);
+	struct slot slot;
+	bool is_lookup =
+		call->callee_name && text_starts_with(call->callee_name, "__tls_get_addr")
+			? read_got(code, argument, &slot) && slot.kind == SLOT_THREAD_MODULE
+			: pointer->kind == VALUE_LOAD && read_got(code, pointer->address, &slot) &&
+				  slot.kind == SLOT_THREAD_DESCRIPTOR;
+	if (is_lookup)
+		*variable = term_of_slot(values, &slot);
+	return is_lookup;
+}

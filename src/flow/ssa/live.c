@@ -1,0 +1,50 @@
+#include "flow/ssa/live.h"
+
+typedef VECTOR(value_id) value_vector;
+
+static void want(struct values *values, value_id id, value_vector *pending)
+{
+	struct value *value = values_get(values, id);
+	if (value->is_live)
+		return;
+	value->is_live = true;
+	if (value->kind == VALUE_SUM || value->kind == VALUE_PHI || value->kind == VALUE_SCALED)
+		vector_push(pending, id);
+}
+
+/* What is stored can tell a union's arms apart, but a spill is no member. */
+static bool stores_pointer(const struct ssa *ssa, position at)
+{
+	const struct memory_operand *memory = &ssa->interpreter.code->instructions.items[at].memory;
+	struct term address = ssa->operands.items[at].address;
+	return memory->access == ACCESS_WRITE && memory->size >= SLOT_SIZE &&
+	       !memory->is_implicit_stack &&
+	       (address.value != ROOT_FRAME ||
+		interpreter_slot_at(&ssa->interpreter, address.offset) == NO_STORAGE);
+}
+
+void live_mark(struct ssa *ssa)
+{
+	struct values *values = &ssa->values;
+	CLEANUP(vector_deinit) value_vector pending = { 0 };
+	for (position at = 0; at < code_end(ssa->interpreter.code); at++) {
+		const struct operands *operands = &ssa->operands.items[at];
+		want(values, operands->address.value, &pending);
+		want(values, operands->target.value, &pending);
+		if (operands->data[0].value != UNDEFINED && stores_pointer(ssa, at)) {
+			want(values, operands->data[0].value, &pending);
+			want(values, operands->data[1].value, &pending);
+		}
+	}
+	while (pending.count) {
+		const struct value *value = values_get(values, vector_pop(&pending));
+		if (value->kind == VALUE_SUM)
+			want(values, value->right, &pending);
+		/* What is subtracted may be a pointer. */
+		if (value->kind == VALUE_SUM ||
+		    (value->kind == VALUE_SCALED && value->constant == -1))
+			want(values, value->left, &pending);
+		for (uint32_t i = 0; value->kind == VALUE_PHI && i < value->input_count; i++)
+			want(values, values_inputs(values, value)[i].term.value, &pending);
+	}
+}

@@ -1,0 +1,237 @@
+#include "flow/ssa/ssa.h"
+
+#include <string.h>
+
+#include "flow/ssa/slots.h"
+#include "flow/ssa/trivial_phis.h"
+
+void ssa_deinit(struct ssa *ssa)
+{
+	values_deinit(&ssa->values);
+	interpreter_deinit(&ssa->interpreter);
+	reaching_deinit(&ssa->reaching);
+	vector_deinit(&ssa->operands);
+	vector_deinit(&ssa->storages);
+	vector_deinit(&ssa->entries);
+	vector_deinit(&ssa->exits);
+	vector_deinit(&ssa->is_trivial_phi);
+	vector_deinit(&ssa->first_defs);
+}
+
+/* The registers that the code never names can only be passed on to a callee. */
+static void choose_storages(struct ssa *ssa, const struct code *code)
+{
+	const struct arch *arch = code->arch;
+	register_set used =
+		register_bit(arch->stack_pointer) | (arch->call_clobbers & ~arch->float_registers);
+	vector_for_each(instruction, &code->instructions) {
+		used |= instruction->clobbers;
+		for (unsigned i = 0; i < instruction->operation_count; i++)
+			used |= register_bit(instruction->operations[i].result) |
+				register_bit(instruction->operations[i].left) |
+				register_bit(instruction->operations[i].right);
+	}
+	ssa->storages.count = 0;
+	for (register_id id = 0; id < FIRST_TEMPORARY; id++)
+		if (used & register_bit(id))
+			vector_push(&ssa->storages, id);
+}
+
+static void start_pass(struct ssa *ssa)
+{
+	struct interpreter *interpreter = &ssa->interpreter;
+	const struct arch *arch = interpreter->code->arch;
+	values_reset(&ssa->values);
+	interpreter->defs.count = interpreter->exposed.count = interpreter->state.count = 0;
+	ssa->first_defs.count = 0;
+	for (size_t storage = 0; storage < REGISTER_COUNT + interpreter->slots.count; storage++)
+		vector_push(&interpreter->state, term_of(UNDEFINED, 0));
+	vector_for_each(storage, &ssa->storages) {
+		bool is_local = *storage >= REGISTER_COUNT &&
+				interpreter->slots.items[*storage - REGISTER_COUNT] < 0;
+		if (!is_local)
+			interpreter->state.items[*storage] =
+				values_add(&ssa->values, (struct value){ .kind = VALUE_ENTRY,
+									 .constant = *storage,
+									 .at = NOWHERE });
+	}
+	interpreter->state.items[arch->stack_pointer] =
+		term_of(ROOT_FRAME, arch->entry_stack_offset);
+}
+
+static position last_of(const struct cfg *cfg, const struct block *block)
+{
+	while (block->first == block->end && block->rank)
+		block = &cfg->blocks.items[cfg->predecessors.items[block->first_predecessor]];
+	return block->rank ? block->end - 1 : NOWHERE;
+}
+
+static struct term input_from(const struct ssa *ssa, const struct block *from,
+			      const struct block *to, size_t column)
+{
+	/* The function's arguments are nothing to code that is reached in some unknown way. */
+	if (!from->rank && to->first != ssa->interpreter.code->entry)
+		return term_of(UNDEFINED, 0);
+	return ssa->exits.items[ssa_row(ssa, from) + column];
+}
+
+static uint32_t add_inputs(struct ssa *ssa, const struct block *block, size_t column)
+{
+	const struct cfg *cfg = ssa->cfg;
+	uint32_t first = (uint32_t)ssa->values.inputs.count;
+	cfg_for_each_predecessor(id, cfg, block) {
+		const struct block *from = &cfg->blocks.items[*id];
+		struct phi_input input = { input_from(ssa, from, block, column), last_of(cfg, from),
+					   from->rank >= block->rank };
+		if (input.from == NOWHERE)
+			input.from = block->first;
+		if (input.term.value != UNDEFINED)
+			vector_push(&ssa->values.inputs, input);
+	}
+	return first;
+}
+
+/*
+ * Paths disagree on the stack pointer only after alloca, when the frame has another pointer, or
+ * where a call is wrongly thought to return.
+ */
+static struct term merge_stack_pointer(const struct ssa *ssa, const struct block *block,
+				       size_t column)
+{
+	const struct cfg *cfg = ssa->cfg;
+	const struct branch *branches = ssa->interpreter.code->branches.items;
+	struct term term = term_of(UNDEFINED, 0);
+	cfg_for_each_predecessor(id, cfg, block) {
+		const struct block *from = &cfg->blocks.items[*id];
+		bool follows_call = from->end && branches[from->end - 1].kind == BRANCH_CALL;
+		if (from->rank < block->rank && (!follows_call || term.value == UNDEFINED) &&
+		    input_from(ssa, from, block, column).value != UNDEFINED)
+			term = input_from(ssa, from, block, column);
+	}
+	return term;
+}
+
+static struct term phi_column(struct ssa *ssa, const struct block *block, size_t column)
+{
+	const struct cfg *cfg = ssa->cfg;
+	position at = block->first < block->end ? block->first : last_of(cfg, block);
+	struct term agreed = term_of(UNDEFINED, 0);
+	bool differs = false, is_loop_head = false;
+	cfg_for_each_predecessor(id, cfg, block) {
+		const struct block *from = &cfg->blocks.items[*id];
+		if ((is_loop_head = from->rank >= block->rank))
+			break;
+		struct term term = input_from(ssa, from, block, column);
+		differs |= term.value != UNDEFINED && agreed.value != UNDEFINED &&
+			   !term_equal(term, agreed);
+		agreed = term.value != UNDEFINED ? term : agreed;
+	}
+	if (!is_loop_head)
+		return differs ? values_phi(&ssa->values, at, add_inputs(ssa, block, column))
+			       : agreed;
+	if (!differs && agreed.value != UNDEFINED &&
+	    ssa->is_trivial_phi.items[ssa_row(ssa, block) + column])
+		return agreed;
+	/* Its inputs follow when the pass has ended. */
+	return values_add(&ssa->values,
+			  (struct value){ .kind = VALUE_PHI, .constant = block->rank, .at = at });
+}
+
+static void enter_block(struct ssa *ssa, const struct block *block)
+{
+	struct interpreter *interpreter = &ssa->interpreter;
+	const struct arch *arch = interpreter->code->arch;
+	const struct cfg *cfg = ssa->cfg;
+	const struct block *first =
+		&cfg->blocks.items[cfg->predecessors.items[block->first_predecessor]];
+	struct term *entry = &ssa->entries.items[ssa_row(ssa, block)];
+	for (size_t column = 0; column < ssa->storages.count; column++) {
+		storage_id storage = ssa->storages.items[column];
+		if (block->is_landing_pad &&
+		    (storage == arch->integer_results[0] || storage == arch->integer_results[1]))
+			entry[column] =
+				values_add(&ssa->values, (struct value){ .kind = VALUE_OPAQUE,
+									 .at = block->first });
+		else if (block->predecessor_count == 1 ||
+			 (ssa->is_survey && storage != arch->stack_pointer))
+			entry[column] = input_from(ssa, first, block, column);
+		else if (storage == arch->stack_pointer)
+			entry[column] = merge_stack_pointer(ssa, block, column);
+		else
+			entry[column] = phi_column(ssa, block, column);
+	}
+	/* In a loop of its own, since reading a term whole just after it was written stalls. */
+	vector_for_each(storage, &ssa->storages)
+		interpreter->state.items[*storage] = *entry++;
+}
+
+static void close_loop(struct ssa *ssa, const struct block *head)
+{
+	for (size_t column = 0; column < ssa->storages.count; column++) {
+		value_id id = ssa->entries.items[ssa_row(ssa, head) + column].value;
+		struct value *phi = values_get(&ssa->values, id);
+		if (phi->kind != VALUE_PHI || phi->constant != head->rank)
+			continue;
+		phi->first_input = add_inputs(ssa, head, column);
+		phi->input_count = (uint32_t)ssa->values.inputs.count - phi->first_input;
+	}
+}
+
+static void run_pass(struct ssa *ssa)
+{
+	const struct cfg *cfg = ssa->cfg;
+	struct interpreter *interpreter = &ssa->interpreter;
+	start_pass(ssa);
+	vector_for_each(id, &cfg->order) {
+		const struct block *block = &cfg->blocks.items[*id];
+		if (block->rank)
+			enter_block(ssa, block);
+		vector_push(&ssa->first_defs, (uint32_t)interpreter->defs.count);
+		for (position at = block->first; at < block->end; at++)
+			interpreter_execute(interpreter, at, &ssa->operands.items[at]);
+		struct term *exit = &ssa->exits.items[ssa_row(ssa, block)];
+		vector_for_each(storage, &ssa->storages)
+			*exit++ = interpreter->state.items[*storage];
+	}
+	vector_push(&ssa->first_defs, (uint32_t)interpreter->defs.count);
+	for (size_t rank = 1; cfg->has_loops && !ssa->is_survey && rank < cfg->order.count;
+	     rank++) {
+		const struct block *block = &cfg->blocks.items[cfg->order.items[rank]];
+		if (block->predecessor_count > 1)
+			close_loop(ssa, block);
+	}
+}
+
+static void settle(struct ssa *ssa)
+{
+	size_t cells = ssa->cfg->order.count * ssa->storages.count;
+	vector_reserve(&ssa->entries, cells);
+	vector_reserve(&ssa->exits, cells);
+	vector_reserve(&ssa->is_trivial_phi, cells);
+	memset(ssa->is_trivial_phi.items, 0, cells * sizeof(bool));
+	run_pass(ssa);
+	if (ssa->cfg->has_loops && !ssa->is_survey && trivial_phis_find(ssa))
+		run_pass(ssa);
+}
+
+void ssa_build(struct ssa *ssa, const struct code *code, const struct cfg *cfg)
+{
+	struct interpreter *interpreter = &ssa->interpreter;
+	ssa->cfg = cfg;
+	interpreter->code = code;
+	interpreter->values = &ssa->values;
+	interpreter->slots.count = 0;
+	ssa->is_cut_short = false;
+	vector_reserve(&ssa->operands, code_end(code));
+	memset(ssa->operands.items, 0, code_end(code) * sizeof(struct operands));
+	choose_storages(ssa, code);
+	if ((ssa->is_survey = slots_may_exist(code))) {
+		settle(ssa);
+		slots_choose(ssa);
+		ssa->is_survey = false;
+	}
+	for (size_t i = 0; i < interpreter->slots.count; i++)
+		vector_push(&ssa->storages, (storage_id)(REGISTER_COUNT + i));
+	settle(ssa);
+	reaching_build(&ssa->reaching, ssa);
+}

@@ -1,0 +1,162 @@
+#include "flow/ssa/values.h"
+
+void values_reset(struct values *values)
+{
+	values->all.count = values->inputs.count = 0;
+	map_clear(&values->known);
+	for (unsigned root = 0; root < ROOT_COUNT; root++)
+		vector_push(&values->all, (struct value){ .kind = VALUE_ROOT, .at = NOWHERE });
+}
+
+void values_deinit(struct values *values)
+{
+	vector_deinit(&values->all);
+	vector_deinit(&values->inputs);
+	map_deinit(&values->known);
+}
+
+static value_id intern_as(struct values *values, uint64_t key, struct value value)
+{
+	value_id id = (value_id)map_get(&values->known, key);
+	if (!id) {
+		id = values_add(values, value).value;
+		map_put(&values->known, key, id);
+	}
+	return id;
+}
+
+static value_id intern(struct values *values, enum value_kind kind, value_id left, value_id right,
+		       int64_t constant)
+{
+	uint64_t key = map_mix(map_mix(kind, (uint64_t)left << 32 | right), (uint64_t)constant);
+	return intern_as(values, key,
+			 (struct value){ .kind = kind,
+					 .left = left,
+					 .right = right,
+					 .constant = constant,
+					 .at = values->now });
+}
+
+struct term values_import(struct values *values, const char *name)
+{
+	struct value import = { .kind = VALUE_IMPORT, .import = name, .at = NOWHERE };
+	return term_of(intern_as(values, map_hash_string(name), import), 0);
+}
+
+/* Splits a value into a factor and what it multiplies. */
+static int64_t take_factor(const struct values *values, value_id *id)
+{
+	const struct value *value = values_get(values, *id);
+	if (value->kind != VALUE_SCALED)
+		return 1;
+	*id = value->left;
+	return value->constant;
+}
+
+struct term values_scale(struct values *values, struct term term, int64_t factor)
+{
+	int64_t offset = wrapping_product(term.offset, factor);
+	factor = wrapping_product(factor, take_factor(values, &term.value));
+	if (term.value == ROOT_ZERO || !factor)
+		return term_of(ROOT_ZERO, offset);
+	if (factor == 1)
+		return term_of(term.value, offset);
+	return term_of(intern(values, VALUE_SCALED, term.value, UNDEFINED, factor), offset);
+}
+
+/* The bases of thread-local and per-CPU storage only say which copy of a variable is meant. */
+static bool picks_copy_of(const struct values *values, value_id base, value_id variable)
+{
+	if (base == ROOT_PER_CPU)
+		return variable == ROOT_IMAGE;
+	return base == ROOT_THREAD && (variable == ROOT_THREAD_BLOCK ||
+				       values_get(values, variable)->kind == VALUE_IMPORT);
+}
+
+struct term values_sum(struct values *values, struct term left, struct term right)
+{
+	int64_t offset = wrapping_sum(left.offset, right.offset);
+	if (left.value == ROOT_ZERO || picks_copy_of(values, left.value, right.value))
+		return term_of(right.value, offset);
+	if (right.value == ROOT_ZERO || picks_copy_of(values, right.value, left.value))
+		return term_of(left.value, offset);
+
+	value_id left_unit = left.value, right_unit = right.value;
+	int64_t factor =
+		wrapping_sum(take_factor(values, &left_unit), take_factor(values, &right_unit));
+	if (left_unit == right_unit)
+		return term_plus(values_scale(values, term_of(left_unit, 0), factor), offset);
+
+	struct term first = left.value < right.value ? left : right;
+	value_id second = MAX(left.value, right.value);
+	int64_t anchor = first.value == ROOT_IMAGE ? first.offset : 0;
+	return term_of(intern(values, VALUE_SUM, first.value, second, anchor), offset);
+}
+
+int64_t values_extend(int64_t number, unsigned width, bool is_signed)
+{
+	unsigned spare = 64 - 8 * width;
+	uint64_t high = (uint64_t)number << spare;
+	return is_signed ? (int64_t)high >> spare : (int64_t)(high >> spare);
+}
+
+/* An index is taken not to overflow, so its factor and its constant move outside. */
+struct term values_narrow(struct values *values, struct term term, unsigned width, bool is_signed)
+{
+	if (width >= sizeof(uint64_t) || !width)
+		return term;
+	if (term.value == ROOT_ZERO)
+		return term_of(ROOT_ZERO, values_extend(term.offset, width, is_signed));
+	int64_t offset = values_extend(term.offset, width, true);
+	value_id unit = term.value;
+	int64_t factor = take_factor(values, &unit);
+	if (values_get(values, unit)->kind != VALUE_NARROW)
+		unit = intern(values, VALUE_NARROW, unit, UNDEFINED, 0);
+	values_get(values, unit)->is_signed |= is_signed;
+	return term_plus(values_scale(values, term_of(unit, 0), factor), offset);
+}
+
+struct term values_mask(struct values *values, struct term term, int64_t mask)
+{
+	if (term.value == ROOT_ZERO)
+		return term_of(ROOT_ZERO, term.offset & mask);
+	return values_add(values, (struct value){ .kind = VALUE_MASKED,
+						  .left = term.value,
+						  .constant = mask,
+						  .at = values->now });
+}
+
+struct term values_phi(struct values *values, position at, uint32_t first_input)
+{
+	const struct phi_input *inputs = &values->inputs.items[first_input];
+	uint32_t count = (uint32_t)values->inputs.count - first_input;
+	/* Two registers that differ by one constant on every path hold one value. */
+	uint64_t key = map_mix(VALUE_PHI, at);
+	for (uint32_t i = 0; i < count; i++) {
+		int64_t lead = wrapping_difference(inputs[i].term.offset, inputs[0].term.offset);
+		key = map_mix(map_mix(key, (uint64_t)inputs[i].from << 32 | inputs[i].term.value),
+			      (uint64_t)lead);
+	}
+	value_id id = intern_as(values, key,
+				(struct value){ .kind = VALUE_PHI,
+						.first_input = first_input,
+						.input_count = count,
+						.at = at });
+	const struct value *phi = values_get(values, id);
+	if (phi->first_input != first_input)
+		values->inputs.count = first_input;
+	return term_of(id, wrapping_difference(inputs[0].term.offset,
+					       values_inputs(values, phi)->term.offset));
+}
+
+value_id values_widest(const struct values *values, value_id id)
+{
+	const struct value *value = values_get(values, id);
+	return value->kind == VALUE_NARROW ? value->left : id;
+}
+
+void values_note_use(struct values *values, value_id id, enum use use)
+{
+	if (id >= ROOT_COUNT)
+		values_get(values, values_widest(values, id))->uses |= (uint8_t)use;
+}

@@ -1,0 +1,56 @@
+/* What DWARF says about one function: its code, and where its variables are. */
+#pragma once
+
+#include "base/vector.h"
+#include "dwarf/debug_info.h"
+#include "dwarf/location.h"
+#include "types/source_type.h"
+
+struct code_range {
+	uint64_t start, end;
+};
+
+/* Where a variable, or a piece of one, is while the PC is in a range. The range may be empty. */
+struct variable_location {
+	struct code_range range;
+	struct location location;
+	struct source_type *type;
+	const char *name;
+	uint64_t piece_offset, piece_size; /* both 0 for the whole variable */
+	uint16_t depth;			   /* of its scope */
+	bool is_tracked; /* the range is exact; else it is just the variable's scope */
+};
+
+/* A record that a scope holds pointers to, whether or not it says where they are. */
+struct mention {
+	struct source_type *record;
+	const char *name;	      /* null for the result of an inlined function */
+	struct source_type *accessor; /* that function, if it came to one instruction or none */
+	uint64_t code_end;	      /* of that function */
+	uint32_t first_range, range_count; /* of its scope, in `scope_ranges` */
+	uint16_t depth;
+	bool has_location;
+};
+
+struct function_info {
+	struct source_type *function;
+	uint64_t entry;
+	enum language language;
+	bool is_assembly;
+	bool is_shared;	   /* by functions whose types differ: it has no variables or parameters */
+	bool is_cut_short; /* it is over a limit, so some variables are missing */
+	bool has_own_result; /* a clone may have been made to return nothing */
+	VECTOR(struct code_range) ranges, scope_ranges;
+	VECTOR(struct variable_location) variables;
+	VECTOR(struct mention) mentions;
+};
+
+/* Fills a zeroed or used `info` for the function at the address; false if DWARF has none. */
+bool function_info_read(struct function_info *info, struct debug_reader *reader, uint64_t address);
+/*
+ * After that has failed. GCC leaves no ranges and no locations to a function whose code it found
+ * equal to another's, but it keeps the signature.
+ */
+bool function_info_read_folded(struct function_info *info, struct debug_reader *reader,
+			       const struct symbol *symbol);
+void function_info_deinit(struct function_info *info);
