@@ -4,5 +4,6 @@ libdtprof_a_SOURCES += \
 	src/types/function_info.h \
 	src/types/globals.h \
 	src/types/makeup.h \
+	src/types/provider.h \
 	src/types/signature.h \
 	src/types/source_type.h
