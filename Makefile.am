@@ -28,6 +28,7 @@ include src/input/local.mk
 include src/binary/local.mk
 include src/arch/local.mk
 include src/types/local.mk
+include src/abi/local.mk
 include src/dwarf/local.mk
 include src/flow/local.mk
 include src/analysis/local.mk
