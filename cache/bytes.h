@@ -4,20 +4,15 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/leb128.h"
 #include "base/vector.h"
 
 typedef VECTOR(uint8_t) byte_vector;
 
-enum { VARINT_MAX_SIZE = 10 };
-
 static inline void put_number(byte_vector *bytes, uint64_t number)
 {
-	vector_reserve(bytes, bytes->count + VARINT_MAX_SIZE);
-	uint8_t *next = bytes->items + bytes->count;
-	for (; number >= 0x80; number >>= 7)
-		*next++ = (uint8_t)(number | 0x80);
-	*next++ = (uint8_t)number;
-	bytes->count = (size_t)(next - bytes->items);
+	vector_reserve(bytes, bytes->count + LEB128_MAX_SIZE);
+	bytes->count += leb128_write(bytes->items + bytes->count, number);
 }
 
 /* A difference of two numbers, which is short if it is near zero on either side. */
@@ -59,16 +54,9 @@ static inline uint64_t get_failure(struct byte_reader *reader)
 
 static inline uint64_t get_number(struct byte_reader *reader)
 {
-	if (__builtin_expect(reader->next < reader->end && *reader->next < 0x80, true))
-		return *reader->next++;
-	uint64_t number = 0;
-	for (unsigned shift = 0; shift < 64 && reader->next < reader->end; shift += 7) {
-		uint8_t byte = *reader->next++;
-		number |= (uint64_t)(byte & 0x7f) << shift;
-		if (byte < 0x80)
-			return number;
-	}
-	return get_failure(reader);
+	uint64_t number;
+	reader->next = leb128_read(reader->next, reader->end, &number);
+	return reader->next ? number : get_failure(reader);
 }
 
 static inline uint64_t get_difference(struct byte_reader *reader)

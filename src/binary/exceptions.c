@@ -2,6 +2,7 @@
 #include <dwarf.h>
 #include <string.h>
 
+#include "base/leb128.h"
 #include "binary/internal.h"
 
 enum { FORMAT_MASK = 0x0f, BASE_MASK = 0x70 };
@@ -37,17 +38,16 @@ static uint8_t read_byte(struct cursor *cursor)
 
 static uint64_t read_leb128(struct cursor *cursor, bool is_signed)
 {
-	uint64_t value = 0;
-	for (unsigned shift = 0; shift < 64; shift += 7) {
-		uint8_t byte = read_byte(cursor);
-		value |= (uint64_t)(byte & 0x7f) << shift;
-		if (byte & 0x80)
-			continue;
-		return is_signed && byte & 0x40 && shift < 57 ? value | UINT64_MAX << (shift + 7)
-							      : value;
+	uint64_t value;
+	const uint8_t *next = is_signed ? leb128_read_signed(cursor->next, cursor->end, &value)
+					: leb128_read(cursor->next, cursor->end, &value);
+	if (!next) {
+		cursor->has_failed = true;
+		return 0;
 	}
-	cursor->has_failed = true;
-	return 0;
+	cursor->address += (uint64_t)(next - cursor->next);
+	cursor->next = next;
+	return value;
 }
 
 static uint64_t read_number(struct cursor *cursor, uint8_t encoding)

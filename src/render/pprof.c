@@ -1,6 +1,7 @@
 #include <libdeflate.h>
 #include <string.h>
 
+#include "base/leb128.h"
 #include "base/memory.h"
 #include "profile/sites.h"
 #include "render/export.h"
@@ -46,9 +47,8 @@ struct encoder {
 
 static void put_varint(struct text *message, uint64_t value)
 {
-	for (; value >= 0x80; value >>= 7)
-		text_append_bytes(message, &(char){ (char)(value | 0x80) }, 1);
-	text_append_bytes(message, &(char){ (char)value }, 1);
+	uint8_t bytes[LEB128_MAX_SIZE];
+	text_append_bytes(message, (const char *)bytes, leb128_write(bytes, value));
 }
 
 static void put_number(struct text *message, enum field field, uint64_t value)

@@ -1,6 +1,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "base/leb128.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/shell.h"
@@ -93,6 +94,40 @@ START_TEST(words_are_quoted_only_where_a_shell_needs_it)
 	}
 }
 
+START_TEST(leb128_reads_what_it_wrote_and_no_less)
+{
+	uint64_t seed = 1, value;
+	for (unsigned shift = 0; shift < 64; shift++) {
+		uint64_t written = (unit_random(&seed) | 1ULL << 63) >> shift;
+		uint8_t bytes[LEB128_MAX_SIZE];
+		const uint8_t *end = bytes + leb128_write(bytes, written);
+		ck_assert_ptr_eq(leb128_read(bytes, end, &value), end);
+		ck_assert_uint_eq(value, written);
+		ck_assert_ptr_null(leb128_read(bytes, end - 1, &value));
+	}
+}
+
+START_TEST(leb128_extends_the_sign)
+{
+	static const struct {
+		uint8_t bytes[12];
+		int64_t value;
+	} cases[] = {
+		{ "\x3f", 63 },
+		{ "\x7f", -1 },
+		{ "\xff\x00", 127 },
+		{ "\xff\x7e", -129 },
+		{ "\x80\x80\x80\x80\x80\x80\x80\x80\x80\x7f", INT64_MIN },
+		{ "\xfe\xff\xff\xff\xff\xff\xff\xff\xff\xff\x7f", -2 },
+	};
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		const uint8_t *bytes = cases[i].bytes;
+		uint64_t value;
+		ck_assert(leb128_read_signed(bytes, bytes + sizeof(cases[i].bytes), &value));
+		ck_assert_int_eq((int64_t)value, cases[i].value);
+	}
+}
+
 static void count_visit(void *context, size_t item, unsigned worker)
 {
 	atomic_int *visits = context;
@@ -110,4 +145,5 @@ START_TEST(parallel_for_visits_each_item_once)
 UNIT_SUITE("base", map_agrees_with_an_array, equal_strings_share_an_id,
 	   strings_with_one_hash_stay_apart, sorted_search_counts_keys, sorting_by_key_is_stable,
 	   control_characters_become_text, words_are_quoted_only_where_a_shell_needs_it,
+	   leb128_reads_what_it_wrote_and_no_less, leb128_extends_the_sign,
 	   parallel_for_visits_each_item_once)
