@@ -17,6 +17,7 @@
 
 #include "base/memory.h"
 #include "flow/emit.h"
+#include "flow/idioms/idioms.h"
 #include "flow/infer/propagate.h"
 #include "flow/resolve/explain.h"
 #include "flow/ssa/jump_tables.h"
@@ -24,14 +25,15 @@
 
 struct flow {
 	struct inference inference;
+	struct idioms idioms;
 	struct type_table *types;
 };
 
 struct flow *flow_create(const struct binary *binary, const struct arch *arch,
-			 struct debug_reader *reader, struct type_table *types)
+			 struct type_provider *provider, struct type_table *types)
 {
 	struct flow *flow = ALLOCATE(struct flow, 1);
-	flow->inference.code = (struct code){ .binary = binary, .arch = arch, .reader = reader };
+	flow->inference.code = (struct code){ .binary = binary, .arch = arch, .reader = provider };
 	flow->types = types;
 	return flow;
 }
@@ -51,11 +53,28 @@ void flow_destroy(struct flow *flow)
 	free(flow);
 }
 
-/* False if the function is too large, or has no code. */
-static bool run_passes(struct inference *inference, const struct symbol *function)
+static struct idioms idioms_for(const struct code *code)
 {
+	struct idioms idioms = { 0 };
+	if (binary_is_kernel(code->binary))
+		idioms_add_linux(&idioms);
+	else
+		idioms_add_glibc(&idioms);
+	/* With link-time optimisation, a C function can have C++ inlined into it. */
+	if (code->info.language == LANGUAGE_RUST)
+		idioms_add_rust(&idioms);
+	else
+		idioms_add_cxx(&idioms);
+	return idioms;
+}
+
+/* False if the function is too large, or has no code. */
+static bool run_passes(struct flow *flow, const struct symbol *function)
+{
+	struct inference *inference = &flow->inference;
 	if (!code_read(&inference->code, function) || inference->code.entry == NOWHERE)
 		return false;
+	flow->idioms = idioms_for(&inference->code);
 	jump_tables_complete(&inference->code, &inference->cfg, &inference->ssa);
 	if (inference->code.info.function) {
 		live_mark(&inference->ssa);
@@ -71,7 +90,7 @@ void flow_analyse(struct flow *flow, const struct symbol *function, struct funct
 {
 	struct inference *inference = &flow->inference;
 	const struct code *code = &inference->code;
-	bool is_analysed = run_passes(inference, function);
+	bool is_analysed = run_passes(flow, function);
 	AUTO_FREE char *name = symbol_demangle(function->name);
 	bool is_stub = binary_region_at(code->binary, function->address) == REGION_PLT;
 	*facts = (struct function_facts){
@@ -90,7 +109,7 @@ void flow_explain(struct flow *flow, const struct symbol *function, uint64_t add
 		  struct text *explanation)
 {
 	struct inference *inference = &flow->inference;
-	if (!run_passes(inference, function) || !inference->code.info.function)
+	if (!run_passes(flow, function) || !inference->code.info.function)
 		return;
 	position at = code_position_from(&inference->code, address + 1);
 	if (at)

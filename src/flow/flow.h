@@ -6,11 +6,12 @@
 #include "binary/binary.h"
 #include "dwarf/debug_info.h"
 #include "model/facts.h"
+#include "types/provider.h"
 
 /* One thread's analyser. The ids in its facts refer to `types`. */
 struct flow;
 struct flow *flow_create(const struct binary *binary, const struct arch *arch,
-			 struct debug_reader *reader, struct type_table *types);
+			 struct type_provider *provider, struct type_table *types);
 void flow_destroy(struct flow *flow);
 
 /* Analyses a function symbol. The result depends on nothing that was analysed before. */

@@ -1,2 +1,8 @@
 libdtprof_a_SOURCES += \
-	src/flow/idioms/packets.c src/flow/idioms/packets.h
+	src/flow/cfg/idioms.h src/flow/ssa/idioms.h src/flow/infer/idioms.h \
+	src/flow/idioms/idioms.h \
+	src/flow/idioms/cxx.c \
+	src/flow/idioms/glibc.c \
+	src/flow/idioms/linux.c \
+	src/flow/idioms/packets.c src/flow/idioms/packets.h \
+	src/flow/idioms/rust.c

@@ -1,0 +1,22 @@
+/*
+ * What is true of one system or language only, one file each. The passes ask through these hooks,
+ * and know no system's names.
+ */
+#pragma once
+
+#include "flow/cfg/idioms.h"
+#include "flow/infer/idioms.h"
+#include "flow/ssa/idioms.h"
+
+struct idioms {
+	struct cfg_idioms cfg;
+	struct ssa_idioms ssa;
+	struct type_idioms types;
+};
+
+/* Each sets its own hooks. A function has those of one system, and then of one language. */
+void idioms_add_linux(struct idioms *idioms);
+void idioms_add_glibc(struct idioms *idioms);
+
+void idioms_add_cxx(struct idioms *idioms);
+void idioms_add_rust(struct idioms *idioms);

@@ -1,0 +1,96 @@
+/* The Linux kernel: code that is patched at boot, per-CPU data and `current`. */
+#include <string.h>
+
+#include "flow/idioms/idioms.h"
+#include "flow/idioms/packets.h"
+#include "types/globals.h"
+
+static bool never_returns(const char *name)
+{
+	return strcmp(name, "__stack_chk_fail") == 0;
+}
+
+/* Until it is patched, a test of a CPU feature jumps to a stub that jumps back to either arm. */
+static void follow_feature_test(const struct code *code, uint64_t address, struct branch *branch)
+{
+	enum { STUB_LENGTH = 3, MAX_STUB_SIZE = STUB_LENGTH * 15 /* x86's longest */ };
+	struct instruction stub[STUB_LENGTH];
+	CLEANUP(sweep_deinit)
+	struct sweep sweep =
+		code_sweep(code, (struct code_range){ address, address + MAX_STUB_SIZE });
+	for (size_t i = 0; i < STUB_LENGTH; i++)
+		if (!sweep_next(&sweep, &stub[i]))
+			return;
+	if (stub[0].control != CONTROL_NEXT || stub[0].clobbers ||
+	    stub[1].control != CONTROL_BRANCH || stub[2].control != CONTROL_JUMP)
+		return;
+	branch->target = code_position_of(code, stub[1].target);
+	branch->other_target = code_position_of(code, stub[2].target);
+	if (branch->target != NOWHERE)
+		branch->kind = BRANCH_NONE;
+}
+
+static void patch_branch(const struct code *code, const struct instruction *instruction,
+			 struct branch *branch)
+{
+	if (branch->kind == BRANCH_TAIL_CALL && instruction->control != CONTROL_INDIRECT_JUMP &&
+	    !binary_symbol_at(code->binary, instruction->target))
+		follow_feature_test(code, instruction->target, branch);
+	if (!instruction->is_padding && instruction->control != CONTROL_JUMP)
+		return;
+	/* A static key switches its site between a no-op and a jump. */
+	uint64_t target = binary_static_key_target(code->binary, instruction->address);
+	if (target) {
+		branch->target = code_position_of(code, target);
+		branch->falls_through = true;
+	}
+}
+
+static bool holds_per_cpu_base(const char *name)
+{
+	return strcmp(name, "this_cpu_off") == 0 || strcmp(name, "__per_cpu_offset") == 0;
+}
+
+static bool is_canary_of(struct source_type *task, int64_t offset)
+{
+	uint32_t count;
+	const struct source_field *fields = source_type_fields(task, &count);
+	size_t before = sorted_count_up_to(fields, count, sizeof(*fields), (uint64_t)offset);
+	return before && strcmp(fields[before - 1].name ?: "", "stack_canary") == 0;
+}
+
+/* arm64 keeps `current` in a system register. */
+static struct claim claim_current_task(const struct code *code, struct term term)
+{
+	struct source_type *task = term.value == ROOT_CURRENT_TASK
+					   ? globals_record_named(code->reader, "task_struct")
+					   : NULL;
+	if (!task)
+		return (struct claim){ 0 };
+	if (is_canary_of(task, term.offset))
+		return (struct claim){ .kind = CLAIM_STACK };
+	return (struct claim){ .kind = CLAIM_POINTER,
+			       .origin = ORIGIN_CURRENT_TASK,
+			       .type = task,
+			       .offset = term.offset,
+			       .provenance = { .name = "current", .indirections = 1 },
+			       .at = NOWHERE };
+}
+
+/* All pages are in one array, and `page[1]` holds the rest of a compound page. */
+static bool is_always_in_array(const struct source_type *record)
+{
+	return strcmp(record->name ?: "", "page") == 0;
+}
+
+void idioms_add_linux(struct idioms *idioms)
+{
+	idioms->cfg.never_returns = never_returns;
+	idioms->cfg.patch_branch = patch_branch;
+	/* WARN() is a trap that returns, and boot patches some jumps out. */
+	idioms->cfg.resumes_after_traps = true;
+	idioms->ssa.holds_per_cpu_base = holds_per_cpu_base;
+	idioms->types.claim_at_root = claim_current_task;
+	idioms->types.claim_of_sum = packets_part;
+	idioms->types.is_always_in_array = is_always_in_array;
+}
