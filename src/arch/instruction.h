@@ -25,9 +25,20 @@ enum {
 	MAX_OPERATIONS = 5,
 };
 
+#define REGISTER_BIT(id) ((register_set)1 << (id))
+#define REGISTER_RANGE(first, last) (((register_set)2 << (last)) - REGISTER_BIT(first))
+
 static inline register_set register_bit(register_id id)
 {
-	return id == NO_REGISTER ? 0 : (register_set)1 << id;
+	return id == NO_REGISTER ? 0 : REGISTER_BIT(id);
+}
+
+/* Removes the lowest register from a set that is not empty. */
+static inline register_id register_set_pop(register_set *set)
+{
+	int id = __builtin_ctzll(*set);
+	*set &= *set - 1;
+	return (register_id)id;
 }
 
 enum __attribute__((packed)) segment {

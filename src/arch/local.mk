@@ -14,6 +14,7 @@ libdtprof_a_SOURCES += \
 	src/arch/arm64/register.c \
 	src/arch/arm64/scalable.c \
 	src/arch/arm64/vector.c \
+	src/arch/describe.c src/arch/describe.h \
 	src/arch/emit.h \
 	src/arch/instruction.h \
 	src/arch/sweep.c src/arch/sweep.h \

@@ -190,6 +190,7 @@ static void find_landing_pads(struct code *code, uint64_t start)
 
 void branches_find(struct code *code)
 {
+	code->branches.count = 0;
 	bool is_kernel = binary_is_kernel(code->binary);
 	vector_for_each(instruction, &code->instructions) {
 		struct branch branch = branch_of(code, instruction);

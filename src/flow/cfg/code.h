@@ -4,6 +4,7 @@
 #include "arch/sweep.h"
 #include "base/vector.h"
 #include "types/function_info.h"
+#include "types/provider.h"
 
 /* An instruction's number, in the order of addresses. As a time, it is just before that one. */
 typedef uint32_t position;
@@ -37,7 +38,7 @@ struct branch {
 struct code {
 	const struct binary *binary;
 	const struct arch *arch;
-	struct debug_reader *reader;
+	struct type_provider *reader;
 	struct function_info info; /* its `function` is null if DWARF does not describe this one */
 	VECTOR(struct instruction) instructions;
 	VECTOR(struct branch) branches;

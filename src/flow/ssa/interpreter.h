@@ -9,6 +9,12 @@ enum { NO_STORAGE = UINT32_MAX };
 /* Alone, since from GCC 13 on it would be unsigned beside that one. */
 enum { SLOT_SIZE = 8 };
 
+static inline bool storage_is_slot(const struct arch *arch, storage_id storage)
+{
+	(void)arch;
+	return storage >= REGISTER_COUNT;
+}
+
 /* From `at` on, the holder has the term. */
 struct def {
 	struct term term;

@@ -1,0 +1,77 @@
+#include "flow/ssa/dump.h"
+
+#include <inttypes.h>
+
+void term_dump(struct term term, struct text *text)
+{
+	static const char *const roots[ROOT_COUNT] = { "undef",	 "0",	"image", "cfa",
+						       "thread", "tls", "cpu",	 "current" };
+	if (term.value < ROOT_COUNT)
+		text_append(text, roots[term.value]);
+	else
+		text_append_format(text, "v%u", term.value);
+	if (term.offset)
+		text_append_format(text, "%+" PRId64, term.offset);
+}
+
+static void dump_operand(struct term term, struct text *text)
+{
+	text_append(text, " ");
+	term_dump(term, text);
+}
+
+static void dump_definition(const struct ssa *ssa, const struct value *value, struct text *text)
+{
+	static const char *const kinds[] = {
+		[VALUE_IMPORT] = "import ",   [VALUE_ENTRY] = "entry ", [VALUE_OPAQUE] = "opaque",
+		[VALUE_COMPUTED] = "compute", [VALUE_LOAD] = "load",	[VALUE_RESULT] = "result",
+		[VALUE_PHI] = "phi",	      [VALUE_SUM] = "add",	[VALUE_SCALED] = "scale",
+		[VALUE_NARROW] = "narrow",    [VALUE_MASKED] = "mask",
+	};
+	const struct arch *arch = ssa->interpreter.code->arch;
+	text_append(text, kinds[value->kind]);
+	if (value->kind == VALUE_IMPORT) {
+		text_append_printable(text, value->import);
+	} else if (value->kind == VALUE_ENTRY) {
+		storage_id storage = (storage_id)value->constant;
+		text_append(text, storage_is_slot(arch, storage)
+					  ? "stack"
+					  : arch->register_name((register_id)storage));
+	} else if (value->kind == VALUE_LOAD) {
+		text_append_format(text, ".%u", value->width);
+		dump_operand(value->address, text);
+	} else if (value->kind == VALUE_PHI) {
+		for (uint32_t i = 0; i < value->input_count; i++)
+			dump_operand(values_inputs(&ssa->values, value)[i].term, text);
+	} else {
+		if (value->left != UNDEFINED)
+			dump_operand(term_of(value->left, 0), text);
+		if (value->kind == VALUE_SUM)
+			dump_operand(term_of(value->right, 0), text);
+		else if (value->constant)
+			text_append_format(text, " %" PRId64, value->constant);
+	}
+}
+
+void ssa_dump(const struct ssa *ssa, struct text *text)
+{
+	const struct code *code = ssa->interpreter.code;
+	for (value_id id = ROOT_COUNT; id < ssa->values.all.count; id++) {
+		const struct value *value = values_get(&ssa->values, id);
+		text_append_format(text, "v%u = ", id);
+		dump_definition(ssa, value, text);
+		if (value->at != NOWHERE)
+			text_append_format(text, "  at %#" PRIx64,
+					   code->instructions.items[value->at].address);
+		text_append(text, "\n");
+	}
+	for (position at = 0; at < code_end(code); at++) {
+		const struct instruction *instruction = &code->instructions.items[at];
+		if (!instruction->memory.access)
+			continue;
+		text_append_format(text, "%#" PRIx64 "  %s", instruction->address,
+				   access_kind_name(instruction->memory.access));
+		dump_operand(ssa->operands.items[at].address, text);
+		text_append(text, "\n");
+	}
+}
