@@ -8,7 +8,7 @@ libdtprof_a_SOURCES += \
 	src/flow/emit.c src/flow/emit.h \
 	src/flow/flow.c src/flow/flow.h
 
-COMMAND_TESTS += tests/commands/conventions.py tests/commands/flow.py
+COMMAND_TESTS += tests/commands/flow.py
 EXTRA_DIST += tests/programs/bit_fields.c tests/programs/particles.cc tests/programs/particles.rs \
 	tests/programs/kernel.c tests/programs/pointers.c tests/programs/variants.rs
 

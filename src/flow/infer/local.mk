@@ -1,7 +1,4 @@
 libdtprof_a_SOURCES += \
-	src/flow/infer/abi.h \
-	src/flow/infer/abi_aapcs64.c \
-	src/flow/infer/abi_system_v.c \
 	src/flow/infer/candidates.c src/flow/infer/candidates.h \
 	src/flow/infer/claims.c src/flow/infer/claims.h \
 	src/flow/infer/convention.c src/flow/infer/convention.h \

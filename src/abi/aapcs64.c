@@ -1,5 +1,7 @@
 /* The procedure call standard for arm64, section 6.8: "Parameter passing". */
-#include "flow/infer/abi.h"
+#include "abi/convention.h"
+#include "arch/arm64/arm64.h"
+#include "types/makeup.h"
 
 enum { MAX_MEMBERS = 4, LARGEST_MEMBER = 16 };
 
@@ -28,7 +30,7 @@ static bool has_integer(const struct makeup *makeup)
 	return false;
 }
 
-struct passing_class abi_classify_aapcs64(struct source_type *type, enum role role)
+static struct passing_class classify(struct source_type *type, enum role role)
 {
 	(void)role;
 	struct makeup makeup;
@@ -50,3 +52,16 @@ struct passing_class abi_classify_aapcs64(struct source_type *type, enum role ro
 				       .word_count = (uint8_t)((type->size + WORD - 1) / WORD),
 				       .alignment = makeup.alignment };
 }
+
+static const register_id arguments[] = { 0, 1, 2, 3, 4, 5, 6, 7 };
+static const register_id results[] = { 0, 1 };
+
+#define AAPCS64                                                                          \
+	.classify = classify, .integer_arguments = { arguments, ARRAY_SIZE(arguments) }, \
+	.integer_results = { results, ARRAY_SIZE(results) }, .float_argument_count = 8,  \
+	.result_address = 8, .starts_pairs_at_even_registers = true,                     \
+	.clobbers = REGISTER_RANGE(0, 18) | REGISTER_BIT(ARM64_LINK) |                   \
+		    (ARM64_VECTOR_REGISTERS & ~REGISTER_RANGE(ARM64_V0 + 8, ARM64_V0 + 15))
+
+const struct convention convention_aapcs64 = { AAPCS64 };
+const struct convention convention_aapcs64_rust = { AAPCS64, .has_unspecified_results = true };

@@ -1,5 +1,7 @@
 /* The System V ABI for x86-64, section 3.2.3: "Parameter Passing". */
-#include "flow/infer/abi.h"
+#include "abi/convention.h"
+#include "arch/x86_64/x86_64.h"
+#include "types/makeup.h"
 
 enum { LARGEST_VECTOR = 64 };
 
@@ -65,7 +67,7 @@ static struct passing_class classify_eightbytes(const struct source_type *type,
 	return passing;
 }
 
-struct passing_class abi_classify_system_v(struct source_type *type, enum role role)
+static struct passing_class classify(struct source_type *type, enum role role)
 {
 	if (role == ROLE_RESULT && type->size > LARGEST_VECTOR)
 		return (struct passing_class){ .mode = PASS_BY_ADDRESS };
@@ -80,3 +82,16 @@ struct passing_class abi_classify_system_v(struct source_type *type, enum role r
 		return in_memory(&makeup, role);
 	return classify_eightbytes(type, &makeup);
 }
+
+static const register_id arguments[] = { X86_RDI, X86_RSI, X86_RDX, X86_RCX, X86_R8, X86_R9 };
+static const register_id results[] = { X86_RAX, X86_RDX };
+
+#define SYSTEM_V                                                                          \
+	.classify = classify, .integer_arguments = { arguments, ARRAY_SIZE(arguments) },  \
+	.integer_results = { results, ARRAY_SIZE(results) }, .float_argument_count = 8,   \
+	.result_address = X86_RDI, .fills_leftover_registers = true,                      \
+	.clobbers = REGISTER_RANGE(X86_RAX, X86_RDX) | REGISTER_RANGE(X86_RSI, X86_R11) | \
+		    X86_VECTOR_REGISTERS
+
+const struct convention convention_system_v = { SYSTEM_V, .returns_result_address = true };
+const struct convention convention_system_v_rust = { SYSTEM_V, .has_unspecified_results = true };

@@ -1,0 +1,52 @@
+/*
+ * A calling convention: its registers, and how it passes a value of each type. To add one, define
+ * it in a file of its own and list it in abi.c.
+ */
+#pragma once
+
+#include "arch/arch.h"
+#include "types/source_type.h"
+
+enum { WORD = 8, MAX_WORDS_IN_REGISTERS = 2 };
+
+enum passing_mode {
+	PASS_IN_DOUBT,
+	PASS_IN_REGISTERS, /* on the stack if too few are left */
+	PASS_ON_STACK,	   /* of an argument only */
+	PASS_BY_ADDRESS,
+};
+
+/* How a value is passed, before any registers are counted. */
+struct passing_class {
+	enum passing_mode mode;
+	/* The offset in the value of what each general register holds. */
+	uint8_t word_offsets[MAX_WORDS_IN_REGISTERS];
+	uint8_t word_count, float_count;
+	uint64_t alignment; /* 0 if its place on the stack is in doubt */
+};
+
+enum role { ROLE_ARGUMENT, ROLE_RESULT };
+
+/* Registers in the order in which values take them. */
+struct register_sequence {
+	const register_id *ids;
+	size_t count;
+};
+
+struct convention {
+	/* The type is no pointer, and is trivial to copy. */
+	struct passing_class (*classify)(struct source_type *type, enum role role);
+	struct register_sequence integer_arguments, integer_results;
+	size_t float_argument_count;
+	/* Holds the address for a result that is returned in memory. It may be the first argument.
+	 */
+	register_id result_address;
+	register_set clobbers; /* what a call may change */
+
+	bool returns_result_address; /* the callee hands back the address that it was given */
+	/* An argument that finds too few registers leaves them to later ones. */
+	bool fills_leftover_registers;
+	bool starts_pairs_at_even_registers; /* if the value is aligned to two words */
+	/* The size of a result does not tell which registers it takes. */
+	bool has_unspecified_results;
+};
