@@ -11,6 +11,8 @@ HERE = pathlib.Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "accuracy"))
 import recording  # noqa: E402
 
+KERNEL_RECORDING = HERE / "kernel-cpu-clock.data"
+
 
 @functools.lru_cache(maxsize=None)
 def provide(script, *arguments):
@@ -44,7 +46,7 @@ def write_lua_samples(data, count):
 
 def kernel(data):
     """A real system-wide recording: 63,265 samples, a 588 MB vmlinux."""
-    shutil.copyfile(HERE / "kernel-cpu-clock.data", data)
+    shutil.copyfile(KERNEL_RECORDING, data)
 
 
 def sqlite(data):
