@@ -19,7 +19,9 @@
 #include "flow/emit.h"
 #include "flow/idioms/idioms.h"
 #include "flow/infer/propagate.h"
+#include "flow/resolve/contents.h"
 #include "flow/resolve/explain.h"
+#include "flow/resolve/footprint.h"
 #include "flow/ssa/jump_tables.h"
 #include "flow/ssa/live.h"
 
@@ -34,6 +36,8 @@ struct flow *flow_create(const struct binary *binary, const struct arch *arch,
 {
 	struct flow *flow = ALLOCATE(struct flow, 1);
 	flow->inference.code = (struct code){ .binary = binary, .arch = arch, .reader = provider };
+	flow->inference.resolver = &contents_resolver;
+	flow->inference.idioms = &flow->idioms.types;
 	flow->types = types;
 	return flow;
 }

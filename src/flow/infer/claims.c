@@ -2,16 +2,16 @@
 
 #include <string.h>
 
-#include "flow/resolve/member_path.h"
+#include "flow/infer/layout.h"
 
-/* Each access looks through these, so they bound the work. The frame has a statement a variable. */
-enum { MAX_STATEMENTS = 48, MAX_FRAME_STATEMENTS = 8192, MAX_SPANS = 128 };
+/* Each access looks through these, so they bound the work. The frame has a assertion a variable. */
+enum { MAX_ASSERTIONS = 48, MAX_FRAME_ASSERTIONS = 8192, MAX_SPANS = 128 };
 
 void claims_reset(struct claims *claims, size_t value_count)
 {
 	vector_reserve(&claims->of_values, value_count);
 	memset(claims->of_values.items, 0, value_count * sizeof(*claims->of_values.items));
-	claims->statements.count = claims->spans.count = 0;
+	claims->assertions.count = claims->spans.count = 0;
 	claims->now = 1;
 	map_clear(&claims->numbers);
 	map_clear(&claims->array_elements);
@@ -20,91 +20,85 @@ void claims_reset(struct claims *claims, size_t value_count)
 void claims_deinit(struct claims *claims)
 {
 	vector_deinit(&claims->of_values);
-	vector_deinit(&claims->statements);
+	vector_deinit(&claims->assertions);
 	vector_deinit(&claims->spans);
 	map_deinit(&claims->numbers);
 	map_deinit(&claims->array_elements);
 }
 
-static uint64_t key_of(value_id id, const struct statement *statement)
+static uint64_t key_of(value_id id, const struct assertion *assertion)
 {
-	const struct claim *claim = &statement->claim;
+	const struct claim *claim = &assertion->claim;
 	/* Objects that share a slot keep their own names. */
 	bool is_object = claim->origin == ORIGIN_OBJECT;
 	const uint64_t parts[] = {
 		(uint64_t)id << 8 | (uint64_t)claim->kind << 2 | (uint64_t)claim->is_guessed << 1 |
-			statement->is_spill,
+			assertion->is_spill,
 		(uintptr_t)claim->type,
 		(uint64_t)claim->offset,
 		claim->index.stride,
-		statement->piece_offset,
-		statement->piece_size,
-		is_object ? map_hash_string(claim->provenance.name ?: "") : 0,
+		assertion->piece_offset,
+		assertion->piece_size,
+		is_object ? map_hash_string(claim->source_name.name ?: "") : 0,
 	};
 	return map_hash(parts, sizeof(parts));
 }
 
-static void add_span(struct claims *claims, struct statement *statement, position first,
+static void add_span(struct claims *claims, struct assertion *assertion, position first,
 		     position last)
 {
 	struct span *newest =
-		statement->first_span ? &claims->spans.items[statement->first_span - 1] : NULL;
+		assertion->first_span ? &claims->spans.items[assertion->first_span - 1] : NULL;
 	if (newest && first <= newest->last + 1 && newest->first <= last + 1) {
 		newest->first = MIN(newest->first, first);
 		newest->last = MAX(newest->last, last);
-	} else if (statement->span_count < MAX_SPANS) {
-		vector_push(&claims->spans, (struct span){ first, last, statement->first_span });
-		statement->first_span = (uint32_t)claims->spans.count;
-		statement->span_count++;
+	} else if (assertion->span_count < MAX_SPANS) {
+		vector_push(&claims->spans, (struct span){ first, last, assertion->first_span });
+		assertion->first_span = (uint32_t)claims->spans.count;
+		assertion->span_count++;
 	}
 }
 
-void claims_state(struct claims *claims, struct term term, struct statement statement,
+void claims_state(struct claims *claims, struct term term, struct assertion assertion,
 		  position first, position last)
 {
 	if (term.value < ROOT_COUNT && term.value != ROOT_FRAME && term.value != ROOT_CURRENT_TASK)
 		return;
-	statement.claim.offset = wrapping_difference(statement.claim.offset, term.offset);
-	uint64_t key = key_of(term.value, &statement);
+	assertion.claim.offset = wrapping_difference(assertion.claim.offset, term.offset);
+	uint64_t key = key_of(term.value, &assertion);
 	uint32_t number = (uint32_t)map_get(&claims->numbers, key);
 	if (!number) {
 		struct value_claims *own = &claims->of_values.items[term.value];
-		if (own->statement_count ==
-		    (term.value == ROOT_FRAME ? MAX_FRAME_STATEMENTS : MAX_STATEMENTS)) {
+		if (own->assertion_count ==
+		    (term.value == ROOT_FRAME ? MAX_FRAME_ASSERTIONS : MAX_ASSERTIONS)) {
 			own->is_cut_short = true;
 			return;
 		}
-		statement.next = own->first_statement;
-		statement.first_span = statement.span_count = 0;
-		vector_push(&claims->statements, statement);
-		own->first_statement = number = (uint32_t)claims->statements.count;
-		own->statement_count++;
+		assertion.next = own->first_assertion;
+		assertion.first_span = assertion.span_count = 0;
+		vector_push(&claims->assertions, assertion);
+		own->first_assertion = number = (uint32_t)claims->assertions.count;
+		own->assertion_count++;
 		own->changed = ++claims->now;
 		map_put(&claims->numbers, key, number);
 	}
-	claims_statement(claims, number)->is_of_phi &= statement.is_of_phi;
+	claims_assertion(claims, number)->is_of_phi &= assertion.is_of_phi;
 	if (first != NOWHERE)
-		add_span(claims, claims_statement(claims, number), first, last);
+		add_span(claims, claims_assertion(claims, number), first, last);
 }
 
-static const struct span *span_numbered(const struct claims *claims, uint32_t number)
+enum distance claims_distance(const struct claims *claims, const struct cfg *cfg,
+			      const struct assertion *assertion, position at)
 {
-	return number ? &claims->spans.items[number - 1] : NULL;
-}
-
-enum standing claims_standing(const struct claims *claims, const struct cfg *cfg,
-			      const struct statement *statement, position at)
-{
-	const struct span *first = span_numbered(claims, statement->first_span);
-	for (const struct span *span = first; span; span = span_numbered(claims, span->next))
+	claims_for_each_span(span, claims, assertion)
 		if (at - span->first <= span->last - span->first)
-			return STANDING_LIVE;
-	enum standing best = STANDING_ELSEWHERE;
-	for (const struct span *span = first; span; span = span_numbered(claims, span->next)) {
+			return DISTANCE_LIVE;
+	enum distance best = DISTANCE_ELSEWHERE;
+	claims_for_each_span(span, claims, assertion) {
 		if (cfg_dominates(cfg, span->first, at) || cfg_dominates(cfg, span->last, at))
-			return STANDING_EARLIER;
+			return DISTANCE_EARLIER;
 		if (cfg_dominates(cfg, at, span->first))
-			best = STANDING_LATER;
+			best = DISTANCE_LATER;
 	}
 	return best;
 }
@@ -119,9 +113,9 @@ bool claims_has_array_of(const struct claims *claims, const struct source_type *
 	return map_get(&claims->array_elements, (uintptr_t)element->unaliased);
 }
 
-bool claim_holds(const struct claim *outer, const struct claim *inner)
+bool claim_contains(const struct claim *outer, const struct claim *inner)
 {
 	return outer->offset >= 0 && inner->offset >= 0 &&
-	       member_path_holds(outer->type, (uint64_t)outer->offset, inner->type,
-				 (uint64_t)inner->offset);
+	       layout_contains(outer->type, (uint64_t)outer->offset, inner->type,
+			       (uint64_t)inner->offset);
 }

@@ -4,6 +4,19 @@
 #include "flow/cfg/cfg.h"
 #include "flow/ssa/index_range.h"
 
+#define STANDING_LIVE DISTANCE_LIVE
+#define STANDING_DEFINITION DISTANCE_DEFINITION
+#define STANDING_EARLIER DISTANCE_EARLIER
+#define STANDING_LATER DISTANCE_LATER
+#define STANDING_ELSEWHERE DISTANCE_ELSEWHERE
+#define claims_standing claims_distance
+#define standing distance
+#define claims_for_each_statement claims_for_each_assertion
+#define statement assertion
+#define moment timestamp
+#define provenance source_name
+#define claim_holds claim_contains
+
 enum __attribute__((packed)) claim_kind {
 	CLAIM_NONE,
 	CLAIM_POINTER, /* to `offset` in `type` */
@@ -29,7 +42,7 @@ enum __attribute__((packed)) origin {
 };
 
 /* How source code would name what a pointer points to: "jiffies", "*p", "*MemPage.aData". */
-struct provenance {
+struct source_name {
 	const char *name;
 	struct source_type *owner; /* if `name` is a member's */
 	uint8_t indirections;
@@ -40,7 +53,7 @@ struct claim {
 	struct source_type *type;
 	int64_t offset;
 	struct indexing index;
-	struct provenance provenance;
+	struct source_name source_name;
 	position at; /* where it is first shown */
 	enum claim_kind kind;
 	enum origin origin;
@@ -48,15 +61,15 @@ struct claim {
 };
 
 /* Whether two pointers are to the same byte, with the inner one's type as a part of the outer's. */
-bool claim_holds(const struct claim *outer, const struct claim *inner);
+bool claim_contains(const struct claim *outer, const struct claim *inner);
 
 /* How well a claim's evidence bears on one instruction, best first. */
-enum __attribute__((packed)) standing {
-	STANDING_LIVE,
-	STANDING_DEFINITION,
-	STANDING_EARLIER, /* on every path to here */
-	STANDING_LATER,	  /* on some path from here */
-	STANDING_ELSEWHERE,
+enum __attribute__((packed)) distance {
+	DISTANCE_LIVE,
+	DISTANCE_DEFINITION,
+	DISTANCE_EARLIER, /* on every path to here */
+	DISTANCE_LATER,	  /* on some path from here */
+	DISTANCE_ELSEWHERE,
 };
 
 struct span {
@@ -65,7 +78,7 @@ struct span {
 };
 
 /* A claim that DWARF or a use makes, and the spans of code in which it does. */
-struct statement {
+struct assertion {
 	struct claim claim;
 	uint64_t piece_offset, piece_size; /* the part of the type that is there, if not all */
 	uint32_t next, first_span;
@@ -75,13 +88,13 @@ struct statement {
 };
 
 /* Counts the changes, so that nothing is worked out again from the same claims. */
-typedef uint32_t moment;
+typedef uint32_t timestamp;
 
 struct value_claims {
 	struct claim definition;
-	uint32_t first_statement, statement_count;
-	uint32_t passed_back; /* the newest statement that its inputs have been told of */
-	moment changed, defined;
+	uint32_t first_assertion, assertion_count;
+	uint32_t passed_back; /* the newest assertion that its inputs have been told of */
+	timestamp changed, defined;
 	bool is_doubtful;  /* its definition, as of a resolution */
 	bool is_cut_short; /* more was said than it has room for */
 };
@@ -89,10 +102,10 @@ struct value_claims {
 /* Lists are linked by numbers that count from 1. */
 struct claims {
 	VECTOR(struct value_claims) of_values;
-	VECTOR(struct statement) statements;
+	VECTOR(struct assertion) assertions;
 	VECTOR(struct span) spans;
-	moment now;
-	struct map numbers;	   /* of statements */
+	timestamp now;
+	struct map numbers;	   /* of assertions */
 	struct map array_elements; /* the types that the function steps through */
 };
 
@@ -100,24 +113,34 @@ void claims_reset(struct claims *claims, size_t value_count);
 void claims_deinit(struct claims *claims);
 
 /*
- * Adds a statement about a term, with its offsets counted from that term. A span that starts at
+ * Adds a assertion about a term, with its offsets counted from that term. A span that starts at
  * NOWHERE is none.
  */
-void claims_state(struct claims *claims, struct term term, struct statement statement,
+void claims_state(struct claims *claims, struct term term, struct assertion assertion,
 		  position first, position last);
 
-enum standing claims_standing(const struct claims *claims, const struct cfg *cfg,
-			      const struct statement *statement, position at);
+enum distance claims_distance(const struct claims *claims, const struct cfg *cfg,
+			      const struct assertion *assertion, position at);
 
-static inline struct statement *claims_statement(const struct claims *claims, uint32_t number)
+static inline struct assertion *claims_assertion(const struct claims *claims, uint32_t number)
 {
-	return number ? &claims->statements.items[number - 1] : NULL;
+	return number ? &claims->assertions.items[number - 1] : NULL;
 }
 
-#define claims_for_each_statement(statement, claims, id)                                  \
-	for (const struct statement *statement = /* NOLINT(bugprone-macro-parentheses) */ \
-	     claims_statement(claims, (claims)->of_values.items[id].first_statement);     \
-	     statement; (statement) = claims_statement(claims, (statement)->next))
+#define claims_for_each_assertion(assertion, claims, id)                                  \
+	for (const struct assertion *assertion = /* NOLINT(bugprone-macro-parentheses) */ \
+	     claims_assertion(claims, (claims)->of_values.items[id].first_assertion);     \
+	     assertion; (assertion) = claims_assertion(claims, (assertion)->next))
+
+static inline const struct span *claims_span(const struct claims *claims, uint32_t number)
+{
+	return number ? &claims->spans.items[number - 1] : NULL;
+}
+
+#define claims_for_each_span(span, claims, assertion)                           \
+	for (const struct span *span = /* NOLINT(bugprone-macro-parentheses) */ \
+	     claims_span(claims, (assertion)->first_span);                      \
+	     span; (span) = claims_span(claims, (span)->next))
 
 void claims_note_array_of(struct claims *claims, const struct source_type *element);
 bool claims_has_array_of(const struct claims *claims, const struct source_type *element);

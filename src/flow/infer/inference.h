@@ -2,10 +2,50 @@
 #pragma once
 
 #include "flow/infer/claims.h"
-#include "flow/infer/footprint.h"
+#include "flow/infer/idioms.h"
 #include "flow/ssa/ssa.h"
 
+/* One value that an instruction loads or stores. */
+struct memref {
+	struct term address, data;
+	position at;
+	uint32_t size;
+};
+
+/* What the member that a memref touches is declared to hold. */
+struct content {
+	struct claim claim; /* CLAIM_NONE if no member is found */
+	bool is_variable;   /* it is no member, but a whole variable */
+	bool is_doubtful;   /* a guess could change it */
+};
+
+/* Choosing a member is the job of flow/resolve, which the fixed point calls through these. */
+struct resolver {
+	struct content (*memref_content)(const struct inference *inference,
+					 const struct memref *memref);
+	/* Of the register-sized piece at an offset in a variable, parameter or result. */
+	struct claim (*piece_content)(const struct inference *inference, struct source_type *type,
+				      uint64_t offset, struct source_name name);
+};
+
+/* The accesses that are made through each value; see resolve/footprint.h. */
+struct mark {
+	int64_t offset;
+	struct indexing index;
+	uint32_t size;
+	uint32_t next;
+	uint8_t uses; /* of the value that it moves */
+	enum data_class data;
+};
+
+struct footprints {
+	VECTOR(uint32_t) first_marks; /* by value, counting from 1 */
+	VECTOR(struct mark) marks;
+};
+
 struct inference {
+	const struct resolver *resolver;
+	const struct type_idioms *idioms;
 	struct code code;
 	struct cfg cfg;
 	struct ssa ssa;
@@ -13,7 +53,7 @@ struct inference {
 	struct footprints footprints;
 	struct claims claims;
 	VECTOR(value_id) void_loads; /* of `void *` members, once they are used for guesses */
-	moment last_round;
+	timestamp last_round;
 	bool is_unsettled; /* the last round still found evidence */
 	bool may_guess;	   /* all the evidence is in */
 };
@@ -32,4 +72,24 @@ static inline const struct operands *inference_operands(const struct inference *
 static inline struct claim *inference_definition(const struct inference *inference, value_id id)
 {
 	return &inference->claims.of_values.items[id].definition;
+}
+
+static inline struct claim inference_piece(const struct inference *inference,
+					   struct source_type *type, uint64_t offset,
+					   struct source_name name)
+{
+	return inference->resolver->piece_content(inference, type, offset, name);
+}
+
+/* The first, or with 1 the second, of an instruction's values. False if it has none. */
+static inline bool memref_find(const struct inference *inference, position at, unsigned half,
+			       struct memref *memref)
+{
+	const struct instruction *instruction = &inference->code.instructions.items[at];
+	const struct operands *operands = inference_operands(inference, at);
+	bool is_pair = operands->data[1].value != UNDEFINED;
+	uint32_t size = instruction->memory.size / (is_pair ? 2 : 1);
+	*memref = (struct memref){ term_plus(operands->address, (int64_t)half * size),
+				   operands->data[half], at, size };
+	return operands->address.value != UNDEFINED && (!half || is_pair);
 }

@@ -1,12 +1,11 @@
 libdtprof_a_SOURCES += \
+	src/flow/infer/calls.c src/flow/infer/calls.h \
 	src/flow/infer/candidates.c src/flow/infer/candidates.h \
 	src/flow/infer/claims.c src/flow/infer/claims.h \
-	src/flow/infer/convention.c src/flow/infer/convention.h \
-	src/flow/infer/declared.c src/flow/infer/declared.h \
-	src/flow/infer/footprint.c src/flow/infer/footprint.h \
+	src/flow/infer/dump.c src/flow/infer/dump.h \
 	src/flow/infer/inference.h \
+	src/flow/infer/layout.c src/flow/infer/layout.h \
 	src/flow/infer/meet.c src/flow/infer/meet.h \
-	src/flow/infer/memref.c src/flow/infer/memref.h \
 	src/flow/infer/propagate.c src/flow/infer/propagate.h \
 	src/flow/infer/statics.c src/flow/infer/statics.h \
 	src/flow/infer/uses.c src/flow/infer/uses.h \

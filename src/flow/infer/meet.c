@@ -1,7 +1,7 @@
 #include "flow/infer/meet.h"
 
 #include "flow/infer/candidates.h"
-#include "flow/resolve/member_path.h"
+#include "flow/infer/layout.h"
 
 static bool names_a_type(const struct claim *claim)
 {
@@ -13,7 +13,7 @@ static bool names_a_type(const struct claim *claim)
 static bool narrow(struct claim *claim)
 {
 	struct source_type *inner =
-		claim->offset >= 0 ? member_path_starting_at(claim->type, (uint64_t)claim->offset)
+		claim->offset >= 0 ? layout_starting_at(claim->type, (uint64_t)claim->offset)
 				   : NULL;
 	if (!inner)
 		return false;
@@ -28,12 +28,8 @@ static bool are_in_one_array(const struct claim *claim, struct indexing step)
 	struct source_type *element = source_type_element(claim->type);
 	if (element->size && step.stride % element->size == 0)
 		return true;
-	struct member_path path;
 	return claim->offset >= 0 &&
-	       member_path_locate(&path, claim->type, (uint64_t)claim->offset,
-				  &(struct probe){ .size = 1, .index = step }) &&
-	       path.index_fit >= INDEX_FITS &&
-	       (!path.element_count || step.stride < path.element_count * path.leaf->size);
+	       layout_has_array_step(claim->type, (uint64_t)claim->offset, step.stride);
 }
 
 static struct claim meet_pointers(struct claim left, struct claim right, bool is_loop)
@@ -51,10 +47,10 @@ static struct claim meet_pointers(struct claim left, struct claim right, bool is
 			return left;
 		}
 	}
-	if (claim_holds(&left, &right))
+	if (claim_contains(&left, &right))
 		return right;
-	for (unsigned depth = 0; depth < MAX_LEVELS; depth++) {
-		if (claim_holds(&right, &left))
+	for (unsigned depth = 0; depth < MAX_NESTING; depth++) {
+		if (claim_contains(&right, &left))
 			return left;
 		if (!narrow(&left))
 			break;

@@ -1,14 +1,10 @@
 #include "flow/infer/propagate.h"
 
-#include "flow/idioms/packets.h"
+#include "flow/infer/calls.h"
 #include "flow/infer/candidates.h"
-#include "flow/infer/convention.h"
-#include "flow/infer/declared.h"
 #include "flow/infer/meet.h"
 #include "flow/infer/uses.h"
 #include "flow/infer/variables.h"
-#include "flow/resolve/resolve.h"
-#include "types/signature.h"
 
 /*
  * A round follows a chain of any length forward, so most functions are done in three. Backward it
@@ -17,16 +13,6 @@
 enum { MAX_ROUNDS = 32 };
 /* Pointers that are more elements apart are no sign of an array. */
 enum { MAX_STEP = 4 };
-
-struct source_type *propagate_callee(const struct inference *inference, position at)
-{
-	struct term target = inference_operands(inference, at)->target;
-	if (inference->code.branches.items[at].callee || target.value == UNDEFINED)
-		return inference->code.branches.items[at].callee;
-	struct claim claim = candidates_best(inference, target, at);
-	return claim.kind == CLAIM_POINTER && claim.type->kind == SOURCE_FUNCTION ? claim.type
-										  : NULL;
-}
 
 static bool says_more(const struct source_type *target, const struct claim *claim)
 {
@@ -40,14 +26,15 @@ static bool says_more(const struct source_type *target, const struct claim *clai
 static void find_copied_variable(const struct inference *inference, const struct value *load,
 				 struct claim *claim)
 {
-	claims_for_each_statement(statement, &inference->claims, load->address.value) {
-		const struct claim *variable = &statement->claim;
+	claims_for_each_assertion(assertion, &inference->claims, load->address.value) {
+		const struct claim *variable = &assertion->claim;
 		if (variable->origin == ORIGIN_OBJECT && variable->type->kind == SOURCE_POINTER &&
 		    says_more(source_type_target(variable->type), claim) &&
 		    !wrapping_sum(variable->offset, load->address.offset) &&
-		    claims_standing(&inference->claims, &inference->cfg, statement, load->at) ==
-			    STANDING_LIVE)
-			*claim = declared_by_piece(variable->type, 0, variable->provenance);
+		    claims_distance(&inference->claims, &inference->cfg, assertion, load->at) ==
+			    DISTANCE_LIVE)
+			*claim = inference_piece(inference, variable->type, 0,
+						 variable->source_name);
 	}
 }
 
@@ -55,32 +42,18 @@ static struct claim define_load(struct inference *inference, value_id id)
 {
 	const struct value *load = inference_value(inference, id);
 	struct memref memref = { load->address, term_of(id, 0), load->at, load->width };
-	struct resolution resolution;
-	resolve_memref(inference, &memref, &resolution);
-	inference->claims.of_values.items[id].is_doubtful = resolution.is_doubtful;
-	const struct claim *source = &resolution.claim;
-	if (resolution.reason == REASON_NONE) {
-		struct claim claim = declared_by_member(&resolution.path, resolution.provenance);
-		claim.is_guessed = resolution.is_guessed;
-		find_copied_variable(inference, load, &claim);
-		return claim;
-	}
-	if (source->kind != CLAIM_VTABLE || source->offset < 0)
-		return (struct claim){ 0 };
-	struct source_type *function =
-		source_type_virtual_function(source->type, (uint64_t)source->offset / SLOT_SIZE);
-	return (struct claim){ .kind = function ? CLAIM_POINTER : CLAIM_NONE,
-			       .type = function,
-			       .is_guessed = source->is_guessed };
+	struct content content = inference->resolver->memref_content(inference, &memref);
+	inference->claims.of_values.items[id].is_doubtful = content.is_doubtful;
+	find_copied_variable(inference, load, &content.claim);
+	return content.claim;
 }
 
 static struct claim define_result(const struct inference *inference, const struct value *result)
 {
-	struct source_type *callee = propagate_callee(inference, result->at);
+	struct source_type *callee = calls_callee(inference, result->at);
 	if (!callee)
 		return (struct claim){ 0 };
-	return convention_result(inference->code.arch, callee, callee->name,
-				 (unsigned)result->constant);
+	return calls_result(inference, callee, callee->name, (unsigned)result->constant);
 }
 
 static bool is_out_of_date(const struct inference *inference, value_id id)
@@ -97,8 +70,7 @@ static bool is_out_of_date(const struct inference *inference, value_id id)
 					  inference_operands(inference, value->at)->target.value,
 					  own->defined);
 	if (value->kind == VALUE_SUM)
-		return own->definition.kind == CLAIM_NONE &&
-		       binary_is_kernel(inference->code.binary) &&
+		return own->definition.kind == CLAIM_NONE && inference->idioms->claim_of_sum &&
 		       candidates_changed(inference, id, own->defined);
 	if (value->kind != VALUE_PHI || own->definition.kind == CLAIM_CONFLICT)
 		return false;
@@ -117,7 +89,7 @@ static void define(struct inference *inference, value_id id)
 	if (value->kind == VALUE_PHI) {
 		claim = meet_inputs(inference, id);
 	} else if (value->kind == VALUE_SUM) {
-		claim = packets_part(inference, id);
+		claim = inference->idioms->claim_of_sum(inference, id);
 	} else {
 		bool is_load = value->kind == VALUE_LOAD;
 		claim = is_load ? define_load(inference, id) : define_result(inference, value);
@@ -136,21 +108,22 @@ static void define(struct inference *inference, value_id id)
 static void define_parameters(struct inference *inference)
 {
 	const struct code *code = &inference->code;
-	struct passing passings[MAX_PASSINGS];
-	size_t count = convention_arguments(code->arch, code->info.function, passings);
-	for (struct passing *passing = passings; passing < passings + count; passing++) {
-		passing->claim.at = code->entry;
-		if (passing->id == NO_REGISTER) {
-			passing->claim.origin = ORIGIN_OBJECT;
-			claims_state(&inference->claims, term_of(ROOT_FRAME, passing->frame_offset),
-				     (struct statement){ .claim = passing->claim }, code->entry,
+	struct placement parameters[MAX_PLACEMENTS];
+	size_t count = placement_of_arguments(code->arch, code->info.function, parameters);
+	for (const struct placement *each = parameters; each < parameters + count; each++) {
+		struct claim claim = calls_argument(inference, each);
+		claim.at = code->entry;
+		if (each->kind == PLACED_ON_STACK) {
+			claim.origin = ORIGIN_OBJECT;
+			claims_state(&inference->claims, term_of(ROOT_FRAME, each->offset),
+				     (struct assertion){ .claim = claim }, code->entry,
 				     code->entry);
 			continue;
 		}
-		value_id id = inference->ssa.reaching.entry[passing->id].value;
-		passing->claim.origin = ORIGIN_PARAMETER;
+		value_id id = inference->ssa.reaching.entry[each->id].value;
+		claim.origin = ORIGIN_PARAMETER;
 		if (id >= ROOT_COUNT)
-			*inference_definition(inference, id) = passing->claim;
+			*inference_definition(inference, id) = claim;
 	}
 }
 
@@ -161,9 +134,9 @@ static bool has_other_record(const struct inference *inference, value_id id,
 	const struct claim *definition = inference_definition(inference, id);
 	if (definition->kind == CLAIM_POINTER && definition->type->size > claim->type->size)
 		return true;
-	claims_for_each_statement(statement, &inference->claims, id)
-		if (statement->claim.kind == CLAIM_POINTER &&
-		    statement->claim.type->size > claim->type->size)
+	claims_for_each_assertion(assertion, &inference->claims, id)
+		if (assertion->claim.kind == CLAIM_POINTER &&
+		    assertion->claim.type->size > claim->type->size)
 			return true;
 	return false;
 }
@@ -176,8 +149,8 @@ static void note_arrays(struct inference *inference, value_id id)
 	if (definition->kind == CLAIM_POINTER && definition->type->size &&
 	    definition->index.stride && definition->index.stride % definition->type->size == 0)
 		claims_note_array_of(&inference->claims, definition->type);
-	claims_for_each_statement(statement, &inference->claims, id) {
-		const struct claim *claim = &statement->claim, *others[] = { definition, previous };
+	claims_for_each_assertion(assertion, &inference->claims, id) {
+		const struct claim *claim = &assertion->claim, *others[] = { definition, previous };
 		if (claim->kind != CLAIM_POINTER || !claim->type->size)
 			continue;
 		for (size_t i = 0; i < ARRAY_SIZE(others); i++) {
@@ -197,8 +170,8 @@ static void run_rounds(struct inference *inference)
 {
 	struct claims *claims = &inference->claims;
 	for (unsigned round = 0; round < MAX_ROUNDS; round++) {
-		moment start = ++claims->now;
-		size_t statement_count = claims->statements.count;
+		timestamp start = ++claims->now;
+		size_t assertion_count = claims->assertions.count;
 		for (value_id id = ROOT_COUNT; id < inference->ssa.values.all.count; id++) {
 			if (!inference_value(inference, id)->is_live)
 				continue;
@@ -207,12 +180,12 @@ static void run_rounds(struct inference *inference)
 			if (claims->of_values.items[id].changed >= inference->last_round)
 				note_arrays(inference, id);
 		}
-		moment since = inference->last_round;
+		timestamp since = inference->last_round;
 		inference->last_round = claims->now + 1;
 		uses_state_typed(inference, since);
 		uses_state_inputs(inference);
-		/* Definitions in a loop can flip for ever, but statements only grow. */
-		inference->is_unsettled = claims->statements.count > statement_count;
+		/* Definitions in a loop can flip for ever, but assertions only grow. */
+		inference->is_unsettled = claims->assertions.count > assertion_count;
 		if (claims->now == start)
 			break;
 	}
@@ -228,8 +201,9 @@ static void allow_guesses(struct inference *inference)
 		if (own->is_doubtful)
 			own->defined = 0;
 		if (own->definition.kind == CLAIM_POINTER &&
-		    own->definition.type->kind == SOURCE_VOID && own->definition.provenance.owner &&
-		    own->statement_count && inference->void_loads.count < MAX_VOID_LOADS)
+		    own->definition.type->kind == SOURCE_VOID &&
+		    own->definition.source_name.owner && own->assertion_count &&
+		    inference->void_loads.count < MAX_VOID_LOADS)
 			vector_push(&inference->void_loads, id);
 	}
 }

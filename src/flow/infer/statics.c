@@ -11,7 +11,7 @@ static struct claim claim_of(const struct global *global, uint64_t address)
 			       .origin = ORIGIN_OBJECT,
 			       .type = global->type,
 			       .offset = (int64_t)(address - global->address),
-			       .provenance = { .name = global->name },
+			       .source_name = { .name = global->name },
 			       .at = NOWHERE };
 }
 
@@ -49,23 +49,11 @@ static size_t find_indexed(const struct code *code, uint64_t address, struct ind
 	return count;
 }
 
-/* Where the variables lie below the thread pointer, the C library's own record starts at it. */
-static struct claim find_thread_descriptor(const struct code *code, int64_t offset)
-{
-	const struct global self = { "THREAD_SELF", globals_record_named(code->reader, "pthread"),
-				     0 };
-	return self.type ? claim_of(&self, (uint64_t)offset) : (struct claim){ 0 };
-}
-
 static struct claim find_in_thread(const struct code *code, struct term term)
 {
 	const struct arch *arch = code->arch;
 	uint64_t offset = (uint64_t)term.offset, size, alignment;
 	if (term.value == ROOT_THREAD) {
-		if (arch->canary_offset && term.offset == arch->canary_offset)
-			return (struct claim){ .kind = CLAIM_STACK };
-		if (term.offset >= 0 && arch->thread_block_offset(1, 1) < 0)
-			return find_thread_descriptor(code, term.offset);
 		if (!binary_thread_block(code->binary, &size, &alignment))
 			return (struct claim){ 0 };
 		offset -= (uint64_t)arch->thread_block_offset(size, alignment);
@@ -85,29 +73,6 @@ static struct claim find_import(const struct code *code, const char *name, int64
 		       : (struct claim){ 0 };
 }
 
-static bool is_canary_of(struct source_type *task, int64_t offset)
-{
-	uint32_t count;
-	const struct source_field *fields = source_type_fields(task, &count);
-	size_t before = sorted_count_up_to(fields, count, sizeof(*fields), (uint64_t)offset);
-	return before && strcmp(fields[before - 1].name ?: "", "stack_canary") == 0;
-}
-
-static struct claim find_current_task(const struct code *code, int64_t offset)
-{
-	struct source_type *task = globals_record_named(code->reader, "task_struct");
-	if (!task)
-		return (struct claim){ 0 };
-	if (is_canary_of(task, offset))
-		return (struct claim){ .kind = CLAIM_STACK };
-	return (struct claim){ .kind = CLAIM_POINTER,
-			       .origin = ORIGIN_CURRENT_TASK,
-			       .type = task,
-			       .offset = offset,
-			       .provenance = { .name = "current", .indirections = 1 },
-			       .at = NOWHERE };
-}
-
 static bool is_in_image(const struct code *code, struct term term, struct indexing index)
 {
 	/*
@@ -125,16 +90,20 @@ size_t statics_find(const struct inference *inference, struct term term, struct 
 {
 	const struct code *code = &inference->code;
 	const struct value *value = inference_value(inference, term.value);
-	bool is_canary = term.value == ROOT_PER_CPU && !index.stride && code->arch->canary_offset &&
-			 term.offset == code->arch->canary_offset;
+	bool is_canary =
+		(term.value == ROOT_THREAD || (term.value == ROOT_PER_CPU && !index.stride)) &&
+		code->arch->canary_offset && term.offset == code->arch->canary_offset;
+	if (!is_canary && inference->idioms->claim_at_root) {
+		*claims = inference->idioms->claim_at_root(code, term);
+		if (claims->kind != CLAIM_NONE)
+			return 1;
+	}
 	if (value->kind == VALUE_IMPORT)
 		*claims = find_import(code, value->import, term.offset);
 	else if (term.value == ROOT_FRAME || is_canary)
 		*claims = (struct claim){ .kind = CLAIM_STACK };
 	else if (term.value == ROOT_THREAD || term.value == ROOT_THREAD_BLOCK)
 		*claims = find_in_thread(code, term);
-	else if (term.value == ROOT_CURRENT_TASK)
-		*claims = find_current_task(code, term.offset);
 	else if (!is_in_image(code, term, index))
 		return 0;
 	else if (index.stride)

@@ -1,10 +1,7 @@
 #include "flow/infer/uses.h"
 
+#include "flow/infer/calls.h"
 #include "flow/infer/candidates.h"
-#include "flow/infer/convention.h"
-#include "flow/infer/declared.h"
-#include "flow/infer/propagate.h"
-#include "flow/resolve/resolve.h"
 
 /* The type of a value that is loaded tells a union's arms apart. */
 static bool can_matter(const struct inference *inference, value_id id)
@@ -25,7 +22,7 @@ static void state_use(struct inference *inference, struct term term, struct clai
 		return;
 	claim.origin = origin;
 	claim.at = at;
-	claims_state(&inference->claims, term, (struct statement){ .claim = claim }, at, at);
+	claims_state(&inference->claims, term, (struct assertion){ .claim = claim }, at, at);
 }
 
 static struct term term_in(const struct inference *inference, register_id id, position at)
@@ -35,18 +32,18 @@ static struct term term_in(const struct inference *inference, register_id id, po
 
 static void state_arguments(struct inference *inference, struct source_type *callee, position at)
 {
-	struct passing passings[MAX_PASSINGS];
-	size_t count = callee ? convention_arguments(inference->code.arch, callee, passings) : 0;
+	struct placement arguments[MAX_PLACEMENTS];
+	size_t count = callee ? placement_of_arguments(inference->code.arch, callee, arguments) : 0;
 	for (size_t i = 0; i < count; i++)
-		if (passings[i].id != NO_REGISTER)
-			state_use(inference, term_in(inference, passings[i].id, at),
-				  passings[i].claim, ORIGIN_ARGUMENT, at);
+		if (arguments[i].kind != PLACED_ON_STACK)
+			state_use(inference, term_in(inference, arguments[i].id, at),
+				  calls_argument(inference, &arguments[i]), ORIGIN_ARGUMENT, at);
 }
 
 void uses_state_direct(struct inference *inference)
 {
 	const struct code *code = &inference->code;
-	struct claim result = convention_result(code->arch, code->info.function, NULL, 0);
+	struct claim result = calls_result(inference, code->info.function, NULL, 0);
 	for (position at = 0; at < code_end(code); at++) {
 		const struct branch *branch = &code->branches.items[at];
 		if (branch->kind == BRANCH_NONE || !cfg_reaches(&inference->cfg, at))
@@ -71,24 +68,19 @@ static void state_store(struct inference *inference, position at, unsigned half)
 	if ((data->kind == VALUE_LOAD && data->at == at) ||
 	    !can_matter(inference, memref.data.value))
 		return;
-	struct resolution resolution;
-	resolve_memref(inference, &memref, &resolution);
-	if (resolution.reason != REASON_NONE)
-		return;
-	bool is_variable = resolution.claim.origin == ORIGIN_OBJECT && !resolution.path.depth;
-	struct claim claim = declared_by_member(&resolution.path, resolution.provenance);
-	claim.is_guessed = resolution.is_guessed;
-	state_use(inference, memref.data, claim, is_variable ? ORIGIN_VARIABLE : ORIGIN_STORE, at);
+	struct content content = inference->resolver->memref_content(inference, &memref);
+	state_use(inference, memref.data, content.claim,
+		  content.is_variable ? ORIGIN_VARIABLE : ORIGIN_STORE, at);
 }
 
-void uses_state_typed(struct inference *inference, moment since)
+void uses_state_typed(struct inference *inference, timestamp since)
 {
 	const struct code *code = &inference->code;
 	for (position at = 0; at < code_end(code); at++) {
 		const struct operands *operands = inference_operands(inference, at);
 		if (operands->target.value != UNDEFINED && !code->branches.items[at].callee &&
 		    candidates_changed(inference, operands->target.value, since))
-			state_arguments(inference, propagate_callee(inference, at), at);
+			state_arguments(inference, calls_callee(inference, at), at);
 		if (operands->data[0].value == UNDEFINED ||
 		    code->instructions.items[at].memory.is_implicit_stack ||
 		    !candidates_changed(inference, operands->address.value, since))
@@ -99,48 +91,45 @@ void uses_state_typed(struct inference *inference, moment since)
 }
 
 /* What is said of a merge only on some path after it says less of each input. */
-static bool holds_from_start(const struct inference *inference, const struct statement *statement,
+static bool holds_from_start(const struct inference *inference, const struct assertion *assertion,
 			     position at)
 {
 	const struct block *block = cfg_block_at(&inference->cfg, at);
-	for (uint32_t number = statement->first_span; number;) {
-		const struct span *span = &inference->claims.spans.items[number - 1];
+	claims_for_each_span(span, &inference->claims, assertion)
 		if (span->first < block->end && span->last >= at)
 			return true;
-		number = span->next;
-	}
 	return false;
 }
 
-static void state_merged(struct inference *inference, value_id id, struct statement statement)
+static void state_merged(struct inference *inference, value_id id, struct assertion assertion)
 {
 	const struct value *phi = inference_value(inference, id);
 	const struct phi_input *inputs = values_inputs(&inference->ssa.values, phi);
-	bool is_sure = holds_from_start(inference, &statement, phi->at);
-	statement.is_of_phi = true;
+	bool is_sure = holds_from_start(inference, &assertion, phi->at);
+	assertion.is_of_phi = true;
 	for (const struct phi_input *input = inputs; input < inputs + phi->input_count; input++) {
 		/* Around a loop that steps a pointer, each turn would add one more offset. */
 		if (input->term.value == id ||
 		    (input->is_from_later && input->term.offset &&
 		     inference_value(inference, input->term.value)->kind == VALUE_PHI) ||
-		    (input->term.value == ROOT_FRAME && statement.claim.kind != CLAIM_POINTER))
+		    (input->term.value == ROOT_FRAME && assertion.claim.kind != CLAIM_POINTER))
 			continue;
-		claims_state(&inference->claims, input->term, statement,
+		claims_state(&inference->claims, input->term, assertion,
 			     is_sure ? input->from : NOWHERE, input->from);
 	}
 }
 
 /* If `base + i * size` points to a type of that size, so does `base`. */
 static void state_base(struct inference *inference, value_id base, value_id index,
-		       struct statement statement)
+		       struct assertion assertion)
 {
-	const struct claim *claim = &statement.claim;
+	const struct claim *claim = &assertion.claim;
 	const struct index_range *step = &inference->index_ranges[index];
 	if (claim->kind != CLAIM_POINTER || claim->type->size <= 1 || !step->index.stride ||
 	    step->index.stride % claim->type->size || base < ROOT_COUNT)
 		return;
 	claims_note_array_of(&inference->claims, claim->type);
-	claims_state(&inference->claims, term_of(base, 0), statement, NOWHERE, NOWHERE);
+	claims_state(&inference->claims, term_of(base, 0), assertion, NOWHERE, NOWHERE);
 }
 
 void uses_state_inputs(struct inference *inference)
@@ -151,19 +140,19 @@ void uses_state_inputs(struct inference *inference)
 		struct value_claims *own = &claims->of_values.items[id];
 		if (value->kind != VALUE_PHI && value->kind != VALUE_SUM)
 			continue;
-		/* The newest statements come first. */
+		/* The newest assertions come first. */
 		uint32_t done = own->passed_back;
-		own->passed_back = own->first_statement;
-		for (uint32_t number = own->first_statement; number != done;) {
-			struct statement statement = *claims_statement(claims, number);
-			number = statement.next;
-			if (statement.is_spill)
+		own->passed_back = own->first_assertion;
+		for (uint32_t number = own->first_assertion; number != done;) {
+			struct assertion assertion = *claims_assertion(claims, number);
+			number = assertion.next;
+			if (assertion.is_spill)
 				continue;
 			if (value->kind == VALUE_PHI) {
-				state_merged(inference, id, statement);
+				state_merged(inference, id, assertion);
 			} else {
-				state_base(inference, value->left, value->right, statement);
-				state_base(inference, value->right, value->left, statement);
+				state_base(inference, value->left, value->right, assertion);
+				state_base(inference, value->right, value->left, assertion);
 			}
 		}
 	}

@@ -1,43 +1,43 @@
 #include "flow/infer/variables.h"
 
-#include "flow/infer/declared.h"
-
 /* The instructions in a range. For an empty one, `end` is `first`. */
 struct stretch {
 	position first, end;
 	bool is_loose; /* what is said holds only somewhere in the scope */
 };
 
-static struct statement statement_of(const struct variable_location *variable, struct claim claim,
+static struct assertion assertion_of(const struct variable_location *variable, struct claim claim,
 				     position at)
 {
 	claim.at = at;
-	return (struct statement){ .claim = claim, .depth = variable->depth };
+	return (struct assertion){ .claim = claim, .depth = variable->depth };
 }
 
 /* What the variable holds. */
-static struct statement about_value(const struct variable_location *variable, position at)
+static struct assertion about_value(const struct inference *inference,
+				    const struct variable_location *variable, position at)
 {
-	struct provenance storage = { .name = variable->name };
-	struct claim claim = declared_by_piece(variable->type, variable->piece_offset, storage);
+	struct source_name storage = { .name = variable->name };
+	struct claim claim =
+		inference_piece(inference, variable->type, variable->piece_offset, storage);
 	claim.origin = ORIGIN_VARIABLE;
-	return statement_of(variable, claim, at);
+	return assertion_of(variable, claim, at);
 }
 
 /* Where the variable is. */
-static struct statement about_address(const struct variable_location *variable, position at)
+static struct assertion about_address(const struct variable_location *variable, position at)
 {
 	struct claim claim = { .kind = CLAIM_POINTER,
 			       .origin = ORIGIN_OBJECT,
 			       .type = variable->type,
 			       .offset = (int64_t)MIN(variable->piece_offset, SOURCE_MAX_SIZE),
-			       .provenance = { .name = variable->name } };
-	struct statement statement = statement_of(variable, claim, at);
-	statement.piece_offset = variable->piece_offset;
-	statement.piece_size = variable->piece_size;
-	statement.is_spill = variable->is_tracked &&
+			       .source_name = { .name = variable->name } };
+	struct assertion assertion = assertion_of(variable, claim, at);
+	assertion.piece_offset = variable->piece_offset;
+	assertion.piece_size = variable->piece_size;
+	assertion.is_spill = variable->is_tracked &&
 			     (variable->piece_size || variable->type->size <= sizeof(uint64_t));
-	return statement;
+	return assertion;
 }
 
 /* A range often starts in the padding before its label, where the registers hold nothing. */
@@ -51,12 +51,12 @@ static bool skip_padding(const struct inference *inference, struct stretch *stre
 	return true;
 }
 
-static void state_over(struct inference *inference, struct term term, struct statement statement,
+static void state_over(struct inference *inference, struct term term, struct assertion assertion,
 		       struct stretch stretch)
 {
-	if (statement.claim.kind == CLAIM_NUMBER && term.value == ROOT_FRAME)
+	if (assertion.claim.kind == CLAIM_NUMBER && term.value == ROOT_FRAME)
 		return;
-	claims_state(&inference->claims, term, statement,
+	claims_state(&inference->claims, term, assertion,
 		     stretch.is_loose ? NOWHERE : stretch.first,
 		     MAX(stretch.end, stretch.first + 1) - 1);
 }
@@ -115,8 +115,8 @@ static void follow_storage(struct inference *inference, const struct variable_lo
 {
 	const struct location *location = &variable->location;
 	bool is_slot = storage >= REGISTER_COUNT, is_address = location->is_in_memory && !is_slot;
-	struct statement statement = about_value(variable, stretch.first);
-	if (!is_address && statement.claim.kind == CLAIM_NONE)
+	struct assertion assertion = about_value(inference, variable, stretch.first);
+	if (!is_address && assertion.claim.kind == CLAIM_NONE)
 		return;
 	CLEANUP(map_deinit) struct map tenures = { 0 };
 	if (stretch.is_loose)
@@ -136,7 +136,7 @@ static void follow_storage(struct inference *inference, const struct variable_lo
 		if (is_address)
 			state_in_memory(inference, variable, term, part);
 		else
-			state_over(inference, term, statement, part);
+			state_over(inference, term, assertion, part);
 		if (next >= stretch.end || stretch.first == stretch.end)
 			break;
 	}
@@ -194,11 +194,11 @@ static void state_variable(struct inference *inference, const struct variable_lo
 							     : reaching->body[id];
 	}
 	base = term_plus(base, location->offset);
-	struct statement statement = about_value(variable, stretch.first);
+	struct assertion assertion = about_value(inference, variable, stretch.first);
 	if (location->is_in_memory)
 		state_in_memory(inference, variable, base, stretch);
-	else if (statement.claim.kind != CLAIM_NONE)
-		state_over(inference, base, statement, stretch);
+	else if (assertion.claim.kind != CLAIM_NONE)
+		state_over(inference, base, assertion, stretch);
 }
 
 void variables_state(struct inference *inference)

@@ -1,4 +1,4 @@
-/* Turns DWARF's locations of variables into statements about values. */
+/* Turns DWARF's locations of variables into assertions about values. */
 #pragma once
 
 #include "flow/infer/inference.h"

@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "flow/infer/memref.h"
+#include "flow/resolve/probe.h"
 #include "types/containers.h"
 
 /* On the scale of candidate_cost(), where evidence from another path costs 80. */

@@ -1,11 +1,14 @@
 libdtprof_a_SOURCES += \
 	src/flow/resolve/bit_fields.c src/flow/resolve/bit_fields.h \
 	src/flow/resolve/causes.c src/flow/resolve/causes.h \
+	src/flow/resolve/contents.c src/flow/resolve/contents.h \
 	src/flow/resolve/explain.c src/flow/resolve/explain.h \
 	src/flow/resolve/fitting.c src/flow/resolve/fitting.h \
+	src/flow/resolve/footprint.c src/flow/resolve/footprint.h \
 	src/flow/resolve/guess.c src/flow/resolve/guess.h \
 	src/flow/resolve/member_path.c src/flow/resolve/member_path.h \
 	src/flow/resolve/naming.c src/flow/resolve/naming.h \
+	src/flow/resolve/probe.c src/flow/resolve/probe.h \
 	src/flow/resolve/resolve.c src/flow/resolve/resolve.h \
 	src/flow/resolve/shortlist.c src/flow/resolve/shortlist.h \
 	src/flow/resolve/supposition.c src/flow/resolve/supposition.h \

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "flow/infer/claims.h"
-#include "flow/infer/footprint.h"
+#include "flow/resolve/footprint.h"
 
 /* What is known of an access, by which to choose among members that overlap. */
 struct probe {

@@ -1,7 +1,7 @@
 /* Weighs all the claims about an address, and names the member that an access touches. */
 #pragma once
 
-#include "flow/infer/memref.h"
+#include "flow/resolve/probe.h"
 
 struct resolution {
 	enum reason reason;

@@ -1,6 +1,6 @@
 #include "flow/resolve/variants.h"
 
-#include "flow/infer/memref.h"
+#include "flow/resolve/probe.h"
 #include "flow/resolve/supposition.h"
 
 /*

@@ -3,23 +3,8 @@
  */
 #pragma once
 
-#include "flow/ssa/index_range.h"
+#include "flow/infer/inference.h"
 
-struct mark {
-	int64_t offset;
-	struct indexing index;
-	uint32_t size;
-	uint32_t next;
-	uint8_t uses; /* of the value that it moves */
-	enum data_class data;
-};
-
-struct footprints {
-	VECTOR(uint32_t) first_marks; /* by value, counting from 1 */
-	VECTOR(struct mark) marks;
-};
-
-struct inference;
 void footprints_find(struct footprints *footprints, const struct inference *inference);
 void footprints_deinit(struct footprints *footprints);
 

@@ -1,8 +1,8 @@
-#include "flow/infer/footprint.h"
+#include "flow/resolve/footprint.h"
 
 #include <string.h>
 
-#include "flow/infer/memref.h"
+#include "flow/resolve/probe.h"
 
 enum { MAX_MARKS = 12 };
 

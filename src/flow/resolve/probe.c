@@ -1,21 +1,9 @@
-#include "flow/infer/memref.h"
+#include "flow/resolve/probe.h"
 
 #include <string.h>
 
 #include "flow/infer/candidates.h"
 #include "types/signature.h"
-
-bool memref_find(const struct inference *inference, position at, unsigned half,
-		 struct memref *memref)
-{
-	const struct instruction *instruction = &inference->code.instructions.items[at];
-	const struct operands *operands = inference_operands(inference, at);
-	bool is_pair = operands->data[1].value != UNDEFINED;
-	uint32_t size = instruction->memory.size / (is_pair ? 2 : 1);
-	*memref = (struct memref){ term_plus(operands->address, (int64_t)half * size),
-				   operands->data[half], at, size };
-	return operands->address.value != UNDEFINED && (!half || is_pair);
-}
 
 struct probe memref_probe(const struct inference *inference, const struct memref *memref)
 {

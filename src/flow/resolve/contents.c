@@ -1,0 +1,93 @@
+#include "flow/resolve/contents.h"
+
+#include "flow/resolve/resolve.h"
+#include "types/signature.h"
+
+static struct claim declared_by_scalar(struct source_type *type, struct source_name holder)
+{
+	if (type->kind == SOURCE_INTEGER || type->kind == SOURCE_FLOAT)
+		return (struct claim){ .kind = CLAIM_NUMBER, .type = type, .source_name = holder };
+	if (type->kind != SOURCE_POINTER)
+		return (struct claim){ 0 };
+	holder.indirections = (uint8_t)MIN(holder.indirections + 1, UINT8_MAX);
+	return (struct claim){ .kind = CLAIM_POINTER,
+			       .type = source_type_target(type),
+			       .source_name = holder };
+}
+
+/* A class shares its vtable with the base at its start, and has the most functions in it. */
+static struct source_type *owner_of_vtable(const struct member_path *path)
+{
+	unsigned level = path->depth - 1U;
+	while (level && path->levels[level - 1].field->role == MEMBER_BASE &&
+	       !path->levels[level - 1].field->offset)
+		level--;
+	return path->levels[level].record;
+}
+
+static struct source_name name_of_path(const struct type_idioms *idioms,
+				       const struct member_path *path, struct source_name holder)
+{
+	for (const struct level *level = path->levels; level < path->levels + path->depth;
+	     level++) {
+		if (!level->field->name || level->field->role == MEMBER_BASE)
+			continue;
+		if (idioms->is_library_detail &&
+		    idioms->is_library_detail(level->record, level->field->name)) {
+			holder.indirections = 0;
+			break;
+		}
+		holder = (struct source_name){ .name = level->field->name,
+					       .owner = level->record->name ? level->record
+									    : path->root };
+	}
+	return holder;
+}
+
+static struct claim declared_by_member(const struct type_idioms *idioms,
+				       const struct member_path *path, struct source_name holder)
+{
+	if (!path->content)
+		return (struct claim){ 0 };
+	if (path->depth && path->levels[path->depth - 1].field->role == MEMBER_VTABLE_POINTER)
+		return (struct claim){ .kind = CLAIM_VTABLE, .type = owner_of_vtable(path) };
+	struct claim claim = declared_by_scalar(path->content, name_of_path(idioms, path, holder));
+	if (claim.kind == CLAIM_POINTER && claim.type->size == 1 && idioms->erased_target)
+		claim.type = idioms->erased_target(path) ?: claim.type;
+	return claim;
+}
+
+static struct claim declared_by_piece(const struct inference *inference, struct source_type *type,
+				      uint64_t offset, struct source_name holder)
+{
+	if (!source_type_is_record(type) && type->kind != SOURCE_ARRAY)
+		return offset ? (struct claim){ 0 } : declared_by_scalar(type, holder);
+	struct member_path path;
+	if (!member_path_locate(&path, type, offset, &(struct probe){ .size = sizeof(uint64_t) }))
+		return (struct claim){ 0 };
+	return declared_by_member(inference->idioms, &path, holder);
+}
+
+static struct content declared_by_memref(const struct inference *inference,
+					 const struct memref *memref)
+{
+	struct resolution resolution;
+	resolve_memref(inference, memref, &resolution);
+	const struct claim *address = &resolution.claim;
+	struct content content = { .is_doubtful = resolution.is_doubtful };
+	if (resolution.reason == REASON_NONE) {
+		content.claim = declared_by_member(inference->idioms, &resolution.path,
+						   resolution.source_name);
+		content.claim.is_guessed = resolution.is_guessed;
+		content.is_variable = address->origin == ORIGIN_OBJECT && !resolution.path.depth;
+	} else if (address->kind == CLAIM_VTABLE && address->offset >= 0) {
+		struct source_type *function = source_type_virtual_function(
+			address->type, (uint64_t)address->offset / SLOT_SIZE);
+		content.claim = (struct claim){ .kind = function ? CLAIM_POINTER : CLAIM_NONE,
+						.type = function,
+						.is_guessed = address->is_guessed };
+	}
+	return content;
+}
+
+const struct resolver contents_resolver = { declared_by_memref, declared_by_piece };
