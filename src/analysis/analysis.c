@@ -1,12 +1,14 @@
 /* Opens a binary and its cache entry, and says what is missing. */
+#include "analysis/analysis.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "analysis/internal.h"
-#include "base/faults.h"
+#include "analysis/load.h"
+#include "analysis/workers.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "binary/debuginfod.h"
@@ -52,54 +54,6 @@ static struct analysis *create(const struct analysis_options *options)
 static struct search_options search_options_of(const struct analysis_options *options)
 {
 	return (struct search_options){ options->vmlinux, options->symfs, options->debug_dir };
-}
-
-/* Each of the two takes several milliseconds for a kernel. */
-static void read_table(void *context, size_t table, unsigned worker)
-{
-	(void)worker;
-	struct analysis *analysis = context;
-	struct cache_summary *summary = &analysis->summary;
-	faults_watch();
-	if (table) {
-		debug_info_prepare(analysis->debug_info);
-	} else {
-		binary_load_symbols(analysis->binary);
-		if (*summary->anchor)
-			binary_find_symbol(analysis->binary, summary->anchor,
-					   &summary->anchor_address);
-	}
-	guard_note_library_fault(analysis);
-}
-
-static void load(struct analysis *analysis)
-{
-	struct binary *binary = analysis->binary;
-	binary_load(binary);
-	faults_watch();
-	analysis->debug_info = debug_info_create(binary);
-	guard_note_library_fault(analysis);
-	parallel_for(2, analysis->options.threads, read_table, analysis);
-	struct cache_summary *summary = &analysis->summary;
-	summary->path = binary_path(binary);
-	summary->debug_problem = binary_debug_problem(binary) ?: "";
-	summary->has_debug_information = binary_has_dwarf(binary);
-	summary->dependencies = binary_dependencies(binary, &summary->dependency_count);
-
-	if (analysis->entry &&
-	    !cache_summaries_share_sources(summary, cache_entry_summary(analysis->entry)))
-		cache_entry_close(TAKE(analysis->entry));
-	if (binary_is_provisional(binary))
-		free(TAKE(analysis->cache_folder));
-}
-
-bool analysis_load(struct analysis *analysis)
-{
-	if (guard_begin(analysis) && !analysis->debug_info) {
-		load(analysis);
-		guard_check(analysis);
-	}
-	return !analysis->fault;
 }
 
 static void open_entry(struct analysis *analysis)
@@ -222,7 +176,8 @@ void analysis_destroy(struct analysis *analysis)
 	map_deinit(&analysis->code);
 	map_deinit(&analysis->functions_by_name);
 	worker_deinit(&analysis->explainer);
-	debug_info_destroy(analysis->debug_info);
+	if (analysis->source)
+		analysis->source->destroy(analysis->source);
 	cache_entry_close(analysis->entry);
 	binary_destroy(analysis->binary);
 	type_table_deinit(&analysis->types);

@@ -4,24 +4,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "analysis/options.h"
 #include "arch/arch.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "model/facts.h"
 #include "model/identity.h"
 #include "model/lines.h"
-
-struct analysis_options {
-	const char *vmlinux, *symfs, *debug_dir; /* each may be null */
-	unsigned threads;			 /* 0 for one a processor */
-	bool no_cache;
-	bool verbose; /* says how many functions were found in the cache, and how many analysed */
-	/* Called now and then on the calling thread, if set. Returning false stops the work. */
-	bool (*progress)(void *context, const char *binary, size_t done, size_t total);
-	/* Likewise while analyses are created, but on any thread; see debuginfod_observe(). */
-	void (*download_progress)(void *context, size_t files, uint64_t bytes);
-	void *progress_context;
-};
 
 struct analysis;
 
@@ -36,7 +25,7 @@ struct analysis_request {
  */
 void analysis_create_all(const struct analysis_request *requests, size_t count,
 			 const struct analysis_options *options);
-/* Opens a file that the user names, at their word. */
+/* Opens a file that the user names, without checking its identity. */
 MUST_USE struct error *analysis_create_for_path(const char *path,
 						const struct analysis_options *options,
 						struct analysis **analysis);

@@ -1,11 +1,8 @@
-/*
- * The binary and its debug files are mapped, so they can change under us, and a library can fail
- * for a passing cause. What was read meanwhile is neither shown nor stored.
- */
+#include "analysis/guard.h"
+
 #include <errno.h>
 #include <string.h>
 
-#include "analysis/internal.h"
 #include "base/faults.h"
 #include "base/memory.h"
 
@@ -17,7 +14,7 @@ static char *describe_fault(const struct analysis *analysis)
 				     changed);
 	int cause = faults_lost_pages() != analysis->lost_pages ? EIO : analysis->library_fault;
 	return cause ? memory_format("cannot read %s or its debug files: %s; try again",
-				     analysis_path(analysis), strerror(cause))
+				     binary_path(analysis->binary), strerror(cause))
 		     : NULL;
 }
 

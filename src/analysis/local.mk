@@ -1,10 +1,13 @@
 libdtprof_a_SOURCES += \
 	src/analysis/analysis.c src/analysis/analysis.h \
-	src/analysis/guard.c \
-	src/analysis/internal.h \
+	src/analysis/explain.c \
+	src/analysis/guard.c src/analysis/guard.h \
+	src/analysis/load.c src/analysis/load.h \
+	src/analysis/options.h \
 	src/analysis/require.c \
+	src/analysis/state.h \
 	src/analysis/symbols.c \
-	src/analysis/workers.c
+	src/analysis/workers.c src/analysis/workers.h
 
 check_PROGRAMS += tests/fuzz/elf_file
 tests_fuzz_elf_file_LDADD = $(FUZZ_LDADD)

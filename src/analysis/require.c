@@ -1,5 +1,8 @@
 /* From addresses to their functions: those that the cache has, then the rest, which are stored. */
-#include "analysis/internal.h"
+#include "analysis/analysis.h"
+#include "analysis/guard.h"
+#include "analysis/load.h"
+#include "analysis/workers.h"
 #include "base/memory.h"
 
 static bool holds(const struct cache_item *item, uint64_t address)
@@ -40,7 +43,7 @@ static struct cache_item *add_item(struct analysis *analysis, uint64_t address)
 	struct function_facts *facts = &item->facts;
 	if (!analysis->entry ||
 	    !cache_entry_find(analysis->entry, address, &facts->start, &facts->size)) {
-		if (analysis->debug_info || analysis_load(analysis))
+		if (analysis->source || analysis_load(analysis))
 			find_extent(analysis->binary, address, facts);
 		else
 			*facts = (struct function_facts){ .start = address, .size = 1 };
@@ -100,8 +103,8 @@ static void store(struct analysis *analysis)
 	analysis->has_unstored_work = false;
 }
 
-static void tell_work(const struct analysis *analysis, enum cache_part part,
-		      const item_vector *wanted, size_t analysed)
+static void print_work_done(const struct analysis *analysis, enum cache_part part,
+			    const item_vector *wanted, size_t analysed)
 {
 	size_t count = 0;
 	vector_for_each(item, wanted)
@@ -145,7 +148,7 @@ static struct error *require(struct analysis *analysis, enum cache_part part,
 	store(analysis);
 	if (!is_finished)
 		return error_create("the analysis of %s was stopped", analysis_path(analysis));
-	tell_work(analysis, part, &wanted, missing.count);
+	print_work_done(analysis, part, &wanted, missing.count);
 	return NULL;
 }
 
@@ -164,7 +167,7 @@ bool analysis_try_excerpts(struct analysis *analysis, const uint64_t *addresses,
 	if (!cache_entry_load_excerpts(analysis->entry, wanted.items, wanted.count,
 				       analysis->options.threads, excerpter))
 		return false;
-	tell_work(analysis, CACHE_FACTS, &wanted, 0);
+	print_work_done(analysis, CACHE_FACTS, &wanted, 0);
 	return true;
 }
 

@@ -1,22 +1,13 @@
 /* What is asked of the ELF file itself: names and code. */
 
-#include "analysis/internal.h"
+#include "analysis/analysis.h"
+#include "analysis/guard.h"
+#include "analysis/load.h"
 #include "base/memory.h"
 
 static const struct binary *loaded_binary(struct analysis *analysis)
 {
 	return !analysis->failure && analysis_load(analysis) ? analysis->binary : NULL;
-}
-
-static bool has_code(const struct symbol *symbol)
-{
-	return symbol && symbol->is_function && !symbol->is_import;
-}
-
-const struct symbol *analysis_function_symbol(const struct analysis *analysis, uint64_t address)
-{
-	const struct symbol *symbol = binary_symbol_at(analysis->binary, address);
-	return has_code(symbol) ? symbol : NULL;
 }
 
 const uint8_t *analysis_code_of(struct analysis *analysis, const struct function_facts *function)
@@ -39,8 +30,7 @@ const uint8_t *analysis_code_of(struct analysis *analysis, const struct function
 const char *analysis_symbol_at(struct analysis *analysis, uint64_t address, uint64_t *start)
 {
 	/* Only a symbol's name lies in the file, so a known name needs no look at that. */
-	const struct binary *binary =
-		analysis->debug_info ? analysis->binary : loaded_binary(analysis);
+	const struct binary *binary = analysis->source ? analysis->binary : loaded_binary(analysis);
 	const struct symbol *symbol = binary ? binary_symbol_at(binary, address) : NULL;
 	if (!symbol)
 		return NULL;
@@ -64,7 +54,7 @@ uint64_t *analysis_list_functions(struct analysis *analysis, size_t *count)
 	uint64_t *starts = ALLOCATE(uint64_t, symbol_count);
 	*count = 0;
 	for (size_t i = 0; i < symbol_count; i++)
-		if (has_code(&symbols[i]))
+		if (symbol_has_code(&symbols[i]))
 			starts[(*count)++] = symbols[i].address;
 	return starts;
 }
@@ -81,7 +71,7 @@ static void index_function_names(struct map *starts, const struct binary *binary
 	size_t count;
 	const struct symbol *symbols = binary_symbols(binary, &count);
 	for (size_t i = 0; i < count; i++) {
-		const char *name = has_code(&symbols[i]) ? symbols[i].name : NULL;
+		const char *name = symbol_has_code(&symbols[i]) ? symbols[i].name : NULL;
 		for (size_t alias = 0; name;
 		     name = binary_symbol_alias(binary, &symbols[i], alias++)) {
 			AUTO_FREE char *readable = symbol_demangle(name);

@@ -1,12 +1,12 @@
-/* Shares functions out among threads, unit by unit. */
+#include "analysis/workers.h"
+
 #include <stdatomic.h>
 
-#include "analysis/internal.h"
+#include "analysis/guard.h"
+#include "analysis/load.h"
 #include "base/faults.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "dwarf/lines.h"
-#include "dwarf/typedefs.h"
 
 enum {
 	/* Each thread that shares a unit reads its types again, so only large units are shared. */
@@ -39,21 +39,22 @@ struct job {
 	atomic_bool is_stopped;
 };
 
-static void worker_open(struct worker *worker, struct analysis *analysis)
+void worker_open(struct worker *worker, struct analysis *analysis)
 {
-	if (worker->reader)
+	if (worker->provider)
 		return;
-	worker->reader = debug_reader_create(analysis->debug_info);
+	worker->provider = analysis->source->open(analysis->source);
 	worker->flow =
-		flow_create(analysis->binary, analysis->arch, worker->reader, &worker->types);
+		flow_create(analysis->binary, analysis->arch, worker->provider, &worker->types);
 }
 
 static void worker_close(struct worker *worker)
 {
-	if (!worker->reader)
+	if (!worker->provider)
 		return;
 	flow_destroy(TAKE(worker->flow));
-	debug_reader_destroy(TAKE(worker->reader));
+	worker->provider->operations->close(worker->provider);
+	worker->provider = NULL;
 	worker->units_read = 0;
 }
 
@@ -74,11 +75,12 @@ static void plan(struct job *job, const item_vector *items)
 	struct analysis *analysis = job->analysis;
 	faults_watch();
 	worker_open(job->workers, analysis);
+	struct type_provider *provider = job->workers->provider;
 	uint64_t total_size = 0;
 	vector_for_each(item, items) {
 		uint64_t start = (*item)->facts.start;
 		vector_push(&job->tasks,
-			    (struct task){ debug_reader_unit_key(job->workers->reader, start),
+			    (struct task){ provider->operations->unit_key(provider, start),
 					   analysis_function_symbol(analysis, start),
 					   .item = *item });
 		total_size += (*item)->facts.size;
@@ -107,7 +109,7 @@ static void report_progress(struct job *job)
 {
 	const struct analysis_options *options = &job->analysis->options;
 	if (options->progress &&
-	    !options->progress(options->progress_context, analysis_path(job->analysis),
+	    !options->progress(options->progress_context, binary_path(job->analysis->binary),
 			       atomic_load(&job->done_count), job->tasks.count))
 		atomic_store(&job->is_stopped, true);
 }
@@ -129,8 +131,9 @@ static void run_batch(void *context, size_t batch, unsigned worker_number)
 		if (job->part == CACHE_FACTS)
 			flow_analyse(worker->flow, task->symbol, &task->item->facts);
 		else
-			lines_read(worker->reader, task->symbol, &worker->types.strings,
-				   &task->item->lines);
+			worker->provider->operations->read_lines(worker->provider, task->symbol,
+								 &worker->types.strings,
+								 &task->item->lines);
 		guard_note_library_fault(job->analysis);
 		task->worker = worker;
 		atomic_fetch_add(&job->done_count, 1);
@@ -205,32 +208,4 @@ bool workers_fill(struct analysis *analysis, enum cache_part part, const item_ve
 	vector_deinit(&job.tasks);
 	vector_deinit(&job.batches);
 	return is_sound && job.done_count == items->count;
-}
-
-bool analysis_expand_typedef(struct analysis *analysis, uint64_t address, const char *name,
-			     struct text *record_name)
-{
-	if (analysis->failure || !analysis_load(analysis))
-		return false;
-	faults_watch();
-	worker_open(&analysis->explainer, analysis);
-	bool is_found = typedef_find_record(analysis->explainer.reader, address, name, record_name);
-	guard_note_library_fault(analysis);
-	return guard_check(analysis) && is_found;
-}
-
-void analysis_explain(struct analysis *analysis, uint64_t address, struct text *explanation)
-{
-	if (analysis->failure || !analysis_load(analysis))
-		return;
-	const struct symbol *function = analysis_function_symbol(analysis, address);
-	if (!function)
-		return;
-	size_t length = explanation->length;
-	faults_watch();
-	worker_open(&analysis->explainer, analysis);
-	flow_explain(analysis->explainer.flow, function, address, explanation);
-	guard_note_library_fault(analysis);
-	if (!guard_check(analysis))
-		text_truncate(explanation, length);
 }

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-#include "dwarf/declarator.h"
+#include "dwarf/type_name.h"
 
 struct builder {
 	struct definitions *definitions;
 	struct debug_reader reader; /* of its own, so that it can forget each unit */
-	struct map seen;	    /* by name and variety */
+	struct map seen;	    /* by name and identity */
 	Dwarf_Off skeleton;
 	Dwarf *file; /* of the unit that is being read */
 };
@@ -35,8 +35,8 @@ uint64_t definition_layout(const struct die *record)
 	return hash;
 }
 
-/* What tells two things of one name apart. */
-static uint64_t variety_of(const struct die *die, bool is_static)
+/* A hash that tells two definitions of one name apart. */
+static uint64_t identity_of(const struct die *die, bool is_static)
 {
 	struct die origin;
 	if (is_static) /* LTO describes a symbol twice, and one refers to the other */
@@ -50,10 +50,10 @@ static void add(struct builder *builder, uint64_t key, const struct die *die)
 {
 	bool is_static = !die_is_record(die) && !die_inherits(die, DW_AT_external);
 	key = map_mix(key, is_static);
-	uint64_t variety = map_mix(key, variety_of(die, is_static));
-	if (map_get(&builder->seen, variety))
+	uint64_t identity = map_mix(key, identity_of(die, is_static));
+	if (map_get(&builder->seen, identity))
 		return;
-	map_put(&builder->seen, variety, true);
+	map_put(&builder->seen, identity, true);
 	struct definitions *definitions = builder->definitions;
 	Dwarf_Die root = die->unit->root;
 	vector_push(
@@ -73,7 +73,7 @@ static void add_unit(struct builder *builder, const Dwarf_Die *unit)
 	struct die root;
 	if (!die_from_handle(&reader->dies, unit, &root))
 		return;
-	struct unit_index *index = unit_index_create(reader, &root, UNIT_DEFINITIONS);
+	struct unit_index *index = unit_index_create(reader->binary, &root, UNIT_DEFINITIONS);
 	for (size_t i = 0; i < index->names.capacity; i++) {
 		const struct map_entry *name = &index->names.entries[i];
 		if (name->value)
@@ -81,7 +81,7 @@ static void add_unit(struct builder *builder, const Dwarf_Die *unit)
 	}
 	vector_for_each(record, &index->indirectly_named) {
 		AUTO_TEXT name = { 0 };
-		declarator_scoped_name(reader, record, &name);
+		type_name_scoped(reader, record, &name);
 		add(builder, unit_name_key(NAME_RECORD, text_string(&name)), record);
 	}
 	unit_index_destroy(index);

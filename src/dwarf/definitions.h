@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "dwarf/unit_index.h"
+#include "dwarf/reader.h"
 
 /* Where a DIE is, in terms that hold for every reader. */
 struct definition {

@@ -3,6 +3,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/leb128.h"
+
 /* The longest real chain is a concrete DIE, its abstract origin, and that one's declaration. */
 enum { MAX_ORIGINS = 16 };
 /* A walk skips too much for the processor to see where it is going. */
@@ -11,7 +13,7 @@ enum { READ_AHEAD = 1024 };
 static const struct die_shape *find_shape(struct die_unit *unit, const uint8_t *at)
 {
 	uint64_t code;
-	if (!die_unit_read_number(unit, at, &code) || !code)
+	if (!leb128_read(at, unit->end, &code) || !code)
 		return NULL;
 	const struct die_shape *known = code < SHORT_CODES ? unit->first_shapes[code]
 							   : map_get_pointer(&unit->shapes, code);

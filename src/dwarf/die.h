@@ -75,6 +75,13 @@ static inline uint64_t die_number_or(const struct die *die, unsigned code, uint6
 	return die_has(die, code) && die_number(die, code, &number) ? number : otherwise;
 }
 
+/* 0 if there is none, or if it is no power of two. */
+static inline uint32_t die_stated_alignment(const struct die *die)
+{
+	uint64_t alignment = die_number_or(die, DW_AT_alignment, 0);
+	return alignment <= INT32_MAX && !(alignment & (alignment - 1)) ? (uint32_t)alignment : 0;
+}
+
 /* These also look in the DIE's abstract origin and declaration. */
 bool die_inherits(const struct die *die, unsigned code);
 bool die_type(const struct die *die, struct die *type);

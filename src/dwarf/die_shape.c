@@ -3,6 +3,7 @@
 #include <dwarf.h>
 #include <string.h>
 
+#include "base/leb128.h"
 #include "base/macros.h"
 
 /* Real DIEs have up to about twenty. */
@@ -118,7 +119,7 @@ static const uint8_t *skip_block(const struct die_unit *unit, const uint8_t *at,
 const uint8_t *die_unit_skip_value(const struct die_unit *unit, const uint8_t *at, uint64_t form)
 {
 	uint64_t number;
-	if (form == DW_FORM_indirect && !(at = die_unit_read_number(unit, at, &form)))
+	if (form == DW_FORM_indirect && !(at = leb128_read(at, unit->end, &form)))
 		return NULL;
 	switch (form) {
 	case DW_FORM_udata:
@@ -130,10 +131,10 @@ const uint8_t *die_unit_skip_value(const struct die_unit *unit, const uint8_t *a
 	case DW_FORM_rnglistx:
 	case DW_FORM_GNU_addr_index:
 	case DW_FORM_GNU_str_index:
-		return die_unit_read_number(unit, at, &number);
+		return leb128_read(at, unit->end, &number);
 	case DW_FORM_exprloc:
 	case DW_FORM_block:
-		at = die_unit_read_number(unit, at, &number);
+		at = leb128_read(at, unit->end, &number);
 		return skip(unit, at, number);
 	case DW_FORM_block1:
 		return skip_block(unit, at, sizeof(uint8_t));

@@ -55,17 +55,5 @@ struct die_unit *die_store_unit(struct die_store *store, Dwarf_CU *handle);
 /* Learns the shape of the DIE at this place, which has that abbreviation code; null if damaged. */
 const struct die_shape *die_unit_add_shape(struct die_unit *unit, const uint8_t *at, uint64_t code);
 
-/* These give the place after what they read, or null if that is not inside the unit. */
+/* Gives the address after the value, or null if that is not inside the unit. */
 const uint8_t *die_unit_skip_value(const struct die_unit *unit, const uint8_t *at, uint64_t form);
-
-static inline const uint8_t *die_unit_read_number(const struct die_unit *unit, const uint8_t *at,
-						  uint64_t *number)
-{
-	*number = 0;
-	for (unsigned shift = 0; at < unit->end; shift += 7) {
-		*number |= shift < 64 ? (uint64_t)(*at & 0x7f) << shift : 0;
-		if (*at++ < 0x80)
-			return at;
-	}
-	return NULL;
-}

@@ -15,15 +15,15 @@ static bool take_operands(struct scanner *scanner, Dwarf_Op *operation)
 		return true;
 	case DW_OP_breg0 ... DW_OP_breg31:
 	case DW_OP_fbreg:
-		operation->number = take_varying(scanner, true);
+		operation->number = take_sleb128(scanner);
 		return true;
 	case DW_OP_plus_uconst:
 	case DW_OP_piece:
-		operation->number = take_varying(scanner, false);
+		operation->number = take_uleb128(scanner);
 		return true;
 	case DW_OP_entry_value:
 		operation->number2 = (uintptr_t)scanner->at;
-		operation->number = take_varying(scanner, false);
+		operation->number = take_uleb128(scanner);
 		return take(scanner, operation->number);
 	default:
 		return false;
@@ -82,11 +82,11 @@ static bool take_range(struct expression_list *list, struct scanner *scanner)
 		list->offset = scanner->at ? scanner->at - list->section : list->offset;
 	}
 	if (kind == DW_LLE_offset_pair) {
-		list->start = list->base + take_varying(scanner, false);
-		list->end = list->base + take_varying(scanner, false);
+		list->start = list->base + take_uleb128(scanner);
+		list->end = list->base + take_uleb128(scanner);
 	} else if (kind == DW_LLE_start_length) {
 		list->start = take_fixed(scanner, sizeof(uint64_t));
-		list->end = list->start + take_varying(scanner, false);
+		list->end = list->start + take_uleb128(scanner);
 	}
 	return kind == DW_LLE_offset_pair || kind == DW_LLE_start_length;
 }
@@ -99,7 +99,7 @@ bool expression_list_next(struct expression_list *list)
 		if (*scanner.at == DW_LLE_end_of_list)
 			return false;
 		if (take_range(list, &scanner)) {
-			uint64_t size = take_varying(&scanner, false);
+			uint64_t size = take_uleb128(&scanner);
 			const uint8_t *bytes = take(&scanner, size);
 			if (bytes && parse(expression, bytes, size)) {
 				list->offset = scanner.at - list->section;

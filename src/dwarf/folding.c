@@ -1,5 +1,5 @@
 /*
- * Each tool leaves another trace. gold gives the DIEs of all the functions one address. lld and GCC
+ * Each tool folds in its own way. gold gives the DIEs of all the functions one address. lld and GCC
  * leave a second symbol, whose DIE has no code. rustc leaves a second symbol and no DIE; in C and
  * C++ that is a mere alias. Where addresses must differ, GCC leaves a jump with no DIE of its own.
  */
@@ -10,6 +10,7 @@
 #include "arch/arch.h"
 #include "base/memory.h"
 #include "dwarf/definitions.h"
+#include "dwarf/source_type.h"
 #include "types/export.h"
 
 struct comparison {
@@ -122,7 +123,7 @@ static void compare_namesake(struct comparison *comparison, struct die *other)
 	Dwarf_Addr base, start, end;
 	if (dwarf_ranges(DIE_HANDLE(other), 0, &base, &start, &end) <= 0 ||
 	    start == comparison->symbol->address ||
-	    debug_reader_is_discarded(comparison->reader, start))
+	    address_is_discarded(comparison->reader->binary, start))
 		compare(comparison, other);
 }
 
@@ -275,8 +276,8 @@ bool folding_hides_types(struct debug_reader *reader, const struct symbol *symbo
 	if (!binary_debug_section(reader->binary, ".note.gnu.gold-version", &size))
 		return comparison.differs;
 	const struct unit_index *other;
-	for (size_t i = 0;
-	     !comparison.differs && (other = debug_reader_claimant(reader, symbol->address, i));
+	for (size_t i = 0; !comparison.differs &&
+			   (other = debug_reader_unit_starting_at(reader, symbol->address, i));
 	     i++)
 		compare_at_address(&comparison, other);
 	return comparison.differs;

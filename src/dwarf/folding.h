@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "dwarf/unit_index.h"
+#include "dwarf/reader.h"
 
 /* Whether a function of the current unit shares its code with one that has other types. */
 bool folding_hides_types(struct debug_reader *reader, const struct symbol *symbol,

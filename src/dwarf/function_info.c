@@ -1,16 +1,17 @@
-#include "types/function_info.h"
+#include "dwarf/function_info.h"
 
 #include <limits.h>
 
 #include "dwarf/expression.h"
 #include "dwarf/folding.h"
-#include "dwarf/unit_index.h"
+#include "dwarf/location.h"
+#include "dwarf/source_type.h"
 #include "types/signature.h"
 
-/* It bounds the memory that one function takes. */
-enum { MAX_VARIABLE_PLACES = 1 << 21 };
+/* This bounds the memory that one function takes. */
+enum { MAX_VARIABLE_LOCATIONS = 1 << 21 };
 
-/* The bytes of one load. */
+/* An inlined accessor is one load, which takes at most this many bytes of code. */
 enum { MAX_ACCESSOR_SIZE = 8 };
 
 struct walk {
@@ -49,7 +50,7 @@ static void add_pieces(struct walk *walk, struct variable_location place,
 		       const Dwarf_Op *operations, size_t count)
 {
 	struct function_info *info = walk->info;
-	if (info->variables.count >= MAX_VARIABLE_PLACES) {
+	if (info->variables.count >= MAX_VARIABLE_LOCATIONS) {
 		info->is_cut_short = true;
 		return;
 	}
@@ -79,8 +80,8 @@ static bool is_list(const Dwarf_Attribute *location)
 	       location->form == DW_FORM_data4 || location->form == DW_FORM_data8;
 }
 
-static void add_places(struct walk *walk, struct scope *scope, const struct die *variable,
-		       Dwarf_Attribute *location, struct variable_location place)
+static void add_locations(struct walk *walk, struct scope *scope, const struct die *variable,
+			  Dwarf_Attribute *location, struct variable_location place)
 {
 	struct expression_list list;
 	struct expression *expression = &list.expression;
@@ -146,9 +147,9 @@ static void add_variable(struct walk *walk, struct scope *scope, struct die *die
 	const char *name = die_name(die);
 	add_mention(walk, scope, type, name, has_location);
 	if (has_location)
-		add_places(walk, scope, die, &location,
-			   (struct variable_location){
-				   .type = type, .name = name, .depth = scope->depth });
+		add_locations(walk, scope, die, &location,
+			      (struct variable_location){
+				      .type = type, .name = name, .depth = scope->depth });
 }
 
 static void walk_children(struct walk *walk, struct scope *scope, struct die *parent,
@@ -174,11 +175,11 @@ static void walk_children(struct walk *walk, struct scope *scope, struct die *pa
 	}
 }
 
-/* One of which no parameter and no result is known. */
+/* A function type with no parameters and no result. */
 static struct source_type *unknown_function(struct debug_reader *reader)
 {
 	struct source_type *function = source_type_create(reader, NULL, SOURCE_FUNCTION);
-	function->signature = ARENA_NEW(&reader->arena, struct signature, 1);
+	function->signature = ARENA_NEW(&reader->provider.arena, struct signature, 1);
 	function->signature->result = source_type_target(function);
 	return function;
 }
@@ -205,17 +206,15 @@ static bool may_have_types(struct debug_reader *reader, struct die *function)
 			return true;
 	struct die origin;
 	const struct unit_index *unit = die_reference(function, DW_AT_abstract_origin, &origin)
-						? unit_index_of(reader, &origin)
+						? debug_reader_unit_of(reader, &origin)
 						: NULL;
 	return unit && unit->has_types;
 }
 
-bool function_info_read(struct function_info *info, struct debug_reader *reader, uint64_t address)
+bool debug_read_function(struct type_provider *provider, uint64_t address,
+			 struct function_info *info)
 {
-	info->function = NULL;
-	info->is_shared = info->is_cut_short = false;
-	info->ranges.count = info->scope_ranges.count = 0;
-	info->variables.count = info->mentions.count = 0;
+	struct debug_reader *reader = debug_reader_of(provider);
 	struct die die;
 	if (!debug_reader_function_die(reader, address, &die) || !may_have_types(reader, &die))
 		return false;
@@ -238,9 +237,10 @@ bool function_info_read(struct function_info *info, struct debug_reader *reader,
 	return true;
 }
 
-bool function_info_read_folded(struct function_info *info, struct debug_reader *reader,
-			       const struct symbol *symbol)
+bool debug_read_folded_function(struct type_provider *provider, const struct symbol *symbol,
+				struct function_info *info)
 {
+	struct debug_reader *reader = debug_reader_of(provider);
 	const struct unit_index *unit = debug_reader_enter(reader, symbol->address);
 	struct die die;
 	if (!unit_index_find(unit, unit_name_key(NAME_FUNCTION, symbol->name), &die) ||
@@ -248,12 +248,4 @@ bool function_info_read_folded(struct function_info *info, struct debug_reader *
 		return false;
 	describe_function(info, reader, &die, symbol);
 	return true;
-}
-
-void function_info_deinit(struct function_info *info)
-{
-	vector_deinit(&info->ranges);
-	vector_deinit(&info->scope_ranges);
-	vector_deinit(&info->variables);
-	vector_deinit(&info->mentions);
 }

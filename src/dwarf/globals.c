@@ -1,4 +1,4 @@
-#include "types/globals.h"
+#include "dwarf/globals.h"
 
 #include <string.h>
 
@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "dwarf/definitions.h"
 #include "dwarf/folding.h"
+#include "dwarf/source_type.h"
 
 /* Other units are read only where the compiler may have left a declaration out. */
 static bool find_named(struct debug_reader *reader, enum name_kind kind, const char *name,
@@ -29,15 +30,17 @@ static bool describe(struct debug_reader *reader, struct die *die, uint64_t addr
 	return global->type->kind != SOURCE_VOID;
 }
 
-bool globals_variable_named(struct debug_reader *reader, const char *name, struct global *global)
+bool debug_variable_named(struct type_provider *provider, const char *name, struct global *global)
 {
+	struct debug_reader *reader = debug_reader_of(provider);
 	struct die die;
 	return find_named(reader, NAME_VARIABLE, name, false, &die) &&
 	       describe(reader, &die, 0, global);
 }
 
-struct source_type *globals_record_named(struct debug_reader *reader, const char *name)
+struct source_type *debug_record_named(struct type_provider *provider, const char *name)
 {
+	struct debug_reader *reader = debug_reader_of(provider);
 	struct die die;
 	return unit_index_find_record(reader->unit, name, &die) ? source_type_from_die(reader, &die)
 								: NULL;
@@ -77,8 +80,9 @@ static bool find_by_alias(struct debug_reader *reader, const struct symbol *symb
 	return false;
 }
 
-bool globals_variable_at(struct debug_reader *reader, uint64_t address, struct global *global)
+bool debug_variable_at(struct type_provider *provider, uint64_t address, struct global *global)
 {
+	struct debug_reader *reader = debug_reader_of(provider);
 	if (describe_placed(reader, unit_index_variable_before(reader->unit, address), address,
 			    global))
 		return true;
@@ -137,8 +141,10 @@ static bool find_local_by_symbol(struct debug_reader *reader, const struct symbo
 	return is_found;
 }
 
-bool globals_thread_variable_at(struct debug_reader *reader, uint64_t offset, struct global *global)
+bool debug_thread_variable_at(struct type_provider *provider, uint64_t offset,
+			      struct global *global)
 {
+	struct debug_reader *reader = debug_reader_of(provider);
 	const struct symbol *symbol;
 	for (size_t i = 0; (symbol = binary_thread_symbol_at(reader->binary, offset, i)); i++)
 		if (find_by_symbol(reader, symbol, global) ||
@@ -169,8 +175,9 @@ static bool find_function_named(struct debug_reader *reader, const char *name, b
 	       (unify_variant(plain) && find_named(reader, NAME_FUNCTION, plain, is_local, die));
 }
 
-struct source_type *globals_function_named(struct debug_reader *reader, const char *name)
+struct source_type *debug_function_named(struct type_provider *provider, const char *name)
 {
+	struct debug_reader *reader = debug_reader_of(provider);
 	struct die die;
 	return find_function_named(reader, name, false, &die) ? source_type_from_die(reader, &die)
 							      : NULL;
@@ -189,8 +196,9 @@ static bool find_function(struct debug_reader *reader, const struct symbol *symb
 	return find_function_named(reader, symbol->name, symbol->is_local, die);
 }
 
-struct source_type *globals_function_of(struct debug_reader *reader, const struct symbol *symbol)
+struct source_type *debug_function_of(struct type_provider *provider, const struct symbol *symbol)
 {
+	struct debug_reader *reader = debug_reader_of(provider);
 	struct die die;
 	return find_function(reader, symbol, &die) && !folding_hides_signature(reader, symbol, &die)
 		       ? source_type_from_die(reader, &die)

@@ -1,7 +1,9 @@
 #include "dwarf/line_table.h"
 
-#include "dwarf/reader.h"
+#include <dwarf.h>
+
 #include "dwarf/scanner.h"
+#include "dwarf/unit_map.h"
 
 /* The rows of one stretch of code. */
 struct sequence {
@@ -53,7 +55,7 @@ static bool read_header(struct line_machine *machine, struct scanner *section)
 static void run_extended(struct line_machine *machine)
 {
 	struct scanner *program = &machine->program;
-	struct scanner operation = take_part(program, take_varying(program, false));
+	struct scanner operation = take_part(program, take_uleb128(program));
 	uint64_t opcode = take_fixed(&operation, 1);
 	if (opcode == DW_LNE_set_address) {
 		machine->row.address = take_fixed(&operation, sizeof(uint64_t));
@@ -92,13 +94,13 @@ static void run_operation(struct line_machine *machine)
 		vector_push(&machine->rows, *row);
 		break;
 	case DW_LNS_advance_pc:
-		advance(machine, take_varying(program, false));
+		advance(machine, take_uleb128(program));
 		break;
 	case DW_LNS_advance_line:
-		row->line += (uint32_t)take_varying(program, true);
+		row->line += (uint32_t)take_sleb128(program);
 		break;
 	case DW_LNS_set_file:
-		row->file = (uint32_t)take_varying(program, false);
+		row->file = (uint32_t)take_uleb128(program);
 		break;
 	case DW_LNS_const_add_pc:
 		advance(machine,
@@ -109,7 +111,7 @@ static void run_operation(struct line_machine *machine)
 		break;
 	default:
 		for (uint8_t i = 0; i < machine->operand_counts[opcode - 1]; i++)
-			take_varying(program, false);
+			take_uleb128(program);
 	}
 }
 
@@ -120,13 +122,13 @@ static int compare_sequences(const void *left, const void *right)
 }
 
 /* Of sequences that overlap, as those of folded functions do, the first is kept. */
-static void keep_live_rows(struct debug_reader *reader, struct line_machine *machine)
+static void keep_live_rows(struct line_table *table, const struct binary *binary,
+			   struct line_machine *machine)
 {
-	struct line_table *table = &reader->lines;
 	vector_sort(&machine->sequences, compare_sequences);
 	uint64_t end = 0;
 	vector_for_each(sequence, &machine->sequences) {
-		if (sequence->start < end || debug_reader_is_discarded(reader, sequence->start))
+		if (sequence->start < end || address_is_discarded(binary, sequence->start))
 			continue;
 		for (size_t i = sequence->first; i < sequence->end; i++) {
 			const struct table_row *row = &machine->rows.items[i];
@@ -137,27 +139,25 @@ static void keep_live_rows(struct debug_reader *reader, struct line_machine *mac
 	}
 }
 
-const struct line_table *line_table_of(struct debug_reader *reader, Dwarf_Die *unit)
+void line_table_read(struct line_table *table, const struct binary *binary, Dwarf_Die *unit)
 {
-	struct line_table *table = &reader->lines;
 	if (table->unit == dwarf_dieoffset(unit))
-		return table;
+		return;
 	table->unit = dwarf_dieoffset(unit);
 	table->rows.count = 0;
 
 	size_t size;
-	const uint8_t *bytes = binary_debug_section(reader->binary, ".debug_line", &size);
+	const uint8_t *bytes = binary_debug_section(binary, ".debug_line", &size);
 	Dwarf_Attribute attribute;
 	Dwarf_Word offset;
 	if (!bytes || dwarf_formudata(dwarf_attr(unit, DW_AT_stmt_list, &attribute), &offset) ||
 	    offset >= size)
-		return table;
+		return;
 	struct line_machine machine = { .row = first_row };
 	if (read_header(&machine, &(struct scanner){ bytes + offset, bytes + size }))
 		while (machine.program.at && machine.program.at < machine.program.end)
 			run_operation(&machine);
-	keep_live_rows(reader, &machine);
+	keep_live_rows(table, binary, &machine);
 	vector_deinit(&machine.rows);
 	vector_deinit(&machine.sequences);
-	return table;
 }

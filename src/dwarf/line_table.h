@@ -4,8 +4,10 @@
  */
 #pragma once
 
+#include <elfutils/libdw.h>
+
 #include "base/vector.h"
-#include "dwarf/debug_info.h"
+#include "binary/binary.h"
 
 struct table_row {
 	uint64_t address;
@@ -18,5 +20,5 @@ struct line_table {
 	VECTOR(struct table_row) rows; /* by address; of several, the last describes the code */
 };
 
-/* The reader keeps the table until it is asked for another unit's. */
-const struct line_table *line_table_of(struct debug_reader *reader, Dwarf_Die *unit);
+/* Makes `table` the unit's. That costs nothing if it already is. */
+void line_table_read(struct line_table *table, const struct binary *binary, Dwarf_Die *unit);

@@ -137,13 +137,14 @@ static void read_rows(struct builder *builder, const struct line_table *table)
 	}
 }
 
-void lines_read(struct debug_reader *reader, const struct symbol *function,
-		struct string_table *strings, struct function_lines *lines)
+void debug_read_lines(struct type_provider *provider, const struct symbol *function,
+		      struct string_table *strings, struct function_lines *lines)
 {
+	struct debug_reader *reader = debug_reader_of(provider);
 	*lines = (struct function_lines){ 0 };
 	struct builder builder = { .symbol = function, .strings = strings };
 	size_t code_size;
-	Dwarf_Off unit = debug_reader_unit_key(reader, function->address);
+	Dwarf_Off unit = debug_unit_key(provider, function->address);
 	if (!unit || !dwarf_offdie(reader->dwarf, unit, &builder.unit) ||
 	    !binary_bytes_at(reader->binary, function->address, &code_size))
 		return;
@@ -158,7 +159,8 @@ void lines_read(struct debug_reader *reader, const struct symbol *function,
 		    (struct scope){ name_of(&builder, name ?: function->name), NO_CALLER });
 	if (has_die)
 		read_scopes(&builder, &die, 0, 0);
-	read_rows(&builder, line_table_of(reader, &builder.unit));
+	line_table_read(&reader->lines, reader->binary, &builder.unit);
+	read_rows(&builder, &reader->lines);
 
 	*lines = (struct function_lines){ (uint32_t)builder.rows.count,
 					  (uint32_t)builder.places.count, builder.rows.items,

@@ -1,9 +1,10 @@
 /* Reading DWARF's numbers from bytes that may end too soon. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
+
+#include "base/leb128.h"
 
 /* A read past the end gives zero, and leaves `at` null. */
 struct scanner {
@@ -27,13 +28,18 @@ static inline uint64_t take_fixed(struct scanner *scanner, size_t size)
 	return value;
 }
 
-static inline uint64_t take_varying(struct scanner *scanner, bool is_signed)
+static inline uint64_t take_uleb128(struct scanner *scanner)
 {
-	uint64_t value = 0, byte = 0x80;
-	unsigned shift = 0;
-	for (; byte & 0x80 && shift < 64; shift += 7) {
-		byte = take_fixed(scanner, 1);
-		value |= (byte & 0x7f) << shift;
-	}
-	return is_signed && byte & 0x40 && shift < 64 ? value | UINT64_MAX << shift : value;
+	uint64_t value = 0;
+	if (scanner->at)
+		scanner->at = leb128_read(scanner->at, scanner->end, &value);
+	return value;
+}
+
+static inline uint64_t take_sleb128(struct scanner *scanner)
+{
+	uint64_t value = 0;
+	if (scanner->at)
+		scanner->at = leb128_read_signed(scanner->at, scanner->end, &value);
+	return value;
 }

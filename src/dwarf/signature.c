@@ -1,9 +1,9 @@
-#include "types/signature.h"
+#include "dwarf/signature.h"
 
 #include <string.h>
 
 #include "dwarf/location.h"
-#include "dwarf/reader.h"
+#include "dwarf/source_type.h"
 
 /* Later parameters are far past the registers, and matching them all would take quadratic time. */
 enum { MAX_PARAMETERS = 64 };
@@ -64,26 +64,27 @@ static void read_parameters(struct signature *signature, struct source_type *fun
 	/* Only the abstract description is sure to list every parameter, in order. */
 	struct die origin;
 	bool has_origin = signature->follows_abi &&
-			  die_reference(&function->die, DW_AT_abstract_origin, &origin);
+			  die_reference(type_die(function), DW_AT_abstract_origin, &origin);
 	CLEANUP(vector_deinit) die_vector listed = { 0 };
 	CLEANUP(vector_deinit) die_vector own = { 0 };
-	list_parameters(has_origin ? &origin : &function->die, &listed, false);
+	list_parameters(has_origin ? &origin : type_die(function), &listed, false);
 	if (signature->is_defined_here)
-		list_parameters(&function->die, &own, false);
+		list_parameters(type_die(function), &own, false);
 	listed.count = MIN(listed.count, MAX_PARAMETERS);
-	signature->parameters = ARENA_NEW(&function->reader->arena, struct parameter, listed.count);
+	signature->parameters =
+		ARENA_NEW(&function->provider->arena, struct parameter, listed.count);
 	vector_for_each(die, &listed) {
 		/* GCC lists the hidden parameters of all of a constructor's variants. */
 		if (signature->follows_abi && signature->parameter_count &&
 		    die_inherits(die, DW_AT_artificial))
 			break;
 		struct parameter *parameter = &signature->parameters[signature->parameter_count++];
-		*parameter = (struct parameter){ source_type_of(function->reader, die),
+		*parameter = (struct parameter){ source_type_of(type_reader(function), die),
 						 die_name(die), NO_DWARF_REGISTER, false };
 		struct die *instance = instance_of(die, &own);
 		if (!instance)
 			continue;
-		locate(parameter, instance, &function->die, entry);
+		locate(parameter, instance, type_die(function), entry);
 		signature->is_tracked |= has_location_list(instance);
 	}
 }
@@ -139,13 +140,11 @@ static bool has_undeduced_result(const struct die *function)
 	       strstr(die_name(&type) ?: "", "auto");
 }
 
-const struct signature *source_type_signature(struct source_type *function)
+struct signature *debug_signature(struct source_type *function)
 {
-	if (function->signature)
-		return function->signature;
-	struct debug_reader *reader = function->reader;
-	struct signature *signature = ARENA_NEW(&reader->arena, struct signature, 1);
-	struct die *die = &function->die, source = source_description(*die);
+	struct debug_reader *reader = type_reader(function);
+	struct signature *signature = ARENA_NEW(&reader->provider.arena, struct signature, 1);
+	struct die *die = type_die(function), source = source_description(*die);
 	uint64_t entry = 0;
 	uint64_t convention =
 		die_number_or(die, DW_AT_calling_convention,
@@ -158,39 +157,5 @@ const struct signature *source_type_signature(struct source_type *function)
 	signature->follows_abi = convention == DW_CC_normal && passes_as_c_does(&source) &&
 				 !(signature->is_defined_here && is_clone(reader, entry));
 	read_parameters(signature, function, entry);
-	function->signature = signature;
 	return signature;
-}
-
-static bool is_in_slot(struct die *method, uint64_t slot)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Op *operations;
-	size_t count;
-	const char *name;
-	/* clang gives every virtual destructor slot 0. */
-	return die_has(method, DW_AT_vtable_elem_location) &&
-	       die_attribute(method, DW_AT_vtable_elem_location, &attribute) &&
-	       !dwarf_getlocation(&attribute, &operations, &count) && count == 1 &&
-	       operations->atom == DW_OP_constu && operations->number == slot &&
-	       (name = die_name(method)) && *name != '~';
-}
-
-struct source_type *source_type_virtual_function(struct source_type *class, uint64_t slot)
-{
-	/* A class shares its vtable with the base at its start, and with that one's. */
-	for (unsigned depth = 0; class && depth < DIE_MAX_DEPTH; depth++) {
-		die_for_each_child(child, &class->unaliased->die)
-			if (die_tag(child) == DW_TAG_subprogram && is_in_slot(child, slot))
-				return source_type_from_die(class->reader, child);
-		uint32_t count;
-		struct source_field *fields = source_type_fields(class, &count);
-		struct source_type *derived = class;
-		class = NULL;
-		for (uint32_t i = 0; i < count && !fields[i].offset && !class; i++)
-			if (fields[i].role == MEMBER_BASE &&
-			    source_field_size(derived, &fields[i]) > 1)
-				class = source_field_type(derived, &fields[i]);
-	}
-	return NULL;
 }

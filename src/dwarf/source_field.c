@@ -1,13 +1,13 @@
-/* The members of a source type. */
+#include "dwarf/source_field.h"
+
 #include <limits.h>
 
 #include "base/text.h"
-#include "dwarf/reader.h"
-#include "types/source_type.h"
+#include "dwarf/source_type.h"
 
 typedef VECTOR(struct source_field) field_vector;
 
-/* False if it is not a constant, as that of a virtual base is not. */
+/* False if the offset is not a constant, as that of a virtual base is not. */
 static bool read_offset(const struct die *member, uint64_t *offset)
 {
 	*offset = 0;
@@ -42,10 +42,13 @@ static void add_field(struct source_type *record, const struct die *parent, stru
 	if (is_static || (!read_offset(die, &offset) && !is_virtual))
 		return;
 	uint64_t bit_size = die_number_or(die, DW_AT_bit_size, 0);
+	struct die *kept = ARENA_NEW(&record->provider->arena, struct die, 1);
+	*kept = *die;
 	struct source_field field = { .name = die_name(die),
 				      .bit_size = (uint16_t)bit_size,
-				      .declared_as = (uint32_t)fields->count,
-				      .die = *die };
+				      .position = (uint32_t)fields->count,
+				      .stated_alignment = die_stated_alignment(die),
+				      .description = kept };
 	uint64_t bits = offset * CHAR_BIT + die_number_or(die, DW_AT_data_bit_offset, 0);
 	if (die_number(die, DW_AT_bit_offset, &bits_from_top))
 		bits += (die_number_or(die, DW_AT_byte_size, 0)
@@ -120,7 +123,7 @@ static void place_virtual_bases(struct source_type *record, field_vector *fields
 static int compare_fields(const void *left, const void *right)
 {
 	const struct source_field *a = left, *b = right;
-	return COMPARE(a->offset, b->offset) ?: COMPARE(a->declared_as, b->declared_as);
+	return COMPARE(a->offset, b->offset) ?: COMPARE(a->position, b->position);
 }
 
 static bool is_in_order(const field_vector *fields)
@@ -131,41 +134,19 @@ static bool is_in_order(const field_vector *fields)
 	return true;
 }
 
-struct source_field *source_type_fields(struct source_type *type, uint32_t *count)
+struct source_field *debug_fields(struct source_type *record, uint32_t *count)
 {
-	struct source_type *record = type->unaliased;
-	if (!record->has_fields) {
-		CLEANUP(vector_deinit) field_vector fields = { 0 };
-		if (source_type_is_record(record) && !record->is_incomplete)
-			add_fields(record, &record->die, &fields, 0);
-		place_virtual_bases(record, &fields);
-		if (!is_in_order(&fields))
-			vector_sort(&fields, compare_fields);
-		record->fields = ARENA_COPY_VECTOR(&record->reader->arena, &fields);
-		record->field_count = (uint32_t)fields.count;
-		record->has_fields = true;
-	}
-	*count = record->field_count;
-	return record->fields;
+	CLEANUP(vector_deinit) field_vector fields = { 0 };
+	if (source_type_is_record(record) && !record->is_incomplete)
+		add_fields(record, type_die(record), &fields, 0);
+	place_virtual_bases(record, &fields);
+	if (!is_in_order(&fields))
+		vector_sort(&fields, compare_fields);
+	*count = (uint32_t)fields.count;
+	return ARENA_COPY_VECTOR(&record->provider->arena, &fields);
 }
 
-struct source_type *source_field_type(struct source_type *record, struct source_field *field)
+struct source_type *debug_field_type(struct source_type *record, struct source_field *field)
 {
-	if (!field->type)
-		field->type = source_type_of(record->reader, &field->die);
-	return field->type;
-}
-
-uint64_t source_field_size(struct source_type *record, struct source_field *field)
-{
-	if (field->bit_size)
-		return ((uint64_t)field->bit_offset + field->bit_size + CHAR_BIT - 1) / CHAR_BIT;
-	const struct source_type *type = source_field_type(record, field);
-	if (!type->is_incomplete)
-		return type->size;
-	const struct source_field *end = record->unaliased->fields + record->unaliased->field_count;
-	for (const struct source_field *next = field; next < end; next++)
-		if (next->offset > field->offset)
-			return next->offset - field->offset;
-	return record->size - field->offset;
+	return source_type_of(type_reader(record), field->description);
 }

@@ -1,12 +1,13 @@
-#include "types/source_type.h"
+#include "dwarf/source_type.h"
 
 #include <string.h>
 
-#include "dwarf/declarator.h"
 #include "dwarf/definitions.h"
+#include "dwarf/type_name.h"
 
 enum { POINTER_SIZE = 8 };
-/* It ends a damaged file's cycles. Recursive templates make chains of hundreds of typedefs. */
+/* The bound ends a damaged file's cycles. Recursive templates make chains of hundreds of typedefs.
+ */
 enum { MAX_TYPE_CHAIN = 2048 };
 
 static struct source_type *convert(struct debug_reader *reader, struct die *die, unsigned depth);
@@ -14,12 +15,18 @@ static struct source_type *convert(struct debug_reader *reader, struct die *die,
 struct source_type *source_type_create(struct debug_reader *reader, const struct die *die,
 				       enum source_kind kind)
 {
-	struct source_type *type = ARENA_NEW(&reader->arena, struct source_type, 1);
-	type->kind = kind;
-	type->reader = reader;
-	type->unaliased = type;
+	struct described_type {
+		struct source_type type;
+		struct die die;
+	} *both = ARENA_NEW(&reader->provider.arena, struct described_type, 1);
 	if (die)
-		type->die = *die;
+		both->die = *die;
+	struct source_type *type = &both->type;
+	type->kind = kind;
+	type->unaliased = type;
+	type->provider = &reader->provider;
+	type->unit = both->die.unit;
+	type->description = &both->die;
 	return type;
 }
 
@@ -49,6 +56,14 @@ static struct source_type *new_sized_type(struct debug_reader *reader, struct di
 	return type;
 }
 
+static enum number_format format_of(uint64_t encoding)
+{
+	enum { COMPLEX_INTEGER = DW_ATE_lo_user };
+	if (encoding == DW_ATE_complex_float || encoding == COMPLEX_INTEGER)
+		return NUMBER_COMPLEX;
+	return encoding == DW_ATE_decimal_float ? NUMBER_DECIMAL : NUMBER_PLAIN;
+}
+
 static struct source_type *convert_number(struct debug_reader *reader, struct die *die)
 {
 	uint64_t encoding = die_number_or(die, DW_AT_encoding, DW_ATE_unsigned);
@@ -57,6 +72,17 @@ static struct source_type *convert_number(struct debug_reader *reader, struct di
 		new_sized_type(reader, die, is_float ? SOURCE_FLOAT : SOURCE_INTEGER, sizeof(int));
 	type->is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
 	type->is_enum = die_tag(die) == DW_TAG_enumeration_type;
+	type->format = format_of(encoding);
+	return type;
+}
+
+static struct source_type *convert_member_pointer(struct debug_reader *reader, struct die *die,
+						  unsigned depth)
+{
+	bool is_method = convert_type_of(reader, die, depth)->kind == SOURCE_FUNCTION;
+	struct source_type *type = new_sized_type(reader, die, SOURCE_INTEGER,
+						  is_method ? 2 * POINTER_SIZE : POINTER_SIZE);
+	type->format = NUMBER_MEMBER_POINTER;
 	return type;
 }
 
@@ -84,12 +110,13 @@ static struct source_type *new_array(struct debug_reader *reader, struct die *di
 {
 	struct source_type *array = source_type_create(reader, die, SOURCE_ARRAY);
 	array->target = element;
+	array->is_vector = die && die_has(die, DW_AT_GNU_vector);
 	if (element->size && count <= SOURCE_MAX_SIZE / element->size)
 		array->size = element->size * count;
 	return array;
 }
 
-/* Where the last word ends that an attribute reads from its object: object + constant. */
+/* The end of the last word that the attribute's expression reads at `object + constant`. */
 static uint64_t end_of_reads(struct die *die, unsigned code)
 {
 	Dwarf_Attribute attribute;
@@ -131,7 +158,7 @@ static struct source_type *convert_descriptor(struct debug_reader *reader, struc
 	};
 	descriptor->field_count = ARRAY_SIZE(fields);
 	descriptor->fields =
-		arena_copy(&reader->arena, fields, ARRAY_SIZE(fields), sizeof(*fields));
+		arena_copy(&reader->provider.arena, fields, ARRAY_SIZE(fields), sizeof(*fields));
 	descriptor->has_fields = true;
 	return descriptor;
 }
@@ -150,7 +177,7 @@ static struct source_type *convert_array(struct debug_reader *reader, struct die
 	size_t dimensions = 0;
 	die_for_each_child(child, die)
 		if (die_tag(child) == DW_TAG_subrange_type && dimensions < ARRAY_SIZE(counts))
-			counts[dimensions++] = declarator_array_length(child);
+			counts[dimensions++] = subrange_length(child);
 	if (!dimensions)
 		counts[dimensions++] = 0;
 
@@ -169,12 +196,12 @@ static struct source_type *convert_array(struct debug_reader *reader, struct die
  */
 static bool find_definition(struct debug_reader *reader, struct die *declaration, struct die *found)
 {
-	const struct unit_index *unit = unit_index_of(reader, declaration);
+	const struct unit_index *unit = debug_reader_unit_of(reader, declaration);
 	if (!unit || (unit->language == LANGUAGE_C && unit->is_self_contained) ||
 	    !die_name(declaration))
 		return false;
 	AUTO_TEXT name = { 0 };
-	declarator_scoped_name(reader, declaration, &name);
+	type_name_scoped(reader, declaration, &name);
 	uint64_t key = unit_name_key(NAME_RECORD, text_string(&name));
 	return unit_index_find(unit, key, found) ||
 	       (!strstr(text_string(&name), "(anonymous") &&
@@ -191,10 +218,11 @@ static struct source_type *convert_record(struct debug_reader *reader, struct di
 	enum source_kind kind = die_tag(die) == DW_TAG_union_type ? SOURCE_UNION : SOURCE_STRUCT;
 	struct source_type *type = new_sized_type(reader, die, kind, 0);
 	type->is_incomplete = is_declaration;
+	type->stated_alignment = die_stated_alignment(die);
 	if (die_has_simple_name(die)) {
 		AUTO_TEXT name = { 0 };
-		declarator_own_name(reader, die, &name);
-		type->name = arena_copy_string(&reader->arena, text_string(&name));
+		type_name_own(reader, die, &name);
+		type->name = arena_copy_string(&reader->provider.arena, text_string(&name));
 	}
 	type->language = die_language(die, reader->unit ? reader->unit->language : LANGUAGE_C);
 	return type;
@@ -211,11 +239,8 @@ static struct source_type *convert_by_tag(struct debug_reader *reader, struct di
 	case DW_TAG_reference_type:
 	case DW_TAG_rvalue_reference_type:
 		return new_sized_type(reader, die, SOURCE_POINTER, POINTER_SIZE);
-	case DW_TAG_ptr_to_member_type: {
-		bool is_method = convert_type_of(reader, die, depth)->kind == SOURCE_FUNCTION;
-		return new_sized_type(reader, die, SOURCE_INTEGER,
-				      is_method ? 2 * POINTER_SIZE : POINTER_SIZE);
-	}
+	case DW_TAG_ptr_to_member_type:
+		return convert_member_pointer(reader, die, depth);
 	case DW_TAG_typedef:
 		return convert_typedef(reader, die, depth);
 	case DW_TAG_const_type:
@@ -267,47 +292,13 @@ struct source_type *source_type_of(struct debug_reader *reader, struct die *owne
 	return convert_type_of(reader, owner, 0);
 }
 
-struct source_type *source_type_target(struct source_type *type)
+struct source_type *debug_target(struct source_type *type)
 {
-	if (!type->target)
-		type->target = type->kind == SOURCE_POINTER
-				       ? source_type_of(type->reader, &type->die)
-				       : void_type(type->reader);
-	return type->target;
+	return type->kind == SOURCE_POINTER ? source_type_of(type_reader(type), type_die(type))
+					    : void_type(type_reader(type));
 }
 
-struct source_type *source_type_argument(struct source_type *type)
+uint64_t debug_layout_hash(struct source_type *record)
 {
-	die_for_each_child(child, &type->unaliased->die)
-		if (die_tag(child) == DW_TAG_template_type_parameter)
-			return source_type_of(type->reader, child);
-	return NULL;
-}
-
-uint64_t source_type_layout(struct source_type *type)
-{
-	struct source_type *record = type->unaliased;
-	if (!record->layout)
-		record->layout = definition_layout(&record->die);
-	return record->layout;
-}
-
-bool source_type_equal(struct source_type *left, struct source_type *right)
-{
-	for (unsigned depth = 0; depth < DIE_MAX_DEPTH; depth++) {
-		if (left->unaliased == right->unaliased)
-			return true;
-		if (left->kind != right->kind || left->size != right->size)
-			return false;
-		if (source_type_is_record(left))
-			return left->name && right->name && left->die.unit != right->die.unit &&
-			       strcmp(left->name, right->name) == 0 &&
-			       source_type_layout(left) == source_type_layout(right);
-		if (left->kind != SOURCE_POINTER && left->kind != SOURCE_ARRAY)
-			return left->is_signed == right->is_signed &&
-			       left->is_enum == right->is_enum;
-		left = source_type_target(left);
-		right = source_type_target(right);
-	}
-	return false;
+	return definition_layout(type_die(record));
 }

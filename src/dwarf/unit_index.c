@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "dwarf/location.h"
+#include "dwarf/unit_map.h"
 
 /* Names lie all over the string section, so each is fetched early and hashed after the walk. */
 struct symbol_name {
@@ -15,7 +16,7 @@ struct symbol_name {
 };
 
 struct walk {
-	const struct debug_reader *reader;
+	const struct binary *binary;
 	struct unit_index *index;
 	VECTOR(struct symbol_name) symbol_names;
 	struct text scope;	/* "outer::inner::" */
@@ -75,15 +76,15 @@ static void add_function(struct walk *walk, struct die *die)
 	Dwarf_Addr base, start, end;
 	for (ptrdiff_t at = 0;
 	     is_definition && (at = dwarf_ranges(DIE_HANDLE(die), at, &base, &start, &end)) > 0;)
-		if (start < end && !debug_reader_is_discarded(walk->reader, start))
+		if (start < end && !address_is_discarded(walk->binary, start))
 			vector_push(&index->functions, (struct placed_die){ start, end, *die });
 }
 
 /* Address 0 is that of a discarded variable, or of the kernel's first per-CPU one. */
-static bool find_address(const struct debug_reader *reader, struct die *variable, uint64_t *address)
+static bool find_address(const struct binary *binary, struct die *variable, uint64_t *address)
 {
 	return location_static_address(variable, address) &&
-	       (*address || binary_region_at(reader->binary, 0) != REGION_NONE);
+	       (*address || binary_region_at(binary, 0) != REGION_NONE);
 }
 
 static void add_variable(struct walk *walk, struct die *die)
@@ -91,7 +92,7 @@ static void add_variable(struct walk *walk, struct die *die)
 	struct unit_index *index = walk->index;
 	add_symbol_name(walk, NAME_VARIABLE, die, !die_has(die, DW_AT_declaration));
 	uint64_t address;
-	if (index->detail == UNIT_EVERYTHING && find_address(walk->reader, die, &address))
+	if (index->detail == UNIT_EVERYTHING && find_address(walk->binary, die, &address))
 		vector_push(&index->variables,
 			    (struct placed_die){ .start = address, .die = *die });
 }
@@ -214,7 +215,7 @@ static int compare_placed(const void *left, const void *right)
 				  dwarf_dieoffset(DIE_HANDLE(&a->die)));
 }
 
-struct unit_index *unit_index_create(const struct debug_reader *reader, struct die *unit,
+struct unit_index *unit_index_create(const struct binary *binary, struct die *unit,
 				     enum unit_detail detail)
 {
 	struct unit_index *index = ALLOCATE(struct unit_index, 1);
@@ -223,7 +224,7 @@ struct unit_index *unit_index_create(const struct debug_reader *reader, struct d
 	/* C++'s walk finds all that C's does. */
 	index->language = die_language(unit, LANGUAGE_CXX);
 	index->is_self_contained = is_self_contained(unit);
-	struct walk walk = { .reader = reader, .index = index };
+	struct walk walk = { .binary = binary, .index = index };
 	walk_scope(&walk, unit, 0, 0);
 	map_reserve(&index->names, index->names.count + walk.symbol_names.count);
 	vector_for_each(name, &walk.symbol_names)
@@ -251,18 +252,6 @@ void unit_index_destroy(struct unit_index *index)
 	map_deinit(&index->parents);
 	map_deinit(&index->imports);
 	free(index);
-}
-
-struct unit_index *unit_index_of(struct debug_reader *reader, struct die *die)
-{
-	struct unit_index *index = map_get_pointer(&reader->indexes, (uintptr_t)die->unit);
-	struct die unit;
-	if (index || !die->unit || !die_from_handle(die->unit->store, &die->unit->root, &unit))
-		return index;
-	index = unit_index_create(reader, &unit, UNIT_EVERYTHING);
-	map_put_pointer(&reader->indexes, (uintptr_t)die->unit, index);
-	vector_push(&reader->all_indexes, index);
-	return index;
 }
 
 static bool kept_die(const struct unit_index *index, uint64_t number, struct die *die)
@@ -337,15 +326,7 @@ struct placed_die *unit_index_local_static_before(struct unit_index *index, uint
 	return last_up_to(index->local_statics.items, index->local_statics.count, address);
 }
 
-bool unit_index_parent(struct debug_reader *reader, struct die *die, struct die *parent)
+bool unit_index_parent(const struct unit_index *index, const struct die *die, struct die *parent)
 {
-	/* A definition outside its scope, as in a type unit, points to a declaration inside. */
-	struct die declaration;
-	if (die_reference(die, DW_AT_specification, &declaration))
-		die = &declaration;
-	const struct unit_index *index = unit_index_of(reader, die);
-	if (!index || !kept_die(index, map_get(&index->parents, (uintptr_t)die->at), parent))
-		return false;
-	die_follow_signature(parent);
-	return true;
+	return index && kept_die(index, map_get(&index->parents, (uintptr_t)die->at), parent);
 }

@@ -1,7 +1,9 @@
 /* What one walk over a unit's outer DIEs finds: its functions, variables, records and scopes. */
 #pragma once
 
-#include "dwarf/reader.h"
+#include "base/vector.h"
+#include "binary/binary.h"
+#include "dwarf/die.h"
 
 enum name_kind { NAME_FUNCTION, NAME_VARIABLE, NAME_RECORD };
 enum unit_detail { UNIT_DEFINITIONS, UNIT_EVERYTHING };
@@ -13,7 +15,7 @@ struct placed_die {
 
 struct unit_index {
 	struct die die;
-	Dwarf_Off entered_as;
+	Dwarf_Off key; /* as unit_map_find() gave it, once it has been the current unit */
 	enum language language;
 	enum unit_detail detail;
 	/* GCC, without LTO, declares in each unit all the functions and variables that it uses. */
@@ -23,7 +25,7 @@ struct unit_index {
 	VECTOR(struct placed_die) functions, variables; /* by address */
 	VECTOR(struct placed_die) local_statics;
 	VECTOR(struct placed_die) thunks; /* of folded functions; `start` is where they lead */
-	VECTOR(struct die) dies;	  /* what the maps' values count, from 1 */
+	VECTOR(struct die) dies;	  /* the maps' values index this, from 1 */
 	VECTOR(struct die) subprograms, records, typedefs;
 	/* Records that `names` lacks, since their names take other DIEs to spell. */
 	VECTOR(struct die) indirectly_named;
@@ -33,11 +35,9 @@ struct unit_index {
 	struct map imports;
 };
 
-struct unit_index *unit_index_create(const struct debug_reader *reader, struct die *unit,
+struct unit_index *unit_index_create(const struct binary *binary, struct die *unit,
 				     enum unit_detail detail);
 void unit_index_destroy(struct unit_index *index);
-/* The index of the unit that holds a DIE. The reader keeps it. */
-struct unit_index *unit_index_of(struct debug_reader *reader, struct die *die);
 
 /* A symbol's name; for a record, its name with its scope. */
 uint64_t unit_name_key(enum name_kind kind, const char *name);
@@ -52,4 +52,4 @@ struct placed_die *unit_index_variable_before(const struct unit_index *index, ui
 struct placed_die *unit_index_local_static_before(struct unit_index *index, uint64_t address);
 
 /* The namespace, class or function that a type is declared in. */
-bool unit_index_parent(struct debug_reader *reader, struct die *die, struct die *parent);
+bool unit_index_parent(const struct unit_index *index, const struct die *die, struct die *parent);

@@ -4,7 +4,6 @@
 #include "arch/arch.h"
 #include "base/text.h"
 #include "binary/binary.h"
-#include "dwarf/debug_info.h"
 #include "model/facts.h"
 #include "types/provider.h"
 

@@ -1,4 +1,4 @@
-/* The records of the current unit that another is a part of. */
+/* The current unit's records that contain a given type: what a pointer to it may be cast to. */
 #pragma once
 
 #include "types/source_type.h"
@@ -9,12 +9,12 @@ struct container {
 };
 
 /*
- * Those that start with the part, however deep inside; and with `is_anywhere`, those that have it
- * as any of their own members. For a scalar, those that end in a flexible array of it. The reader
- * owns the list.
+ * The records that start with the part, however deeply nested; with `is_anywhere`, also those that
+ * have it as a later member. For a scalar, the records that end in a flexible array of it. The
+ * provider owns the list.
  */
-const struct container *containers_of(struct debug_reader *reader, struct source_type *part,
+const struct container *containers_of(struct type_provider *provider, struct source_type *part,
 				      bool is_anywhere, size_t *count);
 
-/* Whether so many records start with this one that it must be a base class, as C has them. */
-bool containers_are_a_family(struct debug_reader *reader, struct source_type *base);
+/* Whether so many records start with this one that it must serve as a base class. */
+bool containers_are_a_family(struct type_provider *provider, struct source_type *base);

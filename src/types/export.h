@@ -5,7 +5,7 @@
 #include "types/source_type.h"
 
 /*
- * Adds a type, and all that it holds by value, to the table; a reader serves one table only. The
+ * Adds a type, and all that it holds by value, to the table; a provider serves one table only. The
  * members of a record are its source fields, in the same order.
  */
 type_id source_type_export(struct source_type *type, struct type_table *table);

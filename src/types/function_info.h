@@ -1,9 +1,8 @@
-/* What DWARF says about one function: its code, and where its variables are. */
+/* What the debug information says about one function: its code, and where its variables are. */
 #pragma once
 
 #include "base/vector.h"
-#include "dwarf/debug_info.h"
-#include "dwarf/location.h"
+#include "types/location.h"
 #include "types/source_type.h"
 
 struct code_range {
@@ -37,20 +36,21 @@ struct function_info {
 	uint64_t entry;
 	enum language language;
 	bool is_assembly;
-	bool is_shared;	   /* by functions whose types differ: it has no variables or parameters */
-	bool is_cut_short; /* it is over a limit, so some variables are missing */
+	bool is_shared; /* its code serves functions of different types, so it has no variables */
+	bool is_cut_short;   /* it is over a limit, so some variables are missing */
 	bool has_own_result; /* a clone may have been made to return nothing */
 	VECTOR(struct code_range) ranges, scope_ranges;
 	VECTOR(struct variable_location) variables;
 	VECTOR(struct mention) mentions;
 };
 
-/* Fills a zeroed or used `info` for the function at the address; false if DWARF has none. */
-bool function_info_read(struct function_info *info, struct debug_reader *reader, uint64_t address);
+/* Fills a zeroed or used `info` for the function at the address; false if it is not described. */
+bool function_info_read(struct function_info *info, struct type_provider *provider,
+			uint64_t address);
 /*
- * After that has failed. GCC leaves no ranges and no locations to a function whose code it found
- * equal to another's, but it keeps the signature.
+ * For use after function_info_read() has failed. GCC leaves no ranges and no locations to a
+ * function whose code it found equal to another's, but it keeps the signature.
  */
-bool function_info_read_folded(struct function_info *info, struct debug_reader *reader,
+bool function_info_read_folded(struct function_info *info, struct type_provider *provider,
 			       const struct symbol *symbol);
 void function_info_deinit(struct function_info *info);

@@ -1,7 +1,6 @@
 /* The variables and functions outside the function that is being read, as its unit sees them. */
 #pragma once
 
-#include "dwarf/debug_info.h"
 #include "types/source_type.h"
 
 struct global {
@@ -10,14 +9,41 @@ struct global {
 	uint64_t address; /* or the offset in the thread-local block */
 };
 
-bool globals_variable_at(struct debug_reader *reader, uint64_t address, struct global *global);
-bool globals_thread_variable_at(struct debug_reader *reader, uint64_t offset,
-				struct global *global);
-/* By the name of its symbol. */
-bool globals_variable_named(struct debug_reader *reader, const char *name, struct global *global);
+static inline bool globals_variable_at(struct type_provider *provider, uint64_t address,
+				       struct global *global)
+{
+	return provider->operations->variable_at(provider, address, global);
+}
+
+static inline bool globals_thread_variable_at(struct type_provider *provider, uint64_t offset,
+					      struct global *global)
+{
+	return provider->operations->thread_variable_at(provider, offset, global);
+}
+
+/* `name` is that of the variable's symbol. */
+static inline bool globals_variable_named(struct type_provider *provider, const char *name,
+					  struct global *global)
+{
+	return provider->operations->variable_named(provider, name, global);
+}
+
 /* Null if the unit has no such struct. */
-struct source_type *globals_record_named(struct debug_reader *reader, const char *name);
+static inline struct source_type *globals_record_named(struct type_provider *provider,
+						       const char *name)
+{
+	return provider->operations->record_named(provider, name);
+}
 
 /* These give a type of kind SOURCE_FUNCTION, or null. A PLT stub stands for its function. */
-struct source_type *globals_function_of(struct debug_reader *reader, const struct symbol *symbol);
-struct source_type *globals_function_named(struct debug_reader *reader, const char *name);
+static inline struct source_type *globals_function_of(struct type_provider *provider,
+						      const struct symbol *symbol)
+{
+	return provider->operations->function_of(provider, symbol);
+}
+
+static inline struct source_type *globals_function_named(struct type_provider *provider,
+							 const char *name)
+{
+	return provider->operations->function_named(provider, name);
+}

@@ -1,6 +1,121 @@
-/* Where source types, functions and globals come from. */
+/*
+ * The one interface to a format of debug information. A provider fills plain structs on need, and
+ * this room's other files cache them and do all that holds for any format.
+ *
+ * To add a format, embed a type_source and a type_provider in structs of its own, fill in
+ * provider_operations as dwarf/debug_info.c does, and choose it in analysis/load.c.
+ */
 #pragma once
 
-/* Until DWARF is behind the table of callbacks. */
-#define type_provider debug_reader
-struct type_provider;
+#include "base/arena.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "base/vector.h"
+#include "binary/binary.h"
+#include "model/lines.h"
+#include "model/types.h"
+
+struct copy_rules;
+struct declarator;
+struct function_info;
+struct global;
+struct signature;
+struct source_field;
+struct source_type;
+
+/* A binary's debug information, with the indexes that its providers share. Thread-safe. */
+struct type_source {
+	/* Builds the first index now, in place of on first need. */
+	void (*prepare)(struct type_source *source);
+	struct type_provider *(*open)(struct type_source *source);
+	void (*destroy)(struct type_source *source);
+};
+
+/* One thread's reader of a type_source. Without debug information it finds nothing. */
+struct type_provider {
+	const struct provider_operations *operations;
+	struct arena arena;    /* holds the source types and their parts */
+	struct map containers; /* the lists of containers_of(), which lie in the arena */
+	struct map exported;   /* a height and a type id, by content_hash() */
+};
+
+typedef VECTOR(struct source_type *) source_type_vector;
+typedef VECTOR(uint64_t) member_offsets;
+
+struct provider_operations {
+	void (*close)(struct type_provider *provider);
+
+	/* Names the unit that covers the address, or 0. One unit's functions read fastest in a row.
+	 */
+	uint64_t (*unit_key)(struct type_provider *provider, uint64_t address);
+	/* See function_info.h. These two make the function's unit the current one. */
+	bool (*read_function)(struct type_provider *provider, uint64_t address,
+			      struct function_info *info);
+	bool (*read_folded_function)(struct type_provider *provider, const struct symbol *symbol,
+				     struct function_info *info);
+	/* A function that no unit covers gets no rows. Line 0 marks code that has no line. */
+	void (*read_lines)(struct type_provider *provider, const struct symbol *function,
+			   struct string_table *strings, struct function_lines *lines);
+	/*
+	 * The record that a typedef is, or points to, as the function at the address sees it; or
+	 * null. The typedef's scope may be left out of its name.
+	 */
+	struct source_type *(*record_of_typedef)(struct type_provider *provider, uint64_t address,
+						 const char *name);
+
+	/* See globals.h. */
+	bool (*variable_at)(struct type_provider *provider, uint64_t address,
+			    struct global *global);
+	bool (*thread_variable_at)(struct type_provider *provider, uint64_t offset,
+				   struct global *global);
+	bool (*variable_named)(struct type_provider *provider, const char *name,
+			       struct global *global);
+	struct source_type *(*record_named)(struct type_provider *provider, const char *name);
+	struct source_type *(*function_of)(struct type_provider *provider,
+					   const struct symbol *symbol);
+	struct source_type *(*function_named)(struct type_provider *provider, const char *name);
+
+	/* The parts of a type. Each is asked for once. See source_type.h and signature.h. */
+	struct source_type *(*target)(struct source_type *type);
+	struct source_field *(*fields)(struct source_type *record, uint32_t *count);
+	struct source_type *(*field_type)(struct source_type *record, struct source_field *field);
+	uint64_t (*layout_hash)(struct source_type *record);
+	struct signature *(*signature)(struct source_type *function);
+
+	/* What C lacks. The first two give null if the record itself declares none. */
+	struct source_type *(*type_argument)(struct source_type *record);
+	struct source_type *(*virtual_function)(struct source_type *record, uint64_t slot);
+	struct copy_rules (*copy_rules)(struct source_type *record);
+
+	/* For containers.c, which searches a whole unit and so avoids fields(). */
+	const void *(*unit_to_search)(struct type_provider *provider, struct source_type *part);
+	/* Lists the unit's records that are larger than `size` and that code can name. */
+	void (*list_records)(struct type_provider *provider, const void *unit, uint64_t size,
+			     source_type_vector *records);
+	struct source_type *(*first_member)(struct source_type *record); /* or null */
+	void (*find_members)(struct source_type *record, const struct source_type *type,
+			     member_offsets *offsets);
+
+	/* For export.c. These need the typedefs and qualifiers that source types drop. */
+	enum language (*language)(struct source_type *type);
+	void (*write_name)(struct source_type *type, struct text *name);
+	void (*write_declarator)(struct source_type *record, struct source_field *field,
+				 struct declarator *declarator);
+	/* A field's alignment after its type's typedefs and qualifiers. `size` is an element's. */
+	uint32_t (*declared_alignment)(struct source_field *field, uint64_t size, uint32_t natural);
+	/* Equal only for types that export alike, in whichever unit; 0 if there is no such hash. */
+	uint64_t (*content_hash)(struct source_type *type);
+};
+
+/* Ends all source types. A provider may do so whenever the current unit changes. */
+static inline void type_provider_forget_types(struct type_provider *provider)
+{
+	map_deinit(&provider->containers);
+	arena_deinit(&provider->arena);
+}
+
+static inline void type_provider_deinit(struct type_provider *provider)
+{
+	type_provider_forget_types(provider);
+	map_deinit(&provider->exported);
+}

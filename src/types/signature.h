@@ -1,4 +1,4 @@
-/* What functions take and give. */
+/* A function's parameters and result. */
 #pragma once
 
 #include "types/source_type.h"
@@ -24,7 +24,7 @@ struct signature {
 	bool is_result_unknown;	     /* a declaration says only `auto` */
 };
 
-/* Of a type of kind SOURCE_FUNCTION. */
+/* The type must be of kind SOURCE_FUNCTION. */
 const struct signature *source_type_signature(struct source_type *function);
 /* The virtual function in this slot of a class's vtable, or null. */
 struct source_type *source_type_virtual_function(struct source_type *class, uint64_t slot);

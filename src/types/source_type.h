@@ -1,19 +1,18 @@
 /*
  * Types as one unit declares them, converted on need: following every pointer from `task_struct`
  * reaches most of the kernel. Qualifiers are dropped, and a typedef counts only for its name. They
- * last until the reader goes to another function.
+ * last until the provider goes to another function.
  */
 #pragma once
 
-#include <elfutils/libdw.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "dwarf/die.h"
-
 #include "model/types.h"
+#include "types/provider.h"
 
-struct debug_reader;
+/* How far a chain of pointers or of base classes is followed, since a file may hold cycles. */
+enum { SOURCE_MAX_DEPTH = 64 };
 
 enum __attribute__((packed)) source_kind {
 	SOURCE_VOID,
@@ -24,6 +23,14 @@ enum __attribute__((packed)) source_kind {
 	SOURCE_STRUCT,
 	SOURCE_UNION,
 	SOURCE_FUNCTION,
+};
+
+/* The numbers whose alignment or way of passing does not follow from their kind and size. */
+enum __attribute__((packed)) number_format {
+	NUMBER_PLAIN,
+	NUMBER_COMPLEX,
+	NUMBER_DECIMAL,	       /* of kind SOURCE_INTEGER */
+	NUMBER_MEMBER_POINTER, /* likewise; two words if it points to a method */
 };
 
 /* Larger types are taken for damage, which keeps all arithmetic on offsets from overflowing. */
@@ -37,26 +44,32 @@ struct source_type {
 	bool is_signed, is_enum;
 	bool is_incomplete; /* a record that no unit defines */
 
-	/* Private to this room. */
-	bool is_converting, has_fields;
-	uint32_t field_count;
-	type_id exported;
-	uint8_t exported_height;
-	uint64_t layout;
-	struct debug_reader *reader;
-	struct die die;
+	/* For this room and the providers. */
+	bool is_vector;		       /* an array that is one SIMD value */
+	enum number_format format;     /* valid in `unaliased` */
+	uint32_t stated_alignment;     /* of a record, or 0; valid in `unaliased` */
 	struct source_type *unaliased; /* itself, unless it is a typedef */
+	struct type_provider *provider;
+	const void *unit;  /* that declares it; only compared */
+	void *description; /* the provider's own */
+
+	/* Filled on first use, unless the provider has done so. */
 	struct source_type *target;
 	struct source_field *fields;
+	uint32_t field_count;
+	bool has_fields, is_being_exported;
+	uint8_t exported_height;
+	type_id exported;
+	uint64_t layout;
 	struct signature *signature;
 };
 
-/* What a field is to a Rust enum. */
+/* A field's role in a Rust enum. */
 enum __attribute__((packed)) variant_role {
 	VARIANT_NONE,
 	VARIANT_TAG,
-	VARIANT_NUMBERED, /* it is there when the tag is `tag_value` */
-	VARIANT_DEFAULT,  /* it is there when no other is */
+	VARIANT_NUMBERED, /* present when the tag is `tag_value` */
+	VARIANT_DEFAULT,  /* present when no other variant is */
 };
 
 struct source_field {
@@ -68,10 +81,11 @@ struct source_field {
 	enum member_role role;
 	enum variant_role variant;
 
-	/* Private to this room. */
-	uint32_t declared_as;
-	struct die die;
-	struct source_type *type;
+	/* For this room and the providers. */
+	uint32_t stated_alignment; /* or 0 */
+	uint32_t position;	   /* in the record's declaration */
+	void *description;	   /* the provider's own */
+	struct source_type *type;  /* filled on first use */
 };
 
 static inline bool source_type_is_record(const struct source_type *type)
@@ -101,10 +115,3 @@ uint64_t source_type_layout(struct source_type *type);
 bool source_type_equal(struct source_type *left, struct source_type *right);
 /* The first type argument of a template or generic type, or null. */
 struct source_type *source_type_argument(struct source_type *type);
-
-/* For this room: a type with no size or name yet. The DIE may be null. */
-struct source_type *source_type_create(struct debug_reader *reader, const struct die *die,
-				       enum source_kind kind);
-/* For this room: the type that a DIE describes, and the type of a variable or function's result. */
-struct source_type *source_type_from_die(struct debug_reader *reader, struct die *die);
-struct source_type *source_type_of(struct debug_reader *reader, struct die *owner);

@@ -1,15 +1,16 @@
-/* What the files of this room share. */
+/* The inside of an analysis, for this room only. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/options.h"
 #include "base/parallel.h"
 #include "binary/locate.h"
 #include "cache/cache.h"
 #include "flow/flow.h"
+#include "types/provider.h"
 
 /* One thread's view of the debug information. */
 struct worker {
-	struct debug_reader *reader;
+	struct type_provider *provider;
 	struct flow *flow;
 	struct type_table types;
 	uint64_t unit;
@@ -48,8 +49,8 @@ struct analysis {
 	struct cache_summary summary; /* from the entry, until the binary is loaded */
 	bool has_unstored_work;
 
-	struct debug_info *debug_info; /* null until the binary is loaded */
-	struct worker explainer;
+	struct type_source *source; /* null until the binary is loaded */
+	struct worker explainer;    /* for explain.c, on the calling thread */
 	struct retirement retirement;
 	struct type_table types;
 	VECTOR(struct known_item) items; /* by address */
@@ -58,22 +59,6 @@ struct analysis {
 	struct map functions_by_name;
 	struct arena arena;
 };
-
-/* These stand before and after each reading of the files. False if there is a fault. */
-bool guard_begin(struct analysis *analysis);
-bool guard_check(struct analysis *analysis);
-/* Follows faults_watch() and library calls, on any thread. */
-void guard_note_library_fault(struct analysis *analysis);
-
-/* Begins a reading. The first finds the debug files and reads the symbols. False for a fault. */
-bool analysis_load(struct analysis *analysis);
-/* The function whose code holds the address, or null. The binary must be loaded. */
-const struct symbol *analysis_function_symbol(const struct analysis *analysis, uint64_t address);
-
-void worker_deinit(struct worker *worker);
-void workers_await_retirement(struct analysis *analysis);
-/* Gives functions their facts or lines. False if it was stopped, or met a fault. */
-bool workers_fill(struct analysis *analysis, enum cache_part part, const item_vector *items);
 
 static inline bool *item_has(struct cache_item *item, enum cache_part part)
 {

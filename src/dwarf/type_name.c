@@ -1,9 +1,7 @@
-#include "dwarf/declarator.h"
+#include "dwarf/type_name.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-#include "dwarf/unit_index.h"
 
 /* Function types and templates can nest so that the text doubles at each level. */
 enum { MAX_DIES_IN_DECLARATOR = 2048 };
@@ -14,7 +12,7 @@ struct writer {
 	unsigned dies_left;
 };
 
-uint64_t declarator_array_length(struct die *subrange)
+uint64_t subrange_length(struct die *subrange)
 {
 	uint64_t number;
 	if (die_number(subrange, DW_AT_count, &number))
@@ -36,7 +34,7 @@ static void append_type_of(struct writer *writer, struct die *owner, struct text
 	text_append(name, text_string(&type.suffix));
 }
 
-/* As clang spells it, since other units may have the whole name. */
+/* Spells a template's value argument as clang does, to match other units' full names. */
 static void append_value(struct writer *writer, struct die *argument, struct text *name)
 {
 	static const struct {
@@ -95,20 +93,20 @@ static void append_own_name(struct writer *writer, struct die *die, struct text 
 static void append_scoped(struct writer *writer, struct die *die, struct text *name, unsigned depth)
 {
 	struct die parent;
-	if (depth < DIE_MAX_DEPTH && unit_index_parent(writer->reader, die, &parent)) {
+	if (depth < DIE_MAX_DEPTH && debug_reader_parent(writer->reader, die, &parent)) {
 		append_scoped(writer, &parent, name, depth + 1);
 		text_append(name, "::");
 	}
 	append_own_name(writer, die, name);
 }
 
-void declarator_own_name(struct debug_reader *reader, struct die *die, struct text *name)
+void type_name_own(struct debug_reader *reader, struct die *die, struct text *name)
 {
 	struct writer writer = { reader, LANGUAGE_CXX, MAX_DIES_IN_DECLARATOR };
 	append_own_name(&writer, die, name);
 }
 
-void declarator_scoped_name(struct debug_reader *reader, struct die *die, struct text *name)
+void type_name_scoped(struct debug_reader *reader, struct die *die, struct text *name)
 {
 	struct writer writer = { reader, LANGUAGE_CXX, MAX_DIES_IN_DECLARATOR };
 	append_scoped(&writer, die, name, 0);
@@ -145,28 +143,11 @@ static void append_type_name(struct writer *writer, struct die *die, struct text
 	text_append(name, die_name(die) ?: "(anonymous)");
 }
 
-void declarator_type_name(struct debug_reader *reader, struct die *die, enum language language,
-			  struct text *name)
+void type_name_full(struct debug_reader *reader, struct die *die, enum language language,
+		    struct text *name)
 {
 	struct writer writer = { reader, language, MAX_DIES_IN_DECLARATOR };
 	append_type_name(&writer, die, name);
-}
-
-static void append_word(struct text *text, const char *word)
-{
-	const char *last = text->length ? &text->bytes[text->length - 1] : "(";
-	if (*last != '*' && *last != '&' && *last != '(' && *last != ' ')
-		text_append(text, " ");
-	text_append(text, word);
-}
-
-static void prepend(struct text *text, const char *string)
-{
-	struct text joined = { 0 };
-	text_append(&joined, string);
-	text_append(&joined, text_string(text));
-	text_deinit(text);
-	*text = joined;
 }
 
 static void write_type(struct writer *writer, struct die *type, struct declarator *out);
@@ -205,15 +186,7 @@ static void write_pointer(struct writer *writer, struct die *type, const char *m
 			  struct declarator *out)
 {
 	write_type_of(writer, type, out);
-	if (out->is_declared_inline)
-		append_word(&out->prefix, "(anonymous)");
-	out->is_declared_inline = false;
-	const char *suffix = text_string(&out->suffix);
-	if (*suffix == '[' || *suffix == '(') {
-		append_word(&out->prefix, "(");
-		prepend(&out->suffix, ")");
-	}
-	append_word(&out->prefix, mark);
+	declarator_add_pointer(out, mark);
 }
 
 static void write_member_pointer(struct writer *writer, struct die *type, struct declarator *out)
@@ -230,14 +203,7 @@ static void write_qualifier(struct writer *writer, struct die *type, const char 
 			    struct declarator *out)
 {
 	write_type_of(writer, type, out);
-	const char *prefix = text_string(&out->prefix);
-	if (text_ends_with(prefix, "*") || text_ends_with(prefix, "&")) {
-		text_append(&out->prefix, qualifier);
-	} else if (!text_starts_with(prefix, qualifier) && !text_ends_with(prefix, qualifier)) {
-		/* GCC qualifies both an array and its elements. */
-		prepend(&out->prefix, " ");
-		prepend(&out->prefix, qualifier);
-	}
+	declarator_add_qualifier(out, qualifier);
 }
 
 static void write_array(struct writer *writer, struct die *type, struct declarator *out)
@@ -252,12 +218,11 @@ static void write_array(struct writer *writer, struct die *type, struct declarat
 	AUTO_TEXT bounds = { 0 };
 	die_for_each_child(child, type) {
 		if (die_has(child, DW_AT_count) || die_has(child, DW_AT_upper_bound))
-			text_append_format(&bounds, "[%" PRIu64 "]",
-					   declarator_array_length(child));
+			text_append_format(&bounds, "[%" PRIu64 "]", subrange_length(child));
 		else
 			text_append(&bounds, "[]");
 	}
-	prepend(&out->suffix, text_string(&bounds));
+	declarator_add_suffix(out, text_string(&bounds));
 }
 
 static void write_function(struct writer *writer, struct die *type, struct declarator *out)
@@ -280,10 +245,10 @@ static void write_function(struct writer *writer, struct die *type, struct decla
 	if (!list.length)
 		text_append(&list, writer->language == LANGUAGE_C && is_prototyped ? "(void" : "(");
 	text_append(&list, ")");
-	prepend(&out->suffix, text_string(&list));
+	declarator_add_suffix(out, text_string(&list));
 }
 
-/* The names that compilers give these are not valid source. */
+/* The names that compilers give complex types are not valid source. */
 static const char *complex_name(struct die *type)
 {
 	uint64_t part = die_number_or(type, DW_AT_byte_size, 0) / 2;
@@ -343,16 +308,10 @@ static void write_type(struct writer *writer, struct die *type, struct declarato
 	}
 }
 
-void declarator_init(struct declarator *declarator, struct debug_reader *reader, struct die *type,
-		     enum language language)
+void type_name_declarator(struct declarator *declarator, struct debug_reader *reader,
+			  struct die *type, enum language language)
 {
 	*declarator = (struct declarator){ 0 };
 	struct writer writer = { reader, language, MAX_DIES_IN_DECLARATOR };
 	write_type(&writer, type, declarator);
-}
-
-void declarator_deinit(struct declarator *declarator)
-{
-	text_deinit(&declarator->prefix);
-	text_deinit(&declarator->suffix);
 }

@@ -3,31 +3,14 @@
 #include <limits.h>
 
 #include "base/memory.h"
-#include "dwarf/declarator.h"
-#include "dwarf/outline.h"
-#include "dwarf/unit_index.h"
+#include "types/declarator.h"
 
+/* No scalar but a vector is aligned further, on any of the supported ABIs. */
 enum { MAX_NATURAL_ALIGNMENT = 16 };
-
-static enum language language_of(struct source_type *type)
-{
-	if (source_type_is_record(type) || !type->die.unit)
-		return type->language;
-	const struct unit_index *unit = type->reader->unit;
-	return die_language(&type->die, unit ? unit->language : LANGUAGE_C);
-}
 
 void source_type_display_name(struct source_type *type, struct text *name)
 {
-	if (source_type_is_record(type) || type->is_enum) {
-		declarator_type_name(type->reader, &type->die, language_of(type), name);
-		return;
-	}
-	CLEANUP(declarator_deinit) struct declarator declarator;
-	declarator_init(&declarator, type->reader, type->die.unit ? &type->die : NULL,
-			language_of(type));
-	text_append(name, text_string(&declarator.prefix));
-	text_append(name, text_string(&declarator.suffix));
+	type->provider->operations->write_name(type, name);
 }
 
 static uint32_t power_of_two_in(uint64_t size)
@@ -35,22 +18,12 @@ static uint32_t power_of_two_in(uint64_t size)
 	return size ? (uint32_t)MIN(size & -size, MAX_NATURAL_ALIGNMENT) : 1;
 }
 
-static uint32_t stated_alignment(struct die *die)
-{
-	uint64_t alignment = die_number_or(die, DW_AT_alignment, 0);
-	return alignment <= INT32_MAX && !(alignment & (alignment - 1)) ? (uint32_t)alignment : 0;
-}
-
 static uint32_t scalar_alignment(struct source_type *type)
 {
-	struct die *die = &type->unaliased->die;
-	if (!die->unit)
-		return 1;
-	bool is_pair =
-		die_tag(die) == DW_TAG_ptr_to_member_type
-			? type->size > sizeof(uint64_t)
-			: type->kind == SOURCE_FLOAT &&
-				  die_number_or(die, DW_AT_encoding, 0) == DW_ATE_complex_float;
+	enum number_format format = type->unaliased->format;
+	bool is_pair = format == NUMBER_MEMBER_POINTER
+			       ? type->size > sizeof(uint64_t)
+			       : format == NUMBER_COMPLEX && type->kind == SOURCE_FLOAT;
 	return power_of_two_in(is_pair ? type->size / 2 : type->size);
 }
 
@@ -60,28 +33,10 @@ static uint32_t natural_alignment(struct source_type *type, const struct type_ta
 	if (member->record)
 		return type_table_type(table, member->record)->alignment;
 	for (; type->kind == SOURCE_ARRAY; type = source_type_target(type))
-		if (die_has(&type->die, DW_AT_GNU_vector))
+		if (type->is_vector)
 			return (uint32_t)(type->size & -type->size) ?: 1;
 	return type->is_incomplete ? power_of_two_in(member->offset | sizeof(uint64_t))
 				   : scalar_alignment(type);
-}
-
-/* A typedef can state an alignment, and `_Atomic` aligns a small struct to its size. */
-static uint32_t declared_alignment(struct source_field *field, uint64_t size, uint32_t natural)
-{
-	struct die owner = field->die, type;
-	for (unsigned depth = 0; depth < DIE_MAX_DEPTH && die_type(&owner, &type); depth++) {
-		int tag = die_tag(&type);
-		if (tag == DW_TAG_typedef && stated_alignment(&type))
-			return stated_alignment(&type);
-		if (tag == DW_TAG_atomic_type && size == power_of_two_in(size))
-			return MAX(natural, (uint32_t)size);
-		if (tag != DW_TAG_typedef && tag != DW_TAG_const_type &&
-		    tag != DW_TAG_volatile_type && tag != DW_TAG_array_type)
-			break;
-		owner = type;
-	}
-	return natural;
 }
 
 static type_id export_at_depth(struct source_type *source, struct type_table *table,
@@ -90,17 +45,8 @@ static type_id export_at_depth(struct source_type *source, struct type_table *ta
 static void export_declarator(struct source_type *record, struct source_field *field,
 			      struct type_table *table, struct member *member)
 {
-	struct die type;
-	CLEANUP(declarator_deinit) struct declarator declarator;
-	declarator_init(&declarator, record->reader, die_type(&field->die, &type) ? &type : NULL,
-			record->language);
-	if (!field->die.unit) { /* a part of a Fortran array's descriptor */
-		text_truncate(&declarator.prefix, 0);
-		text_append(&declarator.prefix, member->is_array ? "long" : "void *");
-		if (member->is_array)
-			text_append_format(&declarator.suffix, "[%zu]",
-					   (size_t)member->size / member->unit_size);
-	}
+	CLEANUP(declarator_deinit) struct declarator declarator = { 0 };
+	record->provider->operations->write_declarator(record, field, &declarator);
 	bool is_vtable = field->role == MEMBER_VTABLE_POINTER;
 	member->prefix = string_table_intern(
 		&table->strings, is_vtable ? "void **" : text_string(&declarator.prefix));
@@ -136,13 +82,15 @@ static struct member export_field(struct source_type *record, struct source_fiel
 	}
 	export_declarator(record, field, table, &member);
 	uint32_t natural = natural_alignment(type, table, &member);
-	uint32_t declared = declared_alignment(field, element->size, natural);
-	member.alignment = stated_alignment(&field->die) ?: declared;
+	uint32_t declared =
+		record->provider->operations->declared_alignment(field, element->size, natural);
+	member.alignment = field->stated_alignment ?: declared;
 	member.has_explicit_alignment = member.alignment != natural || declared != natural;
 	return member;
 }
 
-/* DWARF does not say that a struct is packed, but a member that is out of place shows it. */
+/* Debug information does not say that a struct is packed, but a member that is out of place shows
+ * it. */
 static bool is_out_of_place(const struct member *member)
 {
 	if (!member->bit_size)
@@ -171,13 +119,13 @@ static type_id export_record(struct source_type *record, struct type *type,
 {
 	struct source_field *fields = source_type_fields(record, &type->member_count);
 	AUTO_FREE struct member *members = ALLOCATE(struct member, type->member_count);
-	record->unaliased->is_converting = true;
+	record->unaliased->is_being_exported = true;
 	for (uint32_t i = 0; i < type->member_count; i++)
 		members[i] = export_field(record, &fields[i], table, depth);
-	record->unaliased->is_converting = false;
+	record->unaliased->is_being_exported = false;
 	type->kind = record->kind == SOURCE_UNION ? TYPE_UNION : TYPE_STRUCT;
 	type->is_named_by_typedef = record != record->unaliased;
-	infer_alignment(type, members, stated_alignment(&record->unaliased->die));
+	infer_alignment(type, members, record->unaliased->stated_alignment);
 	return type_table_add(table, type, members);
 }
 
@@ -187,7 +135,7 @@ static type_id export_anew(struct source_type *source, struct type_table *table,
 	source_type_display_name(source, &name);
 	struct type type = { .name = string_table_intern(&table->strings, text_string(&name)),
 			     .size = source->size,
-			     .language = language_of(source) };
+			     .language = source->provider->operations->language(source) };
 	if (source_type_is_record(source))
 		return export_record(source, &type, table, depth);
 	type.alignment = scalar_alignment(source);
@@ -196,20 +144,19 @@ static type_id export_anew(struct source_type *source, struct type_table *table,
 
 static type_id export_at_depth(struct source_type *source, struct type_table *table, unsigned depth)
 {
-	if (source->exported || source->unaliased->is_converting || depth >= TYPE_MAX_DEPTH)
+	if (source->exported || source->unaliased->is_being_exported || depth >= TYPE_MAX_DEPTH)
 		return source->exported;
 	/* Most C structs come from headers, and so again in every unit. */
-	struct debug_reader *reader = source->reader;
-	bool has_outline = source_type_is_record(source) && source->language == LANGUAGE_C;
-	uint64_t outline = has_outline ? outline_of(reader, &source->die) : 0;
-	uint64_t known = map_get(&reader->exported, outline);
+	struct type_provider *provider = source->provider;
+	uint64_t hash = provider->operations->content_hash(source);
+	uint64_t known = map_get(&provider->exported, hash);
 	if (known) {
 		source->exported_height = (uint8_t)(known >> 32);
 		return source->exported = (type_id)known;
 	}
 	source->exported = export_anew(source, table, depth);
-	if (has_outline)
-		map_put(&reader->exported, outline,
+	if (hash)
+		map_put(&provider->exported, hash,
 			(uint64_t)source->exported_height << 32 | source->exported);
 	return source->exported;
 }

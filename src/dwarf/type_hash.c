@@ -1,9 +1,11 @@
-#include "dwarf/outline.h"
+#include "dwarf/type_hash.h"
 
-static uint64_t hash_type(struct debug_reader *reader, const struct die *type, bool is_held,
+#include "dwarf/source_type.h"
+
+static uint64_t hash_type(struct debug_reader *reader, const struct die *type, bool by_value,
 			  unsigned depth);
 
-/* What cannot be compared is made equal to nothing else. */
+/* A hash that equals no other DIE's, for a DIE that cannot be compared. */
 static uint64_t unique(const struct die *die)
 {
 	return (uintptr_t)die->at;
@@ -19,7 +21,7 @@ static uint64_t hash_name(const struct die *die, const struct shape_attribute *n
 }
 
 static uint64_t hash_attribute(struct debug_reader *reader, const struct die *die,
-			       const struct shape_attribute *attribute, bool is_held,
+			       const struct shape_attribute *attribute, bool by_value,
 			       unsigned depth)
 {
 	struct die type;
@@ -27,7 +29,7 @@ static uint64_t hash_attribute(struct debug_reader *reader, const struct die *di
 	if (attribute->code == DW_AT_name)
 		return hash_name(die, attribute);
 	if (attribute->code == DW_AT_type)
-		return die_type(die, &type) ? hash_type(reader, &type, is_held, depth + 1) : 0;
+		return die_type(die, &type) ? hash_type(reader, &type, by_value, depth + 1) : 0;
 	if (attribute->form == DW_FORM_flag_present)
 		return 0;
 	return die_number(die, attribute->code, &number) ? number : unique(die);
@@ -39,44 +41,47 @@ static bool is_incidental(unsigned code)
 	       code == DW_AT_sibling;
 }
 
-static uint64_t hash_attributes(struct debug_reader *reader, const struct die *die, bool is_held,
+static uint64_t hash_attributes(struct debug_reader *reader, const struct die *die, bool by_value,
 				unsigned depth)
 {
 	uint64_t hash = (uint64_t)die_tag(die);
 	const struct shape_attribute *attributes = die->shape->attributes;
 	for (uint16_t i = 0; i < die->shape->count; i++)
 		if (!is_incidental(attributes[i].code))
-			hash = map_mix(hash + attributes[i].code,
-				       hash_attribute(reader, die, &attributes[i], is_held, depth));
+			hash = map_mix(
+				hash + attributes[i].code,
+				hash_attribute(reader, die, &attributes[i], by_value, depth));
 	return hash;
 }
 
-/* Of a named type that is not held by value, only the name shows. */
-static uint64_t hash_type(struct debug_reader *reader, const struct die *type, bool is_held,
+/* Behind a pointer, a named type counts only by its name. */
+static uint64_t hash_type(struct debug_reader *reader, const struct die *type, bool by_value,
 			  unsigned depth)
 {
-	uint64_t key = (uintptr_t)type->at << 1 | is_held;
-	uint64_t hash = map_get(&reader->outlines, key);
+	uint64_t key = (uintptr_t)type->at << 1 | by_value;
+	uint64_t hash = map_get(&reader->type_hashes, key);
 	if (hash || depth >= DIE_MAX_DEPTH)
 		return hash ?: unique(type);
 	int tag = die_tag(type);
 	const struct shape_attribute *name = die_find(type, DW_AT_name);
-	if (name && !is_held && tag != DW_TAG_base_type) {
+	if (name && !by_value && tag != DW_TAG_base_type) {
 		hash = map_mix((uint64_t)tag, hash_name(type, name));
 	} else {
-		map_put(&reader->outlines, key, unique(type)); /* which ends a cycle */
-		is_held &= tag != DW_TAG_pointer_type;
-		hash = hash_attributes(reader, type, is_held, depth);
+		map_put(&reader->type_hashes, key, unique(type)); /* which ends a cycle */
+		by_value &= tag != DW_TAG_pointer_type;
+		hash = hash_attributes(reader, type, by_value, depth);
 		if (tag != DW_TAG_enumeration_type || !name)
 			die_for_each_child(child, type)
 				hash = map_mix(hash,
-					       hash_attributes(reader, child, is_held, depth));
+					       hash_attributes(reader, child, by_value, depth));
 	}
-	map_put(&reader->outlines, key, hash | 1);
+	map_put(&reader->type_hashes, key, hash | 1);
 	return hash | 1;
 }
 
-uint64_t outline_of(struct debug_reader *reader, const struct die *type)
+uint64_t debug_content_hash(struct source_type *type)
 {
-	return hash_type(reader, type, true, 0);
+	return source_type_is_record(type) && type->language == LANGUAGE_C
+		       ? hash_type(type_reader(type), type_die(type), true, 0)
+		       : 0;
 }

@@ -1,0 +1,39 @@
+/* Single questions to the debug information, whose answers are not cached. */
+#include "analysis/analysis.h"
+#include "analysis/guard.h"
+#include "analysis/load.h"
+#include "analysis/workers.h"
+#include "base/faults.h"
+#include "types/export.h"
+
+bool analysis_expand_typedef(struct analysis *analysis, uint64_t address, const char *name,
+			     struct text *record_name)
+{
+	if (analysis->failure || !analysis_load(analysis))
+		return false;
+	faults_watch();
+	worker_open(&analysis->explainer, analysis);
+	struct type_provider *provider = analysis->explainer.provider;
+	struct source_type *record =
+		provider->operations->record_of_typedef(provider, address, name);
+	if (record)
+		source_type_display_name(record, record_name);
+	guard_note_library_fault(analysis);
+	return guard_check(analysis) && record;
+}
+
+void analysis_explain(struct analysis *analysis, uint64_t address, struct text *explanation)
+{
+	if (analysis->failure || !analysis_load(analysis))
+		return;
+	const struct symbol *function = analysis_function_symbol(analysis, address);
+	if (!function)
+		return;
+	size_t length = explanation->length;
+	faults_watch();
+	worker_open(&analysis->explainer, analysis);
+	flow_explain(analysis->explainer.flow, function, address, explanation);
+	guard_note_library_fault(analysis);
+	if (!guard_check(analysis))
+		text_truncate(explanation, length);
+}

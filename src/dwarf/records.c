@@ -1,0 +1,92 @@
+#include "dwarf/records.h"
+
+#include <string.h>
+
+#include "dwarf/source_type.h"
+#include "dwarf/type_name.h"
+
+static bool is_named(struct debug_reader *reader, struct die *alias, const char *name)
+{
+	const char *own = die_name(alias);
+	if (!own || !text_ends_with(name, own))
+		return false;
+	AUTO_TEXT scoped = { 0 };
+	type_name_scoped(reader, alias, &scoped);
+	return strcmp(own, name) == 0 || strcmp(text_string(&scoped), name) == 0;
+}
+
+struct source_type *debug_record_of_typedef(struct type_provider *provider, uint64_t address,
+					    const char *name)
+{
+	struct debug_reader *reader = debug_reader_of(provider);
+	const struct unit_index *unit = debug_reader_enter(reader, address);
+	/* With LTO, a function's types are in another unit than its code. */
+	struct die function, origin;
+	if (unit && debug_reader_function_die(reader, address, &function) &&
+	    die_reference(&function, DW_AT_abstract_origin, &origin))
+		unit = debug_reader_unit_of(reader, &origin);
+	if (!unit)
+		return NULL;
+	vector_for_each(alias, &unit->typedefs) {
+		if (!is_named(reader, alias, name))
+			continue;
+		struct source_type *type = source_type_from_die(reader, alias);
+		if (type->kind == SOURCE_POINTER)
+			type = source_type_target(type);
+		if (source_type_is_record(type))
+			return type;
+	}
+	return NULL;
+}
+
+const void *debug_unit_to_search(struct type_provider *provider, struct source_type *part)
+{
+	struct debug_reader *reader = debug_reader_of(provider);
+	if (reader->unit->records.count)
+		return reader->unit;
+	/* With LTO, the function's own unit has no types. */
+	return debug_reader_unit_of(reader, type_die(part->unaliased)) ?: reader->unit;
+}
+
+/* Converting a type can index other units, but leaves this one's lists as they are. */
+void debug_list_records(struct type_provider *provider, const void *unit, uint64_t size,
+			source_type_vector *records)
+{
+	struct debug_reader *reader = debug_reader_of(provider);
+	const struct unit_index *index = unit;
+	vector_for_each(record, &index->records)
+		if (die_number_or(record, DW_AT_byte_size, 0) > size && die_name(record))
+			vector_push(records, source_type_from_die(reader, record));
+	vector_for_each(alias, &index->typedefs) {
+		struct die record;
+		if (die_type(alias, &record) && die_is_record(&record) && !die_name(&record) &&
+		    die_number_or(&record, DW_AT_byte_size, 0) > size)
+			vector_push(records, source_type_from_die(reader, alias));
+	}
+}
+
+struct source_type *debug_first_member(struct source_type *record)
+{
+	die_for_each_child(child, type_die(record)) {
+		int tag = die_tag(child);
+		if (tag == DW_TAG_member || tag == DW_TAG_inheritance)
+			return die_has(child, DW_AT_declaration)
+				       ? NULL
+				       : source_type_of(type_reader(record), child);
+	}
+	return NULL;
+}
+
+void debug_find_members(struct source_type *record, const struct source_type *type,
+			member_offsets *offsets)
+{
+	die_for_each_child(child, type_die(record)) {
+		struct die declared;
+		uint64_t offset;
+		if (die_tag(child) == DW_TAG_member &&
+		    die_reference(child, DW_AT_type, &declared) &&
+		    declared.at == type_die(type)->at &&
+		    die_number(child, DW_AT_data_member_location, &offset))
+			vector_push(offsets, offset);
+	}
+}

@@ -1,0 +1,31 @@
+/* A type flattened to its scalars, by which calling conventions classify it. */
+#pragma once
+
+#include "types/source_type.h"
+
+enum scalar_kind {
+	SCALAR_INTEGER, /* or a pointer, or a bit-field */
+	SCALAR_FLOAT,	/* or half of a complex number */
+	SCALAR_LONG_DOUBLE,
+	SCALAR_VECTOR,
+};
+
+struct scalar {
+	uint64_t offset, size;
+	enum scalar_kind kind;
+};
+
+/* As many as the largest value in general registers has bytes, for a union of four arms. */
+enum { MAX_SCALARS = 64 };
+
+struct scalar_layout {
+	struct scalar scalars[MAX_SCALARS]; /* the first ones */
+	uint32_t count;
+	uint64_t alignment; /* as if nothing were packed */
+	bool is_misaligned; /* packing has moved a scalar off its alignment */
+	bool has_empty_member;
+	/* There are more scalars than are listed, or parts that compilers do not class alike. */
+	bool is_in_doubt;
+};
+
+void scalar_layout_of(struct source_type *type, struct scalar_layout *layout);
