@@ -1,74 +1,28 @@
 /*
- * One descriptor an architecture. To port dtprof, write a decoder to the form of instruction.h,
- * fill in a descriptor, and list it in arch.c. No other room knows a register's name.
+ * The architectures that dtprof decodes. To add one:
+ *
+ * 1. Name it in `enum machine` (model/identity.h), and in the text of REASON_UNSUPPORTED_ARCH
+ *    (model/reason.c).
+ * 2. Decoder. In a folder of its own, lower instructions to the form of common/instruction.h with
+ *    common/emit.h. Number the registers from 0. An instruction that is not modelled must still
+ *    give its memory operand and clobber all that it may write. Fill in a `struct arch`
+ *    (common/descriptor.h), and list it in arch.c and its files in local.mk.
+ * 3. ELF. Fill in a `struct elf_machine` (binary/elf_machine.h) with the dynamic relocations, the
+ *    relocations of kernel modules and the shape of a PLT stub, and list it in elf_machine_of().
+ *    Only 64-bit little-endian files are read, and the flow takes a pointer to be 8 bytes.
+ * 4. Calling convention. Define a `struct convention` (abi/convention.h) and list it in abi/abi.c.
+ * 5. Recordings. Add the machine's `uname -m` names to machine_named() in input/perf_features.c.
+ *    The descriptor's register_in_sample() gives perf's number for a register, from the kernel's
+ *    asm/perf_regs.h. Add perf's names for the general registers to ADDRESS_REGISTERS in
+ *    src/record, so that `record` samples them.
+ * 6. Tests. Follow arm64's, which run on any host: a table of lowerings (tests/unit/arm64.c), the
+ *    decoder against objdump (tests/commands/arm64_objdump.py), cross-compiled programs
+ *    (tests/commands/arm64.py, conventions.py), and a program in tests/accuracy/corpus.tsv. Add
+ *    the machine to tests/fuzz/decoders.c. `resolve --dump` shows what each pass makes of the code.
  */
 #pragma once
 
-#include <stddef.h>
-
-#include "arch/instruction.h"
-#include "base/text.h"
-#include "model/identity.h"
-
-enum syntax { SYNTAX_DEFAULT, SYNTAX_INTEL };
-
-/* The rules by which C passes values. Each has a file in src/flow. */
-enum abi { ABI_SYSTEM_V, ABI_AAPCS64 };
-
-/* A function that stands for one instruction, or that keeps more registers than the ABI asks. */
-struct helper {
-	enum helper_kind {
-		HELPER_RETURN,	   /* a jump to it returns */
-		HELPER_INDIRECT,   /* it goes on to the address in `target_register` */
-		HELPER_PRESERVING, /* it changes only `clobbers` */
-	} kind;
-	register_id target_register;
-	register_set clobbers;
-};
-
-struct register_list {
-	const register_id *ids;
-	size_t count;
-};
-
-struct arch {
-	const char *name;
-	enum machine machine;
-
-	/*
-	 * Decodes the instruction that starts `size` (at least 1) bytes. It always gives a length:
-	 * bytes that are no instruction are marked `is_undecoded`. Thread-safe. To go from
-	 * one instruction to the next, use sweep.h.
-	 */
-	void (*decode)(const uint8_t *bytes, size_t size, uint64_t address,
-		       struct instruction *instruction);
-	/* Appends the disassembly of one instruction. */
-	void (*format)(const uint8_t *bytes, size_t size, uint64_t address, enum syntax syntax,
-		       struct text *text);
-
-	/* NO_REGISTER for one that is not tracked. */
-	register_id (*register_from_dwarf)(unsigned number);
-	sampled_register (*register_in_sample)(register_id id);
-	const char *(*register_name)(register_id id);
-	/* Whether a function of this name is a helper, such as a kernel thunk or __fentry__. */
-	bool (*find_helper)(const char *name, struct helper *helper);
-	/* The thread pointer's distance to the start of a program's thread-local block. */
-	int64_t (*thread_block_offset)(uint64_t block_size, uint64_t block_alignment);
-
-	enum abi abi;
-	register_id stack_pointer;
-	int8_t entry_stack_offset; /* the stack pointer less the CFA, at a function's entry */
-	struct register_list integer_arguments, float_arguments;
-	register_id integer_results[2];
-	/*
-	 * Holds the address for a result that is returned in memory. It may be the first argument.
-	 */
-	register_id result_address;
-	register_set float_registers;
-	register_set call_clobbers;
-	/* Where the stack protector's canary is, from the thread or per-CPU base; else 0. */
-	int64_t canary_offset;
-};
+#include "arch/common/descriptor.h"
 
 /* Of the decoding library that is loaded, which may be newer than the build. */
 uint64_t arch_decoder_version(void);

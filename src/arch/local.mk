@@ -1,5 +1,5 @@
 libdtprof_a_SOURCES += \
-	src/arch/arch.c src/arch/arch.h \
+	src/arch/common/descriptor.h src/arch/common/emit.h src/arch/common/instruction.h \
 	src/arch/arm64/access.c \
 	src/arch/arm64/access.h \
 	src/arch/arm64/arm64.h \
@@ -7,17 +7,13 @@ libdtprof_a_SOURCES += \
 	src/arch/arm64/control.c \
 	src/arch/arm64/decode.c \
 	src/arch/arm64/descriptor.c \
-	src/arch/arm64/encoding.h \
+	src/arch/arm64/encoding.c src/arch/arm64/encoding.h \
 	src/arch/arm64/format.c \
 	src/arch/arm64/immediate.c \
 	src/arch/arm64/load_store.c \
 	src/arch/arm64/register.c \
 	src/arch/arm64/scalable.c \
 	src/arch/arm64/vector.c \
-	src/arch/describe.c src/arch/describe.h \
-	src/arch/emit.h \
-	src/arch/instruction.h \
-	src/arch/sweep.c src/arch/sweep.h \
 	src/arch/x86_64/arithmetic.c \
 	src/arch/x86_64/control.c \
 	src/arch/x86_64/decode.c \
@@ -29,7 +25,10 @@ libdtprof_a_SOURCES += \
 	src/arch/x86_64/operands.c \
 	src/arch/x86_64/unknown.c \
 	src/arch/x86_64/vector.c \
-	src/arch/x86_64/x86_64.h
+	src/arch/x86_64/x86_64.h \
+	src/arch/arch.c src/arch/arch.h \
+	src/arch/describe.c src/arch/describe.h \
+	src/arch/sweep.c src/arch/sweep.h
 
 INSTRUCTION_CHECKS = tests/unit/instruction_checks.c tests/unit/instruction_checks.h \
 	tests/unit/decoder_asserts.h

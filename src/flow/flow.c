@@ -16,6 +16,7 @@
 #include "flow/flow.h"
 
 #include "base/memory.h"
+#include "flow/cfg/branches.h"
 #include "flow/emit.h"
 #include "flow/idioms/idioms.h"
 #include "flow/infer/propagate.h"
@@ -79,6 +80,9 @@ static bool run_passes(struct flow *flow, const struct symbol *function)
 	if (!code_read(&inference->code, function) || inference->code.entry == NOWHERE)
 		return false;
 	flow->idioms = idioms_for(&inference->code);
+	inference->code.idioms = &flow->idioms.cfg;
+	inference->ssa.interpreter.idioms = &flow->idioms.ssa;
+	branches_find(&inference->code);
 	jump_tables_complete(&inference->code, &inference->cfg, &inference->ssa);
 	if (inference->code.info.function) {
 		live_mark(&inference->ssa);

@@ -1,7 +1,7 @@
 /* What the parts of the arm64 descriptor share. */
 #pragma once
 
-#include "arch/arch.h"
+#include "arch/common/descriptor.h"
 
 extern const struct arch arch_arm64;
 

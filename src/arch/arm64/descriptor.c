@@ -92,5 +92,6 @@ const struct arch arch_arm64 = {
 	.float_registers = ARM64_VECTOR_REGISTERS,
 	.call_clobbers = RANGE(0, 18) | RANGE(ARM64_LINK, ARM64_LINK) |
 			 (ARM64_VECTOR_REGISTERS & ~RANGE(ARM64_V0 + 8, ARM64_V0 + 15)),
+	.has_literal_pools = true,
 	.canary_offset = 0,
 };

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "arch/arm64/arm64.h"
-#include "arch/emit.h"
+#include "arch/common/emit.h"
 
 /* A table of these ends with one whose mask is 0. The first match counts. */
 struct encoding {

@@ -17,7 +17,10 @@ static void append_register(struct text *text, uint32_t word, enum register_fiel
 
 static void append_base(struct text *text, register_id base)
 {
-	text_append_format(text, "[%s]", arch_arm64.register_name(base));
+	if (base == ARM64_SP)
+		text_append(text, "[sp]");
+	else
+		text_append_format(text, "[x%u]", base);
 }
 
 static bool format_atomic(uint32_t word, struct text *text)

@@ -129,11 +129,3 @@ bool x86_decode_known(const uint8_t *bytes, size_t size, struct instruction *ins
 	lower(&lowering);
 	return true;
 }
-
-void x86_decode(const uint8_t *bytes, size_t size, uint64_t address,
-		struct instruction *instruction)
-{
-	instruction_begin(instruction, address);
-	if (!x86_decode_known(bytes, size, instruction))
-		x86_decode_unknown(bytes, size, instruction);
-}

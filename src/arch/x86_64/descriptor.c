@@ -2,9 +2,17 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "arch/x86_64/x86_64.h"
+#include "arch/x86_64/lowering.h"
 
 #define BIT(id) ((register_set)1 << X86_##id)
+
+static void decode(const uint8_t *bytes, size_t size, uint64_t address,
+		   struct instruction *instruction)
+{
+	instruction_begin(instruction, address);
+	if (!x86_decode_known(bytes, size, instruction))
+		x86_decode_unknown(bytes, size, instruction);
+}
 
 static register_id register_from_dwarf(unsigned number)
 {
@@ -113,7 +121,7 @@ static const register_id float_arguments[] = { X86_XMM0,     X86_XMM0 + 1, X86_X
 const struct arch arch_x86_64 = {
 	.name = "x86-64",
 	.machine = MACHINE_X86_64,
-	.decode = x86_decode,
+	.decode = decode,
 	.format = x86_format,
 	.register_from_dwarf = register_from_dwarf,
 	.register_in_sample = register_in_sample,

@@ -3,7 +3,7 @@
 
 #include <Zydis/Zydis.h>
 
-#include "arch/emit.h"
+#include "arch/common/emit.h"
 #include "arch/x86_64/x86_64.h"
 
 struct x86_operand {

@@ -3,7 +3,7 @@
 
 #include <Zydis/Zydis.h>
 
-#include "arch/arch.h"
+#include "arch/common/descriptor.h"
 
 /* AT&T syntax's letters for the memory operand's size; none if the rest of the line tells it. */
 const char *x86_size_suffix(const ZydisDecodedInstruction *decoded,

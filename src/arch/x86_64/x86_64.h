@@ -1,7 +1,7 @@
 /* What the parts of the x86-64 descriptor share. */
 #pragma once
 
-#include "arch/arch.h"
+#include "arch/common/descriptor.h"
 
 extern const struct arch arch_x86_64;
 
@@ -26,7 +26,5 @@ enum {
 #define X86_GENERAL_REGISTERS ((register_set)0xffff)
 #define X86_VECTOR_REGISTERS ((register_set)0xffff << X86_XMM0)
 
-void x86_decode(const uint8_t *bytes, size_t size, uint64_t address,
-		struct instruction *instruction);
 void x86_format(const uint8_t *bytes, size_t size, uint64_t address, enum syntax syntax,
 		struct text *text);

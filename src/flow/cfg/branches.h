@@ -3,4 +3,5 @@
 
 #include "flow/cfg/code.h"
 
+/* Needs the code's `idioms`. */
 void branches_find(struct code *code);

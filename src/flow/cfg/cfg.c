@@ -1,20 +1,11 @@
 #include "flow/cfg/cfg.h"
 
-#include <string.h>
-
-#include "base/memory.h"
-#include "flow/cfg/dominators.h"
-
-static void dispatch_deinit(struct dispatch *dispatch)
-{
-	vector_deinit(&dispatch->jumps);
-	vector_deinit(&dispatch->targets);
-}
-
 void cfg_forget_dispatches(struct cfg *cfg)
 {
-	vector_for_each(dispatch, &cfg->dispatches)
-		dispatch_deinit(dispatch);
+	vector_for_each(dispatch, &cfg->dispatches) {
+		vector_deinit(&dispatch->jumps);
+		vector_deinit(&dispatch->targets);
+	}
 	cfg->dispatches.count = 0;
 }
 
@@ -30,140 +21,86 @@ void cfg_deinit(struct cfg *cfg)
 	vector_deinit(&cfg->order);
 }
 
-static bool is_filler(const struct code *code, position at)
+static void list_successors(struct cfg *cfg)
 {
-	const struct branch *branch = &code->branches.items[at];
-	return (code->instructions.items[at].is_padding && branch->target == NOWHERE) ||
-	       branch->kind == BRANCH_TRAP;
-}
-
-static void mark_leaders(const struct cfg *cfg, const struct code *code, bool *leads)
-{
-	leads[0] = leads[code->entry] = true;
-	bool is_in_gap = false;
-	for (position at = 0; at < code_end(code); at++) {
-		const struct branch *branch = &code->branches.items[at];
-		if (is_in_gap && !is_filler(code, at))
-			leads[at] = true;
-		is_in_gap = !branch->falls_through || (is_in_gap && is_filler(code, at));
-		if (branch->target != NOWHERE)
-			leads[branch->target] = leads[at + 1] = true;
-		if (branch->other_target != NOWHERE)
-			leads[branch->other_target] = true;
-		if (branch->landing_pad != NOWHERE)
-			leads[branch->landing_pad] = leads[at + 1] = true;
-		if (!branch->falls_through || branch->kind == BRANCH_COMPUTED)
-			leads[at + 1] = true;
+	struct block *blocks = cfg->blocks.items;
+	vector_for_each(block, &cfg->blocks)
+		*block = (struct block){ .first = block->first,
+					 .end = block->end,
+					 .rank = UNREACHED,
+					 .is_landing_pad = block->is_landing_pad };
+	vector_for_each(edge, &cfg->edges)
+		blocks[edge->from].first_successor++;
+	uint32_t total = 0;
+	vector_for_each(block, &cfg->blocks) {
+		total += block->first_successor;
+		block->first_successor = total - block->first_successor;
 	}
-	vector_for_each(dispatch, &cfg->dispatches)
-		vector_for_each(target, &dispatch->targets)
-			leads[*target] = true;
-}
-
-static void make_blocks(struct cfg *cfg, const struct code *code)
-{
-	AUTO_FREE bool *leads = ALLOCATE(bool, code_end(code) + 1);
-	mark_leaders(cfg, code, leads);
-	cfg->blocks.count = cfg->block_of.count = 0;
-	vector_push(&cfg->blocks, (struct block){ 0 });
-	for (position at = 0; at < code_end(code); at++) {
-		if (leads[at])
-			vector_push(&cfg->blocks, (struct block){ .first = at });
-		vector_last(&cfg->blocks)->end = at + 1;
-		vector_push(&cfg->block_of, (block_id)cfg->blocks.count - 1);
+	vector_reserve(&cfg->successors, total);
+	vector_for_each(edge, &cfg->edges) {
+		struct block *from = &blocks[edge->from];
+		cfg->successors.items[from->first_successor + from->successor_count++] = edge->to;
 	}
 }
 
-static void link_to(struct cfg *cfg, block_id from, position to)
+static void rank_blocks(struct cfg *cfg)
 {
-	if (to != NOWHERE)
-		vector_push(&cfg->edges, (struct edge){ from, cfg->block_of.items[to] });
-}
-
-static block_id add_hub(struct cfg *cfg, const struct dispatch *dispatch)
-{
-	block_id hub = (block_id)cfg->blocks.count;
-	vector_push(&cfg->blocks, (struct block){ 0 });
-	vector_for_each(jump, &dispatch->jumps)
-		vector_push(&cfg->edges, (struct edge){ cfg->block_of.items[*jump], hub });
-	vector_for_each(target, &dispatch->targets)
-		link_to(cfg, hub, *target);
-	return hub;
-}
-
-void cfg_build(struct cfg *cfg, const struct code *code)
-{
-	make_blocks(cfg, code);
-	cfg->edges.count = 0;
-	link_to(cfg, OUTSIDE, code->entry);
-	for (block_id id = OUTSIDE + 1; id < cfg->blocks.count; id++) {
-		position end = cfg->blocks.items[id].end;
-		const struct branch *branch = &code->branches.items[end - 1];
-		if (branch->target != end || !branch->falls_through)
-			link_to(cfg, id, branch->target);
-		link_to(cfg, id, branch->falls_through ? end : NOWHERE);
-		link_to(cfg, id,
-			branch->other_target != branch->target ? branch->other_target : NOWHERE);
-		link_to(cfg, id, branch->landing_pad);
-		if (branch->landing_pad != NOWHERE)
-			cfg->blocks.items[vector_last(&cfg->edges)->to].is_landing_pad = true;
-	}
-	vector_for_each(dispatch, &cfg->dispatches)
-		add_hub(cfg, dispatch);
-	dominators_find(cfg);
-}
-
-static void mark_reached(const struct cfg *cfg, block_id start, bool *is_reached)
-{
-	AUTO_VECTOR(block_id) pending = { 0 };
-	vector_push(&pending, start);
-	while (pending.count) {
-		block_id id = vector_pop(&pending);
-		const struct block *block = &cfg->blocks.items[id];
-		for (uint32_t i = 0; !is_reached[id] && i < block->successor_count; i++)
-			vector_push(&pending, cfg->successors.items[block->first_successor + i]);
-		is_reached[id] = true;
-	}
-}
-
-static bool is_all_filler(const struct code *code, const struct block *block)
-{
-	for (position at = block->first; at < block->end; at++)
-		if (!is_filler(code, at))
-			return false;
-	return true;
-}
-
-/* The kernel goes on after a warning's trap, and after a jump that it patches out at boot. */
-static bool may_resume_after(const struct code *code, position at)
-{
-	enum branch_kind kind = code->branches.items[at].kind;
-	return binary_is_kernel(code->binary) && (kind == BRANCH_TRAP || kind == BRANCH_TAIL_CALL);
-}
-
-bool cfg_adopt_orphans(struct cfg *cfg, const struct code *code, struct dispatch *strays)
-{
-	AUTO_FREE bool *is_reached = ALLOCATE(bool, cfg->blocks.count);
-	vector_for_each(id, &cfg->order)
-		is_reached[*id] = true;
-	size_t edge_count = cfg->edges.count;
-	for (block_id id = OUTSIDE + 1; id < cfg->blocks.count; id++) {
-		const struct block *block = &cfg->blocks.items[id];
-		if (is_reached[id] || is_all_filler(code, block))
+	struct visit {
+		block_id id;
+		uint32_t done;
+	};
+	struct block *blocks = cfg->blocks.items;
+	AUTO_VECTOR(struct visit) path = { 0 };
+	AUTO_VECTOR(block_id) finished = { 0 };
+	vector_push(&path, (struct visit){ ROOT_BLOCK, 0 });
+	while (path.count) {
+		struct visit *visit = vector_last(&path);
+		struct block *block = &blocks[visit->id];
+		block->rank = 0;
+		if (visit->done == block->successor_count) {
+			vector_push(&finished, vector_pop(&path).id);
 			continue;
-		if (block->first && is_reached[id - 1] && may_resume_after(code, block->first - 1))
-			link_to(cfg, id - 1, block->first);
-		else if (strays->jumps.count)
-			vector_push(&strays->targets, block->first);
-		else
-			link_to(cfg, OUTSIDE, block->first);
-		mark_reached(cfg, id, is_reached);
+		}
+		block_id next = cfg->successors.items[block->first_successor + visit->done++];
+		if (blocks[next].rank == UNREACHED)
+			vector_push(&path, (struct visit){ next, 0 });
 	}
-	if (strays->targets.count)
-		add_hub(cfg, strays);
-	vector_push(&cfg->dispatches, *strays);
-	if (cfg->edges.count == edge_count)
-		return false;
-	dominators_find(cfg);
-	return true;
+	cfg->order.count = 0;
+	while (finished.count) {
+		block_id id = vector_pop(&finished);
+		blocks[id].rank = (uint32_t)cfg->order.count;
+		vector_push(&cfg->order, id);
+	}
+}
+
+/* Each list is in the order of ranks, so it starts with a forward edge. */
+static void list_predecessors(struct cfg *cfg)
+{
+	struct block *blocks = cfg->blocks.items;
+	vector_for_each(edge, &cfg->edges)
+		blocks[edge->to].first_predecessor++;
+	uint32_t total = 0;
+	vector_for_each(block, &cfg->blocks) {
+		total += block->first_predecessor;
+		block->first_predecessor = total - block->first_predecessor;
+	}
+	vector_reserve(&cfg->predecessors, total + 1);
+	cfg->has_loops = false;
+	vector_for_each(id, &cfg->order) {
+		const struct block *from = &blocks[*id];
+		for (uint32_t i = 0; i < from->successor_count; i++) {
+			struct block *to =
+				&blocks[cfg->successors.items[from->first_successor + i]];
+			cfg->predecessors.items[to->first_predecessor + to->predecessor_count++] =
+				*id;
+			cfg->has_loops |= to->rank <= from->rank;
+		}
+	}
+}
+
+void cfg_order_blocks(struct cfg *cfg)
+{
+	list_successors(cfg);
+	rank_blocks(cfg);
+	list_predecessors(cfg);
 }

@@ -4,20 +4,20 @@
 #include "flow/cfg/code.h"
 
 typedef uint32_t block_id;
-/* Control comes from here to the function's entry, and to code that nothing is known to reach. */
-enum { OUTSIDE = 0, UNREACHED = UINT32_MAX };
+/* ROOT_BLOCK precedes the function's entry, and any code with no known predecessor. */
+enum { ROOT_BLOCK = 0, UNREACHED = UINT32_MAX };
 
-/* A block with no instructions is OUTSIDE, or the hub of a dispatch. */
+/* A block with no instructions is ROOT_BLOCK, or belongs to a dispatch. */
 struct block {
 	position first, end;
 	uint32_t first_successor, successor_count, first_predecessor, predecessor_count;
-	uint32_t rank; /* in reverse postorder, or UNREACHED */
-	block_id dominator;
-	uint32_t tree_first, tree_end; /* it dominates the blocks whose tree_first is in between */
+	uint32_t rank;		       /* in reverse postorder, or UNREACHED */
+	block_id dominator;	       /* the immediate one */
+	uint32_t tree_first, tree_end; /* its subtree, in preorder of the dominator tree */
 	bool is_landing_pad;
 };
 
-/* The jumps that share a table go through one hub, so that the edges stay few. */
+/* The jumps that share a table go through one empty block: m + n edges, not m * n. */
 struct dispatch {
 	uint64_t table;
 	VECTOR(position) jumps, targets;
@@ -29,24 +29,19 @@ struct edge {
 
 struct cfg {
 	VECTOR(struct dispatch) dispatches;
-	VECTOR(struct block) blocks; /* OUTSIDE, the code in the order of addresses, then hubs */
+	VECTOR(struct block) blocks; /* ROOT_BLOCK, the code by address, then dispatches */
 	VECTOR(block_id) block_of;   /* by position */
 	VECTOR(struct edge) edges;
-	VECTOR(block_id) successors, predecessors; /* the latter are all reached */
-	VECTOR(block_id) order;			   /* those that are reached, by rank */
+	VECTOR(block_id) successors, predecessors; /* only reached blocks are predecessors */
+	VECTOR(block_id) order;			   /* the reached blocks, by rank */
 	bool has_loops;
 };
 
 void cfg_deinit(struct cfg *cfg);
 void cfg_forget_dispatches(struct cfg *cfg);
 
-/* Builds the graph anew from the code and the dispatches. */
-void cfg_build(struct cfg *cfg, const struct code *code);
-/*
- * Links the code that is still not reached: after the trap that it follows, else from the jumps of
- * `strays`, else from OUTSIDE. It takes `strays` over. False if there was no such code.
- */
-bool cfg_adopt_orphans(struct cfg *cfg, const struct code *code, struct dispatch *strays);
+/* From the edges, fills in the successors, the predecessors and the reverse postorder. */
+void cfg_order_blocks(struct cfg *cfg);
 
 static inline const struct block *cfg_block_at(const struct cfg *cfg, position at)
 {

@@ -1,7 +1,6 @@
 #include "flow/cfg/code.h"
 
 #include "base/memory.h"
-#include "flow/cfg/branches.h"
 
 struct sweep code_sweep(const struct code *code, struct code_range range)
 {
@@ -44,7 +43,7 @@ static bool decode_ranges(struct code *code, const struct symbol *function)
 	return true;
 }
 
-/* What arm64 code loads from among its own instructions is a literal pool, not code. */
+/* Bytes that the function loads from among its own instructions are data. */
 static void drop_literal_pools(struct code *code)
 {
 	AUTO_FREE bool *is_data = ALLOCATE(bool, code_end(code));
@@ -68,7 +67,7 @@ static void drop_literal_pools(struct code *code)
 
 bool code_read(struct code *code, const struct symbol *function)
 {
-	code->instructions.count = code->branches.count = 0;
+	code->instructions.count = 0;
 	bool is_described = function_info_read(&code->info, code->reader, function->address);
 	/* GCC's range can start after a patchable entry's no-ops, as in all of the arm64 kernel. */
 	if (!is_described &&
@@ -76,12 +75,11 @@ bool code_read(struct code *code, const struct symbol *function)
 		function_info_read_folded(&code->info, code->reader, function);
 	if (!decode_ranges(code, function))
 		return false;
-	if (binary_machine(code->binary) == MACHINE_ARM64)
+	if (code->arch->has_literal_pools)
 		drop_literal_pools(code);
 	code->entry = is_described ? code_position_of(code, code->info.entry) : NOWHERE;
 	if (code->entry == NOWHERE)
 		code->entry = code_position_of(code, function->address);
-	branches_find(code);
 	return true;
 }
 

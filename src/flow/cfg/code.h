@@ -3,10 +3,11 @@
 
 #include "arch/sweep.h"
 #include "base/vector.h"
+#include "flow/cfg/idioms.h"
 #include "types/function_info.h"
 #include "types/provider.h"
 
-/* An instruction's number, in the order of addresses. As a time, it is just before that one. */
+/* An instruction's index in address order. As a program point, it is just before that one. */
 typedef uint32_t position;
 enum { NOWHERE = UINT32_MAX };
 
@@ -22,7 +23,7 @@ enum __attribute__((packed)) branch_kind {
 	BRANCH_TRAP,
 };
 
-/* An instruction's control flow, with thunks, static keys and exceptions seen through. */
+/* An instruction's control flow, after thunks, run-time patches and exceptions are resolved. */
 struct branch {
 	struct source_type *callee; /* if it is direct and described */
 	const char *callee_name;
@@ -39,13 +40,14 @@ struct code {
 	const struct binary *binary;
 	const struct arch *arch;
 	struct type_provider *reader;
-	struct function_info info; /* its `function` is null if DWARF does not describe this one */
+	struct function_info info; /* its `function` is null without debug information */
+	const struct cfg_idioms *idioms;
 	VECTOR(struct instruction) instructions;
-	VECTOR(struct branch) branches;
+	VECTOR(struct branch) branches; /* by position; see branches.h */
 	position entry;
 };
 
-/* Fills a used or fresh `code`, whose first three members are set. False if it is too large. */
+/* Decodes into a `code` whose first three members are set. False if it is too large. */
 bool code_read(struct code *code, const struct symbol *function);
 void code_deinit(struct code *code);
 

@@ -1,4 +1,4 @@
-/* From a graph's edges to its lists of neighbours, its order and its dominators. */
+/* Builds the dominator tree of a CFG whose blocks are ordered. */
 #pragma once
 
 #include "flow/cfg/cfg.h"

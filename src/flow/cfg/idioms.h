@@ -1,7 +1,7 @@
 /* What one system adds to control flow. flow/idioms fills this in; any hook may be null. */
 #pragma once
 
-#include "arch/instruction.h"
+#include "arch/common/instruction.h"
 
 struct branch;
 struct code;

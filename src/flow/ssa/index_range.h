@@ -1,4 +1,4 @@
-/* Which numbers an index can be. */
+/* Congruence analysis: each value as a start plus a multiple of a stride. */
 #pragma once
 
 #include "flow/ssa/values.h"
@@ -6,9 +6,7 @@
 /* A multiple of `stride`, of any sign. With a stride of 0 there is no index. */
 struct indexing {
 	uint64_t stride;
-	/*
-	 * Nothing is known of its first value, so the constant beside it can lie outside the array.
-	 */
+	/* Its first value is unknown, so the constant beside it can lie outside the array. */
 	bool is_free;
 };
 
@@ -20,7 +18,7 @@ struct index_range {
 };
 
 struct indexing indexing_join(struct indexing left, struct indexing right);
-/* Of a step by this distance. */
+/* Of an induction variable with this step. */
 struct indexing indexing_of_step(int64_t step);
 
 /* One for each value. The caller frees them. */

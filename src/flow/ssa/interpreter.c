@@ -2,9 +2,9 @@
 
 #include "flow/ssa/linkage.h"
 
-/* A realigned stack pointer is an unknown way below the CFA. This stands for that distance. */
+/* Stands for the unknown distance that realignment adds. It is larger than any frame. */
 enum { REALIGNMENT_GAP = 1 << 28 };
-/* A mask over the largest of these finds the page or the stack that the frame is in. */
+/* A mask coarser than any object's alignment finds the frame's page or stack, not an object. */
 enum { STACK_ALIGNMENT = 16, MAX_OBJECT_ALIGNMENT = 1024 };
 
 struct step {
@@ -20,7 +20,7 @@ void interpreter_deinit(struct interpreter *interpreter)
 	vector_deinit(&interpreter->slots);
 	vector_deinit(&interpreter->state);
 	vector_deinit(&interpreter->defs);
-	vector_deinit(&interpreter->exposed);
+	vector_deinit(&interpreter->escaped);
 }
 
 static size_t slots_below(const struct interpreter *interpreter, int64_t offset)
@@ -108,7 +108,8 @@ static struct term load(const struct step *step, const struct operation *operati
 	if (slot != NO_STORAGE && interpreter->state.items[slot].value != UNDEFINED &&
 	    values_get(step->values, interpreter->state.items[slot].value)->kind != VALUE_OPAQUE)
 		return interpreter->state.items[slot];
-	if (is_wide && linkage_load(interpreter->code, step->values, address, &loaded))
+	if (is_wide &&
+	    linkage_load(interpreter->code, interpreter->idioms, step->values, address, &loaded))
 		return loaded;
 	loaded = values_add(step->values, (struct value){ .kind = VALUE_LOAD,
 							  .address = address,
@@ -139,7 +140,7 @@ static void store(const struct step *step, int64_t offset, unsigned width, struc
 	}
 }
 
-static struct term choose(const struct step *step, const struct operation *operation)
+static struct term conditional_move(const struct step *step, const struct operation *operation)
 {
 	struct values *values = step->values;
 	register_id choices[] = { operation->left, operation->right };
@@ -160,11 +161,7 @@ static struct term mask(const struct step *step, const struct operation *operati
 	    operation->result == step->interpreter->code->arch->stack_pointer)
 		return term_of(ROOT_FRAME,
 			       wrapping_sum(term.offset, -REALIGNMENT_GAP) & operation->immediate);
-
-	/*
-	 * Without a realigned frame, an object that needs more alignment gets a register of its
-	 * own.
-	 */
+	/* In a frame that is not realigned, an over-aligned object has a base of its own. */
 	if (term.value == ROOT_FRAME && operation->immediate < -STACK_ALIGNMENT &&
 	    operation->immediate >= -MAX_OBJECT_ALIGNMENT)
 		return term_of(ROOT_FRAME,
@@ -232,7 +229,7 @@ static struct term result_of(const struct step *step, const struct operation *op
 		return operation->right == NO_REGISTER ? mask(step, operation)
 						       : compute(step, operation);
 	case OP_SELECT:
-		return values_narrow(values, choose(step, operation), width, false);
+		return values_narrow(values, conditional_move(step, operation), width, false);
 	case OP_LOAD:
 		return step->operands->data[operation->immediate != 0] = load(step, operation);
 	case OP_THREAD_POINTER:
@@ -256,13 +253,12 @@ static void perform(const struct step *step, const struct operation *operation)
 	} else if (operation->kind == OP_STORE_CONSTANT) {
 		store(step, 0, operation->width, term_of(ROOT_ZERO, operation->immediate));
 	} else if (operation->kind == OP_TEST) {
-
 		values_note_use(step->values, get(step, operation->left).value, USE_INTEGER);
 	} else if (operation->kind != OP_COMPARE) {
 		struct term result = result_of(step, operation);
 		if (result.value == ROOT_FRAME &&
 		    operation->result != interpreter->code->arch->stack_pointer)
-			vector_push(&interpreter->exposed, result.offset);
+			vector_push(&interpreter->escaped, result.offset);
 		set(step, operation->result, result);
 	}
 }
@@ -273,9 +269,10 @@ static void call(const struct step *step, const struct branch *branch)
 	const struct arch *arch = interpreter->code->arch;
 	struct term *result = &step->operands->result;
 	bool is_thread_lookup = linkage_thread_lookup(
-		interpreter->code, step->values, branch, step->operands->target,
-		interpreter->state.items[arch->integer_arguments.ids[0]], result);
-	/* A descriptor's function keeps every other register. */
+		interpreter->code, interpreter->idioms, step->values, branch,
+		step->operands->target, interpreter->state.items[arch->integer_arguments.ids[0]],
+		result);
+	/* A TLS descriptor's resolver keeps every other register. */
 	register_set clobbers = is_thread_lookup ? 0 : branch->clobbers;
 	for (register_set rest = clobbers; rest; rest &= rest - 1) {
 		storage_id id = (storage_id)__builtin_ctzll(rest);

@@ -1,12 +1,13 @@
-/* Runs instructions on terms in place of numbers. */
+/* Symbolic execution of one instruction: registers and stack slots hold terms. */
 #pragma once
 
+#include "flow/ssa/idioms.h"
 #include "flow/ssa/values.h"
 
 /* A register, or REGISTER_COUNT plus the number of a tracked stack slot. */
 typedef uint32_t storage_id;
 enum { NO_STORAGE = UINT32_MAX };
-/* Alone, since from GCC 13 on it would be unsigned beside that one. */
+/* In an enum of its own: from GCC 13 on, it would be unsigned beside NO_STORAGE. */
 enum { SLOT_SIZE = 8 };
 
 static inline bool storage_is_slot(const struct arch *arch, storage_id storage)
@@ -15,7 +16,7 @@ static inline bool storage_is_slot(const struct arch *arch, storage_id storage)
 	return storage >= REGISTER_COUNT;
 }
 
-/* From `at` on, the holder has the term. */
+/* From `at` on, the storage holds the term. */
 struct def {
 	struct term term;
 	position at;
@@ -32,14 +33,15 @@ struct operands {
 
 struct interpreter {
 	const struct code *code;
+	const struct ssa_idioms *idioms;
 	struct values *values;
-	VECTOR(int64_t) slots;	   /* their distances from the CFA, ascending */
-	VECTOR(struct term) state; /* by holder */
+	VECTOR(int64_t) slots;	   /* their offsets from the CFA, ascending */
+	VECTOR(struct term) state; /* by storage */
 	VECTOR(struct def) defs;
-	VECTOR(int64_t) exposed; /* the frame addresses that were put in a general register */
+	VECTOR(int64_t) escaped; /* the frame offsets whose address is taken */
 };
 
 void interpreter_deinit(struct interpreter *interpreter);
 void interpreter_execute(struct interpreter *interpreter, position at, struct operands *operands);
-/* The holder of the slot at this distance from the CFA, or NO_HOLDER. */
+/* The slot at this offset from the CFA, or NO_STORAGE. */
 storage_id interpreter_slot_at(const struct interpreter *interpreter, int64_t offset);

@@ -3,10 +3,14 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "flow/cfg/blocks.h"
 #include "flow/ssa/linkage.h"
 
-/* A turn finds one level of nested switches. */
-enum { MAX_TURNS = 8, MAX_ENTRIES = 1 << 16, MAX_GUARD_DISTANCE = 24 };
+enum {
+	MAX_ROUNDS = 8,		 /* a round finds one level of nested switches */
+	MAX_ENTRIES = 1 << 16,	 /* a switch on 16 bits */
+	MAX_GUARD_DISTANCE = 24, /* instructions; schedulers keep a range check near its jump */
+};
 
 /* Target number i is `base + factor * entry[i]`. */
 struct table {
@@ -116,7 +120,7 @@ static uint64_t count_entries(const struct search *search, position jump, const 
 		return (symbol->address + symbol->size - table->address) / table->width;
 	if (count)
 		return count;
-	/* With no check, it ends where the next thing that the function names starts. */
+	/* With no range check, the table ends by the next address that the function takes. */
 	count = MAX_ENTRIES;
 	vector_for_each(def, &search->ssa->interpreter.defs) {
 		uint64_t address = (uint64_t)def->term.offset;
@@ -187,7 +191,7 @@ static bool resolve_jump(const struct search *search, position jump)
 	return true;
 }
 
-static bool is_open_jump(const struct search *search, position at)
+static bool is_unresolved(const struct search *search, position at)
 {
 	return search->code->branches.items[at].kind == BRANCH_COMPUTED &&
 	       !search->is_resolved[at] && cfg_reaches(search->cfg, at);
@@ -197,23 +201,23 @@ static bool resolve_jumps(const struct search *search)
 {
 	bool has_found = false;
 	for (position at = 0; at < code_end(search->code); at++)
-		if (is_open_jump(search, at))
+		if (is_unresolved(search, at))
 			has_found |= search->is_resolved[at] = resolve_jump(search, at);
 	return has_found;
 }
 
-/* A jump that has given up the frame is a tail call. */
-static struct dispatch list_strays(const struct search *search)
+/* The jumps with no known table, but for those that have popped the frame: they are tail calls. */
+static struct dispatch list_unresolved(const struct search *search)
 {
 	const struct reaching *reaching = &search->ssa->reaching;
 	register_id stack_pointer = search->code->arch->stack_pointer;
-	struct dispatch strays = { 0 };
+	struct dispatch unresolved = { 0 };
 	for (position at = 0; at < code_end(search->code); at++)
-		if (is_open_jump(search, at) &&
+		if (is_unresolved(search, at) &&
 		    term_equal(reaching_term_at(reaching, stack_pointer, at),
 			       reaching->body[stack_pointer]))
-			vector_push(&strays.jumps, at);
-	return strays;
+			vector_push(&unresolved.jumps, at);
+	return unresolved;
 }
 
 static bool has_computed_jump(const struct code *code)
@@ -230,19 +234,19 @@ void jump_tables_complete(const struct code *code, struct cfg *cfg, struct ssa *
 	struct search search = { code, cfg, ssa, &ssa->values, is_resolved };
 	cfg_forget_dispatches(cfg);
 	if (!has_computed_jump(code)) {
-		cfg_build(cfg, code);
-		cfg_adopt_orphans(cfg, code, &(struct dispatch){ 0 });
+		blocks_build(cfg, code);
+		blocks_link_unreached(cfg, code, &(struct dispatch){ 0 });
 		ssa_build(ssa, code, cfg);
 		return;
 	}
-	unsigned turn = 0;
+	unsigned round = 0;
 	do {
-		cfg_build(cfg, code);
+		blocks_build(cfg, code);
 		ssa_build(ssa, code, cfg);
-	} while (++turn < MAX_TURNS && resolve_jumps(&search));
+	} while (++round < MAX_ROUNDS && resolve_jumps(&search));
 
-	struct dispatch strays = list_strays(&search);
-	if (cfg_adopt_orphans(cfg, code, &strays))
+	struct dispatch unresolved = list_unresolved(&search);
+	if (blocks_link_unreached(cfg, code, &unresolved))
 		ssa_build(ssa, code, cfg);
-	ssa->is_cut_short |= turn == MAX_TURNS;
+	ssa->is_cut_short |= round == MAX_ROUNDS;
 }

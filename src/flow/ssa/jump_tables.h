@@ -1,7 +1,7 @@
-/* Reads jump tables, until the graph holds all the code that can be reached. */
+/* Reads jump tables, until the CFG holds all the code that can be reached. */
 #pragma once
 
 #include "flow/ssa/ssa.h"
 
-/* Builds the graph and numbers the values. Each needs the other, so it may take several turns. */
+/* Builds the CFG and the SSA form. Each needs the other, so it may take several rounds. */
 void jump_tables_complete(const struct code *code, struct cfg *cfg, struct ssa *ssa);

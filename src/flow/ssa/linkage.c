@@ -1,7 +1,5 @@
 #include "flow/ssa/linkage.h"
 
-#include <string.h>
-
 bool linkage_is_image_address(const struct code *code, struct term term)
 {
 	if (term.value != ROOT_ZERO)
@@ -22,7 +20,7 @@ static bool read_got(const struct code *code, struct term address, struct slot *
 	       binary_slot_at(code->binary, (uint64_t)address.offset, slot);
 }
 
-/* arm64's large code model keeps the addresses of variables in pools between the functions. */
+/* A large code model keeps the addresses of variables in pools between the functions. */
 static bool read_literal_pool(const struct code *code, struct term address, struct slot *slot)
 {
 	return address.value == ROOT_IMAGE &&
@@ -40,20 +38,19 @@ static struct term term_of_slot(struct values *values, const struct slot *slot)
 		       (int64_t)slot->value);
 }
 
-static bool loads_per_cpu_base(const struct code *code, const struct values *values,
-			       struct term address)
+static bool loads_per_cpu_base(const struct code *code, const struct ssa_idioms *idioms,
+			       const struct values *values, struct term address)
 {
 	enum value_kind kind = values_get(values, address.value)->kind;
 	if (address.value == ROOT_FRAME ||
 	    (kind != VALUE_ROOT && kind != VALUE_SUM && kind != VALUE_SCALED))
 		return false;
 	const struct symbol *symbol = binary_symbol_at(code->binary, (uint64_t)address.offset);
-	return symbol && (strcmp(symbol->name, "this_cpu_off") == 0 ||
-			  strcmp(symbol->name, "__per_cpu_offset") == 0);
+	return symbol && idioms->holds_per_cpu_base(symbol->name);
 }
 
-bool linkage_load(const struct code *code, struct values *values, struct term address,
-		  struct term *loaded)
+bool linkage_load(const struct code *code, const struct ssa_idioms *idioms, struct values *values,
+		  struct term address, struct term *loaded)
 {
 	struct slot slot;
 	if (term_equal(address, term_of(ROOT_THREAD, 0)))
@@ -61,21 +58,22 @@ bool linkage_load(const struct code *code, struct values *values, struct term ad
 	else if ((read_got(code, address, &slot) || read_literal_pool(code, address, &slot)) &&
 		 slot.kind != SLOT_THREAD_DESCRIPTOR)
 		*loaded = term_of_slot(values, &slot);
-	else if (binary_is_kernel(code->binary) && loads_per_cpu_base(code, values, address))
+	else if (idioms->holds_per_cpu_base && loads_per_cpu_base(code, idioms, values, address))
 		*loaded = term_of(ROOT_PER_CPU, 0);
 	else
 		return false;
 	return true;
 }
 
-bool linkage_thread_lookup(const struct code *code, struct values *values,
-			   const struct branch *call, struct term target, struct term argument,
-			   struct term *variable)
+bool linkage_thread_lookup(const struct code *code, const struct ssa_idioms *idioms,
+			   struct values *values, const struct branch *call, struct term target,
+			   struct term argument, struct term *variable)
 {
 	const struct value *pointer = values_get(values, target.value);
 	struct slot slot;
 	bool is_lookup =
-		call->callee_name && text_starts_with(call->callee_name, "__tls_get_addr")
+		call->callee_name && idioms->is_thread_lookup &&
+				idioms->is_thread_lookup(call->callee_name)
 			? read_got(code, argument, &slot) && slot.kind == SLOT_THREAD_MODULE
 			: pointer->kind == VALUE_LOAD && read_got(code, pointer->address, &slot) &&
 				  slot.kind == SLOT_THREAD_DESCRIPTOR;

@@ -2,7 +2,7 @@
 
 typedef VECTOR(value_id) value_vector;
 
-static void want(struct values *values, value_id id, value_vector *pending)
+static void mark(struct values *values, value_id id, value_vector *pending)
 {
 	struct value *value = values_get(values, id);
 	if (value->is_live)
@@ -29,22 +29,22 @@ void live_mark(struct ssa *ssa)
 	CLEANUP(vector_deinit) value_vector pending = { 0 };
 	for (position at = 0; at < code_end(ssa->interpreter.code); at++) {
 		const struct operands *operands = &ssa->operands.items[at];
-		want(values, operands->address.value, &pending);
-		want(values, operands->target.value, &pending);
+		mark(values, operands->address.value, &pending);
+		mark(values, operands->target.value, &pending);
 		if (operands->data[0].value != UNDEFINED && stores_pointer(ssa, at)) {
-			want(values, operands->data[0].value, &pending);
-			want(values, operands->data[1].value, &pending);
+			mark(values, operands->data[0].value, &pending);
+			mark(values, operands->data[1].value, &pending);
 		}
 	}
 	while (pending.count) {
 		const struct value *value = values_get(values, vector_pop(&pending));
 		if (value->kind == VALUE_SUM)
-			want(values, value->right, &pending);
+			mark(values, value->right, &pending);
 		/* What is subtracted may be a pointer. */
 		if (value->kind == VALUE_SUM ||
 		    (value->kind == VALUE_SCALED && value->constant == -1))
-			want(values, value->left, &pending);
+			mark(values, value->left, &pending);
 		for (uint32_t i = 0; value->kind == VALUE_PHI && i < value->input_count; i++)
-			want(values, values_inputs(values, value)[i].term.value, &pending);
+			mark(values, values_inputs(values, value)[i].term.value, &pending);
 	}
 }

@@ -1,9 +1,7 @@
-/*
- * Finds the values whose types can matter to an access. Most merges, and many loads, have no use.
- */
+/* Marks the values whose types can matter to an access. Most phis, and many loads, are dead. */
 #pragma once
 
 #include "flow/ssa/ssa.h"
 
-/* Sets `is_wanted` in the values. */
+/* Sets `is_live` in the values. */
 void live_mark(struct ssa *ssa);

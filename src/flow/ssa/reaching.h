@@ -1,22 +1,24 @@
-/* What each register and slot holds, in the order of addresses: the order of DWARF's ranges. */
+/* Reaching definitions of each register and slot, in address order like variables' ranges. */
 #pragma once
 
 #include "flow/ssa/interpreter.h"
 
-struct ssa;
+typedef VECTOR(struct def) def_vector;
 
 struct reaching {
 	const struct arch *arch;
-	VECTOR(struct def) defs;     /* by holder, then by position */
-	VECTOR(uint32_t) first_defs; /* by holder */
+	VECTOR(struct def) defs;     /* by storage, then by position */
+	VECTOR(uint32_t) first_defs; /* by storage */
 	struct term entry[REGISTER_COUNT];
-	struct term body[REGISTER_COUNT]; /* the frame address that it mostly has, if any */
+	struct term body[REGISTER_COUNT]; /* its usual frame address, else as `entry` */
 };
 
-void reaching_build(struct reaching *reaching, const struct ssa *ssa);
+/* `defs` are in address order. `entry` has each register's term at the function's entry. */
+void reaching_build(struct reaching *reaching, const struct code *code, const def_vector *defs,
+		    const struct term *entry, size_t storage_count);
 void reaching_deinit(struct reaching *reaching);
 
-/* The change that is in force before an instruction. Those after it lead up to history_end(). */
+/* The def that reaches an instruction. The storage's later defs follow, up to reaching_end(). */
 const struct def *reaching_def_at(const struct reaching *reaching, storage_id storage, position at);
 const struct def *reaching_end(const struct reaching *reaching, storage_id storage);
 
@@ -26,6 +28,6 @@ static inline struct term reaching_term_at(const struct reaching *reaching, stor
 	return reaching_def_at(reaching, storage, at)->term;
 }
 
-/* Where a location that holds for a whole scope is in the frame; false if it is elsewhere. */
+/* The frame address of a location that is valid for a whole scope; false if it has none. */
 bool reaching_frame_address(const struct reaching *reaching, const struct location *location,
 			    struct term *address);

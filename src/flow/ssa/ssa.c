@@ -2,8 +2,17 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "flow/ssa/slots.h"
 #include "flow/ssa/trivial_phis.h"
+
+/* The tables of terms have a cell for each block and slot. This keeps them under 128 MB. */
+enum { MAX_CELLS = 1 << 22, MAX_SLOTS = 1024 };
+
+static size_t row_of(const struct ssa *ssa, const struct block *block)
+{
+	return (size_t)block->rank * ssa->storages.count;
+}
 
 void ssa_deinit(struct ssa *ssa)
 {
@@ -18,7 +27,7 @@ void ssa_deinit(struct ssa *ssa)
 	vector_deinit(&ssa->first_defs);
 }
 
-/* The registers that the code never names can only be passed on to a callee. */
+/* The registers that the code names, and those that it may pass on to a callee untouched. */
 static void choose_storages(struct ssa *ssa, const struct code *code)
 {
 	const struct arch *arch = code->arch;
@@ -42,7 +51,7 @@ static void start_pass(struct ssa *ssa)
 	struct interpreter *interpreter = &ssa->interpreter;
 	const struct arch *arch = interpreter->code->arch;
 	values_reset(&ssa->values);
-	interpreter->defs.count = interpreter->exposed.count = interpreter->state.count = 0;
+	interpreter->defs.count = interpreter->escaped.count = interpreter->state.count = 0;
 	ssa->first_defs.count = 0;
 	for (size_t storage = 0; storage < REGISTER_COUNT + interpreter->slots.count; storage++)
 		vector_push(&interpreter->state, term_of(UNDEFINED, 0));
@@ -59,6 +68,7 @@ static void start_pass(struct ssa *ssa)
 		term_of(ROOT_FRAME, arch->entry_stack_offset);
 }
 
+/* The last instruction before control leaves a block, which may itself be empty. */
 static position last_of(const struct cfg *cfg, const struct block *block)
 {
 	while (block->first == block->end && block->rank)
@@ -69,10 +79,10 @@ static position last_of(const struct cfg *cfg, const struct block *block)
 static struct term input_from(const struct ssa *ssa, const struct block *from,
 			      const struct block *to, size_t column)
 {
-	/* The function's arguments are nothing to code that is reached in some unknown way. */
+	/* Entry values do not flow into code whose real predecessor is unknown. */
 	if (!from->rank && to->first != ssa->interpreter.code->entry)
 		return term_of(UNDEFINED, 0);
-	return ssa->exits.items[ssa_row(ssa, from) + column];
+	return ssa->exits.items[row_of(ssa, from) + column];
 }
 
 static uint32_t add_inputs(struct ssa *ssa, const struct block *block, size_t column)
@@ -111,7 +121,7 @@ static struct term merge_stack_pointer(const struct ssa *ssa, const struct block
 	return term;
 }
 
-static struct term phi_column(struct ssa *ssa, const struct block *block, size_t column)
+static struct term place_phi(struct ssa *ssa, const struct block *block, size_t column)
 {
 	const struct cfg *cfg = ssa->cfg;
 	position at = block->first < block->end ? block->first : last_of(cfg, block);
@@ -130,9 +140,9 @@ static struct term phi_column(struct ssa *ssa, const struct block *block, size_t
 		return differs ? values_phi(&ssa->values, at, add_inputs(ssa, block, column))
 			       : agreed;
 	if (!differs && agreed.value != UNDEFINED &&
-	    ssa->is_trivial_phi.items[ssa_row(ssa, block) + column])
+	    ssa->is_trivial_phi.items[row_of(ssa, block) + column])
 		return agreed;
-	/* Its inputs follow when the pass has ended. */
+	/* An incomplete phi: complete_loop_phis() knows it by the rank, and adds its inputs. */
 	return values_add(&ssa->values,
 			  (struct value){ .kind = VALUE_PHI, .constant = block->rank, .at = at });
 }
@@ -144,7 +154,7 @@ static void enter_block(struct ssa *ssa, const struct block *block)
 	const struct cfg *cfg = ssa->cfg;
 	const struct block *first =
 		&cfg->blocks.items[cfg->predecessors.items[block->first_predecessor]];
-	struct term *entry = &ssa->entries.items[ssa_row(ssa, block)];
+	struct term *entry = &ssa->entries.items[row_of(ssa, block)];
 	for (size_t column = 0; column < ssa->storages.count; column++) {
 		storage_id storage = ssa->storages.items[column];
 		if (block->is_landing_pad &&
@@ -153,22 +163,23 @@ static void enter_block(struct ssa *ssa, const struct block *block)
 				values_add(&ssa->values, (struct value){ .kind = VALUE_OPAQUE,
 									 .at = block->first });
 		else if (block->predecessor_count == 1 ||
-			 (ssa->is_survey && storage != arch->stack_pointer))
+			 (ssa->is_finding_slots && storage != arch->stack_pointer))
 			entry[column] = input_from(ssa, first, block, column);
 		else if (storage == arch->stack_pointer)
 			entry[column] = merge_stack_pointer(ssa, block, column);
 		else
-			entry[column] = phi_column(ssa, block, column);
+			entry[column] = place_phi(ssa, block, column);
 	}
-	/* In a loop of its own, since reading a term whole just after it was written stalls. */
+	/* A separate loop: reading a term just after writing its halves defeats store forwarding.
+	 */
 	vector_for_each(storage, &ssa->storages)
 		interpreter->state.items[*storage] = *entry++;
 }
 
-static void close_loop(struct ssa *ssa, const struct block *head)
+static void complete_loop_phis(struct ssa *ssa, const struct block *head)
 {
 	for (size_t column = 0; column < ssa->storages.count; column++) {
-		value_id id = ssa->entries.items[ssa_row(ssa, head) + column].value;
+		value_id id = ssa->entries.items[row_of(ssa, head) + column].value;
 		struct value *phi = values_get(&ssa->values, id);
 		if (phi->kind != VALUE_PHI || phi->constant != head->rank)
 			continue;
@@ -189,20 +200,37 @@ static void run_pass(struct ssa *ssa)
 		vector_push(&ssa->first_defs, (uint32_t)interpreter->defs.count);
 		for (position at = block->first; at < block->end; at++)
 			interpreter_execute(interpreter, at, &ssa->operands.items[at]);
-		struct term *exit = &ssa->exits.items[ssa_row(ssa, block)];
+		struct term *exit = &ssa->exits.items[row_of(ssa, block)];
 		vector_for_each(storage, &ssa->storages)
 			*exit++ = interpreter->state.items[*storage];
 	}
 	vector_push(&ssa->first_defs, (uint32_t)interpreter->defs.count);
-	for (size_t rank = 1; cfg->has_loops && !ssa->is_survey && rank < cfg->order.count;
+	for (size_t rank = 1; cfg->has_loops && !ssa->is_finding_slots && rank < cfg->order.count;
 	     rank++) {
 		const struct block *block = &cfg->blocks.items[cfg->order.items[rank]];
 		if (block->predecessor_count > 1)
-			close_loop(ssa, block);
+			complete_loop_phis(ssa, block);
 	}
 }
 
-static void settle(struct ssa *ssa)
+static bool mark_trivial_phis(struct ssa *ssa)
+{
+	AUTO_FREE struct term *equals = trivial_phis_find(&ssa->values);
+	bool has_found = false;
+	vector_for_each(id, &ssa->cfg->order) {
+		const struct block *block = &ssa->cfg->blocks.items[*id];
+		if (!equals || block->predecessor_count < 2)
+			continue;
+		size_t row = row_of(ssa, block);
+		for (size_t cell = row; cell < row + ssa->storages.count; cell++) {
+			value_id phi = ssa->entries.items[cell].value;
+			has_found |= ssa->is_trivial_phi.items[cell] = equals[phi].value != phi;
+		}
+	}
+	return has_found;
+}
+
+static void number_values(struct ssa *ssa)
 {
 	size_t cells = ssa->cfg->order.count * ssa->storages.count;
 	vector_reserve(&ssa->entries, cells);
@@ -210,8 +238,55 @@ static void settle(struct ssa *ssa)
 	vector_reserve(&ssa->is_trivial_phi, cells);
 	memset(ssa->is_trivial_phi.items, 0, cells * sizeof(bool));
 	run_pass(ssa);
-	if (ssa->cfg->has_loops && !ssa->is_survey && trivial_phis_find(ssa))
+	if (ssa->cfg->has_loops && !ssa->is_finding_slots && mark_trivial_phis(ssa))
 		run_pass(ssa);
+}
+
+static void find_reaching_defs(struct ssa *ssa)
+{
+	const struct cfg *cfg = ssa->cfg;
+	const struct interpreter *interpreter = &ssa->interpreter;
+	AUTO_FREE struct term *current = ALLOCATE(struct term, interpreter->state.count);
+	CLEANUP(vector_deinit) def_vector defs = { 0 };
+	vector_reserve(&defs, 2 * interpreter->defs.count);
+	vector_for_each(block, &cfg->blocks) {
+		if (block->rank == UNREACHED || block->first == block->end)
+			continue;
+		const struct term *entry = &ssa->entries.items[row_of(ssa, block)];
+		vector_for_each(storage, &ssa->storages) {
+			if (!term_equal(*entry, current[*storage]))
+				vector_push(&defs, (struct def){ *entry, block->first, *storage });
+			current[*storage] = *entry++;
+		}
+		const uint32_t *range = &ssa->first_defs.items[block->rank];
+		for (uint32_t i = range[0]; i < range[1]; i++) {
+			struct def def = interpreter->defs.items[i];
+			vector_push(&defs, def);
+			current[def.storage] = def.term;
+		}
+	}
+	/* The root block is empty, so its exits are the function's entry values. */
+	for (size_t column = 0; column < ssa->storages.count; column++)
+		current[ssa->storages.items[column]] = ssa->exits.items[column];
+	reaching_build(&ssa->reaching, interpreter->code, &defs, current, interpreter->state.count);
+}
+
+static void promote_slots(struct ssa *ssa)
+{
+	struct interpreter *interpreter = &ssa->interpreter;
+	ssa->is_finding_slots = true;
+	number_values(ssa);
+	ssa->is_finding_slots = false;
+	slots_list_loaded(interpreter);
+	if (!interpreter->slots.count)
+		return;
+	find_reaching_defs(ssa);
+	slots_drop_escaped(interpreter, &ssa->reaching);
+	size_t limit = MIN(MAX_SLOTS, MAX_CELLS / ssa->cfg->order.count);
+	ssa->is_cut_short = interpreter->slots.count > limit;
+	interpreter->slots.count = MIN(interpreter->slots.count, limit);
+	for (size_t i = 0; i < interpreter->slots.count; i++)
+		vector_push(&ssa->storages, (storage_id)(REGISTER_COUNT + i));
 }
 
 void ssa_build(struct ssa *ssa, const struct code *code, const struct cfg *cfg)
@@ -225,13 +300,8 @@ void ssa_build(struct ssa *ssa, const struct code *code, const struct cfg *cfg)
 	vector_reserve(&ssa->operands, code_end(code));
 	memset(ssa->operands.items, 0, code_end(code) * sizeof(struct operands));
 	choose_storages(ssa, code);
-	if ((ssa->is_survey = slots_may_exist(code))) {
-		settle(ssa);
-		slots_choose(ssa);
-		ssa->is_survey = false;
-	}
-	for (size_t i = 0; i < interpreter->slots.count; i++)
-		vector_push(&ssa->storages, (storage_id)(REGISTER_COUNT + i));
-	settle(ssa);
-	reaching_build(&ssa->reaching, ssa);
+	if (slots_may_exist(code))
+		promote_slots(ssa);
+	number_values(ssa);
+	find_reaching_defs(ssa);
 }

@@ -1,7 +1,8 @@
-/* Finds the merges at loops' heads that only ever hold what entered the loop. */
+/* Finds the phis that only ever hold one term, by optimistic iteration. */
 #pragma once
 
-#include "flow/ssa/ssa.h"
+#include "flow/ssa/values.h"
 
-/* Fills in `is_loop_invariant` after a pass. False if no merge is needless. */
-bool trivial_phis_find(struct ssa *ssa);
+/* For each value, the term that it equals: itself, unless it is a trivial phi. Null if the
+ * iteration does not converge. The caller frees them. */
+struct term *trivial_phis_find(const struct values *values);

@@ -65,7 +65,7 @@ struct term values_scale(struct values *values, struct term term, int64_t factor
 }
 
 /* The bases of thread-local and per-CPU storage only say which copy of a variable is meant. */
-static bool picks_copy_of(const struct values *values, value_id base, value_id variable)
+static bool selects_instance(const struct values *values, value_id base, value_id variable)
 {
 	if (base == ROOT_PER_CPU)
 		return variable == ROOT_IMAGE;
@@ -76,9 +76,9 @@ static bool picks_copy_of(const struct values *values, value_id base, value_id v
 struct term values_sum(struct values *values, struct term left, struct term right)
 {
 	int64_t offset = wrapping_sum(left.offset, right.offset);
-	if (left.value == ROOT_ZERO || picks_copy_of(values, left.value, right.value))
+	if (left.value == ROOT_ZERO || selects_instance(values, left.value, right.value))
 		return term_of(right.value, offset);
-	if (right.value == ROOT_ZERO || picks_copy_of(values, right.value, left.value))
+	if (right.value == ROOT_ZERO || selects_instance(values, right.value, left.value))
 		return term_of(left.value, offset);
 
 	value_id left_unit = left.value, right_unit = right.value;

@@ -10,12 +10,13 @@
 
 typedef uint32_t value_id;
 
+/* The values that every function starts with. */
 enum root {
 	UNDEFINED, /* what no correct program reads */
 	ROOT_ZERO,
-	ROOT_IMAGE,
-	ROOT_FRAME, /* the CFA */
-	ROOT_THREAD,
+	ROOT_IMAGE,	   /* address 0 of the ELF file */
+	ROOT_FRAME,	   /* the CFA */
+	ROOT_THREAD,	   /* the thread pointer */
 	ROOT_THREAD_BLOCK, /* this file's thread-local variables */
 	ROOT_PER_CPU,
 	ROOT_CURRENT_TASK,
@@ -69,20 +70,20 @@ struct value {
 	uint8_t width;
 	uint8_t uses; /* of enum use */
 	bool is_signed;
-	bool is_live; /* see demand.h */
+	bool is_live; /* see live.h */
 };
 
 struct phi_input {
 	struct term term;
 	position from;
-	bool is_from_later; /* it comes around a loop */
+	bool is_from_later; /* along a back edge */
 };
 
 struct values {
 	VECTOR(struct value) all; /* a value comes after its operands, but for those of loops */
 	VECTOR(struct phi_input) inputs;
-	struct map known;
-	position now;
+	struct map known; /* from the hash of an operation to its value */
+	position now;	  /* the instruction that is being interpreted */
 };
 
 /* Leaves only the roots. */
@@ -136,13 +137,13 @@ static inline struct term values_add(struct values *values, struct value value)
 	return term_of((value_id)values->all.count++, 0);
 }
 
-/* These give the same value for the same operands. */
+/* All but values_mask() are hash-consed: the same operands give the same value. */
 struct term values_import(struct values *values, const char *name);
 struct term values_sum(struct values *values, struct term left, struct term right);
 struct term values_scale(struct values *values, struct term term, int64_t factor);
 struct term values_narrow(struct values *values, struct term term, unsigned width, bool is_signed);
 struct term values_mask(struct values *values, struct term term, int64_t mask);
-/* Of the inputs from `first_input` on. They are dropped if that takes no new value. */
+/* A phi of the inputs from `first_input` on. They are dropped if an equal phi exists. */
 struct term values_phi(struct values *values, position at, uint32_t first_input);
 
 /* The low `width` bytes of a number, from 1 to 8. */

@@ -3,7 +3,7 @@
 
 #include <assert.h>
 
-#include "arch/instruction.h"
+#include "arch/common/instruction.h"
 
 enum { TEMPORARY = FIRST_TEMPORARY, SECOND_TEMPORARY };
 
