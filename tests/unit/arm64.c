@@ -1,5 +1,6 @@
 #include <endian.h>
 
+#include "abi/abi.h"
 #include "tests/unit/decoder_asserts.h"
 
 enum { ADDRESS = 4096 };
@@ -230,9 +231,10 @@ START_TEST(registers_have_their_abi_numbers)
 	ck_assert_str_eq(arch->register_name(arch->register_from_dwarf(95)), "v31");
 	ck_assert_uint_eq(arch->register_from_dwarf(31), arch->stack_pointer);
 	ck_assert_uint_eq(arch->register_in_sample(arch->stack_pointer), 31);
-	ck_assert(arch->call_clobbers & register_bit(arch->register_from_dwarf(18)));
-	ck_assert(!(arch->call_clobbers & register_bit(arch->register_from_dwarf(19))));
-	ck_assert(!(arch->call_clobbers & register_bit(arch->register_from_dwarf(64 + 8))));
+	register_set clobbers = abi_convention(arch, LANGUAGE_C)->clobbers;
+	ck_assert(clobbers & register_bit(arch->register_from_dwarf(18)));
+	ck_assert(!(clobbers & register_bit(arch->register_from_dwarf(19))));
+	ck_assert(!(clobbers & register_bit(arch->register_from_dwarf(64 + 8))));
 	ck_assert_int_eq(arch->thread_block_offset(20, 8), 16);
 	ck_assert_int_eq(arch->thread_block_offset(20, 64), 64);
 }
@@ -242,8 +244,8 @@ START_TEST(outlined_atomics_keep_their_address)
 	struct helper helper;
 	ck_assert(arm64()->find_helper("__aarch64_ldadd4_acq_rel", &helper));
 	ck_assert_int_eq(helper.kind, HELPER_PRESERVING);
-	ck_assert(helper.clobbers & register_bit(arm64()->integer_results[0]));
-	ck_assert(!(helper.clobbers & register_bit(arm64()->integer_arguments.ids[1])));
+	ck_assert(helper.clobbers & register_bit(arm64()->register_from_dwarf(0)));
+	ck_assert(!(helper.clobbers & register_bit(arm64()->register_from_dwarf(1))));
 	ck_assert(!arm64()->find_helper("__aarch64_sync_cache_range", &helper));
 }
 

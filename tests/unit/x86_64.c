@@ -270,7 +270,7 @@ START_TEST(helpers_are_known_by_name)
 	ck_assert_str_eq(arch->register_name(helper.target_register), "r12");
 	ck_assert(arch->find_helper("__fentry__", &helper));
 	ck_assert_int_eq(helper.kind, HELPER_PRESERVING);
-	ck_assert(!(helper.clobbers & register_bit(arch->integer_arguments.ids[0])));
+	ck_assert(!(helper.clobbers & register_bit(arch->register_from_dwarf(5)))); /* rdi */
 	ck_assert(arch->find_helper("__get_user_8", &helper));
 	ck_assert(!arch->find_helper("__get_user_pages", &helper));
 	ck_assert(!arch->find_helper("", &helper));

@@ -1,10 +1,7 @@
-/* The procedure call standard for arm64, and the functions that depart from it. */
+/* arm64's registers, and the runtime functions that depart from the calling convention. */
 #include <fnmatch.h>
 
 #include "arch/arm64/arm64.h"
-
-/* The registers from `first` to `last`. */
-#define RANGE(first, last) (((register_set)2 << (last)) - ((register_set)1 << (first)))
 
 static register_id register_from_dwarf(unsigned number)
 {
@@ -36,18 +33,16 @@ static const char *register_name(register_id id)
 
 static bool find_helper(const char *name, struct helper *helper)
 {
-	/*
-	 * The outlined atomics of libgcc and compiler-rt return the old value, and work in x14-x17.
-	 */
+	/* The outlined atomics of libgcc and compiler-rt use x14-x17, and return in x0. */
 	static const struct {
 		const char *pattern;
 		register_set clobbers;
 	} functions[] = {
-		{ "__aarch64_cas16_*", RANGE(0, 1) | RANGE(14, 17) },
-		{ "__aarch64_cas[1248]_*", RANGE(0, 0) | RANGE(14, 17) },
-		{ "__aarch64_swp[1248]_*", RANGE(0, 0) | RANGE(14, 17) },
-		{ "__aarch64_ld???[1248]_*", RANGE(0, 0) | RANGE(14, 17) },
-		{ "__hwasan_check_x*", RANGE(16, 17) },
+		{ "__aarch64_cas16_*", REGISTER_RANGE(0, 1) | REGISTER_RANGE(14, 17) },
+		{ "__aarch64_cas[1248]_*", REGISTER_BIT(0) | REGISTER_RANGE(14, 17) },
+		{ "__aarch64_swp[1248]_*", REGISTER_BIT(0) | REGISTER_RANGE(14, 17) },
+		{ "__aarch64_ld???[1248]_*", REGISTER_BIT(0) | REGISTER_RANGE(14, 17) },
+		{ "__hwasan_check_x*", REGISTER_RANGE(16, 17) },
 	};
 	for (size_t i = 0; name[0] == '_' && i < ARRAY_SIZE(functions); i++) {
 		if (fnmatch(functions[i].pattern, name, 0) == 0) {
@@ -67,11 +62,6 @@ static int64_t thread_block_offset(uint64_t block_size, uint64_t block_alignment
 	return (int64_t)MAX(block_alignment, 16);
 }
 
-static const register_id integer_arguments[] = { 0, 1, 2, 3, 4, 5, 6, 7 };
-static const register_id float_arguments[] = { ARM64_V0,     ARM64_V0 + 1, ARM64_V0 + 2,
-					       ARM64_V0 + 3, ARM64_V0 + 4, ARM64_V0 + 5,
-					       ARM64_V0 + 6, ARM64_V0 + 7 };
-
 const struct arch arch_arm64 = {
 	.name = "arm64",
 	.machine = MACHINE_ARM64,
@@ -82,16 +72,9 @@ const struct arch arch_arm64 = {
 	.register_name = register_name,
 	.find_helper = find_helper,
 	.thread_block_offset = thread_block_offset,
-	.abi = ABI_AAPCS64,
 	.stack_pointer = ARM64_SP,
 	.entry_stack_offset = 0,
-	.integer_arguments = { integer_arguments, ARRAY_SIZE(integer_arguments) },
-	.float_arguments = { float_arguments, ARRAY_SIZE(float_arguments) },
-	.integer_results = { 0, 1 },
-	.result_address = 8,
 	.float_registers = ARM64_VECTOR_REGISTERS,
-	.call_clobbers = RANGE(0, 18) | RANGE(ARM64_LINK, ARM64_LINK) |
-			 (ARM64_VECTOR_REGISTERS & ~RANGE(ARM64_V0 + 8, ARM64_V0 + 15)),
 	.has_literal_pools = true,
 	.canary_offset = 0,
 };

@@ -9,9 +9,6 @@
 
 enum syntax { SYNTAX_DEFAULT, SYNTAX_INTEL };
 
-/* The rules by which C passes values. Each has a file in src/flow. */
-enum abi { ABI_SYSTEM_V, ABI_AAPCS64 };
-
 /* A function that stands for one instruction, or that keeps more registers than the ABI asks. */
 struct helper {
 	enum helper_kind {
@@ -21,11 +18,6 @@ struct helper {
 	} kind;
 	register_id target_register;
 	register_set clobbers;
-};
-
-struct register_list {
-	const register_id *ids;
-	size_t count;
 };
 
 struct arch {
@@ -52,17 +44,9 @@ struct arch {
 	/* The thread pointer's distance to the start of a program's thread-local block. */
 	int64_t (*thread_block_offset)(uint64_t block_size, uint64_t block_alignment);
 
-	enum abi abi;
 	register_id stack_pointer;
 	int8_t entry_stack_offset; /* the stack pointer less the CFA, at a function's entry */
-	struct register_list integer_arguments, float_arguments;
-	register_id integer_results[2];
-	/*
-	 * Holds the address for a result that is returned in memory. It may be the first argument.
-	 */
-	register_id result_address;
 	register_set float_registers;
-	register_set call_clobbers;
 	bool has_literal_pools; /* constants can lie among a function's instructions */
 	/* Where the stack protector's canary is, from the thread or per-CPU base; else 0. */
 	int64_t canary_offset;

@@ -1,10 +1,10 @@
-/* The System V ABI for x86-64, and the functions that depart from it. */
+/* x86-64's registers, and the runtime functions that depart from the calling convention. */
 #include <fnmatch.h>
 #include <string.h>
 
 #include "arch/x86_64/lowering.h"
 
-#define BIT(id) ((register_set)1 << X86_##id)
+#define BIT(id) REGISTER_BIT(X86_##id)
 
 static void decode(const uint8_t *bytes, size_t size, uint64_t address,
 		   struct instruction *instruction)
@@ -111,13 +111,6 @@ static int64_t thread_block_offset(uint64_t block_size, uint64_t block_alignment
 	return (int64_t)(0 - (block_size + alignment - 1) / alignment * alignment);
 }
 
-static const register_id integer_arguments[] = {
-	X86_RDI, X86_RSI, X86_RDX, X86_RCX, X86_R8, X86_R9
-};
-static const register_id float_arguments[] = { X86_XMM0,     X86_XMM0 + 1, X86_XMM0 + 2,
-					       X86_XMM0 + 3, X86_XMM0 + 4, X86_XMM0 + 5,
-					       X86_XMM0 + 6, X86_XMM0 + 7 };
-
 const struct arch arch_x86_64 = {
 	.name = "x86-64",
 	.machine = MACHINE_X86_64,
@@ -128,15 +121,8 @@ const struct arch arch_x86_64 = {
 	.register_name = register_name,
 	.find_helper = find_helper,
 	.thread_block_offset = thread_block_offset,
-	.abi = ABI_SYSTEM_V,
 	.stack_pointer = X86_RSP,
 	.entry_stack_offset = -8,
-	.integer_arguments = { integer_arguments, ARRAY_SIZE(integer_arguments) },
-	.float_arguments = { float_arguments, ARRAY_SIZE(float_arguments) },
-	.integer_results = { X86_RAX, X86_RDX },
-	.result_address = X86_RDI,
 	.float_registers = X86_VECTOR_REGISTERS,
-	.call_clobbers = BIT(RAX) | BIT(RCX) | BIT(RDX) | BIT(RSI) | BIT(RDI) | BIT(R8) | BIT(R9) |
-			 BIT(R10) | BIT(R11) | X86_VECTOR_REGISTERS,
 	.canary_offset = 0x28,
 };

@@ -127,7 +127,8 @@ void x86_format(const uint8_t *bytes, size_t size, uint64_t address, enum syntax
 	if (append_known(text, bytes, size, address, syntax))
 		return;
 	struct instruction instruction;
-	x86_decode(bytes, size, address, &instruction);
+	instruction_begin(&instruction, address);
+	x86_decode_known(bytes, size, &instruction);
 	for (size_t i = 0; i < instruction.length; i++)
 		text_append_format(text, "%s0x%02x", i ? ", " : ".byte ", bytes[i]);
 }

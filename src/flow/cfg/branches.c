@@ -1,25 +1,9 @@
 #include "flow/cfg/branches.h"
 
+#include "abi/abi.h"
 #include "base/memory.h"
 #include "types/globals.h"
 #include "types/signature.h"
-
-/*
- * GCC keeps values in the registers that it knows a local function to leave alone. No correct code
- * reads the others, so all but the result's may count as kept.
- */
-static register_set clobbers_of_local_call(const struct code *code, struct source_type *result)
-{
-	const struct arch *arch = code->arch;
-	if (code->info.language == LANGUAGE_RUST)
-		return arch->call_clobbers;
-	register_set clobbers = arch->float_registers & arch->call_clobbers;
-	if (result->kind != SOURCE_VOID && result->kind != SOURCE_FLOAT)
-		clobbers |= register_bit(arch->integer_results[0]);
-	if (result->size > sizeof(uint64_t))
-		clobbers |= register_bit(arch->integer_results[1]);
-	return clobbers;
-}
 
 static void describe_callee(const struct code *code, const struct symbol *symbol,
 			    struct branch *branch)
@@ -27,6 +11,10 @@ static void describe_callee(const struct code *code, const struct symbol *symbol
 	if (code->info.function)
 		branch->callee = symbol ? globals_function_of(code->reader, symbol)
 					: globals_function_named(code->reader, branch->callee_name);
+	if (branch->callee) {
+		branch->convention = abi_convention(code->arch, branch->callee->language);
+		branch->clobbers = branch->convention->clobbers;
+	}
 	const struct signature *signature =
 		branch->callee ? source_type_signature(branch->callee) : NULL;
 	if (branch->kind != BRANCH_CALL)
@@ -35,7 +23,8 @@ static void describe_callee(const struct code *code, const struct symbol *symbol
 	    (code->idioms->never_returns && code->idioms->never_returns(branch->callee_name)))
 		branch->falls_through = false;
 	if (signature && signature->is_defined_here)
-		branch->clobbers = clobbers_of_local_call(code, signature->result);
+		branch->clobbers =
+			abi_local_clobbers(branch->convention, code->arch, signature->result);
 }
 
 static void apply_helper(const struct helper *helper, struct branch *branch)
@@ -96,7 +85,8 @@ static struct branch branch_of(const struct code *code, const struct instruction
 {
 	enum control_kind control = instruction->control;
 	struct branch branch = {
-		.clobbers = code->arch->call_clobbers,
+		.clobbers = code->convention->clobbers,
+		.convention = code->convention,
 		.target = NOWHERE,
 		.other_target = NOWHERE,
 		.landing_pad = NOWHERE,

@@ -1,5 +1,6 @@
 #include "flow/cfg/code.h"
 
+#include "abi/abi.h"
 #include "base/memory.h"
 
 struct sweep code_sweep(const struct code *code, struct code_range range)
@@ -73,6 +74,7 @@ bool code_read(struct code *code, const struct symbol *function)
 	if (!is_described &&
 	    !function_info_read(&code->info, code->reader, symbol_last_byte(function)))
 		function_info_read_folded(&code->info, code->reader, function);
+	code->convention = abi_convention(code->arch, code->info.language);
 	if (!decode_ranges(code, function))
 		return false;
 	if (code->arch->has_literal_pools)

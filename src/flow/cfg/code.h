@@ -1,6 +1,7 @@
 /* One function's instructions, cold parts included, and where each of them sends control. */
 #pragma once
 
+#include "abi/convention.h"
 #include "arch/sweep.h"
 #include "base/vector.h"
 #include "flow/cfg/idioms.h"
@@ -25,9 +26,10 @@ enum __attribute__((packed)) branch_kind {
 
 /* An instruction's control flow, after thunks, run-time patches and exceptions are resolved. */
 struct branch {
-	struct source_type *callee; /* if it is direct and described */
+	register_set clobbers;		     /* of a call */
+	const struct convention *convention; /* the callee's if it is described, else our own */
+	struct source_type *callee;	     /* if it is direct and described */
 	const char *callee_name;
-	register_set clobbers; /* of a call */
 	position target;       /* of a jump inside the function */
 	position other_target; /* of a jump through a stub that chooses between two */
 	position landing_pad;
@@ -41,6 +43,7 @@ struct code {
 	const struct arch *arch;
 	struct type_provider *reader;
 	struct function_info info; /* its `function` is null without debug information */
+	const struct convention *convention;
 	const struct cfg_idioms *idioms;
 	VECTOR(struct instruction) instructions;
 	VECTOR(struct branch) branches; /* by position; see branches.h */

@@ -25,11 +25,6 @@ static bool never_returns(const char *name)
 	return text_starts_with(name, "_ZSt") && strstr(name, "__throw_");
 }
 
-static bool is_thread_lookup(const char *name)
-{
-	return text_starts_with(name, "__tls_get_addr");
-}
-
 /* Where thread-local variables lie below the thread pointer, `struct pthread` starts at it. */
 static struct claim claim_thread_descriptor(const struct code *code, struct term term)
 {
@@ -50,6 +45,5 @@ static struct claim claim_thread_descriptor(const struct code *code, struct term
 void idioms_add_glibc(struct idioms *idioms)
 {
 	idioms->cfg.never_returns = never_returns;
-	idioms->ssa.is_thread_lookup = is_thread_lookup;
 	idioms->types.claim_at_root = claim_thread_descriptor;
 }

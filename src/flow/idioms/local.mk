@@ -1,5 +1,5 @@
 libdtprof_a_SOURCES += \
-	 src/flow/infer/idioms.h \
+	src/flow/infer/idioms.h \
 	src/flow/idioms/idioms.h \
 	src/flow/idioms/cxx.c \
 	src/flow/idioms/glibc.c \

@@ -50,7 +50,8 @@ void uses_state_direct(struct inference *inference)
 			continue;
 		state_arguments(inference, branch->callee, at);
 		if (branch->kind == BRANCH_RETURN && code->info.has_own_result)
-			state_use(inference, term_in(inference, code->arch->integer_results[0], at),
+			state_use(inference,
+				  term_in(inference, code->convention->integer_results.ids[0], at),
 				  result, ORIGIN_RETURN, at);
 	}
 }

@@ -266,28 +266,28 @@ static void perform(const struct step *step, const struct operation *operation)
 static void call(const struct step *step, const struct branch *branch)
 {
 	struct interpreter *interpreter = step->interpreter;
-	const struct arch *arch = interpreter->code->arch;
+	const struct convention *convention = branch->convention;
+	const register_id *results = convention->integer_results.ids;
 	struct term *result = &step->operands->result;
 	bool is_thread_lookup = linkage_thread_lookup(
-		interpreter->code, interpreter->idioms, step->values, branch,
-		step->operands->target, interpreter->state.items[arch->integer_arguments.ids[0]],
-		result);
+		interpreter->code, step->values, branch, step->operands->target,
+		interpreter->state.items[convention->integer_arguments.ids[0]], result);
 	/* A TLS descriptor's resolver keeps every other register. */
 	register_set clobbers = is_thread_lookup ? 0 : branch->clobbers;
-	for (register_set rest = clobbers; rest; rest &= rest - 1) {
-		storage_id id = (storage_id)__builtin_ctzll(rest);
+	for (register_set rest = clobbers; rest;) {
+		register_id id = register_set_pop(&rest);
 		if (interpreter->state.items[id].value != UNDEFINED)
 			set(step, id, term_of(UNDEFINED, 0));
 	}
 	if (is_thread_lookup)
-		set(step, arch->integer_results[0], *result);
-	for (size_t i = 0; i < ARRAY_SIZE(arch->integer_results); i++) {
-		if (!(clobbers & register_bit(arch->integer_results[i])))
+		set(step, results[0], *result);
+	for (size_t i = 0; i < convention->integer_results.count; i++) {
+		if (!(clobbers & register_bit(results[i])))
 			continue;
 		struct term term = values_add(step->values, (struct value){ .kind = VALUE_RESULT,
 									    .constant = (int64_t)i,
 									    .at = step->at });
-		set(step, arch->integer_results[i], term);
+		set(step, results[i], term);
 		if (i == 0)
 			*result = term;
 	}
@@ -304,8 +304,8 @@ void interpreter_execute(struct interpreter *interpreter, position at, struct op
 		operands->address = address_of(&step);
 	for (unsigned i = 0; i < instruction->operation_count; i++)
 		perform(&step, &instruction->operations[i]);
-	for (register_set rest = instruction->clobbers; rest; rest &= rest - 1)
-		set(&step, (storage_id)__builtin_ctzll(rest), fresh(&step, VALUE_OPAQUE));
+	for (register_set rest = instruction->clobbers; rest;)
+		set(&step, register_set_pop(&rest), fresh(&step, VALUE_OPAQUE));
 	/* An instruction that is not decoded may store to any slot. */
 	for (size_t i = 0;
 	     instruction->is_undecoded && instruction->clobbers && i < interpreter->slots.count;

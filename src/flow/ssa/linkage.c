@@ -65,15 +65,14 @@ bool linkage_load(const struct code *code, const struct ssa_idioms *idioms, stru
 	return true;
 }
 
-bool linkage_thread_lookup(const struct code *code, const struct ssa_idioms *idioms,
-			   struct values *values, const struct branch *call, struct term target,
-			   struct term argument, struct term *variable)
+bool linkage_thread_lookup(const struct code *code, struct values *values,
+			   const struct branch *call, struct term target, struct term argument,
+			   struct term *variable)
 {
 	const struct value *pointer = values_get(values, target.value);
 	struct slot slot;
 	bool is_lookup =
-		call->callee_name && idioms->is_thread_lookup &&
-				idioms->is_thread_lookup(call->callee_name)
+		call->callee_name && text_starts_with(call->callee_name, "__tls_get_addr")
 			? read_got(code, argument, &slot) && slot.kind == SLOT_THREAD_MODULE
 			: pointer->kind == VALUE_LOAD && read_got(code, pointer->address, &slot) &&
 				  slot.kind == SLOT_THREAD_DESCRIPTOR;

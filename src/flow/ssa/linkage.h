@@ -8,8 +8,8 @@
 bool linkage_load(const struct code *code, const struct ssa_idioms *idioms, struct values *values,
 		  struct term address, struct term *loaded);
 /* Whether a call finds a thread-local variable, and which. */
-bool linkage_thread_lookup(const struct code *code, const struct ssa_idioms *idioms,
-			   struct values *values, const struct branch *call, struct term target,
-			   struct term argument, struct term *variable);
+bool linkage_thread_lookup(const struct code *code, struct values *values,
+			   const struct branch *call, struct term target, struct term argument,
+			   struct term *variable);
 /* Whether the term is a constant address in the file. */
 bool linkage_is_image_address(const struct code *code, struct term term);

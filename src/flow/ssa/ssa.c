@@ -31,8 +31,8 @@ void ssa_deinit(struct ssa *ssa)
 static void choose_storages(struct ssa *ssa, const struct code *code)
 {
 	const struct arch *arch = code->arch;
-	register_set used =
-		register_bit(arch->stack_pointer) | (arch->call_clobbers & ~arch->float_registers);
+	register_set used = register_bit(arch->stack_pointer) |
+			    (code->convention->clobbers & ~arch->float_registers);
 	vector_for_each(instruction, &code->instructions) {
 		used |= instruction->clobbers;
 		for (unsigned i = 0; i < instruction->operation_count; i++)
@@ -151,14 +151,15 @@ static void enter_block(struct ssa *ssa, const struct block *block)
 {
 	struct interpreter *interpreter = &ssa->interpreter;
 	const struct arch *arch = interpreter->code->arch;
+	const register_id *results = interpreter->code->convention->integer_results.ids;
 	const struct cfg *cfg = ssa->cfg;
 	const struct block *first =
 		&cfg->blocks.items[cfg->predecessors.items[block->first_predecessor]];
 	struct term *entry = &ssa->entries.items[row_of(ssa, block)];
 	for (size_t column = 0; column < ssa->storages.count; column++) {
 		storage_id storage = ssa->storages.items[column];
-		if (block->is_landing_pad &&
-		    (storage == arch->integer_results[0] || storage == arch->integer_results[1]))
+		/* The unwinder passes the exception and its selector in the result registers. */
+		if (block->is_landing_pad && (storage == results[0] || storage == results[1]))
 			entry[column] =
 				values_add(&ssa->values, (struct value){ .kind = VALUE_OPAQUE,
 									 .at = block->first });
@@ -266,6 +267,7 @@ static void find_reaching_defs(struct ssa *ssa)
 		}
 	}
 	/* The root block is empty, so its exits are the function's entry values. */
+	memset(current, 0, interpreter->state.count * sizeof(*current));
 	for (size_t column = 0; column < ssa->storages.count; column++)
 		current[ssa->storages.items[column]] = ssa->exits.items[column];
 	reaching_build(&ssa->reaching, interpreter->code, &defs, current, interpreter->state.count);
