@@ -8,6 +8,7 @@
 #include "arch/arch.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "flow/pass.h"
 #include "model/facts.h"
 #include "model/identity.h"
 #include "model/lines.h"
@@ -91,5 +92,6 @@ bool analysis_find_function(struct analysis *analysis, const char *name, uint64_
 /* Appends the record that a typedef names in the function at the address. This reads DWARF. */
 bool analysis_expand_typedef(struct analysis *analysis, uint64_t address, const char *name,
 			     struct text *record_name);
-/* Appends the chain of evidence for the access at an instruction, one step a line. */
-void analysis_explain(struct analysis *analysis, uint64_t address, struct text *explanation);
+/* Appends what a pass of the flow finds at an instruction, as lines of text. This reads DWARF. */
+void analysis_explain(struct analysis *analysis, uint64_t address, enum flow_pass pass,
+		      struct text *explanation);

@@ -22,7 +22,8 @@ bool analysis_expand_typedef(struct analysis *analysis, uint64_t address, const 
 	return guard_check(analysis) && record;
 }
 
-void analysis_explain(struct analysis *analysis, uint64_t address, struct text *explanation)
+void analysis_explain(struct analysis *analysis, uint64_t address, enum flow_pass pass,
+		      struct text *explanation)
 {
 	if (analysis->failure || !analysis_load(analysis))
 		return;
@@ -32,7 +33,7 @@ void analysis_explain(struct analysis *analysis, uint64_t address, struct text *
 	size_t length = explanation->length;
 	faults_watch();
 	worker_open(&analysis->explainer, analysis);
-	flow_explain(analysis->explainer.flow, function, address, explanation);
+	flow_dump(analysis->explainer.flow, function, pass, address, explanation);
 	guard_note_library_fault(analysis);
 	if (!guard_check(analysis))
 		text_truncate(explanation, length);

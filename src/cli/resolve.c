@@ -24,6 +24,7 @@ struct resolve_settings {
 	struct analysis_options analysis;
 	struct output_settings output;
 	bool takes_all, explains;
+	enum flow_pass dump;
 };
 
 struct resolver {
@@ -31,6 +32,7 @@ struct resolver {
 	struct analysis *analysis;
 	VECTOR(uint64_t) addresses; /* that have no answer yet */
 	uint64_t answer_count, lacking_count;
+	uint64_t dumped_end; /* of the function that was dumped last */
 	bool has_advised;
 };
 
@@ -41,6 +43,9 @@ static const struct option_group question_option_group = {
 		  STORE(FLAG, struct resolve_settings, takes_all) },
 		{ 0, "explain", NULL, "show the evidence for each answer",
 		  STORE(FLAG, struct resolve_settings, explains) },
+		{ 0, "dump", "none|code|cfg|ssa|claims",
+		  "show each function after this pass of the analysis",
+		  STORE(CHOICE, struct resolve_settings, dump) },
 		{ 0 },
 	},
 };
@@ -72,16 +77,21 @@ static void answer(struct resolver *resolver, uint64_t address)
 	} else if (function) {
 		resolution.reason = function->reason ?: REASON_UNKNOWN_TYPE;
 	}
+	const struct resolve_settings *settings = resolver->settings;
 	AUTO_TEXT evidence = { 0 };
-	if (resolver->settings->explains && resolution.access)
+	if (settings->explains && resolution.access)
 		analysis_explain(resolver->analysis, function->start + instruction->offset,
-				 &evidence);
-	resolution.evidence = resolver->settings->explains ? text_string(&evidence) : NULL;
+				 FLOW_RESOLVE, &evidence);
+	if (settings->dump && function &&
+	    function->start + function->size != resolver->dumped_end) {
+		analysis_explain(resolver->analysis, function->start, settings->dump, &evidence);
+		resolver->dumped_end = function->start + function->size;
+	}
+	resolution.evidence = settings->explains || settings->dump ? text_string(&evidence) : NULL;
 	resolver->answer_count++;
 	resolver->lacking_count += resolution.reason == REASON_NO_DEBUGINFO;
-	(resolver->settings->output.format == FORMAT_JSON
-		 ? resolution_print_json
-		 : resolution_print_text)(&resolution, stdout);
+	(settings->output.format == FORMAT_JSON ? resolution_print_json
+						: resolution_print_text)(&resolution, stdout);
 }
 
 static struct error *answer_pending(struct resolver *resolver)
@@ -133,7 +143,7 @@ static struct error *add_word(struct resolver *resolver, const char *word)
 	return NULL;
 }
 
-/* Where standard input has got to. */
+/* Splits standard input into words. */
 struct scanner {
 	struct text word;
 	uint64_t line;
@@ -168,22 +178,23 @@ static struct error *answer_input(struct resolver *resolver)
 {
 	struct scanner scanner = { .line = 1 };
 	AUTO_FREE char *bytes = ALLOCATE(char, READ_SIZE);
-	struct error *error = NULL, *flaw = NULL;
-	for (ssize_t size = 1; size && !error && !flaw;) {
+	struct error *error = NULL, *bad_input = NULL;
+	for (ssize_t size = 1; size && !error && !bad_input;) {
 		size = read(STDIN_FILENO, bytes, READ_SIZE);
 		if (size < 0)
-			flaw = error_create("%s", strerror(errno));
-		for (ssize_t i = 0; i < size && !flaw; i++)
-			flaw = scan(resolver, &scanner, bytes[i]);
+			bad_input = error_create("%s", strerror(errno));
+		for (ssize_t i = 0; i < size && !bad_input; i++)
+			bad_input = scan(resolver, &scanner, bytes[i]);
 		if (!size)
-			flaw = scan(resolver, &scanner, '\n');
-		if (!size || flaw || resolver->addresses.count >= MAX_BATCH || input_has_paused())
+			bad_input = scan(resolver, &scanner, '\n');
+		if (!size || bad_input || resolver->addresses.count >= MAX_BATCH ||
+		    input_has_paused())
 			error = answer_pending(resolver);
 	}
-	if (flaw && !error)
+	if (bad_input && !error)
 		error = error_create("standard input, line %ju: %s", (uintmax_t)scanner.line,
-				     flaw->message);
-	error_destroy(flaw);
+				     bad_input->message);
+	error_destroy(bad_input);
 	text_deinit(&scanner.word);
 	return error;
 }
@@ -234,6 +245,7 @@ const struct command resolve_command = {
 		"in hex, or FUNCTION+OFFSET. With none, they are read from standard input.",
 	.examples = "dtprof resolve ./server 0x11c4\n"
 		    "dtprof resolve --explain ./server send+0x14\n"
+		    "dtprof resolve --dump=ssa ./server send+0\n"
 		    "dtprof resolve --all --json vmlinux",
 	.options =
 		(const struct option_binding[]){

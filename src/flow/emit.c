@@ -1,12 +1,10 @@
 #include "flow/emit.h"
 
-#include <string.h>
-
 #include "flow/resolve/naming.h"
 #include "flow/resolve/resolve.h"
 #include "types/export.h"
 
-/* Beyond this, a function is only a name. */
+/* Bounds the memory that a symbol of absurd size takes. Later instructions get no facts. */
 enum { MAX_LISTED_INSTRUCTIONS = 1 << 21 };
 
 struct emitter {
@@ -52,7 +50,7 @@ static enum reason reason_without_access(const struct instruction *instruction)
 	return uses_return_address ? REASON_STACK : REASON_NOT_MEMORY;
 }
 
-/* Gives the new access, as yet of unknown type; or null. */
+/* Returns the instruction's access, for the caller to type; null if there is none to type. */
 static struct access *add_instruction(struct emitter *emitter,
 				      const struct instruction *instruction)
 {
@@ -111,19 +109,12 @@ static enum reason type_access(struct emitter *emitter, const struct inference *
 	access->member = take_scratch(emitter, types);
 	naming_append_route(&emitter->scratch, &resolution.path);
 	access->route = take_scratch(emitter, types);
-	naming_append_provenance(&emitter->scratch, &resolution.provenance);
+	naming_append_provenance(&emitter->scratch, &resolution.source_name);
 	access->variable = take_scratch(emitter, types);
 	return REASON_NONE;
 }
 
-/* A paravirtual kernel calls through a table, and at boot puts `sti` in the call's place. */
-static bool becomes_sti(const struct access *access, const struct type_table *types)
-{
-	return access->member && strcmp(type_table_text(types, access->variable), "pv_ops") == 0 &&
-	       text_starts_with(type_table_text(types, access->member), "irq.irq_enable");
-}
-
-/* `first` and `end` bound the instructions that are listed. */
+/* The instructions inside the function's symbol, which leaves out its cold parts. */
 struct window {
 	position first, end;
 };
@@ -131,9 +122,7 @@ struct window {
 static void add_predecessor(struct emitter *emitter, const struct cfg *cfg,
 			    const struct block *from, struct window window)
 {
-	/*
-	 * A hub of hundreds of jumps says no more of where a late sample came from than a few do.
-	 */
+	/* Predecessors serve to move late samples back, and hundreds tell no more than a few. */
 	enum { MAX_PREDECESSORS = 64 };
 	struct instruction_facts *facts = vector_last(&emitter->instructions);
 	position at = window.first + (position)emitter->instructions.count - 1,
@@ -167,8 +156,8 @@ static void finish(struct emitter *emitter)
 	text_deinit(&emitter->scratch);
 }
 
-void emit_facts(const struct inference *inference, struct type_table *types,
-		struct function_facts *facts)
+void emit_facts(const struct inference *inference, const struct idioms *idioms,
+		struct type_table *types, struct function_facts *facts)
 {
 	const struct code *code = &inference->code;
 	const struct cfg *cfg = &inference->cfg;
@@ -184,7 +173,9 @@ void emit_facts(const struct inference *inference, struct type_table *types,
 										at, types, access)
 								  : REASON_TABLE;
 		if (access && instruction->control == CONTROL_INDIRECT_CALL &&
-		    becomes_sti(access, types))
+		    idioms->enables_interrupts &&
+		    idioms->enables_interrupts(type_table_text(types, access->variable),
+					       type_table_text(types, access->member)))
 			instruction->traits |= TRAIT_ENABLES_INTERRUPTS;
 		const struct block *block = cfg_block_at(cfg, at);
 		instruction->follows_previous = at != block->first && at != window.first;

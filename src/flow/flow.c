@@ -1,28 +1,33 @@
 /*
- * The passes, on the example of `return job->leaf->value` where only `job` has a location:
+ * The passes, in the order of run_passes(), on `return job->leaf->value`:
  *
  *	mov 0x10(%rdi),%rax
  *	mov 0x8(%rax),%rax
  *
- * code		decodes it, and finds each call's function.
- * graph	links the blocks; jump_tables adds the edges that need values to be known.
- * numbering	names the values: the entry's rdi is v1, v2 is loaded from v1 + 16, v3 from v2 + 8.
- * demand	marks the values that lead to an address; only those are given types.
- * variables	states what DWARF says: v1 points to struct job.
- * propagate	defines v2 by the member at 16, as a pointer to struct leaf. Had v2 been passed to a
- *		function that takes one, `uses` would have stated the same.
- * listing	asks `resolve` for the member that each access touches.
+ * code		Lowers the instructions, and finds each call's callee.
+ * cfg		Links the basic blocks.
+ * ssa		Names the values: v1 is rdi on entry, v2 is loaded from v1+16, and v3 from v2+8.
+ *		Jump tables need values, so this and the CFG are redone until no edge is new.
+ * live		Marks the values that lead to an address. Only those are given types.
+ * claims	The signature says that v1 points to struct job. So v2, loaded from the member at
+ *		16, points to struct leaf. Passing v2 to a function that takes one would say so too.
+ * resolve	Weighs the claims at each access, and names its member: job.leaf, then leaf.value.
+ *
+ * `dtprof resolve --dump=PASS` prints code, cfg, ssa and claims, and `--explain` the last.
  */
 #include "flow/flow.h"
 
 #include "base/memory.h"
 #include "flow/cfg/branches.h"
+#include "flow/cfg/dump.h"
 #include "flow/emit.h"
 #include "flow/idioms/idioms.h"
+#include "flow/infer/dump.h"
 #include "flow/infer/propagate.h"
 #include "flow/resolve/contents.h"
 #include "flow/resolve/explain.h"
 #include "flow/resolve/footprint.h"
+#include "flow/ssa/dump.h"
 #include "flow/ssa/jump_tables.h"
 #include "flow/ssa/live.h"
 
@@ -38,6 +43,8 @@ struct flow *flow_create(const struct binary *binary, const struct arch *arch,
 	struct flow *flow = ALLOCATE(struct flow, 1);
 	flow->inference.code = (struct code){ .binary = binary, .arch = arch, .reader = provider };
 	flow->inference.resolver = &contents_resolver;
+	flow->inference.code.idioms = &flow->idioms.cfg;
+	flow->inference.ssa.interpreter.idioms = &flow->idioms.ssa;
 	flow->inference.idioms = &flow->idioms.types;
 	flow->types = types;
 	return flow;
@@ -80,8 +87,6 @@ static bool run_passes(struct flow *flow, const struct symbol *function)
 	if (!code_read(&inference->code, function) || inference->code.entry == NOWHERE)
 		return false;
 	flow->idioms = idioms_for(&inference->code);
-	inference->code.idioms = &flow->idioms.cfg;
-	inference->ssa.interpreter.idioms = &flow->idioms.ssa;
 	branches_find(&inference->code);
 	jump_tables_complete(&inference->code, &inference->cfg, &inference->ssa);
 	if (inference->code.info.function) {
@@ -108,18 +113,27 @@ void flow_analyse(struct flow *flow, const struct symbol *function, struct funct
 		.reason = code->info.function || is_stub ? REASON_NONE : REASON_NO_DEBUGINFO,
 	};
 	if (is_analysed)
-		emit_facts(inference, flow->types, facts);
+		emit_facts(inference, &flow->idioms, flow->types, facts);
 	else
 		emit_unanalysed_facts(code, CAUSE_TOO_LARGE, facts);
 }
 
-void flow_explain(struct flow *flow, const struct symbol *function, uint64_t address,
-		  struct text *explanation)
+void flow_dump(struct flow *flow, const struct symbol *function, enum flow_pass pass,
+	       uint64_t address, struct text *text)
 {
-	struct inference *inference = &flow->inference;
-	if (!run_passes(flow, function) || !inference->code.info.function)
+	const struct inference *inference = &flow->inference;
+	const struct code *code = &inference->code;
+	if (!run_passes(flow, function) || (pass >= FLOW_CLAIMS && !code->info.function))
 		return;
-	position at = code_position_from(&inference->code, address + 1);
-	if (at)
-		explain_access(inference, at - 1, explanation);
+	position after = code_position_from(code, address + 1);
+	if (pass == FLOW_CODE)
+		code_dump(code, text);
+	else if (pass == FLOW_CFG)
+		cfg_dump(&inference->cfg, code, text);
+	else if (pass == FLOW_SSA)
+		ssa_dump(&inference->ssa, text);
+	else if (pass == FLOW_CLAIMS)
+		claims_dump(inference, text);
+	else if (after)
+		explain_access(inference, after - 1, text);
 }

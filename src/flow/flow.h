@@ -4,6 +4,7 @@
 #include "arch/arch.h"
 #include "base/text.h"
 #include "binary/binary.h"
+#include "flow/pass.h"
 #include "model/facts.h"
 #include "types/provider.h"
 
@@ -16,6 +17,6 @@ void flow_destroy(struct flow *flow);
 /* Analyses a function symbol. The result depends on nothing that was analysed before. */
 void flow_analyse(struct flow *flow, const struct symbol *function, struct function_facts *facts);
 
-/* Appends the chain of evidence for the access at `address`, one step a line. */
-void flow_explain(struct flow *flow, const struct symbol *function, uint64_t address,
-		  struct text *explanation);
+/* Appends what a pass found, as lines of text. Only FLOW_RESOLVE reads `address`. */
+void flow_dump(struct flow *flow, const struct symbol *function, enum flow_pass pass,
+	       uint64_t address, struct text *text);

@@ -6,7 +6,8 @@ include src/flow/idioms/local.mk
 
 libdtprof_a_SOURCES += \
 	src/flow/emit.c src/flow/emit.h \
-	src/flow/flow.c src/flow/flow.h
+	src/flow/flow.c src/flow/flow.h \
+	src/flow/pass.h
 
 COMMAND_TESTS += tests/commands/flow.py
 EXTRA_DIST += tests/programs/bit_fields.c tests/programs/particles.cc tests/programs/particles.rs \

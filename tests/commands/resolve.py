@@ -69,9 +69,32 @@ class Resolve(BinaryTest):
         self.assertEqual(row, self.answer)
         self.assertRegex(self.dtprof("resolve", "--explain", self.program, hex(self.address)).stdout, r"\n    .*ledger")
 
+    def dump(self, name, *questions):
+        return [row["evidence"] for row in self.rows(f"--dump={name}", self.program, *questions)]
+
+    def test_each_pass_can_be_dumped(self):
+        for name, pattern in {
+            "code": rf"{self.address:#x}  read 8 \[rdi\+8\]; rax = load",
+            "cfg": rf"b1  {self.address:#x}\.\.",
+            "ssa": r"(?s)(v\d+) = entry rdi.*= load\.8 \1\+8",
+            "claims": r"struct ledger \(parameter ledger\)",
+        }.items():
+            with self.subTest(name):
+                self.assertRegex("\n".join(self.dump(name, "read_debit+0")[0]), pattern)
+        self.assertIn("code|cfg", self.dtprof("resolve", "--dump=parse", self.program, "0", status=2).stderr)
+
+    def test_a_function_is_dumped_once_for_a_run_of_its_answers(self):
+        dumps = self.dump("code", "read_debit+0", "read_debit+4", "post+0", "0")
+        self.assertEqual([bool(lines) for lines in dumps], [True, False, True, False])
+
+    def test_only_claims_need_debug_information(self):
+        self.tool("strip", "--strip-debug", self.program)
+        self.assertIn("entry rdi", "".join(self.dump("ssa", "read_debit+0")[0]))
+        self.assertEqual(self.dump("claims", "read_debit+0"), [[]])
+
     def test_names_from_the_binary_stay_text(self):
         self.program.write_bytes(self.program.read_bytes().replace(b"debit\0", b"\x1b[2J\xff\0"))
-        for form in ([], ["--json"], ["--explain"]):
+        for form in ([], ["--json"], ["--explain"], ["--dump=claims"]):
             shown = self.dtprof("resolve", "--all", *form, self.program).stdout
             self.assertIn(r"\x1b[2J", shown)
             self.assertNotIn("\x1b", shown)

@@ -38,7 +38,7 @@ static struct claim claim_thread_descriptor(const struct code *code, struct term
 			       .origin = ORIGIN_OBJECT,
 			       .type = thread,
 			       .offset = term.offset,
-			       .provenance = { .name = "THREAD_SELF" },
+			       .source_name = { .name = "THREAD_SELF" },
 			       .at = NOWHERE };
 }
 

@@ -12,6 +12,8 @@ struct idioms {
 	struct cfg_idioms cfg;
 	struct ssa_idioms ssa;
 	struct type_idioms types;
+	/* Whether a call through this member of this global is patched to enable interrupts. */
+	bool (*enables_interrupts)(const char *variable, const char *member);
 };
 
 /* Each sets its own hooks. A function has those of one system, and then of one language. */

@@ -73,7 +73,7 @@ static struct claim claim_current_task(const struct code *code, struct term term
 			       .origin = ORIGIN_CURRENT_TASK,
 			       .type = task,
 			       .offset = term.offset,
-			       .provenance = { .name = "current", .indirections = 1 },
+			       .source_name = { .name = "current", .indirections = 1 },
 			       .at = NOWHERE };
 }
 
@@ -81,6 +81,12 @@ static struct claim claim_current_task(const struct code *code, struct term term
 static bool is_always_in_array(const struct source_type *record)
 {
 	return strcmp(record->name ?: "", "page") == 0;
+}
+
+/* A paravirtual kernel calls through a table, and at boot puts `sti` in the call's place. */
+static bool enables_interrupts(const char *variable, const char *member)
+{
+	return strcmp(variable, "pv_ops") == 0 && text_starts_with(member, "irq.irq_enable");
 }
 
 void idioms_add_linux(struct idioms *idioms)
@@ -93,4 +99,5 @@ void idioms_add_linux(struct idioms *idioms)
 	idioms->types.claim_at_root = claim_current_task;
 	idioms->types.claim_of_sum = packets_part;
 	idioms->types.is_always_in_array = is_always_in_array;
+	idioms->enables_interrupts = enables_interrupts;
 }

@@ -46,10 +46,10 @@ static bool is_head(const struct inference *inference, value_id id)
 {
 	const struct claim *claim = inference_definition(inference, id);
 	return claim->kind == CLAIM_POINTER && !claim->offset && !claim->index.stride &&
-	       is_packet(claim->provenance.owner) && strcmp(claim->provenance.name, "head") == 0;
+	       is_packet(claim->source_name.owner) && strcmp(claim->source_name.name, "head") == 0;
 }
 
-/* The part whose offset this value is, or null. Of a merge, each input must be that offset. */
+/* The part whose offset this value is, or null. The inputs of a phi must all agree. */
 static const struct part *part_at(const struct inference *inference, value_id id, bool is_input)
 {
 	const struct values *values = &inference->ssa.values;

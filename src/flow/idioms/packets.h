@@ -6,5 +6,5 @@
 
 #include "flow/infer/inference.h"
 
-/* The header or the shared information that a sum points to, if it is such a one. */
+/* The header or the skb_shared_info that a sum points to; else no claim. */
 struct claim packets_part(const struct inference *inference, value_id sum);
