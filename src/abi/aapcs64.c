@@ -1,19 +1,19 @@
 /* The procedure call standard for arm64, section 6.8: "Parameter passing". */
 #include "abi/convention.h"
 #include "arch/arm64/arm64.h"
-#include "types/makeup.h"
+#include "types/scalars.h"
 
 enum { MAX_MEMBERS = 4, LARGEST_MEMBER = 16 };
 
 /* Whether it is up to four floats or short vectors of one size, with no padding. */
-static bool is_homogeneous(const struct source_type *type, const struct makeup *makeup)
+static bool is_homogeneous(const struct source_type *type, const struct scalar_layout *layout)
 {
-	const struct scalar *first = makeup->scalars;
-	if (!makeup->count || first->kind == SCALAR_INTEGER || first->size > LARGEST_MEMBER ||
+	const struct scalar *first = layout->scalars;
+	if (!layout->count || first->kind == SCALAR_INTEGER || first->size > LARGEST_MEMBER ||
 	    type->size > MAX_MEMBERS * first->size || type->size % first->size)
 		return false;
 	unsigned filled = 0;
-	for (const struct scalar *scalar = first; scalar < first + makeup->count; scalar++) {
+	for (const struct scalar *scalar = first; scalar < first + layout->count; scalar++) {
 		if (scalar->kind != first->kind || scalar->size != first->size ||
 		    scalar->offset >= type->size)
 			return false;
@@ -22,10 +22,10 @@ static bool is_homogeneous(const struct source_type *type, const struct makeup *
 	return filled == (1U << type->size / first->size) - 1;
 }
 
-static bool has_integer(const struct makeup *makeup)
+static bool has_integer(const struct scalar_layout *layout)
 {
-	for (uint32_t i = 0; i < makeup->count; i++)
-		if (makeup->scalars[i].kind == SCALAR_INTEGER)
+	for (uint32_t i = 0; i < layout->count; i++)
+		if (layout->scalars[i].kind == SCALAR_INTEGER)
 			return true;
 	return false;
 }
@@ -33,16 +33,16 @@ static bool has_integer(const struct makeup *makeup)
 static struct passing_class classify(struct source_type *type, enum role role)
 {
 	(void)role;
-	struct makeup makeup;
-	makeup_of(type, &makeup);
+	struct scalar_layout layout;
+	scalar_layout_of(type, &layout);
 	/* A wide vector may be one of SVE's of fixed length, which is in a register. */
-	bool may_be_scalable = makeup.count && makeup.scalars[0].size > LARGEST_MEMBER;
+	bool may_be_scalable = layout.count && layout.scalars[0].size > LARGEST_MEMBER;
 	bool is_too_large = type->size > (uint64_t)MAX_MEMBERS * LARGEST_MEMBER;
-	if (may_be_scalable || (makeup.is_in_doubt && !has_integer(&makeup) && !is_too_large) ||
+	if (may_be_scalable || (layout.is_in_doubt && !has_integer(&layout) && !is_too_large) ||
 	    (!type->size && type->language == LANGUAGE_CXX))
 		return (struct passing_class){ .mode = PASS_IN_DOUBT };
-	if (is_homogeneous(type, &makeup))
-		return (struct passing_class){ .mode = makeup.has_empty_member
+	if (is_homogeneous(type, &layout))
+		return (struct passing_class){ .mode = layout.has_empty_member
 							       ? PASS_IN_DOUBT
 							       : PASS_IN_REGISTERS };
 	if (type->size > (uint64_t)MAX_WORDS_IN_REGISTERS * WORD)
@@ -50,7 +50,7 @@ static struct passing_class classify(struct source_type *type, enum role role)
 	return (struct passing_class){ .mode = PASS_IN_REGISTERS,
 				       .word_offsets = { 0, WORD },
 				       .word_count = (uint8_t)((type->size + WORD - 1) / WORD),
-				       .alignment = makeup.alignment };
+				       .alignment = layout.alignment };
 }
 
 static const register_id arguments[] = { 0, 1, 2, 3, 4, 5, 6, 7 };

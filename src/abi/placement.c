@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "abi/abi.h"
-#include "types/makeup.h"
 #include "types/signature.h"
+#include "types/triviality.h"
 
 static struct passing_class classify(const struct convention *convention, struct source_type *type,
 				     enum role role)

@@ -5,7 +5,6 @@ libdtprof_a_SOURCES += \
 	src/types/function_info.c src/types/function_info.h \
 	src/types/globals.h \
 	src/types/location.h \
-	src/types/makeup.h \
 	src/types/provider.h \
 	src/types/scalars.c src/types/scalars.h \
 	src/types/signature.c src/types/signature.h \
