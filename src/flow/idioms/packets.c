@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "flow/infer/candidates.h"
-#include "flow/resolve/member_path.h"
+#include "flow/resolve/locate.h"
 #include "types/globals.h"
 
 enum { MAX_ADDENDS = 4, MAX_PROTOCOLS = 6 };
@@ -73,8 +73,8 @@ static const struct part *part_at(const struct inference *inference, value_id id
 	struct claim packet = candidates_best(inference, value->address, value->at);
 	struct member_path path;
 	if (packet.kind != CLAIM_POINTER || packet.offset < 0 || !is_packet(packet.type) ||
-	    !member_path_locate(&path, packet.type, (uint64_t)packet.offset,
-				&(struct probe){ .size = value->width }))
+	    !locate_member(&path, packet.type, (uint64_t)packet.offset,
+			   &(struct probe){ .size = value->width }))
 		return NULL;
 	const struct level *level = member_path_named_level(&path);
 	for (size_t i = 0; level && i < ARRAY_SIZE(parts); i++)

@@ -20,7 +20,7 @@ struct detour {
 };
 
 static void add(const struct gathering *gathering, const struct claim *claim,
-		enum standing standing, uint16_t depth, const struct detour *detour)
+		enum distance distance, uint16_t depth, const struct detour *detour)
 {
 	struct candidates *candidates = gathering->candidates;
 	int64_t offset = wrapping_sum(claim->offset, detour->offset);
@@ -33,55 +33,55 @@ static void add(const struct gathering *gathering, const struct claim *claim,
 	added->claim = *claim;
 	added->claim.offset = offset;
 	added->claim.index = indexing_join(claim->index, detour->index);
-	added->standing = standing;
+	added->distance = distance;
 	added->depth = depth;
 	added->doubt = 0;
 	added->detours = detour->length;
 }
 
 /* The frame is one value with many objects, and none of them is an element of an array. */
-static bool is_in_frame_object(const struct statement *statement, const struct detour *detour)
+static bool is_in_frame_object(const struct assertion *assertion, const struct detour *detour)
 {
-	const struct claim *claim = &statement->claim;
+	const struct claim *claim = &assertion->claim;
 	if (claim->kind != CLAIM_POINTER)
 		return false;
 	uint64_t offset = (uint64_t)wrapping_sum(claim->offset, detour->offset);
-	if (statement->piece_size)
-		return offset - statement->piece_offset < statement->piece_size;
+	if (assertion->piece_size)
+		return offset - assertion->piece_offset < assertion->piece_size;
 	uint64_t lead = detour->index.is_free ? MAX_LEAD * detour->index.stride : 0;
 	return offset + lead < claim->type->size + lead;
 }
 
 /* Paths can disagree on a value's type, above all where a tag in its low bits chose the path. */
-static bool bears(const struct statement *statement, enum standing standing,
+static bool bears(const struct assertion *assertion, enum distance distance,
 		  const struct value *value)
 {
-	if (statement->is_spill)
-		return standing == STANDING_LIVE;
-	if (standing == STANDING_LIVE || standing == STANDING_LATER ||
-	    !source_type_is_record(statement->claim.type))
+	if (assertion->is_spill)
+		return distance == DISTANCE_LIVE;
+	if (distance == DISTANCE_LIVE || distance == DISTANCE_LATER ||
+	    !source_type_is_record(assertion->claim.type))
 		return true;
-	return !statement->is_of_phi &&
-	       (standing == STANDING_EARLIER || value->kind != VALUE_MASKED);
+	return !assertion->is_of_phi &&
+	       (distance == DISTANCE_EARLIER || value->kind != VALUE_MASKED);
 }
 
 static void add_statements(const struct gathering *gathering, value_id id,
 			   const struct detour *detour)
 {
 	const struct inference *inference = gathering->inference;
-	claims_for_each_statement(statement, &inference->claims, id) {
-		if (id == ROOT_FRAME && !is_in_frame_object(statement, detour))
+	claims_for_each_assertion(assertion, &inference->claims, id) {
+		if (id == ROOT_FRAME && !is_in_frame_object(assertion, detour))
 			continue;
-		enum standing standing = claims_standing(&inference->claims, &inference->cfg,
-							 statement, gathering->at);
+		enum distance distance = claims_distance(&inference->claims, &inference->cfg,
+							 assertion, gathering->at);
 		/* A variable's range starts after the store that spills it. */
-		if (statement->is_spill && standing != STANDING_LIVE &&
+		if (assertion->is_spill && distance != DISTANCE_LIVE &&
 		    gathering->at + 1 < code_end(&inference->code) &&
 		    inference->code.instructions.items[gathering->at].memory.access == ACCESS_WRITE)
-			standing = claims_standing(&inference->claims, &inference->cfg, statement,
+			distance = claims_distance(&inference->claims, &inference->cfg, assertion,
 						   gathering->at + 1);
-		if (bears(statement, standing, inference_value(inference, id)))
-			add(gathering, &statement->claim, standing, statement->depth, detour);
+		if (bears(assertion, distance, inference_value(inference, id)))
+			add(gathering, &assertion->claim, distance, assertion->depth, detour);
 	}
 }
 
@@ -93,15 +93,15 @@ static void add_statics(const struct gathering *gathering, value_id root,
 				    detour->index, detour->anchor, claims);
 	struct detour rest = { .index = detour->index, .length = detour->length };
 	for (size_t i = 0; i < count; i++)
-		add(gathering, &claims[i], STANDING_DEFINITION, 0, &rest);
+		add(gathering, &claims[i], DISTANCE_DEFINITION, 0, &rest);
 }
 
 static bool is_known_pointer(const struct inference *inference, value_id id)
 {
 	if (id < ROOT_COUNT || inference_definition(inference, id)->kind == CLAIM_POINTER)
 		return true;
-	claims_for_each_statement(statement, &inference->claims, id)
-		if (statement->claim.kind == CLAIM_POINTER)
+	claims_for_each_assertion(assertion, &inference->claims, id)
+		if (assertion->claim.kind == CLAIM_POINTER)
 			return true;
 	return false;
 }
@@ -134,7 +134,7 @@ static void gather(const struct gathering *gathering, value_id id, struct detour
 	if (value->kind == VALUE_ROOT || value->kind == VALUE_IMPORT)
 		add_statics(gathering, id, &detour);
 	else
-		add(gathering, inference_definition(inference, id), STANDING_DEFINITION, 0,
+		add(gathering, inference_definition(inference, id), DISTANCE_DEFINITION, 0,
 		    &detour);
 	if (value->kind != VALUE_SUM || detour.length == MAX_DETOURS)
 		return;
@@ -158,7 +158,7 @@ void candidates_gather(struct candidates *candidates, const struct inference *in
 		gather_beside(&gathering, ROOT_IMAGE, term.value, detour);
 }
 
-static bool has_changed(const struct inference *inference, value_id id, moment since,
+static bool has_changed(const struct inference *inference, value_id id, timestamp since,
 			unsigned detours)
 {
 	const struct value *value = inference_value(inference, id);
@@ -168,7 +168,7 @@ static bool has_changed(const struct inference *inference, value_id id, moment s
 		 has_changed(inference, value->right, since, detours + 1)));
 }
 
-bool candidates_changed(const struct inference *inference, value_id id, moment since)
+bool candidates_changed(const struct inference *inference, value_id id, timestamp since)
 {
 	return has_changed(inference, id, since, 0);
 }
@@ -176,10 +176,10 @@ bool candidates_changed(const struct inference *inference, value_id id, moment s
 int candidate_cost(const struct candidate *candidate)
 {
 	static const int costs[] = {
-		[STANDING_LIVE] = 0,   [STANDING_DEFINITION] = 20, [STANDING_EARLIER] = 30,
-		[STANDING_LATER] = 40, [STANDING_ELSEWHERE] = 80,
+		[DISTANCE_LIVE] = 0,   [DISTANCE_DEFINITION] = 20, [DISTANCE_EARLIER] = 30,
+		[DISTANCE_LATER] = 40, [DISTANCE_ELSEWHERE] = 80,
 	};
-	return costs[candidate->standing] + 5 * candidate->detours + candidate->doubt;
+	return costs[candidate->distance] + 5 * candidate->detours + candidate->doubt;
 }
 
 /* Whether the claim says anything of members, and points at a whole object. */
@@ -199,7 +199,7 @@ static int cost_of_shape(const struct claim *claim)
 static bool encloses(const struct claim *outer, const struct claim *inner)
 {
 	return outer->kind == CLAIM_POINTER && outer->type->size > inner->type->size &&
-	       claim_holds(outer, inner);
+	       claim_contains(outer, inner);
 }
 
 struct claim candidates_best(const struct inference *inference, struct term term, position at)
@@ -220,7 +220,7 @@ struct claim candidates_best(const struct inference *inference, struct term term
 	if (!best)
 		return (struct claim){ 0 };
 	for (const struct candidate *each = all.items; each < all.items + all.count; each++)
-		if (best->claim.kind == CLAIM_POINTER && each->standing <= STANDING_EARLIER &&
+		if (best->claim.kind == CLAIM_POINTER && each->distance <= DISTANCE_EARLIER &&
 		    encloses(&each->claim, &best->claim))
 			best = each;
 	return best->claim;

@@ -6,7 +6,7 @@
 /* The claim's offset and index are those of the term. */
 struct candidate {
 	struct claim claim;
-	enum standing standing;
+	enum distance distance;
 	uint16_t depth;	 /* of its variable's scope */
 	uint8_t doubt;	 /* a cost for other accesses that do not fit it */
 	uint8_t detours; /* sums between the term and the value that has the claim */
@@ -22,7 +22,7 @@ struct candidates {
 void candidates_gather(struct candidates *candidates, const struct inference *inference,
 		       struct term term, position at);
 /* Whether what would be gathered for a value has changed since then. */
-bool candidates_changed(const struct inference *inference, value_id id, moment since);
+bool candidates_changed(const struct inference *inference, value_id id, timestamp since);
 /* What a candidate's evidence costs it, before the question whether an access fits. */
 int candidate_cost(const struct candidate *candidate);
 

@@ -29,7 +29,7 @@ struct resolver {
 };
 
 /* The accesses that are made through each value; see resolve/footprint.h. */
-struct mark {
+struct footprint_access {
 	int64_t offset;
 	struct indexing index;
 	uint32_t size;
@@ -39,8 +39,8 @@ struct mark {
 };
 
 struct footprints {
-	VECTOR(uint32_t) first_marks; /* by value, counting from 1 */
-	VECTOR(struct mark) marks;
+	VECTOR(uint32_t) first_accesses; /* by value, counting from 1 */
+	VECTOR(struct footprint_access) accesses;
 };
 
 struct inference {

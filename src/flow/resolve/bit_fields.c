@@ -6,14 +6,14 @@
 enum { MAX_DISTANCE = 16 };
 
 /* What a register has of the loaded value. The masks number the bits as memory does. */
-struct share {
+struct held_bits {
 	uint64_t kept, changed;
 	int shift;	  /* to the left */
-	bool is_computed; /* no longer the very bits */
+	bool is_computed; /* by arithmetic, so no longer a copy */
 };
 
 struct trace {
-	struct share shares[REGISTER_COUNT];
+	struct held_bits registers[REGISTER_COUNT];
 	uint64_t all;
 	uint64_t narrowest, first_used;
 };
@@ -23,20 +23,20 @@ static uint64_t low_ones(unsigned bytes)
 	return bytes >= sizeof(uint64_t) ? UINT64_MAX : (UINT64_C(1) << CHAR_BIT * bytes) - 1;
 }
 
-static uint64_t as_in_memory(const struct share *share, uint64_t bits)
+static uint64_t as_in_memory(const struct held_bits *held, uint64_t bits)
 {
-	if (abs(share->shift) >= 64)
+	if (abs(held->shift) >= 64)
 		return 0;
-	return share->shift < 0 ? bits << -share->shift : bits >> share->shift;
+	return held->shift < 0 ? bits << -held->shift : bits >> held->shift;
 }
 
-static struct share share_in(const struct trace *trace, register_id id)
+static struct held_bits held_in(const struct trace *trace, register_id id)
 {
-	return id == NO_REGISTER ? (struct share){ 0 } : trace->shares[id];
+	return id == NO_REGISTER ? (struct held_bits){ 0 } : trace->registers[id];
 }
 
 /* False if the operation does more than drop, move or set bits. */
-static bool rearrange(const struct operation *operation, struct share *share)
+static bool rearrange(const struct operation *operation, struct held_bits *held)
 {
 	uint64_t immediate = (uint64_t)operation->immediate;
 	switch (operation->kind) {
@@ -44,55 +44,55 @@ static bool rearrange(const struct operation *operation, struct share *share)
 		break;
 	case OP_MASK:
 	case OP_EXTRACT:
-		share->kept &= as_in_memory(share, immediate);
+		held->kept &= as_in_memory(held, immediate);
 		if (operation->kind == OP_EXTRACT && immediate)
-			share->shift -= __builtin_ctzll(immediate);
+			held->shift -= __builtin_ctzll(immediate);
 		return true;
 	case OP_MODIFY:
-		share->changed |= as_in_memory(share, immediate);
+		held->changed |= as_in_memory(held, immediate);
 		return true;
 	case OP_SCALE:
 		if (__builtin_popcountll(immediate) != 1)
 			return false;
-		share->shift += __builtin_ctzll(immediate);
+		held->shift += __builtin_ctzll(immediate);
 		break;
 	default:
 		return false;
 	}
-	share->kept &= as_in_memory(share, low_ones(operation->width));
+	held->kept &= as_in_memory(held, low_ones(operation->width));
 	return true;
 }
 
 static uint64_t bits_used(const struct trace *trace, const struct operation *operation,
-			  const struct share *share)
+			  const struct held_bits *held)
 {
 	if (operation->kind == OP_TEST)
-		return share->kept & as_in_memory(share, (uint64_t)operation->immediate);
+		return held->kept & as_in_memory(held, (uint64_t)operation->immediate);
 	/* The highest field needs no mask to be compared. */
-	if (operation->kind == OP_COMPARE && share->kept == trace->all)
+	if (operation->kind == OP_COMPARE && held->kept == trace->all)
 		return trace->all - trace->all / 2;
-	return share->kept;
+	return held->kept;
 }
 
 static void follow(struct trace *trace, const struct operation *operation)
 {
-	struct share share = share_in(trace, operation->left);
-	if (share.kept && rearrange(operation, &share)) {
-		trace->narrowest = share.kept;
+	struct held_bits held = held_in(trace, operation->left);
+	if (held.kept && rearrange(operation, &held)) {
+		trace->narrowest = held.kept;
 	} else if (operation->kind == OP_ADD && operation->right == NO_REGISTER &&
-		   share.kept == trace->all) {
-		/* The highest field is counted up where it is. */
-		share.changed |= (uint64_t)operation->immediate & -(uint64_t)operation->immediate;
-		share.is_computed = true;
+		   held.kept == trace->all) {
+		/* The highest field is incremented in place. */
+		held.changed |= (uint64_t)operation->immediate & -(uint64_t)operation->immediate;
+		held.is_computed = true;
 	} else {
-		struct share other = share_in(trace, operation->right);
-		if (!share.kept || (share.is_computed && other.kept))
-			share = other;
-		share.is_computed = true;
-		trace->first_used = trace->first_used ?: bits_used(trace, operation, &share);
+		struct held_bits other = held_in(trace, operation->right);
+		if (!held.kept || (held.is_computed && other.kept))
+			held = other;
+		held.is_computed = true;
+		trace->first_used = trace->first_used ?: bits_used(trace, operation, &held);
 	}
 	if (operation->result != NO_REGISTER)
-		trace->shares[operation->result] = share;
+		trace->registers[operation->result] = held;
 }
 
 /* A mask that no immediate can hold comes in a register, as either operand. */
@@ -141,17 +141,17 @@ static uint64_t trace_load(struct trace *trace, const struct inference *inferenc
 		for (unsigned i = 0; i < instruction->operation_count; i++) {
 			struct operation operation =
 				with_mask_as_immediate(inference, at, instruction->operations[i]);
-			struct share stored = share_in(trace, operation.left);
+			struct held_bits stored = held_in(trace, operation.left);
 			if (operation.kind == OP_STORE && stored.kept && !stored.shift &&
 			    at >= wanted && has_same_operand(inference, load, at))
 				return (~stored.kept | stored.changed) & trace->all;
 			follow(trace, &operation);
 			if (operation.kind == OP_LOAD && at == load)
-				trace->shares[operation.result] =
-					(struct share){ .kept = trace->all };
+				trace->registers[operation.result] =
+					(struct held_bits){ .kept = trace->all };
 		}
-		for (register_set rest = instruction->clobbers; rest; rest &= rest - 1)
-			trace->shares[__builtin_ctzll(rest)].kept = 0;
+		for (register_set rest = instruction->clobbers; rest;)
+			trace->registers[register_set_pop(&rest)].kept = 0;
 		if (instruction->control != CONTROL_NEXT && instruction->control != CONTROL_BRANCH)
 			break;
 	}

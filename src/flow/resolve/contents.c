@@ -1,21 +1,22 @@
 #include "flow/resolve/contents.h"
 
+#include "flow/resolve/locate.h"
 #include "flow/resolve/resolve.h"
 #include "types/signature.h"
 
-static struct claim declared_by_scalar(struct source_type *type, struct source_name holder)
+static struct claim content_of_scalar(struct source_type *type, struct source_name name)
 {
 	if (type->kind == SOURCE_INTEGER || type->kind == SOURCE_FLOAT)
-		return (struct claim){ .kind = CLAIM_NUMBER, .type = type, .source_name = holder };
+		return (struct claim){ .kind = CLAIM_NUMBER, .type = type, .source_name = name };
 	if (type->kind != SOURCE_POINTER)
 		return (struct claim){ 0 };
-	holder.indirections = (uint8_t)MIN(holder.indirections + 1, UINT8_MAX);
+	name.indirections = (uint8_t)MIN(name.indirections + 1, UINT8_MAX);
 	return (struct claim){ .kind = CLAIM_POINTER,
 			       .type = source_type_target(type),
-			       .source_name = holder };
+			       .source_name = name };
 }
 
-/* A class shares its vtable with the base at its start, and has the most functions in it. */
+/* A class registers its vtable with the base at its start, and has the most functions in it. */
 static struct source_type *owner_of_vtable(const struct member_path *path)
 {
 	unsigned level = path->depth - 1U;
@@ -26,7 +27,7 @@ static struct source_type *owner_of_vtable(const struct member_path *path)
 }
 
 static struct source_name name_of_path(const struct type_idioms *idioms,
-				       const struct member_path *path, struct source_name holder)
+				       const struct member_path *path, struct source_name name)
 {
 	for (const struct level *level = path->levels; level < path->levels + path->depth;
 	     level++) {
@@ -34,50 +35,50 @@ static struct source_name name_of_path(const struct type_idioms *idioms,
 			continue;
 		if (idioms->is_library_detail &&
 		    idioms->is_library_detail(level->record, level->field->name)) {
-			holder.indirections = 0;
+			name.indirections = 0;
 			break;
 		}
-		holder = (struct source_name){ .name = level->field->name,
-					       .owner = level->record->name ? level->record
-									    : path->root };
+		name = (struct source_name){ .name = level->field->name,
+					     .owner = level->record->name ? level->record
+									  : path->root };
 	}
-	return holder;
+	return name;
 }
 
-static struct claim declared_by_member(const struct type_idioms *idioms,
-				       const struct member_path *path, struct source_name holder)
+static struct claim content_of_member(const struct type_idioms *idioms,
+				      const struct member_path *path, struct source_name name)
 {
 	if (!path->content)
 		return (struct claim){ 0 };
 	if (path->depth && path->levels[path->depth - 1].field->role == MEMBER_VTABLE_POINTER)
 		return (struct claim){ .kind = CLAIM_VTABLE, .type = owner_of_vtable(path) };
-	struct claim claim = declared_by_scalar(path->content, name_of_path(idioms, path, holder));
+	struct claim claim = content_of_scalar(path->content, name_of_path(idioms, path, name));
 	if (claim.kind == CLAIM_POINTER && claim.type->size == 1 && idioms->erased_target)
 		claim.type = idioms->erased_target(path) ?: claim.type;
 	return claim;
 }
 
-static struct claim declared_by_piece(const struct inference *inference, struct source_type *type,
-				      uint64_t offset, struct source_name holder)
+static struct claim content_of_piece(const struct inference *inference, struct source_type *type,
+				     uint64_t offset, struct source_name name)
 {
 	if (!source_type_is_record(type) && type->kind != SOURCE_ARRAY)
-		return offset ? (struct claim){ 0 } : declared_by_scalar(type, holder);
+		return offset ? (struct claim){ 0 } : content_of_scalar(type, name);
 	struct member_path path;
-	if (!member_path_locate(&path, type, offset, &(struct probe){ .size = sizeof(uint64_t) }))
+	if (!locate_member(&path, type, offset, &(struct probe){ .size = sizeof(uint64_t) }))
 		return (struct claim){ 0 };
-	return declared_by_member(inference->idioms, &path, holder);
+	return content_of_member(inference->idioms, &path, name);
 }
 
-static struct content declared_by_memref(const struct inference *inference,
-					 const struct memref *memref)
+static struct content content_of_memref(const struct inference *inference,
+					const struct memref *memref)
 {
 	struct resolution resolution;
 	resolve_memref(inference, memref, &resolution);
 	const struct claim *address = &resolution.claim;
 	struct content content = { .is_doubtful = resolution.is_doubtful };
 	if (resolution.reason == REASON_NONE) {
-		content.claim = declared_by_member(inference->idioms, &resolution.path,
-						   resolution.source_name);
+		content.claim = content_of_member(inference->idioms, &resolution.path,
+						  resolution.source_name);
 		content.claim.is_guessed = resolution.is_guessed;
 		content.is_variable = address->origin == ORIGIN_OBJECT && !resolution.path.depth;
 	} else if (address->kind == CLAIM_VTABLE && address->offset >= 0) {
@@ -90,4 +91,4 @@ static struct content declared_by_memref(const struct inference *inference,
 	return content;
 }
 
-const struct resolver contents_resolver = { declared_by_memref, declared_by_piece };
+const struct resolver contents_resolver = { content_of_memref, content_of_piece };

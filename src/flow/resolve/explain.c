@@ -51,12 +51,12 @@ static void append_origin(const struct inference *inference, const struct claim 
 	if (!claim->type)
 		return;
 	text_append_format(text, ": %s", phrases[claim->origin]);
-	struct provenance holder = claim->provenance;
-	if (holder.indirections)
-		holder.indirections--;
-	if (holder.name)
+	struct source_name name = claim->source_name;
+	if (name.indirections)
+		name.indirections--;
+	if (name.name)
 		text_append(text, " ");
-	naming_append_provenance(text, &holder);
+	naming_append_provenance(text, &name);
 	if (claim->at != NOWHERE)
 		text_append_format(text, " at %#" PRIx64,
 				   inference->code.instructions.items[claim->at].address);
@@ -75,18 +75,18 @@ static void append_rivals(const struct inference *inference, const struct memref
 			  const struct claim *winner, struct text *text)
 {
 	static const char *const leads[] = {
-		[STANDING_LIVE] = "  also, here, it ",
-		[STANDING_DEFINITION] = "  also, by its definition, it ",
-		[STANDING_EARLIER] = "  also, earlier, it ",
-		[STANDING_LATER] = "  also, later, it ",
-		[STANDING_ELSEWHERE] = "  also, on another path, it ",
+		[DISTANCE_LIVE] = "  also, here, it ",
+		[DISTANCE_DEFINITION] = "  also, by its definition, it ",
+		[DISTANCE_EARLIER] = "  also, earlier, it ",
+		[DISTANCE_LATER] = "  also, later, it ",
+		[DISTANCE_ELSEWHERE] = "  also, on another path, it ",
 	};
 	struct candidates all;
 	candidates_gather(&all, inference, memref->address, memref->at);
 	for (const struct candidate *each = all.items; each < all.items + all.count; each++)
 		if (each->claim.type &&
 		    (each->claim.type != winner->type || each->claim.offset != winner->offset))
-			append_claim(inference, leads[each->standing], &each->claim, text);
+			append_claim(inference, leads[each->distance], &each->claim, text);
 }
 
 void explain_access(const struct inference *inference, position at, struct text *text)

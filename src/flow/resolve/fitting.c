@@ -1,9 +1,7 @@
 #include "flow/resolve/fitting.h"
 
 #include <limits.h>
-#include <string.h>
 
-#include "flow/resolve/probe.h"
 #include "types/containers.h"
 
 /* On the scale of candidate_cost(), where evidence from another path costs 80. */
@@ -38,7 +36,7 @@ struct trial {
 static bool locate(const struct trial *trial, int64_t offset)
 {
 	return offset >= 0 &&
-	       member_path_locate(trial->path, trial->type, (uint64_t)offset, trial->probe);
+	       locate_member(trial->path, trial->type, (uint64_t)offset, trial->probe);
 }
 
 static bool locate_in_element(const struct trial *trial)
@@ -104,9 +102,8 @@ static bool may_be_in_array(const struct trial *trial)
 	if (!source_type_is_record(trial->type))
 		return is_byte(trial->type) || trial->probe->data == DATA_VECTOR ||
 		       trial->path->fit == FIT_EXACT;
-	/* Linux has one array of all its pages, and `page[1]` holds the rest of a compound one. */
-	if (binary_is_kernel(trial->inference->code.binary) &&
-	    strcmp(trial->type->name ?: "", "page") == 0)
+	const struct type_idioms *idioms = trial->inference->idioms;
+	if (idioms->is_always_in_array && idioms->is_always_in_array(trial->type))
 		return claim->offset > 0 && distance <= MAX_LEAD;
 	if (claims_has_array_of(&trial->inference->claims, trial->type))
 		return (distance <= 1 || !links_to_its_kind(trial->type));
@@ -114,8 +111,8 @@ static bool may_be_in_array(const struct trial *trial)
 	source_type_fields(trial->type, &count);
 	return trial->path->fit == FIT_EXACT && distance <= MAX_LEAD &&
 	       (count > 1 || claim->offset < 0) && !links_to_its_kind(trial->type) &&
-	       !binary_is_kernel(trial->inference->code.binary) &&
-	       trial->type->language == LANGUAGE_C && !is_extended(trial);
+	       !idioms->is_always_in_array && trial->type->language == LANGUAGE_C &&
+	       !is_extended(trial);
 }
 
 static int fit_plain(const struct trial *trial)

@@ -1,13 +1,12 @@
-/* Holds an access against one claim about its address. */
+/* Checks how well an access fits one claim about its address. */
 #pragma once
 
-#include "flow/infer/inference.h"
-#include "flow/resolve/member_path.h"
+#include "flow/resolve/locate.h"
 
 enum { DOES_NOT_FIT = -1 };
 
 /*
- * Finds the place that the access touches if the claim is true, and gives the cost of believing
+ * Finds the member that the access touches if the claim is true, and gives the cost of believing
  * that: 0 for a member of the access's own size.
  */
 int fitting_cost(const struct inference *inference, const struct claim *claim, struct probe probe,

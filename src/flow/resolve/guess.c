@@ -180,22 +180,22 @@ static void search_other_loads(struct shortlist *list)
 {
 	const struct inference *inference = list->inference;
 	struct term address = list->memref->address;
-	const struct provenance *member =
-		&inference_definition(inference, address.value)->provenance;
+	const struct source_name *member =
+		&inference_definition(inference, address.value)->source_name;
 	if (!member->owner)
 		return;
 	vector_for_each(twin, &inference->void_loads) {
-		const struct provenance *other =
-			&inference_definition(inference, *twin)->provenance;
+		const struct source_name *other =
+			&inference_definition(inference, *twin)->source_name;
 		if (other->name != member->name || other->owner != member->owner)
 			continue;
-		claims_for_each_statement(statement, &inference->claims, *twin)
-			if (statement->claim.kind == CLAIM_POINTER &&
-			    source_type_is_record(statement->claim.type) &&
-			    statement->claim.origin == ORIGIN_VARIABLE &&
-			    statement->claim.offset >= 0)
-				shortlist_consider(list, statement->claim.type,
-						   statement->claim.offset + address.offset, NULL,
+		claims_for_each_assertion(assertion, &inference->claims, *twin)
+			if (assertion->claim.kind == CLAIM_POINTER &&
+			    source_type_is_record(assertion->claim.type) &&
+			    assertion->claim.origin == ORIGIN_VARIABLE &&
+			    assertion->claim.offset >= 0)
+				shortlist_consider(list, assertion->claim.type,
+						   assertion->claim.offset + address.offset, NULL,
 						   RELATED_TYPE);
 	}
 }
@@ -208,7 +208,7 @@ static void search_headers(struct shortlist *list, const struct candidates *know
 		const struct claim *text = &each->claim;
 		if (text->kind != CLAIM_POINTER || text->type->kind != SOURCE_INTEGER ||
 		    text->type->size != 1 || text->index.stride || text->offset >= 0 ||
-		    each->standing > STANDING_EARLIER || !list->memref->size ||
+		    each->distance > DISTANCE_EARLIER || !list->memref->size ||
 		    text->offset % list->memref->size == 0)
 			continue;
 		size_t count;
@@ -229,7 +229,7 @@ static const struct claim *find_neighbour(const struct candidates *known)
 		const struct claim *claim = &each->claim;
 		if (claim->kind != CLAIM_POINTER || !source_type_is_record(claim->type) ||
 		    claim->type->is_incomplete || claim->origin == ORIGIN_OBJECT ||
-		    each->standing == STANDING_ELSEWHERE)
+		    each->distance == DISTANCE_ELSEWHERE)
 			continue;
 		if (!best || claim->type->size > best->claim.type->size)
 			best = each;
@@ -262,8 +262,8 @@ bool guess_claim(const struct inference *inference, const struct memref *memref,
 		const struct claim *definition =
 			inference_definition(inference, memref->address.value);
 		if (definition->kind == CLAIM_POINTER && definition->type->kind == SOURCE_VOID &&
-		    definition->provenance.owner)
-			search_accessors(&list, definition->provenance.owner,
+		    definition->source_name.owner)
+			search_accessors(&list, definition->source_name.owner,
 					 memref->address.offset);
 		if (!list.best.type)
 			search_lost_variables(&list, memref->address.offset);

@@ -1,4 +1,5 @@
 libdtprof_a_SOURCES += \
+	src/flow/resolve/assumption.c src/flow/resolve/assumption.h \
 	src/flow/resolve/bit_fields.c src/flow/resolve/bit_fields.h \
 	src/flow/resolve/causes.c src/flow/resolve/causes.h \
 	src/flow/resolve/contents.c src/flow/resolve/contents.h \
@@ -6,11 +7,12 @@ libdtprof_a_SOURCES += \
 	src/flow/resolve/fitting.c src/flow/resolve/fitting.h \
 	src/flow/resolve/footprint.c src/flow/resolve/footprint.h \
 	src/flow/resolve/guess.c src/flow/resolve/guess.h \
+	src/flow/resolve/locate.c src/flow/resolve/locate.h \
 	src/flow/resolve/member_path.c src/flow/resolve/member_path.h \
 	src/flow/resolve/naming.c src/flow/resolve/naming.h \
 	src/flow/resolve/probe.c src/flow/resolve/probe.h \
+	src/flow/resolve/resolution.h \
 	src/flow/resolve/resolve.c src/flow/resolve/resolve.h \
 	src/flow/resolve/shortlist.c src/flow/resolve/shortlist.h \
-	src/flow/resolve/supposition.c src/flow/resolve/supposition.h \
 	src/flow/resolve/unions.c src/flow/resolve/unions.h \
 	src/flow/resolve/variants.c src/flow/resolve/variants.h

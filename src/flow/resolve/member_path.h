@@ -1,29 +1,7 @@
-/* Finds the member at an offset in a type. */
+/* The way from a type down to the member that an access touches. */
 #pragma once
 
-#include "flow/infer/claims.h"
-#include "flow/resolve/footprint.h"
-
-/* What is known of an access, by which to choose among members that overlap. */
-struct probe {
-	uint32_t size;
-	enum data_class data;
-	uint8_t uses;	      /* of the value that it moves */
-	uint64_t chosen_bits; /* see bits.h */
-	struct indexing index;
-	/* Other claims about the address. A path that leads through one of them is preferred. */
-	const struct claim *hints;
-	size_t hint_count;
-	/* Claims about the value that it moves. */
-	const struct claim *contents;
-	size_t content_count;
-	/* If set, the accesses through `content` count too. */
-	const struct footprints *footprints;
-	struct term content;
-	const struct memref *memref; /* null if no instruction is meant */
-	/* If set, the branches before the touch count too. */
-	const struct inference *inference;
-};
+#include "flow/infer/layout.h"
 
 /* How an access sits on the member that it starts in, worst first. */
 enum __attribute__((packed)) fit {
@@ -46,7 +24,7 @@ struct level {
 	struct source_field *field;
 };
 
-enum { MAX_LEVELS = 32, MAX_NAMED_ALTERNATIVES = 4 };
+enum { MAX_NAMED_ALTERNATIVES = 4 };
 
 /* Members of one record that nothing tells apart. The first stands for them in the levels. */
 struct alternatives {
@@ -67,22 +45,17 @@ struct member_path {
 	enum fit fit;
 	enum index_fit index_fit;
 	bool has_choices; /* members overlap on the way */
-	bool is_guessed;  /* one of them won by next to nothing */
+	bool is_guessed;  /* one of them won by at most NARROW_LEAD */
 	bool is_in_array;
 	struct alternatives alternatives;
-	struct level levels[MAX_LEVELS];
+	struct level levels[MAX_NESTING];
 };
 
-/* The offset may lie past the end of a type that ends in a flexible array. */
-bool member_path_locate(struct member_path *path, struct source_type *type, uint64_t offset,
-			const struct probe *probe);
-/* Widens a place to the like members that lie one stride away, if there are any. */
+/* Copies only the levels in use. */
+void member_path_copy(struct member_path *to, const struct member_path *from);
+void alternatives_add(struct alternatives *alternatives, const char *name);
+/* Adds, as alternatives, the members of like type that lie one stride away. False if none does. */
 bool member_path_spread(struct member_path *path, uint64_t stride);
-/* Whether the byte at `offset` in `outer` is the byte at `inner_offset` in an `inner`. */
-bool member_path_holds(struct source_type *outer, uint64_t offset, struct source_type *inner,
-		       uint64_t inner_offset);
-/* The outermost member, or element, that starts at this offset inside the type; or null. */
-struct source_type *member_path_starting_at(struct source_type *type, uint64_t offset);
 
 static inline bool member_path_is_bit_field(const struct member_path *path)
 {
@@ -91,5 +64,5 @@ static inline bool member_path_is_bit_field(const struct member_path *path)
 
 /* The innermost member that has a name, or null. */
 const struct level *member_path_named_level(const struct member_path *path);
-/* Whether two places end in members of one name. */
+/* Whether two paths end in members of one name. */
 bool member_path_same_name(const struct member_path *left, const struct member_path *right);

@@ -58,18 +58,18 @@ void naming_append_route(struct text *text, const struct member_path *path)
 	}
 }
 
-void naming_append_provenance(struct text *text, const struct provenance *provenance)
+void naming_append_provenance(struct text *text, const struct source_name *source_name)
 {
-	if (!provenance->name)
+	if (!source_name->name)
 		return;
-	for (unsigned i = 0; i < provenance->indirections; i++)
+	for (unsigned i = 0; i < source_name->indirections; i++)
 		text_append(text, "*");
-	const char *owner = provenance->owner ? provenance->owner->name : NULL;
+	const char *owner = source_name->owner ? source_name->owner->name : NULL;
 	if (owner) {
 		text_append_bytes(text, owner, strcspn(owner, "<"));
 		text_append(text, ".");
 	}
-	text_append(text, provenance->name);
-	if (provenance->is_call)
+	text_append(text, source_name->name);
+	if (source_name->is_call)
 		text_append(text, "()");
 }

@@ -1,18 +1,20 @@
 #include "flow/resolve/shortlist.h"
 
+#include "flow/resolve/footprint.h"
+
 static bool have_one_member(const struct member_path *left, const struct member_path *right)
 {
 	if (left->depth && right->depth &&
 	    left->levels[left->depth - 1].field == right->levels[right->depth - 1].field)
 		return true;
-	return member_path_holds(left->root, left->offset, right->root, right->offset) ||
-	       member_path_holds(right->root, right->offset, left->root, left->offset);
+	return layout_contains(left->root, left->offset, right->root, right->offset) ||
+	       layout_contains(right->root, right->offset, left->root, left->offset);
 }
 
 static bool fits_exactly(const struct shortlist *list, struct source_type *type, int64_t offset,
 			 struct member_path *path)
 {
-	return offset >= 0 && member_path_locate(path, type, (uint64_t)offset, &list->probe) &&
+	return offset >= 0 && locate_member(path, type, (uint64_t)offset, &list->probe) &&
 	       path->fit == FIT_EXACT;
 }
 
@@ -23,7 +25,7 @@ static struct claim claim_of_guess(struct source_type *type, int64_t offset, con
 			       .is_guessed = true,
 			       .type = type,
 			       .offset = offset,
-			       .provenance = { .name = name, .indirections = 1 },
+			       .source_name = { .name = name, .indirections = 1 },
 			       .at = NOWHERE };
 }
 
@@ -31,14 +33,14 @@ static struct claim claim_of_guess(struct source_type *type, int64_t offset, con
 void shortlist_consider(struct shortlist *list, struct source_type *type, int64_t offset,
 			const char *name, enum merit merit)
 {
-	struct term address = list->memref->address;
+
 	struct member_path path;
 	if (!fits_exactly(list, type, offset, &path))
 		return;
-	struct tally tally = footprints_tally(&list->inference->footprints, address.value, type,
-					      wrapping_difference(offset, address.offset));
-	int score = merit + (list->counts_only_misfits ? 0 : tally.exact) - 2 * tally.amiss;
-	if (merit == LONE_TYPE && (tally.amiss || tally.outside))
+	struct footprint_fit others =
+		footprint_fit(list->inference, list->memref->address, type, offset);
+	int score = merit + (list->counts_only_misfits ? 0 : others.exact) - 2 * others.misfits;
+	if (merit == LONE_TYPE && (others.misfits || others.outside))
 		return;
 	bool agrees = list->best.type && have_one_member(&path, &list->path);
 	if (list->best.type && score == list->best_score) {

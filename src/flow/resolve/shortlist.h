@@ -1,7 +1,7 @@
 /* Keeps the best of the types that a guess tries, by how the pointer's accesses fit them. */
 #pragma once
 
-#include "flow/resolve/probe.h"
+#include "flow/resolve/locate.h"
 
 /* A type must score above 0, so one that is not related to a known one needs two accesses. */
 enum merit { LONE_TYPE = -1, RELATED_TYPE = 1, MENTIONED_TYPE };

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "flow/resolve/variants.h"
 
 /* A variable of the arm's type outweighs all else; then come the width, and the value's type. */
 enum {
@@ -16,6 +17,7 @@ enum {
 	SCORE_NAME = 14,
 
 	SCORE_SIGN = 2,
+	NARROW_LEAD = 2,
 };
 
 static int score_class(struct source_type *leaf, const struct probe *probe)
@@ -55,23 +57,23 @@ static int score_content(struct source_type *leaf, const struct claim *content)
 	if (!content->offset && source_type_equal(target, content->type))
 		return target->kind == SOURCE_VOID ? SCORE_RELATED_CONTENT : SCORE_SAME_CONTENT;
 	bool is_related = content->offset >= 0 &&
-			  member_path_holds(content->type, (uint64_t)content->offset, target, 0);
+			  layout_contains(content->type, (uint64_t)content->offset, target, 0);
 	return is_related ? SCORE_SAME_CONTENT - SCORE_SIGN : SCORE_SIGN;
 }
 
 /* Accesses beyond the target can follow a cast to a larger struct, so they count for little. */
 static int score_footprint(struct source_type *leaf, const struct probe *probe)
 {
-	if (!probe->footprints || leaf->kind != SOURCE_POINTER)
+	if (!probe->footprint_fit || leaf->kind != SOURCE_POINTER)
 		return 0;
 	struct source_type *target = source_type_target(leaf);
-	struct tally tally = footprints_tally(probe->footprints, probe->content.value, target,
-					      wrapping_difference(0, probe->content.offset));
-	if (!tally.exact && !tally.outside && !tally.amiss)
+	struct footprint_fit others =
+		probe->footprint_fit(probe->inference, probe->memref->data, target, 0);
+	if (!others.exact && !others.outside && !others.misfits)
 		return 0;
-	if (tally.amiss || !target->size)
+	if (others.misfits || !target->size)
 		return SCORE_FOOTPRINT;
-	return tally.outside ? SCORE_FOOTPRINT + 2 * SCORE_SIGN : 2 * SCORE_FOOTPRINT;
+	return others.outside ? SCORE_FOOTPRINT + 2 * SCORE_SIGN : 2 * SCORE_FOOTPRINT;
 }
 
 /*
@@ -106,10 +108,10 @@ static int score_name(const struct source_field *field, const struct probe *prob
 	enum { SHORTEST_TELLING_NAME = 3 };
 	size_t length = strlen(field->name ?: "");
 	for (size_t i = 0; i < probe->content_count; i++) {
-		const struct provenance *holder = &probe->contents[i].provenance;
-		size_t own = strlen(holder->name ?: "");
+		const struct source_name *name = &probe->contents[i].source_name;
+		size_t own = strlen(name->name ?: "");
 		if (own >= SHORTEST_TELLING_NAME && own <= length &&
-		    text_ends_with(field->name, holder->name) &&
+		    text_ends_with(field->name, name->name) &&
 		    (own == length || field->name[length - own - 1] == '_'))
 			return SCORE_NAME;
 	}
@@ -143,8 +145,8 @@ static bool is_filler(const struct level *level)
 	       source_field_type(level->record, level->field)->kind == SOURCE_ARRAY;
 }
 
-int union_arm_score(const struct member_path *arm, unsigned first, uint64_t offset,
-		    const struct probe *probe)
+static int score_arm(const struct member_path *arm, unsigned first, uint64_t offset,
+		     const struct probe *probe)
 {
 	int score = score_fit(arm, first, offset, probe->size) + arm->hints_passed * SCORE_HINT +
 		    (int)MIN(arm->index_fit, INDEX_FITS) * SCORE_INDEX;
@@ -161,4 +163,91 @@ int union_arm_score(const struct member_path *arm, unsigned first, uint64_t offs
 		content = MAX(content, score_content(arm->leaf, &probe->contents[i]));
 	return score + content + score_name(field, probe) + score_class(arm->leaf, probe) +
 	       score_footprint(arm->leaf, probe) + score_nesting(arm, first);
+}
+
+/*
+ * Two arms that tie still make one answer if they are bit-fields of one run, or if they end in
+ * members of one name, as where each arm of a union starts with `kind`.
+ */
+static bool join_arms(struct member_path *best, const struct member_path *arm, uint8_t level)
+{
+	const struct level *first = &best->levels[level], *second = &arm->levels[level];
+	bool is_run = first->field->bit_size && second->field->bit_size;
+	if (!is_run && !member_path_same_name(best, arm))
+		return false;
+	if (!is_run && (first == member_path_named_level(best) ||
+			second == member_path_named_level(arm) || !first->field->name))
+		return true;
+	if (!best->alternatives.count || best->alternatives.level != level) {
+		best->alternatives = (struct alternatives){ .level = level };
+		alternatives_add(&best->alternatives, first->field->name);
+	}
+	alternatives_add(&best->alternatives, second->field->name);
+	return true;
+}
+
+void union_choice_init(struct union_choice *choice, const struct probe *probe,
+		       struct source_type *record, uint64_t offset, uint8_t level)
+{
+	/* The path is large, and is set by the first arm. */
+	memset(choice, 0, offsetof(struct union_choice, best));
+	choice->probe = probe;
+	choice->record = record;
+	choice->offset = offset;
+	choice->level = level;
+	choice->rival_score = INT_MIN;
+	choice->are_variants = true;
+	struct source_field *field, *end = layout_fields_near(record, offset, &field);
+	for (; field < end && choice->are_variants; field++)
+		choice->are_variants =
+			field->variant > VARIANT_TAG || !layout_field_covers(record, field, offset);
+}
+
+void union_choice_add(struct union_choice *choice, const struct member_path *arm)
+{
+	struct member_path *best = &choice->best;
+	const struct source_field *field = arm->levels[choice->level].field;
+	/* Only the tag or a variable tells an enum's variants apart, never a better fit. */
+	int score = choice->are_variants
+			    ? arm->hints_passed
+			    : score_arm(arm, choice->level, choice->offset, choice->probe);
+	if (field->variant > VARIANT_TAG &&
+	    !variants_is_possible(choice->probe, choice->record, field, choice->offset))
+		score = INT_MIN;
+	bool is_first = !choice->arm_count++;
+	if (!is_first && !member_path_same_name(best, arm))
+		choice->rival_score = MAX(choice->rival_score, MIN(score, choice->best_score));
+	if (is_first || score > choice->best_score) {
+		member_path_copy(best, arm);
+		choice->best_score = score;
+		choice->is_tied = false;
+	} else if (score == choice->best_score) {
+		choice->is_tied |= choice->are_variants || !join_arms(best, arm, choice->level);
+		if (best->content &&
+		    (!arm->content || !source_type_equal(best->content, arm->content)))
+			best->content = NULL;
+	}
+}
+
+bool union_choice_finish(struct union_choice *choice, struct member_path *path)
+{
+	struct member_path *best = &choice->best;
+	if (!choice->arm_count)
+		return false;
+	if (choice->is_tied) {
+		if (best->root_depth != path->root_depth) {
+			best->root = path->root;
+			best->root_depth = path->root_depth;
+			best->offset = path->offset;
+		}
+		best->depth = path->depth;
+		best->leaf = choice->record;
+		best->alternatives.count = 0;
+		best->is_guessed = path->is_guessed;
+	}
+	best->is_guessed |= !choice->are_variants && choice->rival_score < choice->best_score &&
+			    choice->rival_score + NARROW_LEAD >= choice->best_score;
+	best->has_choices |= choice->arm_count > 1;
+	member_path_copy(path, best);
+	return true;
 }

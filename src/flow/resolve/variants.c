@@ -1,7 +1,6 @@
 #include "flow/resolve/variants.h"
 
-#include "flow/resolve/probe.h"
-#include "flow/resolve/supposition.h"
+#include "flow/resolve/assumption.h"
 
 /*
  * A variant counts as possible where its arm has more blocks before the access than this. The tag
@@ -16,7 +15,7 @@ struct walk {
 
 enum verdict { TAG_UNCHANGED, TAG_POSSIBLE, TAG_RULED_OUT };
 
-static enum verdict judge_store(const struct supposition *tag, position at)
+static enum verdict judge_store(const struct assumption *tag, position at)
 {
 	const struct memory_operand *memory = &tag->inference->code.instructions.items[at].memory;
 	const struct operands *operands = inference_operands(tag->inference, at);
@@ -31,7 +30,7 @@ static enum verdict judge_store(const struct supposition *tag, position at)
 }
 
 /* A field that is written before the tag belongs to the new variant. */
-static enum verdict judge_later_store(const struct supposition *tag, position at)
+static enum verdict judge_later_store(const struct assumption *tag, position at)
 {
 	const struct code *code = &tag->inference->code;
 	enum verdict verdict = TAG_UNCHANGED;
@@ -47,26 +46,26 @@ static enum verdict judge_later_store(const struct supposition *tag, position at
 }
 
 /* Whether the instruction that ends a block can lead to `to`. */
-static bool can_lead_to(const struct supposition *tag, position last, position to)
+static bool can_lead_to(const struct assumption *tag, position last, position to)
 {
 	const struct code *code = &tag->inference->code;
 	const struct branch *branch = &code->branches.items[last];
 	uint64_t target;
 	bool is_taken;
 	if (branch->kind == BRANCH_COMPUTED)
-		return !supposition_evaluate(tag, inference_operands(tag->inference, last)->target,
-					     &target) ||
+		return !assumption_evaluate(tag, inference_operands(tag->inference, last)->target,
+					    &target) ||
 		       target == code->instructions.items[to].address;
 	if (code->instructions.items[last].control != CONTROL_BRANCH ||
-	    !supposition_decide(tag, last, &is_taken))
+	    !assumption_decide(tag, last, &is_taken))
 		return true;
 	return to == (is_taken ? branch->target : last + 1);
 }
 
-static bool can_reach(struct walk *walk, const struct supposition *tag, position at);
+static bool can_reach(struct walk *walk, const struct assumption *tag, position at);
 
-static bool can_come_from(struct walk *walk, const struct supposition *tag,
-			  const struct block *from, const struct block *to)
+static bool can_come_from(struct walk *walk, const struct assumption *tag, const struct block *from,
+			  const struct block *to)
 {
 	const struct cfg *cfg = &tag->inference->cfg;
 	if (!from->rank || !walk->budget)
@@ -77,8 +76,8 @@ static bool can_come_from(struct walk *walk, const struct supposition *tag,
 				return true;
 		return false;
 	}
-	struct supposition before = *tag;
-	before.address = supposition_address_before(tag, to, from->end - 1);
+	struct assumption before = *tag;
+	before.address = assumption_address_before(tag, to, from->end - 1);
 	if (before.address.value == UNDEFINED)
 		return true;
 	uint64_t key = map_mix((uint64_t)from->rank << 32 | before.address.value,
@@ -90,7 +89,7 @@ static bool can_come_from(struct walk *walk, const struct supposition *tag,
 	return can_reach(walk, &before, from->end - 1);
 }
 
-static bool can_reach(struct walk *walk, const struct supposition *tag, position at)
+static bool can_reach(struct walk *walk, const struct assumption *tag, position at)
 {
 	const struct cfg *cfg = &tag->inference->cfg;
 	const struct block *block = cfg_block_at(cfg, at);
@@ -105,7 +104,7 @@ static bool can_reach(struct walk *walk, const struct supposition *tag, position
 	return false;
 }
 
-static bool is_possible(struct supposition tag, uint64_t number, position at)
+static bool is_possible(struct assumption tag, uint64_t number, position at)
 {
 	tag.number = number;
 	bool writes = tag.inference->code.instructions.items[at].memory.access & ACCESS_WRITE;
@@ -123,7 +122,7 @@ bool variants_is_possible(const struct probe *probe, struct source_type *record,
 {
 	if (!probe->inference)
 		return true;
-	struct supposition tag = { .inference = probe->inference };
+	struct assumption tag = { .inference = probe->inference };
 	uint64_t lowest = UINT64_MAX, highest = 0, size = 0;
 	uint32_t count;
 	struct source_field *fields = source_type_fields(record, &count);

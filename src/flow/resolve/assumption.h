@@ -1,9 +1,9 @@
-/* Works out values and conditions, supposing that one place in memory holds a given number. */
+/* Works out values and conditions, assuming that one place in memory holds a given number. */
 #pragma once
 
 #include "flow/infer/inference.h"
 
-struct supposition {
+struct assumption {
 	const struct inference *inference;
 	struct term address;
 	uint64_t number;
@@ -11,12 +11,12 @@ struct supposition {
 };
 
 /* False if the term depends on anything else. */
-bool supposition_evaluate(const struct supposition *supposed, struct term term, uint64_t *result);
+bool assumption_evaluate(const struct assumption *assumed, struct term term, uint64_t *result);
 /* Whether the condition of a branch or a selection holds. False if that is not known. */
-bool supposition_decide(const struct supposition *supposed, position at, bool *holds);
+bool assumption_decide(const struct assumption *assumed, position at, bool *holds);
 /*
  * The address on the way into a block from the instruction `from`. It is UNDEFINED if the block
  * itself makes it.
  */
-struct term supposition_address_before(const struct supposition *supposed,
-				       const struct block *block, position from);
+struct term assumption_address_before(const struct assumption *assumed, const struct block *block,
+				      position from);

@@ -1,4 +1,4 @@
-#include "flow/resolve/supposition.h"
+#include "flow/resolve/assumption.h"
 
 #include <limits.h>
 
@@ -9,7 +9,7 @@
 enum { MAX_EVALUATED_VALUES = 48, MAX_FLAGS_DISTANCE = 32 };
 
 struct evaluation {
-	const struct supposition *supposed;
+	const struct assumption *assumed;
 	const struct inference *inference;
 	unsigned budget;
 };
@@ -127,9 +127,9 @@ static bool evaluate_load(struct evaluation *evaluation, const struct value *loa
 	uint64_t address;
 	size_t size;
 	struct slot slot;
-	if (term_equal(load->address, evaluation->supposed->address)) {
-		*result = evaluation->supposed->number;
-		return load->width <= evaluation->supposed->size;
+	if (term_equal(load->address, evaluation->assumed->address)) {
+		*result = evaluation->assumed->number;
+		return load->width <= evaluation->assumed->size;
 	}
 	if (!evaluate(evaluation, load->address, &address) ||
 	    binary_region_at(binary, address) != REGION_CONSTANT)
@@ -157,13 +157,13 @@ static bool evaluate_phi(struct evaluation *evaluation, const struct value *phi,
 	if (phi->input_count == 2 && inputs[0].from == inputs[1].from)
 		return decide(evaluation, phi->at, &holds) &&
 		       evaluate(evaluation, inputs[holds].term, result);
-	const struct supposition *after = evaluation->supposed;
-	struct supposition before = *after;
+	const struct assumption *after = evaluation->assumed;
+	struct assumption before = *after;
 	bool is_agreed = phi->input_count;
-	evaluation->supposed = &before;
+	evaluation->assumed = &before;
 	for (uint32_t i = 0; is_agreed && i < phi->input_count; i++) {
 		uint64_t input;
-		before.address = supposition_address_before(
+		before.address = assumption_address_before(
 			after, cfg_block_at(&evaluation->inference->cfg, phi->at), inputs[i].from);
 		is_agreed = before.address.value != UNDEFINED &&
 			    evaluate(evaluation, inputs[i].term, &input) &&
@@ -171,7 +171,7 @@ static bool evaluate_phi(struct evaluation *evaluation, const struct value *phi,
 		if (is_agreed)
 			*result = input;
 	}
-	evaluation->supposed = after;
+	evaluation->assumed = after;
 	return is_agreed;
 }
 
@@ -227,15 +227,15 @@ static bool evaluate(struct evaluation *evaluation, struct term term, uint64_t *
 	return is_known;
 }
 
-bool supposition_evaluate(const struct supposition *supposed, struct term term, uint64_t *result)
+bool assumption_evaluate(const struct assumption *assumed, struct term term, uint64_t *result)
 {
-	struct evaluation evaluation = { supposed, supposed->inference, MAX_EVALUATED_VALUES };
+	struct evaluation evaluation = { assumed, assumed->inference, MAX_EVALUATED_VALUES };
 	return evaluate(&evaluation, term, result);
 }
 
-bool supposition_decide(const struct supposition *supposed, position at, bool *holds)
+bool assumption_decide(const struct assumption *assumed, position at, bool *holds)
 {
-	struct evaluation evaluation = { supposed, supposed->inference, MAX_EVALUATED_VALUES };
+	struct evaluation evaluation = { assumed, assumed->inference, MAX_EVALUATED_VALUES };
 	return decide(&evaluation, at, holds);
 }
 
@@ -251,18 +251,18 @@ static bool is_made_in(const struct inference *inference, value_id id, const str
 	       is_made_in(inference, value->right, block, depth + 1);
 }
 
-struct term supposition_address_before(const struct supposition *supposed,
-				       const struct block *block, position from)
+struct term assumption_address_before(const struct assumption *assumed, const struct block *block,
+				      position from)
 {
-	const struct inference *inference = supposed->inference;
-	if (!is_made_in(inference, supposed->address.value, block, 0))
-		return supposed->address;
-	const struct value *phi = inference_value(inference, supposed->address.value);
+	const struct inference *inference = assumed->inference;
+	if (!is_made_in(inference, assumed->address.value, block, 0))
+		return assumed->address;
+	const struct value *phi = inference_value(inference, assumed->address.value);
 	for (uint32_t i = 0;
 	     phi->kind == VALUE_PHI && phi->at == block->first && i < phi->input_count; i++) {
 		const struct phi_input *input = &values_inputs(&inference->ssa.values, phi)[i];
 		if (input->from == from)
-			return term_plus(input->term, supposed->address.offset);
+			return term_plus(input->term, assumed->address.offset);
 	}
 	return term_of(UNDEFINED, 0);
 }

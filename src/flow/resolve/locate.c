@@ -1,0 +1,166 @@
+#include "flow/resolve/locate.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "flow/resolve/unions.h"
+
+/* Unions in unions multiply the paths. */
+enum { MAX_VISITS = 1024 };
+
+struct search {
+	const struct probe *probe;
+	unsigned visits;
+};
+
+static bool descend(struct search *search, struct member_path *path, struct source_type *type,
+		    uint64_t offset);
+
+static bool reach_scalar(const struct probe *probe, struct member_path *path,
+			 struct source_type *type, uint64_t offset)
+{
+	/* No code reads the middle of a pointer. */
+	if (!type->is_incomplete &&
+	    (offset >= type->size || (offset && type->kind == SOURCE_POINTER)))
+		return false;
+	path->leaf = type;
+	path->content = offset ? NULL : type;
+	if (type->is_incomplete)
+		path->fit = FIT_EXACT;
+	else if (type->size == 1 && probe->size > 1 && path->is_in_array)
+		path->fit = FIT_STORAGE;
+	else if (offset || probe->size < type->size)
+		path->fit = FIT_PART;
+	else
+		path->fit = probe->size == type->size ? FIT_EXACT : FIT_SEVERAL;
+	return true;
+}
+
+static bool enter_array(struct search *search, struct member_path *path, struct source_type *array,
+			uint64_t offset)
+{
+	struct source_type *element = source_type_target(array);
+	if (!element->size)
+		return false;
+	uint64_t stride = search->probe->index.stride;
+	enum index_fit fit = INDEX_FITS_NO_ARRAY;
+	if (stride && stride % element->size == 0 &&
+	    (stride < array->size || array->size <= element->size))
+		fit = stride == element->size ? INDEX_FITS_EXACTLY : INDEX_FITS;
+	else if (stride && element->size % stride == 0)
+		fit = INDEX_FITS_LOOSELY;
+	if (fit) {
+		path->index_fit = MAX(path->index_fit, fit);
+		path->element = offset / element->size;
+		path->element_count = array->size / element->size;
+		path->offset -= path->element * element->size;
+	}
+	path->is_in_array = true;
+	return descend(search, path, element, offset % element->size);
+}
+
+/* A compiler may load a whole word of bit-fields for one in its last byte. */
+static struct source_field *chosen_bit_field(const struct probe *probe, struct source_type *record,
+					     struct source_field *first, uint64_t offset)
+{
+	uint32_t count;
+	const struct source_field *end = source_type_fields(record, &count);
+	end += count;
+	for (struct source_field *field = first;
+	     probe->chosen_bits && record->kind == SOURCE_STRUCT && field < end &&
+	     field->offset < offset + probe->size;
+	     field++)
+		if (field->bit_size && field_has_chosen_bits(field, offset, probe->chosen_bits))
+			return field;
+	return first;
+}
+
+static bool enter_field(struct search *search, struct member_path *path, struct source_type *record,
+			struct source_field *field, uint64_t offset)
+{
+	if (field->bit_size)
+		field = chosen_bit_field(search->probe, record, field, offset);
+	struct source_type *type = source_field_type(record, field);
+	path->levels[path->depth++] = (struct level){ record, field };
+	path->is_in_array = false;
+	if (!field->bit_size)
+		return descend(search, path, type, offset - field->offset);
+	path->leaf = type;
+	path->content = NULL;
+	path->fit = search->probe->size <= MAX(type->size, sizeof(int)) ? FIT_EXACT : FIT_SEVERAL;
+	return true;
+}
+
+static bool enter_record(struct search *search, struct member_path *path,
+			 struct source_type *record, uint64_t offset)
+{
+	struct source_field *field, *end = layout_fields_near(record, offset, &field);
+	if (end - field == 1)
+		return layout_field_covers(record, field, offset) &&
+		       enter_field(search, path, record, field, offset);
+
+	struct union_choice choice;
+	union_choice_init(&choice, search->probe, record, offset, path->depth);
+	for (; field < end; field++) {
+		struct member_path arm;
+		member_path_copy(&arm, path);
+		if (layout_field_covers(record, field, offset) &&
+		    enter_field(search, &arm, record, field, offset))
+			union_choice_add(&choice, &arm);
+	}
+	return union_choice_finish(&choice, path);
+}
+
+/* C++ containers keep their elements in raw storage that is a template of the element's type. */
+static struct source_type *type_stored_in(struct source_type *type)
+{
+	if (type->language != LANGUAGE_CXX || !text_starts_with(type->name ?: "", "__aligned_"))
+		return NULL;
+	struct source_type *stored = source_type_argument(type);
+	return stored && stored->size == type->size ? source_type_element(stored) : NULL;
+}
+
+static bool descend(struct search *search, struct member_path *path, struct source_type *type,
+		    uint64_t offset)
+{
+	if (++search->visits > MAX_VISITS || path->depth == MAX_NESTING)
+		return false;
+	struct source_type *stored = type_stored_in(type);
+	if (stored && stored->size) {
+		path->root = type = stored;
+		path->offset = offset %= stored->size;
+		path->root_depth = path->depth;
+	}
+	for (size_t i = 0; i < search->probe->hint_count; i++) {
+		const struct claim *hint = &search->probe->hints[i];
+		if (hint->offset == (int64_t)offset && source_type_equal(hint->type, type)) {
+			path->hints_passed++;
+			break;
+		}
+	}
+	if (type->kind == SOURCE_ARRAY)
+		return enter_array(search, path, type, offset);
+	if (source_type_is_record(type) && !type->is_incomplete)
+		return enter_record(search, path, type, offset);
+	return reach_scalar(search->probe, path, type, offset);
+}
+
+bool locate_member(struct member_path *path, struct source_type *type, uint64_t offset,
+		   const struct probe *probe)
+{
+	memset(path, 0, offsetof(struct member_path, levels));
+	path->root = type;
+	path->offset = offset;
+	struct search search = { probe, 0 };
+	if (type->is_incomplete || !descend(&search, path, type, offset))
+		return false;
+	if (path->root_depth) {
+		if (path->alternatives.level < path->root_depth)
+			path->alternatives.count = 0;
+		path->alternatives.level -= path->root_depth;
+		path->depth -= path->root_depth;
+		memmove(path->levels, path->levels + path->root_depth,
+			path->depth * sizeof(struct level));
+	}
+	return true;
+}
