@@ -189,6 +189,9 @@ class Server(DebugTest):
         return self.split(program, folder / "debuginfo").parent
 
     def test_requests_overlap(self):
+        with open(support.DTPROF, "rb") as program:
+            if b"__tsan_init" in program.read():
+                self.skipTest("ThreadSanitizer takes the descriptor tables of the requests' threads for one")
         data = PerfData()
         programs = [self.ledger(f"-Wl,--build-id=0x{number:040x}", output=f"p{number}") for number in (1, 2, 3)]
         for program in programs:

@@ -142,7 +142,8 @@ class RealRecorders(recordings.RecordingTest):
         self.dtprof("record", *options, "sh", "-c", "kill -USR1 $$", status=128 + signal.SIGUSR1)
         script = "trap 'exit 9' HUP; echo ready; while :; do :; done"
         with subprocess.Popen([support.DTPROF, "record", *options, "sh", "-c", script], cwd=self.folder, env=self.env,
-                              stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as running:
+                              stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
+                              preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as running:
             self.assertEqual(running.stdout.readline(), "ready\n")
             running.send_signal(signal.SIGHUP)
             self.assertNotIn("cut short", running.communicate()[1])
