@@ -17,7 +17,7 @@ struct worker {
 	unsigned units_read;
 };
 
-/* Workers that are done. Freeing what they read takes long, so it goes on beside the report. */
+/* Workers that are done. Freeing what they read is slow, so a background thread does it. */
 struct retirement {
 	struct worker *workers; /* null unless the thread runs */
 	struct background thread;

@@ -163,7 +163,7 @@ static void close_workers(struct analysis *analysis)
 		worker_close(&analysis->retirement.workers[i]);
 }
 
-static void clear_up(void *context)
+static void close_in_background(void *context)
 {
 	struct analysis *analysis = context;
 	close_workers(analysis);
@@ -181,7 +181,8 @@ void workers_await_retirement(struct analysis *analysis)
 static void retire(struct analysis *analysis, struct worker *workers, bool is_worth_a_thread)
 {
 	analysis->retirement.workers = workers;
-	if (is_worth_a_thread && background_start(&analysis->retirement.thread, clear_up, analysis))
+	if (is_worth_a_thread &&
+	    background_start(&analysis->retirement.thread, close_in_background, analysis))
 		return;
 	close_workers(analysis);
 	free(TAKE(analysis->retirement.workers));

@@ -1,4 +1,4 @@
-/* What all the units define, by name. The first question reads every unit once. */
+/* What all the units define, by name. The first look-up reads every unit once. */
 #pragma once
 
 #include <pthread.h>

@@ -7,7 +7,7 @@
 
 /* The longest real chain is a concrete DIE, its abstract origin, and that one's declaration. */
 enum { MAX_ORIGINS = 16 };
-/* A walk skips too much for the processor to see where it is going. */
+/* Bytes to prefetch: a walk skips subtrees, which defeats the hardware prefetcher. */
 enum { READ_AHEAD = 1024 };
 
 static const struct die_shape *find_shape(struct die_unit *unit, const uint8_t *at)
@@ -168,7 +168,7 @@ struct die *die_advance(struct die *die)
 	}
 }
 
-/* The DIE that has the attribute, of this one and those that it stands for. */
+/* Finds the attribute's owner among the DIE, its abstract origin and its declaration. */
 static inline bool find_holder(const struct die *die, unsigned code, struct die *holder)
 {
 	*holder = *die;
@@ -227,7 +227,7 @@ bool die_is_record(const struct die *die)
 	return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
 }
 
-/* clang lists the arguments first. */
+/* clang lists a template's arguments before its other children. */
 bool die_has_simple_name(const struct die *die)
 {
 	struct die first;
@@ -241,7 +241,7 @@ bool die_has_simple_name(const struct die *die)
 	       !strchr(die_name(die) ?: "<", '<');
 }
 
-/* Assemblers for every processor give this language. */
+/* Assemblers use MIPS's language code on every processor. */
 bool die_is_assembly(const struct die *die)
 {
 	return die->unit && die->unit->language == DW_LANG_Mips_Assembler;

@@ -6,7 +6,7 @@
 #include "base/leb128.h"
 #include "base/macros.h"
 
-/* Real DIEs have up to about twenty. */
+/* Real DIEs have up to about twenty attributes. */
 enum { MAX_ATTRIBUTES = 128 };
 
 void die_store_deinit(struct die_store *store)

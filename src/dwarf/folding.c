@@ -114,7 +114,7 @@ static void compare_at_address(struct comparison *comparison, const struct unit_
 		compare(comparison, &all[i].die);
 }
 
-/* A function with code of its own only has the same name, as another version of a symbol does. */
+/* Skips a namesake whose code is elsewhere, such as another version of the symbol. */
 static void compare_namesake(struct comparison *comparison, struct die *other)
 {
 	/* Aliases are declared too, and a declaration has no variables to compare. */
@@ -198,7 +198,7 @@ static void compare_aliases(struct comparison *comparison, const struct unit_ind
 	}
 }
 
-/* Where a function leads if it jumps with its arguments untouched; or 0. */
+/* The target of a function that only jumps, with its arguments untouched; or 0. */
 static uint64_t target_of_thunk(const struct binary *binary, const struct symbol *symbol)
 {
 	enum { MAX_THUNK_SIZE = 16 }; /* a landing pad, a tracer's hook and the jump */

@@ -101,7 +101,7 @@ static void add_locations(struct walk *walk, struct scope *scope, const struct d
 	}
 }
 
-/* Gives the new mention, if the type is a pointer to a record; else null. */
+/* Returns the new mention, if the type is a pointer to a record; else null. */
 static struct mention *add_mention(struct walk *walk, struct scope *scope, struct source_type *type,
 				   const char *name, bool has_location)
 {

@@ -15,8 +15,8 @@ struct builder {
 	struct string_table *strings;
 	Dwarf_Die unit; /* the skeleton, for split DWARF: it has the line table */
 	uint32_t size;
-	uint32_t *scope_at;  /* by offset in the function */
-	uint64_t paint_left; /* scopes nest, so only those of a damaged file use this up */
+	uint32_t *scope_at;   /* by offset in the function */
+	uint64_t writes_left; /* bounds the writes to `scope_at`, for a damaged file */
 	VECTOR(struct scope) scopes;
 	VECTOR(struct source_place) places;
 	VECTOR(struct line_row) rows;
@@ -69,9 +69,9 @@ static bool paint(struct builder *builder, struct die *call, uint32_t scope)
 	for (ptrdiff_t at = 0;
 	     (at = dwarf_ranges(DIE_HANDLE(call), at, &base, &start, &end)) > 0;) {
 		end = MIN(end, first + builder->size);
-		for (start = MAX(start, first); start < end && builder->paint_left; start++) {
+		for (start = MAX(start, first); start < end && builder->writes_left; start++) {
 			builder->scope_at[start - first] = scope;
-			builder->paint_left--;
+			builder->writes_left--;
 			has_code = true;
 		}
 	}
@@ -150,7 +150,7 @@ void debug_read_lines(struct type_provider *provider, const struct symbol *funct
 		return;
 	builder.size = (uint32_t)MIN(MIN(function->size, code_size), UINT32_MAX);
 	builder.scope_at = ALLOCATE(uint32_t, builder.size);
-	builder.paint_left = (uint64_t)builder.size * DIE_MAX_SCOPE_DEPTH;
+	builder.writes_left = (uint64_t)builder.size * DIE_MAX_SCOPE_DEPTH;
 
 	struct die die;
 	bool has_die = debug_reader_function_die(reader, function->address, &die);

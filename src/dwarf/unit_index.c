@@ -7,7 +7,7 @@
 #include "dwarf/location.h"
 #include "dwarf/unit_map.h"
 
-/* Names lie all over the string section, so each is fetched early and hashed after the walk. */
+/* Names lie all over the string section, so each is prefetched, and hashed after the walk. */
 struct symbol_name {
 	const char *text;
 	struct die die;

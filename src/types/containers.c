@@ -4,7 +4,7 @@ typedef VECTOR(struct container) container_vector;
 
 static bool starts_with(struct source_type *record, struct source_type *base, unsigned depth)
 {
-	enum { MAX_DEPTH = 8 };
+	enum { MAX_DEPTH = 8 }; /* of first members; it also ends a damaged file's cycles */
 	if (!source_type_is_record(record) || record->size < base->size || depth == MAX_DEPTH)
 		return false;
 	if (source_type_equal(record, base))
