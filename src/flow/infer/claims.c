@@ -4,7 +4,7 @@
 
 #include "flow/infer/layout.h"
 
-/* Each access looks through these, so they bound the work. The frame has a assertion a variable. */
+/* Each access scans these lists. The frame is one value, with an assertion for each variable. */
 enum { MAX_ASSERTIONS = 48, MAX_FRAME_ASSERTIONS = 8192, MAX_SPANS = 128 };
 
 void claims_reset(struct claims *claims, size_t value_count)
@@ -59,8 +59,8 @@ static void add_span(struct claims *claims, struct assertion *assertion, positio
 	}
 }
 
-void claims_state(struct claims *claims, struct term term, struct assertion assertion,
-		  position first, position last)
+void claims_assert(struct claims *claims, struct term term, struct assertion assertion,
+		   position first, position last)
 {
 	if (term.value < ROOT_COUNT && term.value != ROOT_FRAME && term.value != ROOT_CURRENT_TASK)
 		return;

@@ -1,4 +1,7 @@
-/* What is said about each value: by its definition, by DWARF, and by its uses. */
+/*
+ * A claim gives a value a type. Each value has one claim from its definition, and any number of
+ * assertions: claims that a variable's location or a use makes, in certain spans of the code.
+ */
 #pragma once
 
 #include "flow/cfg/cfg.h"
@@ -19,12 +22,12 @@
 
 enum __attribute__((packed)) claim_kind {
 	CLAIM_NONE,
-	CLAIM_POINTER, /* to `offset` in `type` */
-	CLAIM_NUMBER,  /* of `type` */
-	CLAIM_VTABLE,  /* a pointer into the vtable of the class `type` */
-	CLAIM_STACK,   /* a pointer to a part of the frame that has no type */
-	CLAIM_TABLE,
-	CLAIM_CONFLICT,
+	CLAIM_POINTER,	/* to `offset` in `type` */
+	CLAIM_NUMBER,	/* of `type` */
+	CLAIM_VTABLE,	/* a pointer into the vtable of the class `type` */
+	CLAIM_STACK,	/* a pointer to a part of the frame that has no type */
+	CLAIM_TABLE,	/* a pointer to untyped constants, such as a jump table */
+	CLAIM_CONFLICT, /* a phi of unrelated types */
 };
 
 enum __attribute__((packed)) origin {
@@ -54,7 +57,7 @@ struct claim {
 	int64_t offset;
 	struct indexing index;
 	struct source_name source_name;
-	position at; /* where it is first shown */
+	position at; /* the first instruction that gave evidence of it */
 	enum claim_kind kind;
 	enum origin origin;
 	bool is_guessed; /* it is a guess, or follows from one */
@@ -63,12 +66,12 @@ struct claim {
 /* Whether two pointers are to the same byte, with the inner one's type as a part of the outer's. */
 bool claim_contains(const struct claim *outer, const struct claim *inner);
 
-/* How well a claim's evidence bears on one instruction, best first. */
+/* How far a claim's evidence is from an instruction, nearest first. */
 enum __attribute__((packed)) distance {
-	DISTANCE_LIVE,
-	DISTANCE_DEFINITION,
-	DISTANCE_EARLIER, /* on every path to here */
-	DISTANCE_LATER,	  /* on some path from here */
+	DISTANCE_LIVE,	     /* a span covers the instruction */
+	DISTANCE_DEFINITION, /* it is the value's definition */
+	DISTANCE_EARLIER,    /* a span dominates the instruction */
+	DISTANCE_LATER,	     /* the instruction dominates a span */
 	DISTANCE_ELSEWHERE,
 };
 
@@ -77,26 +80,26 @@ struct span {
 	uint32_t next;
 };
 
-/* A claim that DWARF or a use makes, and the spans of code in which it does. */
 struct assertion {
 	struct claim claim;
 	uint64_t piece_offset, piece_size; /* the part of the type that is there, if not all */
 	uint32_t next, first_span;
-	uint16_t span_count, depth;
+	uint16_t span_count;
+	uint16_t depth; /* of its variable's scope */
 	bool is_spill;	/* the slot has other uses outside the spans */
-	bool is_of_phi; /* it is only said of a merge that this value flows into */
+	bool is_of_phi; /* it was only made about a phi that this value flows into */
 };
 
-/* Counts the changes, so that nothing is worked out again from the same claims. */
+/* A count of changes, so that nothing is computed twice from the same claims. */
 typedef uint32_t timestamp;
 
 struct value_claims {
 	struct claim definition;
 	uint32_t first_assertion, assertion_count;
-	uint32_t passed_back; /* the newest assertion that its inputs have been told of */
+	uint32_t passed_back; /* the newest assertion that was copied to its operands */
 	timestamp changed, defined;
-	bool is_doubtful;  /* its definition, as of a resolution */
-	bool is_cut_short; /* more was said than it has room for */
+	bool is_doubtful;  /* a guess could change its definition */
+	bool is_cut_short; /* assertions over the limit were dropped */
 };
 
 /* Lists are linked by numbers that count from 1. */
@@ -105,19 +108,16 @@ struct claims {
 	VECTOR(struct assertion) assertions;
 	VECTOR(struct span) spans;
 	timestamp now;
-	struct map numbers;	   /* of assertions */
+	struct map numbers;	   /* of the assertions, by key, to merge equal ones */
 	struct map array_elements; /* the types that the function steps through */
 };
 
 void claims_reset(struct claims *claims, size_t value_count);
 void claims_deinit(struct claims *claims);
 
-/*
- * Adds a assertion about a term, with its offsets counted from that term. A span that starts at
- * NOWHERE is none.
- */
-void claims_state(struct claims *claims, struct term term, struct assertion assertion,
-		  position first, position last);
+/* The claim's offset counts from the term. If `first` is NOWHERE, no span is added. */
+void claims_assert(struct claims *claims, struct term term, struct assertion assertion,
+		   position first, position last);
 
 enum distance claims_distance(const struct claims *claims, const struct cfg *cfg,
 			      const struct assertion *assertion, position at);

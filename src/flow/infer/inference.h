@@ -1,4 +1,4 @@
-/* All that the flow holds of the function that it is analysing. */
+/* The state of one function's analysis, which the passes share. */
 #pragma once
 
 #include "flow/infer/claims.h"

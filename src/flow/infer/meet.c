@@ -3,7 +3,7 @@
 #include "flow/infer/candidates.h"
 #include "flow/infer/layout.h"
 
-static bool names_a_type(const struct claim *claim)
+static bool has_known_target(const struct claim *claim)
 {
 	return claim->kind == CLAIM_POINTER && claim->type->kind != SOURCE_VOID &&
 	       !claim->type->is_incomplete;
@@ -62,11 +62,11 @@ static struct claim meet(struct claim left, struct claim right, bool is_loop)
 {
 	if (left.kind == CLAIM_CONFLICT)
 		return left;
-	if (names_a_type(&left) && names_a_type(&right))
+	if (has_known_target(&left) && has_known_target(&right))
 		return meet_pointers(left, right, is_loop);
-	if (names_a_type(&right) || left.kind == CLAIM_NONE)
+	if (has_known_target(&right) || left.kind == CLAIM_NONE)
 		return right;
-	if (names_a_type(&left) || right.kind == CLAIM_NONE || left.kind == right.kind)
+	if (has_known_target(&left) || right.kind == CLAIM_NONE || left.kind == right.kind)
 		return left;
 	return (struct claim){ .kind = CLAIM_POINTER == left.kind ? CLAIM_POINTER : CLAIM_NONE,
 			       .type = left.type };
@@ -77,7 +77,7 @@ struct claim meet_inputs(const struct inference *inference, value_id phi)
 	const struct value *value = inference_value(inference, phi);
 	const struct phi_input *inputs = values_inputs(&inference->ssa.values, value);
 	struct claim result = { 0 };
-	bool has_stranger = false, is_guessed = false;
+	bool has_untyped_input = false, is_guessed = false;
 	for (const struct phi_input *input = inputs; input < inputs + value->input_count; input++) {
 		if (input->term.value == phi) {
 			result.index =
@@ -85,13 +85,13 @@ struct claim meet_inputs(const struct inference *inference, value_id phi)
 			continue;
 		}
 		struct claim claim = candidates_best(inference, input->term, input->from);
-		has_stranger |= !names_a_type(&claim) && input->term.value != ROOT_ZERO &&
-				!input->is_from_later;
+		has_untyped_input |= !has_known_target(&claim) && input->term.value != ROOT_ZERO &&
+				     !input->is_from_later;
 		is_guessed |= claim.is_guessed && !input->is_from_later;
 		result = meet(result, claim, input->is_from_later);
 	}
-	/* On a path that has no type, the pointer need not be into the same larger object. */
-	if (has_stranger && names_a_type(&result) && result.offset)
+	/* An input of unknown type need not point into the same enclosing object. */
+	if (has_untyped_input && has_known_target(&result) && result.offset)
 		narrow(&result);
 	result.is_guessed |= is_guessed;
 	return result;

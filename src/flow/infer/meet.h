@@ -1,4 +1,4 @@
-/* What is true of a value that comes by several paths. */
+/* The meet of a phi's inputs: the claim that holds on every path. */
 #pragma once
 
 #include "flow/infer/inference.h"

@@ -14,7 +14,7 @@ enum { MAX_ROUNDS = 32 };
 /* Pointers that are more elements apart are no sign of an array. */
 enum { MAX_STEP = 4 };
 
-static bool says_more(const struct source_type *target, const struct claim *claim)
+static bool is_more_specific(const struct source_type *target, const struct claim *claim)
 {
 	if (claim->kind != CLAIM_POINTER)
 		return claim->kind == CLAIM_NONE && target->size;
@@ -22,14 +22,14 @@ static bool says_more(const struct source_type *target, const struct claim *clai
 						       !source_type_is_record(claim->type)));
 }
 
-/* DWARF can give a member as the place of a variable that was read from it, and cast. */
+/* A variable that was read from a member and cast can have that member as its location. */
 static void find_copied_variable(const struct inference *inference, const struct value *load,
 				 struct claim *claim)
 {
 	claims_for_each_assertion(assertion, &inference->claims, load->address.value) {
 		const struct claim *variable = &assertion->claim;
 		if (variable->origin == ORIGIN_OBJECT && variable->type->kind == SOURCE_POINTER &&
-		    says_more(source_type_target(variable->type), claim) &&
+		    is_more_specific(source_type_target(variable->type), claim) &&
 		    !wrapping_sum(variable->offset, load->address.offset) &&
 		    claims_distance(&inference->claims, &inference->cfg, assertion, load->at) ==
 			    DISTANCE_LIVE)
@@ -56,7 +56,7 @@ static struct claim define_result(const struct inference *inference, const struc
 	return calls_result(inference, callee, callee->name, (unsigned)result->constant);
 }
 
-static bool is_out_of_date(const struct inference *inference, value_id id)
+static bool is_stale(const struct inference *inference, value_id id)
 {
 	const struct value *value = inference_value(inference, id);
 	const struct value_claims *own = &inference->claims.of_values.items[id];
@@ -115,9 +115,9 @@ static void define_parameters(struct inference *inference)
 		claim.at = code->entry;
 		if (each->kind == PLACED_ON_STACK) {
 			claim.origin = ORIGIN_OBJECT;
-			claims_state(&inference->claims, term_of(ROOT_FRAME, each->offset),
-				     (struct assertion){ .claim = claim }, code->entry,
-				     code->entry);
+			claims_assert(&inference->claims, term_of(ROOT_FRAME, each->offset),
+				      (struct assertion){ .claim = claim }, code->entry,
+				      code->entry);
 			continue;
 		}
 		value_id id = inference->ssa.reaching.entry[each->id].value;
@@ -175,15 +175,15 @@ static void run_rounds(struct inference *inference)
 		for (value_id id = ROOT_COUNT; id < inference->ssa.values.all.count; id++) {
 			if (!inference_value(inference, id)->is_live)
 				continue;
-			if (is_out_of_date(inference, id))
+			if (is_stale(inference, id))
 				define(inference, id);
 			if (claims->of_values.items[id].changed >= inference->last_round)
 				note_arrays(inference, id);
 		}
 		timestamp since = inference->last_round;
 		inference->last_round = claims->now + 1;
-		uses_state_typed(inference, since);
-		uses_state_inputs(inference);
+		uses_assert_typed(inference, since);
+		uses_assert_inputs(inference);
 		/* Definitions in a loop can flip for ever, but assertions only grow. */
 		inference->is_unsettled = claims->assertions.count > assertion_count;
 		if (claims->now == start)
@@ -212,9 +212,9 @@ void propagate(struct inference *inference)
 {
 	claims_reset(&inference->claims, inference->ssa.values.all.count);
 	define_parameters(inference);
-	variables_state(inference);
-	uses_state_direct(inference);
-	uses_state_inputs(inference);
+	variables_assert(inference);
+	uses_assert_direct(inference);
+	uses_assert_inputs(inference);
 	inference->may_guess = false;
 	inference->last_round = 0;
 	run_rounds(inference);

@@ -3,4 +3,8 @@
 
 #include "flow/infer/inference.h"
 
+/*
+ * Runs twice: on evidence alone, then with guesses allowed. Each run ends when a round changes no
+ * claim, or at a bound; `is_unsettled` then tells whether its last round still added assertions.
+ */
 void propagate(struct inference *inference);

@@ -75,9 +75,7 @@ static struct claim find_import(const struct code *code, const char *name, int64
 
 static bool is_in_image(const struct code *code, struct term term, struct indexing index)
 {
-	/*
-	 * Beside a per-CPU pointer, whose value counts as an index of bytes, it is a member's
-	 * offset.
+	/* A stride of 1 is a per-CPU pointer in a register; the constant is then a member's offset.
 	 */
 	if (term.value == ROOT_PER_CPU && index.stride != 1)
 		return term.offset || index.stride;

@@ -1,4 +1,4 @@
-/* What is at a fixed place: a global, a thread-local or per-CPU variable, a table, the frame. */
+/* What is at a fixed address: a global, a thread-local or per-CPU variable, a table, the frame. */
 #pragma once
 
 #include "flow/infer/inference.h"

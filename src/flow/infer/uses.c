@@ -3,7 +3,7 @@
 #include "flow/infer/calls.h"
 #include "flow/infer/candidates.h"
 
-/* The type of a value that is loaded tells a union's arms apart. */
+/* A load that leads to no address still matters: its type tells a union's arms apart. */
 static bool can_matter(const struct inference *inference, value_id id)
 {
 	const struct value *value = inference_value(inference, id);
@@ -11,8 +11,8 @@ static bool can_matter(const struct inference *inference, value_id id)
 	       id == ROOT_FRAME;
 }
 
-static void state_use(struct inference *inference, struct term term, struct claim claim,
-		      enum origin origin, position at)
+static void assert_use(struct inference *inference, struct term term, struct claim claim,
+		       enum origin origin, position at)
 {
 	if (claim.kind != CLAIM_POINTER &&
 	    (claim.kind != CLAIM_NUMBER || term.value == ROOT_FRAME ||
@@ -22,7 +22,7 @@ static void state_use(struct inference *inference, struct term term, struct clai
 		return;
 	claim.origin = origin;
 	claim.at = at;
-	claims_state(&inference->claims, term, (struct assertion){ .claim = claim }, at, at);
+	claims_assert(&inference->claims, term, (struct assertion){ .claim = claim }, at, at);
 }
 
 static struct term term_in(const struct inference *inference, register_id id, position at)
@@ -30,17 +30,17 @@ static struct term term_in(const struct inference *inference, register_id id, po
 	return reaching_term_at(&inference->ssa.reaching, id, at);
 }
 
-static void state_arguments(struct inference *inference, struct source_type *callee, position at)
+static void assert_arguments(struct inference *inference, struct source_type *callee, position at)
 {
 	struct placement arguments[MAX_PLACEMENTS];
 	size_t count = callee ? placement_of_arguments(inference->code.arch, callee, arguments) : 0;
 	for (size_t i = 0; i < count; i++)
 		if (arguments[i].kind != PLACED_ON_STACK)
-			state_use(inference, term_in(inference, arguments[i].id, at),
-				  calls_argument(inference, &arguments[i]), ORIGIN_ARGUMENT, at);
+			assert_use(inference, term_in(inference, arguments[i].id, at),
+				   calls_argument(inference, &arguments[i]), ORIGIN_ARGUMENT, at);
 }
 
-void uses_state_direct(struct inference *inference)
+void uses_assert_direct(struct inference *inference)
 {
 	const struct code *code = &inference->code;
 	struct claim result = calls_result(inference, code->info.function, NULL, 0);
@@ -48,50 +48,49 @@ void uses_state_direct(struct inference *inference)
 		const struct branch *branch = &code->branches.items[at];
 		if (branch->kind == BRANCH_NONE || !cfg_reaches(&inference->cfg, at))
 			continue;
-		state_arguments(inference, branch->callee, at);
+		assert_arguments(inference, branch->callee, at);
 		if (branch->kind == BRANCH_RETURN && code->info.has_own_result)
-			state_use(inference,
-				  term_in(inference, code->convention->integer_results.ids[0], at),
-				  result, ORIGIN_RETURN, at);
+			assert_use(inference,
+				   term_in(inference, code->convention->integer_results.ids[0], at),
+				   result, ORIGIN_RETURN, at);
 	}
 }
 
-static void state_store(struct inference *inference, position at, unsigned half)
+static void assert_store(struct inference *inference, position at, unsigned half)
 {
 	struct memref memref;
 	if (!memref_find(inference, at, half, &memref) || memref.size < SLOT_SIZE ||
 	    (memref.data.value < ROOT_COUNT && memref.data.value != ROOT_FRAME))
 		return;
-	/*
-	 * A load from a slot that is followed gives an older value, which its variable describes.
+	/* A load is no use of its own value. A reload from a stack slot is a use of the older one.
 	 */
 	const struct value *data = inference_value(inference, memref.data.value);
 	if ((data->kind == VALUE_LOAD && data->at == at) ||
 	    !can_matter(inference, memref.data.value))
 		return;
 	struct content content = inference->resolver->memref_content(inference, &memref);
-	state_use(inference, memref.data, content.claim,
-		  content.is_variable ? ORIGIN_VARIABLE : ORIGIN_STORE, at);
+	assert_use(inference, memref.data, content.claim,
+		   content.is_variable ? ORIGIN_VARIABLE : ORIGIN_STORE, at);
 }
 
-void uses_state_typed(struct inference *inference, timestamp since)
+void uses_assert_typed(struct inference *inference, timestamp since)
 {
 	const struct code *code = &inference->code;
 	for (position at = 0; at < code_end(code); at++) {
 		const struct operands *operands = inference_operands(inference, at);
 		if (operands->target.value != UNDEFINED && !code->branches.items[at].callee &&
 		    candidates_changed(inference, operands->target.value, since))
-			state_arguments(inference, calls_callee(inference, at), at);
+			assert_arguments(inference, calls_callee(inference, at), at);
 		if (operands->data[0].value == UNDEFINED ||
 		    code->instructions.items[at].memory.is_implicit_stack ||
 		    !candidates_changed(inference, operands->address.value, since))
 			continue;
-		state_store(inference, at, 0);
-		state_store(inference, at, 1);
+		assert_store(inference, at, 0);
+		assert_store(inference, at, 1);
 	}
 }
 
-/* What is said of a merge only on some path after it says less of each input. */
+/* An assertion that starts after a phi's block may hold on only some paths, so for no input. */
 static bool holds_from_start(const struct inference *inference, const struct assertion *assertion,
 			     position at)
 {
@@ -102,7 +101,7 @@ static bool holds_from_start(const struct inference *inference, const struct ass
 	return false;
 }
 
-static void state_merged(struct inference *inference, value_id id, struct assertion assertion)
+static void assert_phi_inputs(struct inference *inference, value_id id, struct assertion assertion)
 {
 	const struct value *phi = inference_value(inference, id);
 	const struct phi_input *inputs = values_inputs(&inference->ssa.values, phi);
@@ -115,14 +114,14 @@ static void state_merged(struct inference *inference, value_id id, struct assert
 		     inference_value(inference, input->term.value)->kind == VALUE_PHI) ||
 		    (input->term.value == ROOT_FRAME && assertion.claim.kind != CLAIM_POINTER))
 			continue;
-		claims_state(&inference->claims, input->term, assertion,
-			     is_sure ? input->from : NOWHERE, input->from);
+		claims_assert(&inference->claims, input->term, assertion,
+			      is_sure ? input->from : NOWHERE, input->from);
 	}
 }
 
 /* If `base + i * size` points to a type of that size, so does `base`. */
-static void state_base(struct inference *inference, value_id base, value_id index,
-		       struct assertion assertion)
+static void assert_base(struct inference *inference, value_id base, value_id index,
+			struct assertion assertion)
 {
 	const struct claim *claim = &assertion.claim;
 	const struct index_range *step = &inference->index_ranges[index];
@@ -130,10 +129,10 @@ static void state_base(struct inference *inference, value_id base, value_id inde
 	    step->index.stride % claim->type->size || base < ROOT_COUNT)
 		return;
 	claims_note_array_of(&inference->claims, claim->type);
-	claims_state(&inference->claims, term_of(base, 0), assertion, NOWHERE, NOWHERE);
+	claims_assert(&inference->claims, term_of(base, 0), assertion, NOWHERE, NOWHERE);
 }
 
-void uses_state_inputs(struct inference *inference)
+void uses_assert_inputs(struct inference *inference)
 {
 	struct claims *claims = &inference->claims;
 	for (value_id id = (value_id)inference->ssa.values.all.count; id-- > ROOT_COUNT;) {
@@ -150,10 +149,10 @@ void uses_state_inputs(struct inference *inference)
 			if (assertion.is_spill)
 				continue;
 			if (value->kind == VALUE_PHI) {
-				state_merged(inference, id, assertion);
+				assert_phi_inputs(inference, id, assertion);
 			} else {
-				state_base(inference, value->left, value->right, assertion);
-				state_base(inference, value->right, value->left, assertion);
+				assert_base(inference, value->left, value->right, assertion);
+				assert_base(inference, value->right, value->left, assertion);
 			}
 		}
 	}

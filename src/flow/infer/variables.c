@@ -1,9 +1,9 @@
 #include "flow/infer/variables.h"
 
-/* The instructions in a range. For an empty one, `end` is `first`. */
-struct stretch {
+/* The instructions for which a location holds. An empty range has `end` equal to `first`. */
+struct live_range {
 	position first, end;
-	bool is_loose; /* what is said holds only somewhere in the scope */
+	bool is_imprecise; /* it is a whole scope, in only part of which the location holds */
 };
 
 static struct assertion assertion_of(const struct variable_location *variable, struct claim claim,
@@ -17,9 +17,9 @@ static struct assertion assertion_of(const struct variable_location *variable, s
 static struct assertion about_value(const struct inference *inference,
 				    const struct variable_location *variable, position at)
 {
-	struct source_name storage = { .name = variable->name };
+	struct source_name name = { .name = variable->name };
 	struct claim claim =
-		inference_piece(inference, variable->type, variable->piece_offset, storage);
+		inference_piece(inference, variable->type, variable->piece_offset, name);
 	claim.origin = ORIGIN_VARIABLE;
 	return assertion_of(variable, claim, at);
 }
@@ -41,144 +41,143 @@ static struct assertion about_address(const struct variable_location *variable, 
 }
 
 /* A range often starts in the padding before its label, where the registers hold nothing. */
-static bool skip_padding(const struct inference *inference, struct stretch *stretch)
+static bool skip_padding(const struct inference *inference, struct live_range *range)
 {
-	while (!cfg_reaches(&inference->cfg, stretch->first)) {
-		stretch->first = cfg_block_at(&inference->cfg, stretch->first)->end;
-		if (stretch->first >= stretch->end)
+	while (!cfg_reaches(&inference->cfg, range->first)) {
+		range->first = cfg_block_at(&inference->cfg, range->first)->end;
+		if (range->first >= range->end)
 			return false;
 	}
 	return true;
 }
 
-static void state_over(struct inference *inference, struct term term, struct assertion assertion,
-		       struct stretch stretch)
+static void assert_over(struct inference *inference, struct term term, struct assertion assertion,
+			struct live_range range)
 {
 	if (assertion.claim.kind == CLAIM_NUMBER && term.value == ROOT_FRAME)
 		return;
-	claims_state(&inference->claims, term, assertion,
-		     stretch.is_loose ? NOWHERE : stretch.first,
-		     MAX(stretch.end, stretch.first + 1) - 1);
+	claims_assert(&inference->claims, term, assertion,
+		      range.is_imprecise ? NOWHERE : range.first,
+		      MAX(range.end, range.first + 1) - 1);
 }
 
 /*
  * An empty range at a label can mean the end of the code before it. If it means the label, what it
- * says of the merge is true of that input too.
+ * says of the phi is true of that input too.
  */
 static const struct def *first_def(const struct inference *inference, storage_id storage,
-				   struct stretch *stretch)
+				   struct live_range *range)
 {
 	const struct reaching *reaching = &inference->ssa.reaching;
-	const struct def *def = reaching_def_at(reaching, storage, stretch->first);
-	position first = stretch->first;
-	if (first == stretch->end && first && def->at == first &&
+	const struct def *def = reaching_def_at(reaching, storage, range->first);
+	position first = range->first;
+	if (first == range->end && first && def->at == first &&
 	    cfg_block_at(&inference->cfg, first)->predecessor_count > 1 &&
 	    cfg_block_at(&inference->cfg, first)->first == first &&
 	    inference->code.branches.items[first - 1].falls_through &&
 	    cfg_reaches(&inference->cfg, first - 1) &&
 	    inference_value(inference, def->term.value)->at == first &&
 	    def > reaching_def_at(reaching, storage, 0)) {
-		*stretch = (struct stretch){ first - 1, first - 1, false };
+		*range = (struct live_range){ first - 1, first - 1, false };
 		def--;
 	}
 	return def;
 }
 
-static void state_in_memory(struct inference *inference, const struct variable_location *variable,
-			    struct term address, struct stretch stretch);
+static void assert_in_memory(struct inference *inference, const struct variable_location *variable,
+			     struct term address, struct live_range range);
 
-/* For how many instructions of the stretch the holder has each value. */
-static void measure_tenures(const struct reaching *reaching, storage_id storage,
-			    struct stretch stretch, struct map *tenures)
+/* Counts for how many instructions of the range the register or slot holds each value. */
+static void measure_lifetimes(const struct reaching *reaching, storage_id storage,
+			      struct live_range range, struct map *lifetimes)
 {
 	const struct def *end = reaching_end(reaching, storage);
-	for (const struct def *def = reaching_def_at(reaching, storage, stretch.first);
-	     def < end && def->at < stretch.end; def++) {
-		position next = def + 1 < end ? MIN(def[1].at, stretch.end) : stretch.end;
+	for (const struct def *def = reaching_def_at(reaching, storage, range.first);
+	     def < end && def->at < range.end; def++) {
+		position next = def + 1 < end ? MIN(def[1].at, range.end) : range.end;
 		value_id id = def->term.value;
-		map_put(tenures, id,
-			(map_get(tenures, id) ?: 1) + next - MAX(def->at, stretch.first));
+		map_put(lifetimes, id,
+			(map_get(lifetimes, id) ?: 1) + next - MAX(def->at, range.first));
 	}
 }
 
 /* Of the many values that pass through a register in a large scope, a brief one is no variable. */
-static bool is_passing(const struct map *tenures, value_id id, struct stretch stretch)
+static bool is_temporary(const struct map *lifetimes, value_id id, struct live_range range)
 {
 	enum { FEW_VALUES = 8, SMALLEST_SHARE = 16 };
-	return tenures->count > FEW_VALUES &&
-	       map_get(tenures, id) * SMALLEST_SHARE < stretch.end - stretch.first;
+	return lifetimes->count > FEW_VALUES &&
+	       map_get(lifetimes, id) * SMALLEST_SHARE < range.end - range.first;
 }
 
-/* Goes through the terms that a holder has in the stretch. */
+/* Makes an assertion about each term that a register or slot holds in the range. */
 static void follow_storage(struct inference *inference, const struct variable_location *variable,
-			   storage_id storage, struct stretch stretch)
+			   storage_id storage, struct live_range range)
 {
 	const struct location *location = &variable->location;
 	bool is_slot = storage >= REGISTER_COUNT, is_address = location->is_in_memory && !is_slot;
-	struct assertion assertion = about_value(inference, variable, stretch.first);
+	struct assertion assertion = about_value(inference, variable, range.first);
 	if (!is_address && assertion.claim.kind == CLAIM_NONE)
 		return;
-	CLEANUP(map_deinit) struct map tenures = { 0 };
-	if (stretch.is_loose)
-		measure_tenures(&inference->ssa.reaching, storage, stretch, &tenures);
+	CLEANUP(map_deinit) struct map lifetimes = { 0 };
+	if (range.is_imprecise)
+		measure_lifetimes(&inference->ssa.reaching, storage, range, &lifetimes);
 	const struct def *end = reaching_end(&inference->ssa.reaching, storage);
-	for (const struct def *def = first_def(inference, storage, &stretch); def < end; def++) {
+	for (const struct def *def = first_def(inference, storage, &range); def < end; def++) {
 		position next = def + 1 < end ? def[1].at : NOWHERE;
-		struct stretch part = { MAX(def->at, stretch.first), MIN(next, stretch.end),
-					stretch.is_loose };
+		struct live_range part = { MAX(def->at, range.first), MIN(next, range.end),
+					   range.is_imprecise };
 		struct term term =
 			term_plus(def->term, is_slot ? location->addend : location->offset);
-		if (stretch.first == stretch.end)
-			part = stretch;
-		else if (part.first >= part.end || is_passing(&tenures, term.value, stretch) ||
+		if (range.first == range.end)
+			part = range;
+		else if (part.first >= part.end || is_temporary(&lifetimes, term.value, range) ||
 			 !skip_padding(inference, &part))
 			term.value = UNDEFINED;
 		if (is_address)
-			state_in_memory(inference, variable, term, part);
+			assert_in_memory(inference, variable, term, part);
 		else
-			state_over(inference, term, assertion, part);
-		if (next >= stretch.end || stretch.first == stretch.end)
+			assert_over(inference, term, assertion, part);
+		if (next >= range.end || range.first == range.end)
 			break;
 	}
 }
 
-static void state_in_memory(struct inference *inference, const struct variable_location *variable,
-			    struct term address, struct stretch stretch)
+static void assert_in_memory(struct inference *inference, const struct variable_location *variable,
+			     struct term address, struct live_range range)
 {
 	bool is_in_frame = address.value == ROOT_FRAME;
 	if (!variable->location.addend && (is_in_frame || !variable->piece_size))
-		state_over(inference, address, about_address(variable, stretch.first), stretch);
+		assert_over(inference, address, about_address(variable, range.first), range);
 	storage_id slot = is_in_frame
 				  ? interpreter_slot_at(&inference->ssa.interpreter, address.offset)
 				  : NO_STORAGE;
 	/* A scope starts before its variables are set, so there only loads and stores count. */
 	if (slot != NO_STORAGE && variable->is_tracked)
-		follow_storage(inference, variable, slot, stretch);
+		follow_storage(inference, variable, slot, range);
 }
 
 /* GCC gives one register for a whole scope, although other values pass through it there. */
-static bool changes_within(const struct reaching *reaching, register_id id, struct stretch stretch)
+static bool changes_within(const struct reaching *reaching, register_id id, struct live_range range)
 {
-	return stretch.first < stretch.end &&
-	       reaching_def_at(reaching, id, stretch.first) !=
-		       reaching_def_at(reaching, id, stretch.end - 1);
+	return range.first < range.end && reaching_def_at(reaching, id, range.first) !=
+						  reaching_def_at(reaching, id, range.end - 1);
 }
 
-static void state_variable(struct inference *inference, const struct variable_location *variable)
+static void assert_variable(struct inference *inference, const struct variable_location *variable)
 {
 	const struct code *code = &inference->code;
 	const struct reaching *reaching = &inference->ssa.reaching;
 	const struct location *location = &variable->location;
-	struct stretch stretch = { code_position_from(code, variable->range.start),
-				   code_position_from(code, variable->range.end), false };
-	if (stretch.first >= code_end(code) || stretch.end < stretch.first ||
-	    code->instructions.items[stretch.first].address - variable->range.start > 1 ||
-	    !skip_padding(inference, &stretch))
+	struct live_range range = { code_position_from(code, variable->range.start),
+				    code_position_from(code, variable->range.end), false };
+	if (range.first >= code_end(code) || range.end < range.first ||
+	    code->instructions.items[range.first].address - variable->range.start > 1 ||
+	    !skip_padding(inference, &range))
 		return;
 	register_id id = code->arch->register_from_dwarf(location->dwarf_register);
 	struct term base;
 	if (!variable->is_tracked && reaching_frame_address(reaching, location, &base)) {
-		state_in_memory(inference, variable, base, stretch);
+		assert_in_memory(inference, variable, base, range);
 		return;
 	}
 	if (location->base == BASE_CFA) {
@@ -186,23 +185,23 @@ static void state_variable(struct inference *inference, const struct variable_lo
 	} else if (id == NO_REGISTER) {
 		return;
 	} else if (location->base == BASE_REGISTER) {
-		stretch.is_loose = !variable->is_tracked && changes_within(reaching, id, stretch);
-		follow_storage(inference, variable, id, stretch);
+		range.is_imprecise = !variable->is_tracked && changes_within(reaching, id, range);
+		follow_storage(inference, variable, id, range);
 		return;
 	} else {
 		base = location->base == BASE_ENTRY_REGISTER ? reaching->entry[id]
 							     : reaching->body[id];
 	}
 	base = term_plus(base, location->offset);
-	struct assertion assertion = about_value(inference, variable, stretch.first);
+	struct assertion assertion = about_value(inference, variable, range.first);
 	if (location->is_in_memory)
-		state_in_memory(inference, variable, base, stretch);
+		assert_in_memory(inference, variable, base, range);
 	else if (assertion.claim.kind != CLAIM_NONE)
-		state_over(inference, base, assertion, stretch);
+		assert_over(inference, base, assertion, range);
 }
 
-void variables_state(struct inference *inference)
+void variables_assert(struct inference *inference)
 {
 	vector_for_each(variable, &inference->code.info.variables)
-		state_variable(inference, variable);
+		assert_variable(inference, variable);
 }

@@ -1,6 +1,6 @@
-/* Turns DWARF's locations of variables into assertions about values. */
+/* Turns the locations of variables into assertions about values. */
 #pragma once
 
 #include "flow/infer/inference.h"
 
-void variables_state(struct inference *inference);
+void variables_assert(struct inference *inference);
