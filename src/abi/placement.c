@@ -112,7 +112,7 @@ static bool assign(struct assignment *assignment, const struct parameter *parame
 	return true;
 }
 
-/* Gives the number of leading parameters whose places are certain. */
+/* Returns the number of leading parameters whose places are certain. */
 static uint32_t assign_by_abi(struct assignment *assignment, const struct signature *signature)
 {
 	const struct convention *convention = assignment->convention;

@@ -10,6 +10,8 @@ enum { MAX_LISTED_INSTRUCTIONS = 1 << 21 };
 struct emitter {
 	const struct code *code;
 	struct function_facts *facts;
+	struct type_table *types;
+	position first, end; /* of the function's symbol, which leaves out its cold parts */
 	VECTOR(struct instruction_facts) instructions;
 	VECTOR(struct access) accesses;
 	VECTOR(uint32_t) predecessors;
@@ -79,18 +81,22 @@ static struct access *add_instruction(struct emitter *emitter,
 	return instruction->is_undecoded ? NULL : vector_last(&emitter->accesses);
 }
 
-static string_id take_scratch(struct emitter *emitter, struct type_table *types)
+static string_id take_scratch(struct emitter *emitter)
 {
-	string_id id = string_table_intern(&types->strings, text_string(&emitter->scratch));
+	string_id id =
+		string_table_intern(&emitter->types->strings, text_string(&emitter->scratch));
 	text_truncate(&emitter->scratch, 0);
 	return id;
 }
 
 static enum reason type_access(struct emitter *emitter, const struct inference *inference,
-			       position at, struct type_table *types, struct access *access)
+			       position at, struct access *access)
 {
 	const struct instruction *instruction = &inference->code.instructions.items[at];
 	struct memref memref;
+	/* Only a PLT stub comes here with no debug information. */
+	if (!inference->code.info.function)
+		return REASON_TABLE;
 	if (instruction->memory.is_implicit_stack)
 		return REASON_STACK;
 	if (!memref_find(inference, at, 0, &memref)) {
@@ -102,44 +108,39 @@ static enum reason type_access(struct emitter *emitter, const struct inference *
 	access->cause = resolution.cause;
 	if (resolution.reason != REASON_NONE)
 		return resolution.reason;
-	access->type = source_type_export(resolution.path.root, types);
+	access->type = source_type_export(resolution.path.root, emitter->types);
 	access->offset = resolution.path.offset;
 	access->is_guessed = resolution.is_guessed;
 	naming_append_path(&emitter->scratch, &resolution.path);
-	access->member = take_scratch(emitter, types);
+	access->member = take_scratch(emitter);
 	naming_append_route(&emitter->scratch, &resolution.path);
-	access->route = take_scratch(emitter, types);
+	access->route = take_scratch(emitter);
 	naming_append_provenance(&emitter->scratch, &resolution.source_name);
-	access->variable = take_scratch(emitter, types);
+	access->variable = take_scratch(emitter);
 	return REASON_NONE;
 }
 
-/* The instructions inside the function's symbol, which leaves out its cold parts. */
-struct window {
-	position first, end;
-};
-
 static void add_predecessor(struct emitter *emitter, const struct cfg *cfg,
-			    const struct block *from, struct window window)
+			    const struct block *from)
 {
 	/* Predecessors serve to move late samples back, and hundreds tell no more than a few. */
 	enum { MAX_PREDECESSORS = 64 };
 	struct instruction_facts *facts = vector_last(&emitter->instructions);
-	position at = window.first + (position)emitter->instructions.count - 1,
+	position at = emitter->first + (position)emitter->instructions.count - 1,
 		 last = from->end - 1;
 	if (!from->rank) {
 		facts->traits |=
 			at == emitter->code->entry ? TRAIT_ENTRY : TRAIT_FOREIGN_PREDECESSOR;
 	} else if (from->first == from->end) {
 		cfg_for_each_predecessor(id, cfg, from)
-			add_predecessor(emitter, cfg, &cfg->blocks.items[*id], window);
-	} else if (last < window.first || last >= window.end ||
+			add_predecessor(emitter, cfg, &cfg->blocks.items[*id]);
+	} else if (last < emitter->first || last >= emitter->end ||
 		   facts->predecessor_count == MAX_PREDECESSORS) {
 		facts->traits |= TRAIT_FOREIGN_PREDECESSOR;
 	} else if (last + 1 == at && emitter->code->branches.items[last].falls_through) {
 		facts->follows_previous = true;
 	} else {
-		vector_push(&emitter->predecessors, last - window.first);
+		vector_push(&emitter->predecessors, last - emitter->first);
 		facts->predecessor_count++;
 	}
 }
@@ -161,33 +162,32 @@ void emit_facts(const struct inference *inference, const struct idioms *idioms,
 {
 	const struct code *code = &inference->code;
 	const struct cfg *cfg = &inference->cfg;
-	struct emitter emitter = { .code = code, .facts = facts };
-	struct window window = { code_position_from(code, facts->start),
-				 code_position_from(code, facts->start + facts->size) };
-	vector_reserve(&emitter.instructions, window.end - window.first);
-	for (position at = window.first; at < window.end; at++) {
+	struct emitter emitter = { .code = code,
+				   .facts = facts,
+				   .types = types,
+				   .first = code_position_from(code, facts->start),
+				   .end = code_position_from(code, facts->start + facts->size) };
+	vector_reserve(&emitter.instructions, emitter.end - emitter.first);
+	for (position at = emitter.first; at < emitter.end; at++) {
 		struct access *access = add_instruction(&emitter, &code->instructions.items[at]);
 		struct instruction_facts *instruction = vector_last(&emitter.instructions);
 		if (access && !facts->reason)
-			instruction->reason = code->info.function ? type_access(&emitter, inference,
-										at, types, access)
-								  : REASON_TABLE;
+			instruction->reason = type_access(&emitter, inference, at, access);
 		if (access && instruction->control == CONTROL_INDIRECT_CALL &&
 		    idioms->enables_interrupts &&
 		    idioms->enables_interrupts(type_table_text(types, access->variable),
 					       type_table_text(types, access->member)))
 			instruction->traits |= TRAIT_ENABLES_INTERRUPTS;
 		const struct block *block = cfg_block_at(cfg, at);
-		instruction->follows_previous = at != block->first && at != window.first;
+		instruction->follows_previous = at != block->first && at != emitter.first;
 		if (at == block->first)
 			cfg_for_each_predecessor(id, cfg, block)
-				add_predecessor(&emitter, cfg, &cfg->blocks.items[*id], window);
+				add_predecessor(&emitter, cfg, &cfg->blocks.items[*id]);
 	}
 	finish(&emitter);
 }
 
-void emit_unanalysed_facts(const struct code *code, enum unknown_cause cause,
-			   struct function_facts *facts)
+void emit_unanalysed_facts(const struct code *code, struct function_facts *facts)
 {
 	struct emitter emitter = { .code = code, .facts = facts };
 	CLEANUP(sweep_deinit)
@@ -197,7 +197,7 @@ void emit_unanalysed_facts(const struct code *code, enum unknown_cause cause,
 					     sweep_next(&sweep, &instruction);) {
 		struct access *access = add_instruction(&emitter, &instruction);
 		if (access)
-			access->cause = cause;
+			access->cause = CAUSE_TOO_LARGE;
 		vector_last(&emitter.instructions)->follows_previous =
 			emitter.instructions.count > 1;
 	}

@@ -7,6 +7,5 @@
 /* Fills in the instructions of `facts`, whose start, size and reason are set. */
 void emit_facts(const struct inference *inference, const struct idioms *idioms,
 		struct type_table *types, struct function_facts *facts);
-/* For a function that was not analysed: its accesses are unknown, for `cause`. */
-void emit_unanalysed_facts(const struct code *code, enum unknown_cause cause,
-			   struct function_facts *facts);
+/* For a function that is too large to analyse: its accesses are all unknown. */
+void emit_unanalysed_facts(const struct code *code, struct function_facts *facts);

@@ -115,7 +115,7 @@ void flow_analyse(struct flow *flow, const struct symbol *function, struct funct
 	if (is_analysed)
 		emit_facts(inference, &flow->idioms, flow->types, facts);
 	else
-		emit_unanalysed_facts(code, CAUSE_TOO_LARGE, facts);
+		emit_unanalysed_facts(code, facts);
 }
 
 void flow_dump(struct flow *flow, const struct symbol *function, enum flow_pass pass,
