@@ -32,6 +32,7 @@ include src/abi/local.mk
 include src/dwarf/local.mk
 include src/flow/local.mk
 include src/analysis/local.mk
+include src/record/local.mk
 include src/profile/local.mk
 include src/advice/local.mk
 include src/render/local.mk

@@ -21,50 +21,32 @@ static void get_flags(struct byte_reader *bytes, bool *first, bool *second, bool
 	*third = flags & 4;
 }
 
-void dictionary_reader_init(struct dictionary_reader *reader, const struct archive *archive,
-			    struct type_table *table)
-{
-	*reader = (struct dictionary_reader){
-		.archive = archive,
-		.table = table,
-		.string_ids = ALLOCATE(uint32_t, archive->record_counts[SHELF_STRINGS] + 1),
-		.type_ids = ALLOCATE(uint32_t, archive->record_counts[SHELF_TYPES] + 1),
-		.depths = ALLOCATE(uint8_t, archive->record_counts[SHELF_TYPES] + 1),
-	};
-}
-
-void dictionary_reader_deinit(struct dictionary_reader *reader)
-{
-	free(reader->string_ids);
-	free(reader->type_ids);
-	free(reader->depths);
-}
-
 static uint32_t fail(struct dictionary_reader *reader)
 {
 	reader->has_failed = true;
 	return 0;
 }
 
-string_id dictionary_read_string(struct dictionary_reader *reader, uint32_t stored)
+static string_id import_string(struct importer *importer, string_id stored)
 {
+	struct dictionary_reader *reader = (struct dictionary_reader *)importer;
 	if (stored > reader->archive->record_counts[SHELF_STRINGS])
 		return fail(reader);
-	if (!stored || reader->string_ids[stored])
-		return reader->string_ids[stored];
+	if (importer->string_ids[stored])
+		return importer->string_ids[stored];
 	struct byte_reader bytes = archive_record(reader->archive, SHELF_STRINGS, stored - 1);
 	if (bytes.has_failed)
 		return fail(reader);
-	return reader->string_ids[stored] = string_table_intern_bytes(
-		       &reader->table->strings, (const char *)bytes.next, bytes_left(&bytes));
+	return importer->string_ids[stored] = string_table_intern_bytes(
+		       &importer->table->strings, (const char *)bytes.next, bytes_left(&bytes));
 }
 
 static void get_member(struct dictionary_reader *reader, struct byte_reader *bytes,
 		       uint64_t previous_end, struct member *member)
 {
-	member->name = dictionary_read_string(reader, get_word(bytes));
-	member->prefix = dictionary_read_string(reader, get_word(bytes));
-	member->suffix = dictionary_read_string(reader, get_word(bytes));
+	member->name = importer_string(&reader->importer, get_word(bytes));
+	member->prefix = importer_string(&reader->importer, get_word(bytes));
+	member->suffix = importer_string(&reader->importer, get_word(bytes));
 	member->record = get_word(bytes);
 	member->offset = previous_end + get_difference(bytes);
 	member->size = get_number(bytes);
@@ -81,10 +63,10 @@ static type_id read_type(struct dictionary_reader *reader, uint32_t stored, unsi
 {
 	if (stored > reader->archive->record_counts[SHELF_TYPES] || level > TYPE_MAX_DEPTH + 1)
 		return fail(reader);
-	if (!stored || reader->type_ids[stored] || reader->has_failed)
-		return reader->type_ids[stored];
+	if (!stored || reader->importer.type_ids[stored] || reader->has_failed)
+		return reader->importer.type_ids[stored];
 	struct byte_reader bytes = archive_record(reader->archive, SHELF_TYPES, stored - 1);
-	struct type type = { .name = dictionary_read_string(reader, get_word(&bytes)) };
+	struct type type = { .name = importer_string(&reader->importer, get_word(&bytes)) };
 	type.size = get_number(&bytes);
 	type.alignment = get_word(&bytes);
 	type.kind = (enum type_kind)get_below(&bytes, TYPE_KIND_COUNT);
@@ -107,12 +89,35 @@ static type_id read_type(struct dictionary_reader *reader, uint32_t stored, unsi
 	if (bytes.has_failed || reader->has_failed || depth > TYPE_MAX_DEPTH + 1)
 		return fail(reader);
 	reader->depths[stored] = (uint8_t)depth;
-	return reader->type_ids[stored] = type_table_add(reader->table, &type, members);
+	return reader->importer.type_ids[stored] =
+		       type_table_add(reader->importer.table, &type, members);
 }
 
-type_id dictionary_read_type(struct dictionary_reader *reader, uint32_t stored)
+static type_id import_type(struct importer *importer, type_id stored)
 {
-	return read_type(reader, stored, 0);
+	return read_type((struct dictionary_reader *)importer, stored, 0);
+}
+
+void dictionary_reader_init(struct dictionary_reader *reader, const struct archive *archive,
+			    struct type_table *table)
+{
+	*reader = (struct dictionary_reader){
+		.importer = {
+			.table = table,
+			.string_ids = ALLOCATE(string_id, archive->record_counts[SHELF_STRINGS] + 1),
+			.type_ids = ALLOCATE(type_id, archive->record_counts[SHELF_TYPES] + 1),
+			.import_string = import_string,
+			.import_type = import_type,
+		},
+		.archive = archive,
+		.depths = ALLOCATE(uint8_t, archive->record_counts[SHELF_TYPES] + 1),
+	};
+}
+
+void dictionary_reader_deinit(struct dictionary_reader *reader)
+{
+	importer_deinit(&reader->importer);
+	free(reader->depths);
 }
 
 bool dictionary_writer_init(struct dictionary_writer *writer, struct archive *archive,
@@ -123,10 +128,10 @@ bool dictionary_writer_init(struct dictionary_writer *writer, struct archive *ar
 	CLEANUP(dictionary_reader_deinit) struct dictionary_reader reader;
 	dictionary_reader_init(&reader, archive, &writer->stored);
 	for (uint32_t id = 1; id <= archive->record_counts[SHELF_STRINGS]; id++)
-		if (dictionary_read_string(&reader, id) != id)
+		if (importer_string(&reader.importer, id) != id)
 			return false;
 	for (uint32_t id = 1; id <= archive->record_counts[SHELF_TYPES]; id++)
-		if (dictionary_read_type(&reader, id) != id)
+		if (importer_type(&reader.importer, id) != id)
 			return false;
 	return true;
 }

@@ -7,20 +7,17 @@
 #include "cache/archive.h"
 #include "model/importer.h"
 
-/* Brings what is asked for, and no more, into a table. */
+/* An importer whose source is the archive. It reads only the records that are asked for. */
 struct dictionary_reader {
+	struct importer importer; /* first, so that its callbacks find the reader */
 	const struct archive *archive;
-	struct type_table *table;
-	uint32_t *string_ids, *type_ids; /* in `table`, by stored id; 0 until read */
-	uint8_t *depths;		 /* of the types that were read, by stored id */
+	uint8_t *depths; /* of the types that were read, by stored id */
 	bool has_failed;
 };
 
 void dictionary_reader_init(struct dictionary_reader *reader, const struct archive *archive,
 			    struct type_table *table);
 void dictionary_reader_deinit(struct dictionary_reader *reader);
-string_id dictionary_read_string(struct dictionary_reader *reader, uint32_t stored);
-type_id dictionary_read_type(struct dictionary_reader *reader, uint32_t stored);
 
 /* Gives a table's strings and types their stored ids, and adds those that the entry lacks. */
 struct dictionary_writer {

@@ -141,7 +141,7 @@ static void finish_facts(struct dictionary_reader *dictionary, const struct requ
 {
 	struct function_facts *facts = &request->item->facts;
 	if (request->is_read)
-		record_resolve_facts(facts, dictionary);
+		function_facts_import(facts, &dictionary->importer);
 	request->item->has_facts = request->is_read && !dictionary->has_failed;
 	if (!request->item->has_facts)
 		forget_facts(request->item);
@@ -150,7 +150,7 @@ static void finish_facts(struct dictionary_reader *dictionary, const struct requ
 static void finish_lines(struct dictionary_reader *dictionary, const struct request *request)
 {
 	if (request->is_read)
-		record_resolve_lines(&request->item->lines, dictionary);
+		function_lines_import(&request->item->lines, &dictionary->importer);
 	request->item->has_lines = request->is_read && !dictionary->has_failed;
 	if (!request->item->has_lines)
 		function_lines_deinit(&request->item->lines);

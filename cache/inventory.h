@@ -34,20 +34,3 @@ void inventory_deinit(struct inventory *inventory);
 MUST_USE struct error *inventory_remove(struct inventory *inventory, struct cache_file *file);
 /* Removes what killed writers left, and then entries until the rest are within the limit. */
 MUST_USE struct error *inventory_trim(struct inventory *inventory, uint64_t limit);
-
-enum entry_health {
-	ENTRY_SOUND,
-	ENTRY_STALE, /* of another version of dtprof, or a debug file has changed */
-	ENTRY_DAMAGED,
-	ENTRY_HEALTH_COUNT,
-};
-
-struct entry_details {
-	enum entry_health health;
-	char *binary; /* null if it is not known; the caller frees it */
-	uint64_t function_count, type_count;
-};
-
-/* Only a thorough look reads every record. */
-struct entry_details inventory_examine(const char *folder, const struct cache_file *file,
-				       bool is_thorough);

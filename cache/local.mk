@@ -11,6 +11,8 @@ libdtprof_a_SOURCES += \
 	cache/entry.h \
 	cache/folder.c \
 	cache/folder.h \
+	cache/health.c \
+	cache/health.h \
 	cache/inventory.c \
 	cache/inventory.h \
 	cache/key.h \

@@ -225,18 +225,6 @@ bool record_get_facts(struct byte_reader bytes, struct function_facts *facts)
 	       at.predecessor == facts->predecessor_count;
 }
 
-void record_resolve_facts(struct function_facts *facts, struct dictionary_reader *dictionary)
-{
-	facts->name = dictionary_read_string(dictionary, facts->name);
-	for (uint32_t i = 0; i < facts->access_count; i++) {
-		struct access *access = &facts->accesses[i];
-		access->type = dictionary_read_type(dictionary, access->type);
-		access->member = dictionary_read_string(dictionary, access->member);
-		access->route = dictionary_read_string(dictionary, access->route);
-		access->variable = dictionary_read_string(dictionary, access->variable);
-	}
-}
-
 void record_put_lines(byte_vector *bytes, const struct function_lines *lines,
 		      struct importer *dictionary)
 {
@@ -279,13 +267,4 @@ bool record_get_lines(struct byte_reader bytes, struct function_lines *lines)
 		lines->rows[i] = (struct line_row){ (uint32_t)offset, (uint32_t)place };
 	}
 	return !bytes.has_failed;
-}
-
-void record_resolve_lines(struct function_lines *lines, struct dictionary_reader *dictionary)
-{
-	for (uint32_t i = 0; i < lines->place_count; i++) {
-		struct source_place *place = &lines->places[i];
-		place->function = dictionary_read_string(dictionary, place->function);
-		place->file = dictionary_read_string(dictionary, place->file);
-	}
 }

@@ -1,38 +1,35 @@
-libdtprof_a_SOURCES += src/advice/diff.c src/advice/diff.h src/advice/diff_verdict.c
+libdtprof_a_SOURCES += \
+	src/advice/basic_block.c src/advice/basic_block.h \
+	src/advice/records.c src/advice/records.h
 
 libdtprof_a_SOURCES += \
-	src/advice/arrangement.c src/advice/arrangement.h \
-	src/advice/basic_block.c src/advice/basic_block.h \
-	src/advice/blocks.c src/advice/blocks.h \
-	src/advice/contests.c src/advice/contests.h \
-	src/advice/cost.c src/advice/cost.h \
-	src/advice/definition.c src/advice/definition.h \
-	src/advice/first_orders.c src/advice/first_orders.h \
-	src/advice/layout.c src/advice/layout.h \
-	src/advice/moves.c src/advice/moves.h \
-	src/advice/observe.c src/advice/observe.h \
-	src/advice/overlap.c src/advice/overlap.h \
-	src/advice/placement.c src/advice/placement.h \
-	src/advice/proposal.c src/advice/proposal.h \
-	src/advice/records.c src/advice/records.h \
-	src/advice/reorder.c src/advice/reorder.h \
-	src/advice/shape.c src/advice/shape.h \
-	src/advice/sharing.c src/advice/sharing.h \
-	src/advice/subjects.c src/advice/subjects.h \
-	src/advice/touches.c src/advice/touches.h \
-	src/advice/usage.c src/advice/usage.h
+	src/advice/sharing/contests.c src/advice/sharing/contests.h \
+	src/advice/sharing/findings.c src/advice/sharing/findings.h \
+	src/advice/sharing/overlap.c src/advice/sharing/overlap.h \
+	src/advice/sharing/subjects.c src/advice/sharing/subjects.h \
+	src/advice/sharing/touches.c src/advice/sharing/touches.h
+
+libdtprof_a_SOURCES += \
+	src/advice/layout/arrangement.c src/advice/layout/arrangement.h \
+	src/advice/layout/blocks.c src/advice/layout/blocks.h \
+	src/advice/layout/cost.c src/advice/layout/cost.h \
+	src/advice/layout/definition.c src/advice/layout/definition.h \
+	src/advice/layout/first_orders.c src/advice/layout/first_orders.h \
+	src/advice/layout/moves.c src/advice/layout/moves.h \
+	src/advice/layout/observe.c src/advice/layout/observe.h \
+	src/advice/layout/placement.c src/advice/layout/placement.h \
+	src/advice/layout/proposal.c src/advice/layout/proposal.h \
+	src/advice/layout/ranking.c src/advice/layout/ranking.h \
+	src/advice/layout/reorder.c src/advice/layout/reorder.h \
+	src/advice/layout/shape.c src/advice/layout/shape.h \
+	src/advice/layout/usage.c src/advice/layout/usage.h
+
+libdtprof_a_SOURCES += \
+	src/advice/diff/comparison.c src/advice/diff/comparison.h \
+	src/advice/diff/verdict.c src/advice/diff/verdict.h
 
 check_PROGRAMS += tests/unit/overlap
 tests_unit_overlap_LDADD = $(UNIT_LDADD)
-
-libdtprof_a_SOURCES += \
-	src/render/layout_data.c \
-	src/render/layout_view.c src/render/layout_view.h \
-	src/render/layout_words.c src/render/layout_words.h \
-	src/render/paragraph.c src/render/paragraph.h \
-	src/render/sharing_data.c \
-	src/render/sharing_view.c src/render/sharing_view.h \
-	src/render/sharing_words.c src/render/sharing_words.h
 
 COMMAND_TESTS += tests/commands/layout.py tests/commands/layout_property.py \
 	tests/commands/sharing.py

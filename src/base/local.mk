@@ -10,7 +10,9 @@ libdtprof_a_SOURCES += \
 	src/base/macros.h \
 	src/base/map.c src/base/map.h \
 	src/base/memory.c src/base/memory.h \
+	src/base/output_file.c src/base/output_file.h \
 	src/base/parallel.c src/base/parallel.h \
+	src/base/path.c src/base/path.h \
 	src/base/shell.c src/base/shell.h \
 	src/base/string_table.c src/base/string_table.h \
 	src/base/text.c src/base/text.h \

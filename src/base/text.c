@@ -118,3 +118,12 @@ bool text_ends_with(const char *string, const char *suffix)
 	size_t length = strlen(string), suffix_length = strlen(suffix);
 	return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
 }
+
+const char *text_find_smart_case(const char *line, const struct text *search)
+{
+	if (!search->length)
+		return NULL;
+	return strpbrk(search->bytes, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+		       ? strstr(line, search->bytes)
+		       : strcasestr(line, search->bytes);
+}

@@ -32,3 +32,6 @@ char *text_printable(const char *string);
 
 bool text_starts_with(const char *string, const char *prefix);
 bool text_ends_with(const char *string, const char *suffix);
+
+/* The first match, or null. Letter case counts only if the search has a capital. */
+const char *text_find_smart_case(const char *line, const struct text *search);

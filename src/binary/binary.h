@@ -13,9 +13,15 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/file_stamp.h"
 #include "model/identity.h"
 
 struct binary;
+
+/* Where to look for files. Each may be null. The strings must outlast the binary. */
+struct search_options {
+	const char *vmlinux, *symfs, *debug_dir;
+};
 
 struct symbol {
 	uint64_t address, size; /* a thread-local one's address is its offset in the block */
@@ -60,9 +66,21 @@ struct landing_site {
 
 /* Finds the debug files. What is missing is no failure. */
 void binary_load(struct binary *binary);
-/* Follows that, once. Meanwhile, another thread may use all but the symbols. */
+/* Call it once, after binary_load(). Meanwhile, another thread may use all but the symbols. */
 void binary_load_symbols(struct binary *binary);
 void binary_destroy(struct binary *binary);
+
+const char *binary_path(const struct binary *binary);
+/* The address of the code or data at this offset in the file. */
+bool binary_address_of_offset(const struct binary *binary, uint64_t offset, uint64_t *address);
+/* The address that a module's code was given; 0 for any other file. */
+uint64_t binary_module_base(const struct binary *binary);
+
+/* After binary_load(): the other files that were used, or looked for in vain. */
+const struct dependency *binary_dependencies(const struct binary *binary, size_t *count);
+bool binary_has_dwarf(const struct binary *binary);
+/* Why some or all debug information is missing, and the remedy; else null. */
+const char *binary_debug_problem(const struct binary *binary);
 
 enum machine binary_machine(const struct binary *binary);
 /* The kernel or a module. */

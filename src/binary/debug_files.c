@@ -1,4 +1,5 @@
-/* Finds and checks a binary's separate debug file, and the file that dwz made it share. */
+#include "binary/debug_files.h"
+
 #include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <libdeflate.h>
@@ -6,10 +7,10 @@
 
 #include "base/faults.h"
 #include "base/memory.h"
-#include "binary/build_id.h"
 #include "binary/debuginfod.h"
-#include "binary/internal.h"
-#include "binary/places.h"
+#include "binary/elf/build_id.h"
+#include "binary/elf/compression.h"
+#include "binary/search_paths.h"
 
 struct search {
 	struct binary *binary;
@@ -53,21 +54,21 @@ static bool is_same_file(const struct elf_file *left, const struct elf_file *rig
 	       left->status.st_ino == right->status.st_ino;
 }
 
-static void try_place(struct search *search, const struct place *place)
+static void try_path(struct search *search, const struct search_path *where)
 {
 	if (search->found)
 		return;
-	binary_depend_on(search->binary, place->path);
+	binary_depend_on(search->binary, where->path);
 	if (!vector_last(&search->binary->dependencies)->stamp)
 		return;
 	struct elf_file *candidate;
 	faults_watch();
-	struct error *error = elf_file_open(place->path, &candidate);
+	struct error *error = elf_file_open(where->path, &candidate);
 	if (!error && is_same_file(candidate, search->binary->file)) {
 		elf_file_destroy(candidate);
 		return;
 	}
-	error = error ?: check_candidate(search, candidate, place->warrant);
+	error = error ?: check_candidate(search, candidate, where->warrant);
 	if (!error) {
 		search->found = candidate;
 		return;
@@ -75,19 +76,19 @@ static void try_place(struct search *search, const struct place *place)
 	search->may_succeed_later |= !candidate && (faults_seen() || errno == EACCES);
 	if (!search->objection)
 		search->objection =
-			memory_format(" (%s cannot be used: %s)", place->path, error->message);
+			memory_format(" (%s cannot be used: %s)", where->path, error->message);
 	error_destroy(error);
 	elf_file_destroy(candidate);
 }
 
-static void try_places(struct search *search, const place_vector *places)
+static void try_paths(struct search *search, const search_path_vector *paths)
 {
-	vector_for_each(place, places)
-		try_place(search, place);
+	vector_for_each(candidate, paths)
+		try_path(search, candidate);
 	if (!search->found && search->id.size && debuginfod_servers()) {
 		AUTO_FREE char *served = debuginfod_fetch(&search->id, SERVED_DEBUG_FILE);
 		if (served)
-			try_place(search, &(struct place){ served, WARRANT_NONE });
+			try_path(search, &(struct search_path){ served, WARRANT_NONE });
 		search->may_succeed_later = true;
 	}
 	search->binary->is_provisional |= search->may_succeed_later && !search->found;
@@ -106,10 +107,10 @@ static struct error *find_debug_file(struct binary *binary)
 		error_destroy(cause);
 		return error;
 	}
-	AUTO_PLACES places = { 0 };
-	places_of_debug_file(&places, file, &binary->options);
+	AUTO_SEARCH_PATHS paths = { 0 };
+	search_paths_of_debug_file(&paths, file, &binary->options);
 	struct search search = { binary, file->build_id, .wants_units = true };
-	try_places(&search, &places);
+	try_paths(&search, &paths);
 	AUTO_FREE char *objection = search.objection;
 	binary->debug_file = search.found;
 	if (search.found)
@@ -147,9 +148,9 @@ static struct error *find_shared_file(struct binary *binary)
 				    file->path);
 	struct search search = { binary,
 				 .id = build_id_from_bytes(name + id_offset, size - id_offset) };
-	AUTO_PLACES places = { 0 };
-	places_of_shared_file(&places, file, name, &search.id, &binary->options);
-	try_places(&search, &places);
+	AUTO_SEARCH_PATHS paths = { 0 };
+	search_paths_of_shared_file(&paths, file, name, &search.id, &binary->options);
+	try_paths(&search, &paths);
 	AUTO_FREE char *objection = search.objection;
 	binary->shared_file = search.found;
 	if (!search.found)

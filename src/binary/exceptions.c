@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/leb128.h"
-#include "binary/internal.h"
+#include "binary/image.h"
 
 enum { FORMAT_MASK = 0x0f, BASE_MASK = 0x70 };
 

@@ -13,8 +13,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "binary/build_id.h"
-#include "binary/places.h"
+#include "base/path.h"
+#include "binary/elf/build_id.h"
 
 char *kept_copies_folder(void)
 {
@@ -63,14 +63,14 @@ static bool is_kept(const char *copy, const struct elf_file *file, const struct 
 	struct elf_file *kept;
 	error_destroy(elf_file_open(copy, &kept));
 	bool is_good = kept && kept->status.st_nlink == 1 &&
-		       kept->status.st_size >= file->status.st_size && build_id_matches(kept, id);
+		       kept->status.st_size >= file->status.st_size && elf_file_has_id(kept, id);
 	elf_file_destroy(kept);
 	return is_good;
 }
 
 static bool add(const char *folder, const struct elf_file *file, const char *path)
 {
-	struct build_id build = build_id_or_hash(file);
+	struct build_id build = elf_file_id(file);
 	struct build_id_text id = build_id_format(&build);
 	AUTO_FREE char *link =
 		memory_format("%s/.build-id/%.2s/%s", folder, id.digits, id.digits + 2);

@@ -1,7 +1,7 @@
 /* Copies of binaries in perf's build-id cache, where they are found again after a rebuild. */
 #pragma once
 
-#include "binary/elf_file.h"
+#include "binary/elf/file.h"
 
 /* $PERF_BUILDID_DIR, else ~/.debug, else null. The caller frees it. */
 char *kept_copies_folder(void);

@@ -1,18 +1,23 @@
 /* Holds each candidate file against what the recording knows of the one that ran. */
+#include "binary/locate.h"
+
+#include <elfutils/libdwfl.h>
+#include <inttypes.h>
 #include <linux/fs.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/ioctl.h>
 #include <sys/sysmacros.h>
 #include <sys/utsname.h>
+#include <xxhash.h>
 
 #include "base/file_time.h"
 #include "base/memory.h"
-#include "binary/build_id.h"
 #include "binary/debuginfod.h"
-#include "binary/internal.h"
+#include "binary/elf/build_id.h"
+#include "binary/image.h"
 #include "binary/kept_copies.h"
-#include "binary/places.h"
+#include "binary/search_paths.h"
 
 struct search {
 	const struct binary_identity *identity;
@@ -77,7 +82,7 @@ static char *find_difference(const struct elf_file *file, const struct binary_id
 			     enum warrant warrant)
 {
 	if (identity->build_id.size) {
-		if (build_id_matches(file, &identity->build_id))
+		if (elf_file_has_id(file, &identity->build_id))
 			return NULL;
 		return memory_format("its build id is not %s",
 				     build_id_format(&identity->build_id).digits);
@@ -126,41 +131,41 @@ static void object(struct search *search, enum reason reason, const char *path, 
 			     cause, remedy_for(search->identity));
 }
 
-static void try_place(struct search *search, const struct place *place)
+static void try_path(struct search *search, const struct search_path *candidate)
 {
-	bool is_expected = place->warrant != WARRANT_NONE;
+	bool is_expected = candidate->warrant != WARRANT_NONE;
 	if (search->found || (!is_expected && !search->identity->build_id.size))
 		return;
 	bool is_named = search->identity->kind == BINARY_KERNEL && search->options->vmlinux;
-	if (!is_named && !file_stamp(place->path))
+	if (!is_named && !file_stamp(candidate->path))
 		return;
 	struct elf_file *file;
-	struct error *error = open_code(place->path, &file);
+	struct error *error = open_code(candidate->path, &file);
 	if (!file) {
 		if (error && is_expected)
-			object(search, REASON_NO_BINARY, place->path, error->message);
+			object(search, REASON_NO_BINARY, candidate->path, error->message);
 		error_destroy(error);
 		return;
 	}
-	AUTO_FREE char *difference = find_difference(file, search->identity, place->warrant);
+	AUTO_FREE char *difference = find_difference(file, search->identity, candidate->warrant);
 	if (!difference) {
 		search->found = file;
 		return;
 	}
 	if (is_expected)
-		object(search, REASON_CHANGED_BINARY, place->path, difference);
+		object(search, REASON_CHANGED_BINARY, candidate->path, difference);
 	elf_file_destroy(file);
 }
 
-static void try_places(struct search *search,
-		       void (*list)(place_vector *places, const struct binary_identity *identity,
-				    const struct search_options *options))
+static void try_paths(struct search *search, void (*list)(search_path_vector *paths,
+							  const struct binary_identity *identity,
+							  const struct search_options *options))
 {
-	AUTO_PLACES places = { 0 };
+	AUTO_SEARCH_PATHS paths = { 0 };
 	if (!search->found)
-		list(&places, search->identity, search->options);
-	vector_for_each(place, &places)
-		try_place(search, place);
+		list(&paths, search->identity, search->options);
+	vector_for_each(candidate, &paths)
+		try_path(search, candidate);
 }
 
 /* The running kernel maps the same image into every 64-bit process, this one too. */
@@ -190,7 +195,7 @@ static void try_server(struct search *search, enum served_file kind)
 	AUTO_FREE char *path =
 		search->found ? NULL : debuginfod_fetch(&search->identity->build_id, kind);
 	if (path)
-		try_place(search, &(struct place){ path, WARRANT_NONE });
+		try_path(search, &(struct search_path){ path, WARRANT_NONE });
 }
 
 static struct error *not_found(const struct binary_identity *identity)
@@ -217,9 +222,9 @@ struct error *binary_locate(const struct binary_identity *identity,
 	struct search search = { &known, options, .reason = REASON_NO_BINARY };
 	if (identity->kind == BINARY_VDSO)
 		try_own_vdso(&search);
-	try_places(&search, places_of_binary);
+	try_paths(&search, search_paths_of_binary);
 	if (identity->kind == BINARY_MODULE)
-		try_places(&search, places_of_stray_module);
+		try_paths(&search, search_paths_of_stray_module);
 	if (identity->kind != BINARY_KERNEL || !options->vmlinux) {
 		/* A kernel's debug file has its code too; its executable is a boot image. */
 		if (identity->kind != BINARY_USER)
@@ -234,4 +239,22 @@ struct error *binary_locate(const struct binary_identity *identity,
 	*reason = REASON_NONE;
 	*binary = binary_create(search.found, options);
 	return NULL;
+}
+
+void binary_describe(const struct binary *binary, struct text *description)
+{
+	const struct elf_file *file = binary->file;
+	if (file->build_id.size) {
+		text_append(description, build_id_format(&file->build_id).digits);
+	} else {
+		size_t size = 0;
+		const char *contents = elf_rawfile(file->elf, &size);
+		XXH128_hash_t hash = XXH3_128bits(contents, contents ? size : 0);
+		text_append_format(description, "%" PRIx64 ".%" PRIx64, hash.high64, hash.low64);
+	}
+	/* A build id outlives strip and objcopy, and some builds give every version the same. */
+	text_append_format(description, " %jd %jd.%ld\n", (intmax_t)file->status.st_size,
+			   (intmax_t)file->status.st_mtim.tv_sec, file->status.st_mtim.tv_nsec);
+	text_append_format(description, "libdw %s\n", dwfl_version(NULL));
+	search_paths_describe(file, &binary->options, description);
 }

@@ -1,10 +1,9 @@
-/* MiniDebugInfo: .gnu_debugdata is an xz-compressed ELF file with the symbols that .dynsym lacks.
- */
+#include "binary/mini_debuginfo.h"
+
 #include <lzma.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "binary/internal.h"
 
 enum {
 	/* Symbol tables shrink 4 to 30 times, and a small file's padding far more. */

@@ -1,8 +1,9 @@
-/* Links a relocatable file in memory, as the kernel's loader links a module. */
+#include "binary/module.h"
+
 #include <string.h>
 
 #include "base/memory.h"
-#include "binary/internal.h"
+#include "base/text.h"
 
 /* High enough that no constant passes for an address, and within reach of 32-bit fields. */
 static const uint64_t MODULE_BASE = 0xffffffffc0000000;

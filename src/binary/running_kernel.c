@@ -6,7 +6,7 @@
 #include <sys/utsname.h>
 
 #include "base/memory.h"
-#include "binary/build_id.h"
+#include "binary/elf/build_id.h"
 
 enum { MAX_NOTE_SIZE = 4096, NOTE_ALIGNMENT = 4 };
 

@@ -1,7 +1,8 @@
-/* What is at an address: its region and its bytes. */
+#include "binary/sections.h"
+
 #include <string.h>
 
-#include "binary/internal.h"
+#include "base/text.h"
 
 static enum region region_of(const struct elf_section *section)
 {

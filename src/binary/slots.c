@@ -1,8 +1,8 @@
-/* What the dynamic linker puts in pointer-sized slots, and the PLT stubs that jump through them. */
+#include "binary/slots.h"
+
 #include <string.h>
 
 #include "base/memory.h"
-#include "binary/internal.h"
 
 static int compare_relocations(const void *left, const void *right)
 {

@@ -1,11 +1,11 @@
-/* Split DWARF. libdw opens the .dwo files itself; here they are noted, and their absence said. */
+#include "binary/split_units.h"
+
 #include <dwarf.h>
 #include <elfutils/version.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "binary/internal.h"
-#include "binary/places.h"
+#include "base/path.h"
 
 struct survey {
 	struct binary *binary;

@@ -1,7 +1,7 @@
 /* The no-ops and jumps that the kernel patches: static keys, and tests of the CPU's features. */
 #include <string.h>
 
-#include "binary/internal.h"
+#include "binary/image.h"
 
 /* Each field counts from its own address. */
 struct jump_entry {

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "binary/internal.h"
+#include "binary/image.h"
 
 static size_t count_up_to(const symbol_vector *symbols, uint64_t address)
 {

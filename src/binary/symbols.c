@@ -1,8 +1,9 @@
-/* From the ELF symbol table to functions and objects that do not overlap. */
+#include "binary/symbols.h"
+
 #include <string.h>
 
 #include "base/memory.h"
-#include "binary/internal.h"
+#include "binary/mini_debuginfo.h"
 
 struct candidate {
 	uint64_t address;

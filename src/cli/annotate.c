@@ -1,6 +1,6 @@
 #include "cli/report.h"
 #include "profile/sites.h"
-#include "render/code_report.h"
+#include "render/code/report.h"
 #include "render/summary.h"
 #include "tui/viewer.h"
 

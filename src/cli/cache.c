@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "cache/folder.h"
+#include "cache/health.h"
 #include "cache/inventory.h"
 #include "cli/command.h"
 #include "cli/common_options.h"
@@ -77,7 +78,7 @@ static struct error *examine(struct visit *visit, bool is_thorough, bool removes
 		struct cache_file *file = &visit->inventory.files.items[i];
 		if (file->is_temporary)
 			continue;
-		struct entry_details details = inventory_examine(visit->folder, file, is_thorough);
+		struct entry_details details = cache_examine(visit->folder, file, is_thorough);
 		visit->entry_counts[details.health]++;
 		visit->function_count += details.function_count;
 		list_entry(visit, file, &details);

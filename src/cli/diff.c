@@ -1,10 +1,11 @@
-#include "advice/diff.h"
+#include "advice/diff/comparison.h"
 
 #include <string.h>
 
+#include "advice/diff/verdict.h"
 #include "base/memory.h"
 #include "cli/profile_settings.h"
-#include "render/diff_report.h"
+#include "render/diff/report.h"
 #include "render/summary.h"
 
 static const double default_text_limit = 0.1;

@@ -1,6 +1,6 @@
 #include "cli/profile_settings.h"
 #include "render/json.h"
-#include "render/layout_view.h"
+#include "render/layout/view.h"
 #include "render/summary.h"
 
 /* The ranking of a large program ends in hundreds of types with a few samples each. */

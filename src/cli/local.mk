@@ -10,9 +10,7 @@ dtprof_SOURCES = \
 	src/cli/progress.c src/cli/progress.h
 
 # One line a command.
-dtprof_SOURCES += src/cli/record.c src/cli/record.h src/cli/record_child.c src/cli/record_child.h \
-	src/cli/record_events.c src/cli/record_events.h src/cli/record_output.c src/cli/record_perf.c \
-	src/cli/record_simulate.c src/cli/record_binaries.c src/cli/record_binaries.h
+dtprof_SOURCES += src/cli/record.c
 dtprof_SOURCES += src/cli/report.c src/cli/report.h
 dtprof_SOURCES += src/cli/annotate.c
 dtprof_SOURCES += src/cli/diff.c

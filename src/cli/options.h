@@ -4,10 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-struct word_list {
-	const char **items;
-	size_t count;
-};
+#include "base/shell.h"
 
 /* Each kind fills a field of the type that is named beside it. A field starts as zero. */
 enum option_kind {

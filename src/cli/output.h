@@ -1,4 +1,4 @@
-/* Standard output: its format, its colour and the pager. For files see render/output_file.h. */
+/* Standard output: its format, its colour and the pager. For files see base/output_file.h. */
 #pragma once
 
 #include <stdbool.h>

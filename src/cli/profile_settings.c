@@ -1,5 +1,7 @@
 #include "cli/profile_settings.h"
 
+#include "profile/join.h"
+
 const struct option_group input_option_group = {
 	"Input",
 	(const struct option_spec[]){

@@ -1,8 +1,5 @@
-#include "cli/record.h"
-
-#include "base/memory.h"
 #include "cli/command.h"
-#include "cli/record_child.h"
+#include "record/recorder.h"
 
 static const struct option_spec specs[] = {
 	{ 'o', "output", "FILE", "write here (default perf.data); the last one becomes FILE.old",
@@ -43,25 +40,6 @@ static const char *misuse_of(const struct record_settings *settings, struct word
 	return NULL;
 }
 
-static struct error *record(struct record_run *run)
-{
-	const struct record_settings *settings = run->settings;
-	AUTO_FREE char *program = run->command.count ? program_find(run->command.items[0]) : NULL;
-	if (run->command.count && !program)
-		return error_create("%s: no such program, or it may not be run. One in this folder "
-				    "needs ./ before its name",
-				    run->command.items[0]);
-	TRY(record_output_check(settings->output));
-	if (program)
-		binary_watch_program(&run->watch, program);
-	struct error *error = (settings->simulate ? record_with_callgrind : record_with_perf)(run);
-	if (error)
-		record_output_restore(run);
-	else
-		record_output_finish(run);
-	return error;
-}
-
 static int run(void *given, struct word_list command)
 {
 	struct record_settings *settings = given;
@@ -69,11 +47,9 @@ static int run(void *given, struct word_list command)
 	if (misuse)
 		return command_misuse(&record_command, "%s", misuse);
 	settings->output = settings->output ?: "perf.data";
-	struct record_run state = { settings, command,
-				    .watch.keeps_copies = !settings->keeps_no_binaries };
-	struct error *error = record(&state);
-	binary_watch_deinit(&state.watch);
-	return error ? command_finish(error) : state.status;
+	int status;
+	struct error *error = recorder_run(settings, command, &status);
+	return error ? command_finish(error) : status;
 }
 
 const struct command record_command = {

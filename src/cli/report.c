@@ -3,9 +3,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/output_file.h"
 #include "profile/sites.h"
-#include "render/export.h"
-#include "render/output_file.h"
+#include "render/report/export.h"
 #include "render/summary.h"
 #include "tui/viewer.h"
 

@@ -7,7 +7,7 @@
 #include "cli/command.h"
 #include "cli/common_options.h"
 #include "cli/progress.h"
-#include "input/lines.h"
+#include "input/common/lines.h"
 #include "render/resolution.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "cli/profile_settings.h"
 #include "render/json.h"
-#include "render/sharing_view.h"
-#include "render/sharing_words.h"
+#include "render/sharing/view.h"
+#include "render/sharing/words.h"
 #include "render/summary.h"
 
 struct sharing_settings {

@@ -1,17 +1,10 @@
-/*
- * Text with one address a line:
- *
- *	ADDRESS [COUNT]			hexadecimal, and decimal
- *	COUNT 0xADDRESS			from uniq -c
- *	@name[ADDRESS]: COUNT		a map of bpftrace's: decimal, unless it has 0x
- *	ADDRESS FUNCTION START END	from pmcstat -m
- */
+#include "input/address_list.h"
+
 #include <errno.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "input/lines.h"
-#include "input/reader.h"
+#include "input/common/lines.h"
 
 enum { MAX_FIELDS = 4 };
 

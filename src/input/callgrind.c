@@ -15,8 +15,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "input/lines.h"
-#include "input/reader.h"
+#include "input/common/lines.h"
 
 static const char *const DATA_EVENTS[] = { "Dr", "Dw", "D1mr", "D1mw", "DLmr", "DLmw" };
 static const char UNKNOWN_OBJECT[] = "???";

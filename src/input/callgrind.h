@@ -1,5 +1,8 @@
-/* What `dtprof record --simulate` adds to a callgrind file. */
+/* Reads callgrind files, with the notes that `dtprof record --simulate` adds. */
 #pragma once
+
+#include "input/common/source.h"
+#include "input/common/tally.h"
 
 /*
  * Starts a comment line that goes on with a build id in hexadecimal, a space and a path. It holds
@@ -12,3 +15,7 @@
 
 /* The name of the object that an `ob=` or `cob=` line defines, or null. */
 const char *callgrind_defined_object(const char *line);
+
+/* Looks at the first bytes, without consuming them. */
+bool callgrind_is_present(struct source *source);
+MUST_USE struct error *callgrind_read(struct tally *tally, struct source *source);

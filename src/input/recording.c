@@ -6,8 +6,10 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "input/perf_header.h"
-#include "input/reader.h"
+#include "input/address_list.h"
+#include "input/callgrind.h"
+#include "input/perf/header_reader.h"
+#include "input/perf/reader.h"
 
 /*
  * The window in which records are put in time order. The first size holds the rounds of a few

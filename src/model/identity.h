@@ -42,3 +42,6 @@ struct binary_identity {
 	int64_t recorded_at; /* nanoseconds since 1970; a file written later has changed */
 	uint64_t copy_key;   /* with no build id: names the copy that `dtprof record` kept */
 };
+
+/* Equal for two identities of one build at one path, even from different recordings. */
+uint64_t binary_identity_hash(const struct binary_identity *identity);

@@ -2,23 +2,9 @@
 
 #include "base/memory.h"
 
-void importer_init(struct importer *importer, struct type_table *table,
-		   const struct type_table *source)
+static string_id import_string(struct importer *importer, string_id id)
 {
-	*importer = (struct importer){ table, source,
-				       ALLOCATE(string_id, source->strings.strings.count + 1),
-				       ALLOCATE(type_id, source->types.count + 1) };
-}
-
-void importer_deinit(struct importer *importer)
-{
-	free(importer->string_ids);
-	free(importer->type_ids);
-}
-
-string_id importer_string(struct importer *importer, string_id id)
-{
-	if (id && !importer->string_ids[id])
+	if (!importer->string_ids[id])
 		importer->string_ids[id] = string_table_intern(
 			&importer->table->strings, type_table_text(importer->source, id));
 	return importer->string_ids[id];
@@ -40,12 +26,31 @@ static type_id copy_type(struct importer *importer, type_id id)
 	return type_table_append(importer->table, type, members);
 }
 
-type_id importer_type(struct importer *importer, type_id id)
+static type_id import_type(struct importer *importer, type_id id)
 {
-	if (id && !importer->type_ids[id]) {
+	if (!importer->type_ids[id]) {
 		uint64_t identity = type_table_type(importer->source, id)->identity;
 		importer->type_ids[id] = (type_id)map_get(&importer->table->ids, identity)
 						 ?: copy_type(importer, id);
 	}
 	return importer->type_ids[id];
+}
+
+void importer_init(struct importer *importer, struct type_table *table,
+		   const struct type_table *source)
+{
+	*importer = (struct importer){
+		.table = table,
+		.string_ids = ALLOCATE(string_id, source->strings.strings.count + 1),
+		.type_ids = ALLOCATE(type_id, source->types.count + 1),
+		.import_string = import_string,
+		.import_type = import_type,
+		.source = source,
+	};
+}
+
+void importer_deinit(struct importer *importer)
+{
+	free(importer->string_ids);
+	free(importer->type_ids);
 }

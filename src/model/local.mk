@@ -1,7 +1,7 @@
 libdtprof_a_SOURCES += \
-	src/model/importer.c src/model/importer.h \
 	src/model/facts.c src/model/facts.h \
-	src/model/identity.h \
+	src/model/identity.c src/model/identity.h \
+	src/model/importer.c src/model/importer.h \
 	src/model/lines.c src/model/lines.h \
 	src/model/reason.c src/model/reason.h \
 	src/model/types.c src/model/types.h

@@ -37,7 +37,7 @@ static void add_run(struct annotator *annotator, struct map *numbers, const stru
 void annotator_init(struct annotator *annotator, const struct profile *profile,
 		    const struct source_options *options)
 {
-	const struct recording *recording = &profile->recording;
+	const struct recording *recording = profile->recording;
 	*annotator = (struct annotator){ .profile = profile, .sources.options = *options };
 	if (!recording->branch_runs.count)
 		return;
@@ -52,7 +52,8 @@ void annotator_init(struct annotator *annotator, const struct profile *profile,
 
 void annotator_deinit(struct annotator *annotator)
 {
-	for (size_t i = 0; annotator->runs && i < annotator->profile->recording.binaries.count; i++)
+	for (size_t i = 0; annotator->runs && i < annotator->profile->recording->binaries.count;
+	     i++)
 		vector_deinit(&annotator->runs[i]);
 	free(annotator->runs);
 	source_files_deinit(&annotator->sources);

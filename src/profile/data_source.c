@@ -9,12 +9,12 @@ enum { NUMBER_L2_MISS_BUFFER = 5, NUMBER_MEMORY_SIDE = 6, NUMBER_L0 = 7, NUMBER_
 enum { NUMBER_CXL = 9, NUMBER_IO = 10, NUMBER_COUNT = 16 };
 enum { HOPS_SHIFT = 43, HOPS_MASK = 7, SNOOP_FORWARD = 1, SNOOP_PEER = 2 };
 
-struct place {
+struct named_level {
 	const char *name;
 	enum memory_level level;
 };
 
-static const struct place numbered_places[NUMBER_COUNT] = {
+static const struct named_level numbered_levels[NUMBER_COUNT] = {
 	[PERF_MEM_LVLNUM_L1] = { "L1", LEVEL_L1 },
 	[PERF_MEM_LVLNUM_L2] = { "L2", LEVEL_L2 },
 	[PERF_MEM_LVLNUM_L3] = { "L3", LEVEL_L3 },
@@ -32,7 +32,7 @@ static const struct place numbered_places[NUMBER_COUNT] = {
 };
 
 /* The older encoding: one bit a place, from PERF_MEM_LVL_L1 upward. */
-static const struct place flagged_places[] = {
+static const struct named_level flagged_levels[] = {
 	{ "L1", LEVEL_L1 },
 	{ "LFB/MAB", LEVEL_FILL_BUFFER },
 	{ "L2", LEVEL_L2 },
@@ -46,10 +46,10 @@ static const struct place flagged_places[] = {
 	{ "Uncached", LEVEL_OTHER },
 };
 
-static const struct place *numbered_place(uint64_t source)
+static const struct named_level *numbered_place(uint64_t source)
 {
-	const struct place *place =
-		&numbered_places[(source >> PERF_MEM_LVLNUM_SHIFT) % NUMBER_COUNT];
+	const struct named_level *place =
+		&numbered_levels[(source >> PERF_MEM_LVLNUM_SHIFT) % NUMBER_COUNT];
 	return place->name ? place : NULL;
 }
 
@@ -76,12 +76,12 @@ enum memory_level data_source_level(uint64_t source)
 		return LEVEL_UNKNOWN;
 	if (is_miss(source))
 		return LEVEL_OTHER;
-	const struct place *place = numbered_place(source);
+	const struct named_level *place = numbered_place(source);
 	if (place)
 		return HAS(source, REMOTE, REMOTE) ? LEVEL_REMOTE : place->level;
-	for (size_t i = 0; i < ARRAY_SIZE(flagged_places); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(flagged_levels); i++)
 		if (has_place_flag(source, i))
-			return flagged_places[i].level;
+			return flagged_levels[i].level;
 	return LEVEL_UNKNOWN;
 }
 
@@ -125,15 +125,15 @@ void data_source_describe_level(uint64_t source, struct text *text)
 							 "node, same socket ",
 							 "socket, same board ", "board " };
 	size_t start = text->length;
-	const struct place *place = numbered_place(source);
+	const struct named_level *place = numbered_place(source);
 	if (place) {
 		text_append(text, HAS(source, REMOTE, REMOTE) ? "Remote " : "");
 		text_append(text, hops[(source >> HOPS_SHIFT) & HOPS_MASK] ?: "");
 		text_append(text, place->name);
 	} else {
-		for (size_t i = 0; i < ARRAY_SIZE(flagged_places); i++)
+		for (size_t i = 0; i < ARRAY_SIZE(flagged_levels); i++)
 			append_alternative(text, start, has_place_flag(source, i),
-					   flagged_places[i].name);
+					   flagged_levels[i].name);
 	}
 	finish(text, start, is_miss(source) ? " miss" : " hit");
 }

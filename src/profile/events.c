@@ -13,7 +13,7 @@ struct ranked_event {
 static struct error *explain_absence(const struct profile *profile)
 {
 	AUTO_TEXT names = { 0 };
-	vector_for_each(event, &profile->recording.events)
+	vector_for_each(event, &profile->recording->events)
 		if (event->samples)
 			text_append_format(&names, "%s%s", names.length ? ", " : "", event->name);
 	const char *path = profile->options.recording.paths[0];
@@ -26,7 +26,7 @@ static struct error *explain_absence(const struct profile *profile)
 
 static void note_latencies(struct profile *profile)
 {
-	vector_for_each(hit, &profile->recording.hits)
+	vector_for_each(hit, &profile->recording->hits)
 		if (hit->weight && profile->event_numbers[hit->event] != EVENT_LEFT_OUT)
 			profile->events.items[profile->event_numbers[hit->event]].has_latency =
 				true;
@@ -37,7 +37,7 @@ static void note_latencies(struct profile *profile)
 
 struct error *events_choose(struct profile *profile)
 {
-	const struct recording *recording = &profile->recording;
+	const struct recording *recording = profile->recording;
 	AUTO_VECTOR(struct ranked_event) chosen = { 0 };
 	profile->event_numbers = ARENA_NEW(&profile->arena, uint32_t, recording->events.count);
 	bool has_samples = false;

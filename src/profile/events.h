@@ -3,7 +3,5 @@
 
 #include "profile/profile.h"
 
-enum { EVENT_LEFT_OUT = UINT32_MAX };
-
 /* Fills `events` and `event_numbers`. Fails if there is none with samples. */
 MUST_USE struct error *events_choose(struct profile *profile);

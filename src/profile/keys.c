@@ -58,7 +58,8 @@ static uint64_t identify_offset(const struct subject *subject)
 static uint64_t cache_line_of(const struct subject *subject)
 {
 	return site_has_members(subject->site)
-		       ? subject->site->access->offset / subject->profile->recording.cache_line_size
+		       ? subject->site->access->offset /
+				 subject->profile->recording->cache_line_size
 		       : 0;
 }
 
@@ -145,7 +146,7 @@ static void describe_binary(const struct subject *subject, struct text *text)
 static void describe_comm(const struct subject *subject, struct text *text)
 {
 	string_id comm = subject->context->comm;
-	text_append(text, comm ? string_table_text(&subject->profile->recording.strings, comm)
+	text_append(text, comm ? string_table_text(&subject->profile->recording->strings, comm)
 			       : "[unknown]");
 }
 

@@ -1,19 +1,11 @@
 #include "profile/profile.h"
 
 #include "base/memory.h"
-#include "profile/events.h"
-#include "profile/sites.h"
-#include "profile/totals.h"
 
-/* A hit that the selection takes so far, and the ELF address of its position. */
-struct candidate {
-	uint64_t address;
-	const struct hit *hit;
-	bool is_in_file;
-	struct origin origin; /* found early if its function is an excerpt; else not used */
-};
-
-typedef VECTOR(struct candidate) candidate_list;
+bool site_is_guessed(const struct profile_site *site)
+{
+	return site->reason == REASON_NONE && site->access->is_guessed;
+}
 
 struct counts *profile_new_counts(struct profile *profile)
 {
@@ -44,236 +36,16 @@ void profile_count_hit(const struct profile *profile, const struct profile_hit *
 		sums->reads += recorded->samples;
 }
 
-static struct sample_timing timing_of(const struct profile *profile,
-				      const struct profile_binary *binary, uint32_t event,
-				      bool is_exact)
-{
-	enum skid_mode mode = profile->options.selection.skid;
-	enum binary_kind kind = binary->identity->kind;
-	return (struct sample_timing){
-		.is_late = mode == SKID_PREVIOUS || (mode == SKID_AUTO && !is_exact),
-		.waits_for_interrupts = !is_exact && profile->events.items[event].is_timer &&
-					(kind == BINARY_KERNEL || kind == BINARY_MODULE),
-	};
-}
-
-static enum reason reason_for_no_facts(const struct profile_binary *binary)
-{
-	if (!binary->analysis)
-		return REASON_UNKNOWN_TYPE;
-	enum reason problem = analysis_problem(binary->analysis);
-	return problem == REASON_NO_DEBUGINFO ? REASON_NONE : problem;
-}
-
-static void find_address(const struct profile_binary *binary, struct candidate *candidate)
-{
-	uint64_t position = candidate->hit->site.position;
-	candidate->is_in_file =
-		!reason_for_no_facts(binary) &&
-		analysis_address_of(binary->analysis, position, &candidate->address);
-	if (!candidate->is_in_file)
-		candidate->address = position;
-}
-
-static struct origin find_origin(const struct profile *profile,
-				 const struct function_facts *function,
-				 const struct candidate *candidate)
-{
-	const struct hit *hit = candidate->hit;
-	return skid_find_origin(function, candidate->address,
-				timing_of(profile, &profile->binaries[hit->site.binary],
-					  profile->event_numbers[hit->event], hit->is_exact));
-}
-
-struct early_origins {
-	const struct profile *profile;
-	candidate_list *candidates; /* by address */
-};
-
-static void keep_origins(void *context, const struct function_facts *whole, bool *is_kept)
-{
-	const struct early_origins *early = context;
-	struct candidate *all = early->candidates->items;
-	size_t end = sorted_count_up_to(all, early->candidates->count, sizeof(*all),
-					whole->start + whole->size - 1);
-	for (size_t i = end; i-- && all[i].address >= whole->start;) {
-		all[i].origin = find_origin(early->profile, whole, &all[i]);
-		if (all[i].origin.instruction)
-			is_kept[all[i].origin.instruction - whole->instructions] = true;
-	}
-}
-
-static struct origin origin_in_excerpt(const struct function_facts *excerpt, struct origin origin)
-{
-	if (!origin.instruction)
-		return origin;
-	origin.instruction = function_facts_instruction_at(excerpt, origin.address);
-	origin.access = origin.access ? function_facts_access(excerpt, origin.instruction) : NULL;
-	return origin;
-}
-
-/* The site that a hit belongs in, with no counts yet. */
-static struct profile_site locate(const struct profile *profile, const struct candidate *candidate,
-				  struct origin *origin)
-{
-	const struct hit *hit = candidate->hit;
-	const struct profile_binary *binary = &profile->binaries[hit->site.binary];
-	const struct function_facts *function =
-		candidate->is_in_file ? analysis_function_at(binary->analysis, candidate->address)
-				      : NULL;
-	*origin = function && function->is_excerpt ? origin_in_excerpt(function, candidate->origin)
-						   : find_origin(profile, function, candidate);
-	origin->reason = reason_for_no_facts(binary) ?: origin->reason;
-	return (struct profile_site){
-		.binary = binary,
-		.address = origin->address,
-		.function = function,
-		.instruction = origin->instruction,
-		.access = origin->access,
-		.reason = origin->reason,
-	};
-}
-
-static uint64_t place_key(const struct profile *profile, const struct profile_site *site)
-{
-	uint64_t binary = (uint64_t)(site->binary - profile->binaries);
-	return map_mix(site->address, binary * REASON_COUNT + site->reason);
-}
-
-static void add_hit(struct profile *profile, const struct candidate *candidate)
-{
-	struct origin origin;
-	struct profile_site located = locate(profile, candidate, &origin);
-	uint64_t key = place_key(profile, &located);
-	struct profile_site *site = map_get_pointer(&profile->sites_by_place, key);
-	if (!site) {
-		const struct selection *selection = &profile->options.selection;
-		if (selection->symbols &&
-		    !selection_takes_symbol(selection, site_function_name(&located)))
-			return;
-		site = arena_copy(&profile->arena, &located, 1, sizeof(located));
-		site->counts = profile_new_counts(profile);
-		map_put_pointer(&profile->sites_by_place, key, site);
-		vector_push(&profile->sites, site);
-	}
-	struct profile_hit hit = { site, candidate->hit,
-				   profile->event_numbers[candidate->hit->event] };
-	profile_count_hit(profile, &hit, site->counts);
-	vector_push(&profile->hits, hit);
-}
-
-static struct error *analyse(struct profile *profile, struct profile_binary *binary,
-			     candidate_list *candidates)
-{
-	if (binary->identity->kind == BINARY_KERNEL && reason_for_no_facts(binary))
-		binary->running = ARENA_NEW(&profile->arena, struct running_kernel, 1);
-	vector_for_each(candidate, candidates)
-		find_address(binary, candidate);
-	/* In this order, each later search and sort runs through memory once. */
-	vector_sort_by_key(candidates);
-	AUTO_VECTOR(uint64_t) addresses = { 0 };
-	vector_for_each(candidate, candidates)
-		if (candidate->is_in_file)
-			vector_push(&addresses, candidate->address);
-	const struct excerpter excerpter = { keep_origins,
-					     &(struct early_origins){ profile, candidates } };
-	if (!addresses.count ||
-	    (profile->options.needs_only_sites &&
-	     analysis_try_excerpts(binary->analysis, addresses.items, addresses.count, &excerpter)))
-		return NULL;
-	return analysis_require(binary->analysis, addresses.items, addresses.count);
-}
-
-static bool takes_binary(const struct profile *profile, const struct profile_binary *binary,
-			 const candidate_list *candidates)
-{
-	return candidates->count &&
-	       selection_takes_binary(&profile->options.selection, binary->identity);
-}
-
-static void open_binaries(struct profile *profile, const candidate_list *by_binary)
-{
-	size_t count = profile->recording.binaries.count;
-	bool needs_files = !profile->options.skips_analysis || profile->options.selection.symbols;
-	profile->binaries = ARENA_NEW(&profile->arena, struct profile_binary, count);
-	AUTO_VECTOR(struct analysis_request) requests = { 0 };
-	for (size_t i = 0; i < count; i++) {
-		struct profile_binary *binary = &profile->binaries[i];
-		binary->identity = &profile->recording.binaries.items[i];
-		if (needs_files && takes_binary(profile, binary, &by_binary[i]))
-			vector_push(&requests, (struct analysis_request){ binary->identity,
-									  &binary->analysis });
-	}
-	analysis_create_all(requests.items, requests.count, &profile->options.analysis);
-}
-
-static struct error *join_binary(struct profile *profile, struct profile_binary *binary,
-				 candidate_list *candidates)
-{
-	if (!takes_binary(profile, binary, candidates))
-		return NULL;
-	TRY(analyse(profile, binary, candidates));
-	vector_for_each(candidate, candidates)
-		add_hit(profile, candidate);
-	return NULL;
-}
-
 bool profile_takes(const struct profile *profile, event_index event, const struct context *context)
 {
 	return profile->event_numbers[event] != EVENT_LEFT_OUT &&
-	       selection_takes_context(&profile->options.selection, &profile->recording, context);
-}
-
-static bool takes_hit(const struct profile *profile, const struct hit *hit)
-{
-	return hit->samples && profile_takes(profile, hit->event, &hit->context);
-}
-
-static struct error *join(struct profile *profile)
-{
-	size_t count = profile->recording.binaries.count;
-	AUTO_FREE candidate_list *by_binary = ALLOCATE(candidate_list, count);
-	vector_for_each(hit, &profile->recording.hits)
-		if (takes_hit(profile, hit))
-			vector_push(&by_binary[hit->site.binary], (struct candidate){ .hit = hit });
-
-	open_binaries(profile, by_binary);
-	struct error *error = NULL;
-	for (size_t i = 0; i < count; i++) {
-		error = error ?: join_binary(profile, &profile->binaries[i], &by_binary[i]);
-		vector_deinit(&by_binary[i]);
-	}
-	return error;
-}
-
-struct error *profile_create(const struct profile_options *options, struct profile **profile)
-{
-	AUTO_FREE struct profile *unread = ALLOCATE(struct profile, 1);
-	unread->options = *options;
-	unread->options.recording.context_fields |= selection_context_fields(&options->selection);
-	TRY(recording_read(&unread->recording, &unread->options.recording));
-
-	AUTO_PROFILE *created = TAKE(unread);
-	TRY(events_choose(created));
-	TRY(join(created));
-	if (!created->hits.count)
-		return error_create("no sample of %s passes the filters; `dtprof report -s "
-				    "comm,pid,dso,sym` shows what it has",
-				    options->recording.paths[0]);
-	totals_compute(created);
-	*profile = TAKE(created);
-	return NULL;
+	       selection_takes_context(&profile->options.selection, profile->recording, context);
 }
 
 void profile_destroy(struct profile *profile)
 {
 	if (!profile)
 		return;
-	for (size_t i = 0; profile->binaries && i < profile->recording.binaries.count; i++) {
-		analysis_destroy(profile->binaries[i].analysis);
-		if (profile->binaries[i].running)
-			running_kernel_deinit(profile->binaries[i].running);
-	}
 	vector_for_each(type, &profile->types)
 		vector_deinit(&(*type)->sites);
 	vector_for_each(type, &profile->gathered_types) {
@@ -289,25 +61,11 @@ void profile_destroy(struct profile *profile)
 	map_deinit(&profile->sites_by_place);
 	map_deinit(&profile->types_by_identity);
 	arena_deinit(&profile->arena);
-	recording_deinit(&profile->recording);
+	if (profile->owns_sources) {
+		analyses_deinit(profile->analyses);
+		recording_deinit(profile->recording);
+		free(profile->analyses);
+		free(profile->recording);
+	}
 	free(profile);
-}
-
-bool profile_place_sample(const struct profile *profile, const struct sample *sample,
-			  struct placed_sample *placed)
-{
-	struct hit hit = { .site = sample->site,
-			   .context = sample->context,
-			   .event = sample->event,
-			   .is_exact = sample->is_exact,
-			   .samples = 1 };
-	if (!takes_hit(profile, &hit))
-		return false;
-	struct candidate candidate = { .hit = &hit };
-	find_address(&profile->binaries[hit.site.binary], &candidate);
-	struct profile_site located = locate(profile, &candidate, &placed->origin);
-	placed->site = map_get_pointer(&profile->sites_by_place, place_key(profile, &located));
-	placed->load_bias = sample->ip - candidate.address;
-	placed->event = profile->event_numbers[hit.event];
-	return placed->site != NULL;
 }

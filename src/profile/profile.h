@@ -8,9 +8,8 @@
  */
 #pragma once
 
-#include "analysis/analysis.h"
-#include "binary/running_kernel.h"
 #include "input/recording.h"
+#include "profile/analyses.h"
 #include "profile/member_tree.h"
 #include "profile/selection.h"
 
@@ -87,9 +86,13 @@ struct profile_options {
 	bool skips_analysis; /* for tables of contexts alone: sites have no function and no type */
 };
 
+enum { EVENT_LEFT_OUT = UINT32_MAX };
+
 struct profile {
 	struct profile_options options;
-	struct recording recording;
+	struct recording *recording;
+	struct analyses *analyses;
+	bool owns_sources; /* the recording and the analyses end with the profile */
 	VECTOR(struct profile_event) events; /* those that are selected, and sampled or simulated */
 	struct counts *total;
 	struct counts *reasons[REASON_COUNT];	      /* REASON_NONE sums the samples with a type */
@@ -104,9 +107,6 @@ struct profile {
 	struct arena arena;
 };
 
-/* Reads the recording, and gets the facts of the functions that were hit. */
-MUST_USE struct error *profile_create(const struct profile_options *options,
-				      struct profile **profile);
 /* Takes null too. */
 void profile_destroy(struct profile *profile);
 /* Whether the filters pass a sample of that recorded event and context. */
@@ -124,14 +124,5 @@ struct counts *profile_new_counts(struct profile *profile);
 void profile_count_hit(const struct profile *profile, const struct profile_hit *hit,
 		       struct counts *counts);
 
-/* One sample of recording_replay(), as the profile has counted it. */
-struct placed_sample {
-	const struct profile_site *site;
-	struct origin origin;
-	uint64_t load_bias; /* an address in the process less its ELF address */
-	uint32_t event;	    /* in the profile's `events` */
-};
-
-/* False if the selection leaves the sample out. */
-bool profile_place_sample(const struct profile *profile, const struct sample *sample,
-			  struct placed_sample *placed);
+/* Whether the site has a type, and that rests on a guess. */
+bool site_is_guessed(const struct profile_site *site);

@@ -29,11 +29,6 @@ const char *site_function_name(const struct profile_site *site)
 	return site_symbol(site, &offset) ?: "[unknown]";
 }
 
-bool site_is_guessed(const struct profile_site *site)
-{
-	return site->reason == REASON_NONE && site->access->is_guessed;
-}
-
 bool site_has_members(const struct profile_site *site)
 {
 	return site->type &&
@@ -134,7 +129,7 @@ struct error *sites_require_lines(const struct profile *profile,
 				  const struct profile_site *const *sites, size_t count)
 {
 	AUTO_VECTOR(uint64_t) addresses = { 0 };
-	for (size_t number = 0; number < profile->recording.binaries.count; number++) {
+	for (size_t number = 0; number < profile->recording->binaries.count; number++) {
 		const struct profile_binary *binary = &profile->binaries[number];
 		addresses.count = 0;
 		for (size_t i = 0; binary->analysis && i < count; i++)

@@ -9,8 +9,6 @@ const char *site_text(const struct profile_site *site, string_id id);
 const char *site_symbol(const struct profile_site *site, uint64_t *offset);
 /* "[unknown]" if it is in no function. */
 const char *site_function_name(const struct profile_site *site);
-/* Whether it has a type, and that rests on a guess. */
-bool site_is_guessed(const struct profile_site *site);
 /* Whether its type is a struct or a union. */
 bool site_has_members(const struct profile_site *site);
 /* The access's offset with the index of each array down to `node` taken as 0, as in a node. */

@@ -71,13 +71,15 @@ static void add_to_type(struct profile *profile, struct profile_site *site)
 	totals_add_site(require_type(profile, site), site, site_text(site, site->access->route));
 }
 
-/* One remedy is one problem. `known` has their numbers plus one, by remedy and by its cause. */
+/* Sites with one remedy share a problem. `known` maps remedies and causes to its number plus one.
+ */
 static struct profile_problem *require_problem(struct profile *profile,
 					       const struct profile_site *site, struct map *known)
 {
 	uint64_t cause = (uint64_t)(site->binary - profile->binaries) * REASON_COUNT + site->reason;
 	if (!map_get(known, cause)) {
-		const char *remedy = analysis_remedy(site->binary->analysis, site->reason);
+		const char *remedy = analyses_remedy(
+			analyses_find(profile->analyses, site->binary->identity), site->reason);
 		uint64_t wording = map_hash_string(remedy);
 		if (!map_get(known, wording)) {
 			remedy = arena_copy_string(&profile->arena, remedy);

@@ -105,7 +105,7 @@ void declaration_append_facts(struct text *text, const struct profile *profile,
 			   format_plural(type->size));
 	if (type_table_type(type->members.table, type->id)->kind == TYPE_SCALAR || !type->size)
 		return;
-	uint64_t lines = (type->size - 1) / profile->recording.cache_line_size + 1;
+	uint64_t lines = (type->size - 1) / profile->recording->cache_line_size + 1;
 	text_append_format(text, ", %s cache line%s", format_number(lines).text,
 			   format_plural(lines));
 }

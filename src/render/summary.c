@@ -98,11 +98,11 @@ static void print_problem(const struct profile *profile, size_t number, FILE *st
 
 bool summary_describe_loss(const struct profile *profile, struct text *line)
 {
-	uint64_t lost = profile->recording.lost_samples;
+	uint64_t lost = profile->recording->lost_samples;
 	if (!lost)
 		return false;
 	double taken = (double)lost;
-	vector_for_each(event, &profile->recording.events)
+	vector_for_each(event, &profile->recording->events)
 		taken += (double)event->samples;
 	text_append_format(line, "%s sample%s (", format_number(lost).text, format_plural(lost));
 	append_percent(line, 100 * (double)lost / taken);

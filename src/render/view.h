@@ -1,4 +1,4 @@
-/* The views of a profile, as sheets. Zeroed options give what `dtprof report` prints. */
+/* The options that all views share. Zeroed, they give what `dtprof report` prints. */
 #pragma once
 
 #include "profile/names.h"
@@ -18,18 +18,6 @@ struct view_options {
 	bool sorts_by_heat;
 	bool hides_cold;
 };
-
-/* Each fills an empty sheet. */
-void type_view_build(struct sheet *sheet, const struct profile *profile,
-		     const struct profile_type *type, const struct view_options *options);
-void overview_build(struct sheet *sheet, const struct profile *profile, const type_list *types,
-		    const struct view_options *options);
-void table_view_build(struct sheet *sheet, const struct table *table,
-		      const struct view_options *options);
-
-/* Fills an empty list with the sites behind a row of a type view, hottest by `event` first. */
-void type_view_list_sites(const struct profile *profile, const struct profile_type *type,
-			  const struct sheet_row *row, size_t event, site_list *sites);
 
 /* Whether the row of that identity is open, where the view's own choice is `by_default`. */
 static inline bool view_is_open(const struct view_options *options, uint64_t identity,

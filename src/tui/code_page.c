@@ -1,5 +1,5 @@
 /* One function's source and disassembly. */
-#include "render/code_text.h"
+#include "render/code/text.h"
 #include "tui/folds.h"
 #include "tui/pages.h"
 
@@ -75,7 +75,7 @@ static void open_type(struct page *page, const struct instruction_facts *instruc
 	const struct annotation *annotation = annotation_of(page);
 	const struct access *access = function_facts_access(annotation->function, instruction);
 	if (access && access->type)
-		members_page_open_access(page->viewer, annotation->table, access);
+		page->viewer->link = (struct member_link){ annotation->table, access };
 	else
 		viewer_say(page->viewer, "No type (%s): %s", reason_name(instruction->reason),
 			   access && access->cause ? unknown_cause_meaning(access->cause)

@@ -1,7 +1,5 @@
 #include "tui/folds.h"
 
-#include "tui/state.h"
-
 bool folds_hide_rows(const struct page *page)
 {
 	vector_for_each(row, &page->sheet.rows)

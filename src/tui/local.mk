@@ -11,6 +11,7 @@ libdtprof_a_SOURCES += \
 	src/tui/screen.c src/tui/screen.h \
 	src/tui/search.c src/tui/search.h \
 	src/tui/sites_page.c \
+	src/tui/start.h \
 	src/tui/state.c src/tui/state.h \
 	src/tui/table_page.c \
 	src/tui/terminal.c src/tui/terminal.h \

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "render/byte_map.h"
+#include "render/report/byte_map.h"
 
 /* What is beside the cells: "line 12 " and " 100.0%". */
 enum { LABEL_WIDTH = 9, SHARE_WIDTH = 7, MAX_CELLS = 256 };
@@ -77,7 +77,7 @@ int map_panel_draw(const struct viewer *viewer, const struct profile_type *type,
 		   const struct sheet_row *selected, int end, int room)
 {
 	struct map_panel panel = { viewer, type, selected,
-				   viewer->profile->recording.cache_line_size, 1 };
+				   viewer->profile->recording->cache_line_size, 1 };
 	int cells = MIN(COLS - LABEL_WIDTH - SHARE_WIDTH, MAX_CELLS);
 	if (cells < 1 || !type->size)
 		return 0;

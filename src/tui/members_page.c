@@ -4,6 +4,7 @@
 
 #include "profile/sites.h"
 #include "profile/totals.h"
+#include "render/report/views.h"
 #include "tui/folds.h"
 #include "tui/map_panel.h"
 #include "tui/pages.h"
@@ -171,14 +172,4 @@ void members_page_open_access(struct viewer *viewer, const struct type_table *ta
 	self->type = self->type ?: make_cold_type(self, table, access->type);
 	viewer_push(viewer, &self->page);
 	follow_route(&self->page, type_table_text(table, access->route));
-}
-
-void members_page_open_site(struct viewer *viewer, const struct profile_site *site)
-{
-	if (site->type)
-		members_page_open_access(viewer, analysis_types(site->binary->analysis),
-					 site->access);
-	else
-		viewer_say(viewer, "No type (%s): %s", reason_name(site->reason),
-			   reason_meaning(site->reason));
 }

@@ -1,11 +1,13 @@
 #include "tui/page.h"
 
 #include "base/memory.h"
-#include "tui/state.h"
 
 /* Figures that leave less room than this for names are cut down to one event's. */
 enum { MIN_TEXT_WIDTH = 36 };
 enum { PRINTED_WIDTH = 1000 };
+
+/* Pages further back than this give up their sheets, so that a long walk takes little memory. */
+enum { PAGES_WITH_SHEETS = 8 };
 
 void *page_create(const struct page_class *class, struct viewer *viewer, size_t size)
 {
@@ -225,4 +227,30 @@ bool page_handle(struct page *page, enum request request)
 	default:
 		return false;
 	}
+}
+
+void viewer_push(struct viewer *viewer, struct page *page)
+{
+	if (viewer->pages.count >= PAGES_WITH_SHEETS)
+		page_invalidate(viewer->pages.items[viewer->pages.count - PAGES_WITH_SHEETS]);
+	vector_push(&viewer->pages, page);
+	page_refresh(page);
+}
+
+void viewer_pop(struct viewer *viewer)
+{
+	page_destroy(vector_pop(&viewer->pages));
+}
+
+void viewer_invalidate(struct viewer *viewer)
+{
+	vector_for_each(page, &viewer->pages)
+		page_invalidate(*page);
+}
+
+void viewer_toggle(struct viewer *viewer, bool *option, const char *if_set, const char *if_clear)
+{
+	*option = !*option;
+	viewer_invalidate(viewer);
+	viewer_say(viewer, "%s", *option ? if_set : if_clear);
 }

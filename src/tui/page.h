@@ -6,10 +6,7 @@
 
 #include "render/view.h"
 #include "tui/bindings.h"
-#include "tui/canvas.h"
-
-struct page;
-struct viewer;
+#include "tui/state.h"
 
 /* All callbacks but `build` may be null. Those that draw analyse nothing. */
 struct page_class {
@@ -75,3 +72,11 @@ void page_scroll(struct page *page, ptrdiff_t rows);
 void page_reveal_cursor(struct page *page);
 /* Moves the cursor or the rows. False for any other request. */
 bool page_handle(struct page *page, enum request request);
+
+/* Builds the page, and shows it. The viewer owns it. */
+void viewer_push(struct viewer *viewer, struct page *page);
+void viewer_pop(struct viewer *viewer);
+/* After a change to what all pages are built from. */
+void viewer_invalidate(struct viewer *viewer);
+/* Flips such an option, and says what now holds. */
+void viewer_toggle(struct viewer *viewer, bool *option, const char *if_set, const char *if_clear);

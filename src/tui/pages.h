@@ -1,8 +1,8 @@
 /* The kinds of page. Each function shows a new one, or says why it cannot. */
 #pragma once
 
-#include "render/site_view.h"
-#include "tui/state.h"
+#include "render/report/site_view.h"
+#include "tui/page.h"
 
 /* The table of the viewer's start. */
 MUST_USE struct error *table_page_open(struct viewer *viewer);
@@ -12,7 +12,6 @@ void members_page_open(struct viewer *viewer, const struct profile_type *type);
 /* With the cursor on the member that is accessed, even if its type has no samples. */
 void members_page_open_access(struct viewer *viewer, const struct type_table *table,
 			      const struct access *access);
-void members_page_open_site(struct viewer *viewer, const struct profile_site *site);
 
 /* The sites and their counts are copied. */
 void sites_page_open(struct viewer *viewer, const char *subject, const site_share_list *sites);

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "tui/search.h"
-
 enum { TITLE_LINES = 2, NOTE_LINES = 2, MIN_ROWS = 6, MIN_WIDTH_FOR_MARGIN = 60 };
 enum { EIGHTHS = 8 };
 
@@ -101,7 +99,7 @@ static void draw_margin(const struct page *page, size_t number, int y)
 
 static void write_with_matches(struct stroke *stroke, const char *text, const struct text *search)
 {
-	for (const char *match; (match = search_find(text, search));
+	for (const char *match; (match = text_find_smart_case(text, search));
 	     text = match + search->length) {
 		stroke_write_bytes(stroke, text, (size_t)(match - text));
 		stroke->attributes ^= A_UNDERLINE;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "tui/state.h"
+#include "tui/page.h"
 
 void screen_draw(struct viewer *viewer);
 /* Replaces the status line, at once. With `is_prompt`, the cursor follows the text. */

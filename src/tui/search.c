@@ -6,15 +6,6 @@
 #include "tui/folds.h"
 #include "tui/screen.h"
 
-const char *search_find(const char *line, const struct text *search)
-{
-	if (!search->length)
-		return NULL;
-	return strpbrk(search->bytes, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-		       ? strstr(line, search->bytes)
-		       : strcasestr(line, search->bytes);
-}
-
 /* A walk over every row of a sheet, once and around the ends. */
 struct walk {
 	size_t row;
@@ -36,7 +27,7 @@ static bool matches(const struct sheet *sheet, size_t number, const struct text 
 			break;
 		}
 	}
-	return row->kind != ROW_CLOSE && search_find(text_string(&line), search);
+	return row->kind != ROW_CLOSE && text_find_smart_case(text_string(&line), search);
 }
 
 /* Leaves the walk at the match. */

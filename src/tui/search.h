@@ -1,10 +1,7 @@
 /* Finding text in the current page's rows. */
 #pragma once
 
-#include "tui/state.h"
-
-/* The first match, or null. Letter case counts only if the search has a capital. */
-const char *search_find(const char *line, const struct text *search);
+#include "tui/page.h"
 
 /* Asks for the text, and goes to its first match from the cursor on. */
 void search_prompt(struct viewer *viewer);

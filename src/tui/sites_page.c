@@ -1,7 +1,7 @@
 /* The instructions that touch a member, or that make up a row of a table. */
 #include "base/memory.h"
 #include "profile/sites.h"
-#include "render/code_text.h"
+#include "render/code/text.h"
 #include "tui/pages.h"
 
 struct sites_page {
@@ -27,7 +27,7 @@ static bool handle(struct page *page, enum request request, const struct sheet_r
 	if (row && request == REQUEST_OPEN)
 		code_page_open_site(page->viewer, site_of(page, row));
 	else if (row && request == REQUEST_OPEN_TYPE)
-		members_page_open_site(page->viewer, site_of(page, row));
+		viewer_link_site(page->viewer, site_of(page, row));
 	else
 		return false;
 	return true;

@@ -4,28 +4,6 @@
 
 #include "base/memory.h"
 
-/* Pages further back than this give up their sheets, so that a long walk takes little memory. */
-enum { PAGES_WITH_SHEETS = 8 };
-
-void viewer_push(struct viewer *viewer, struct page *page)
-{
-	if (viewer->pages.count >= PAGES_WITH_SHEETS)
-		page_invalidate(viewer->pages.items[viewer->pages.count - PAGES_WITH_SHEETS]);
-	vector_push(&viewer->pages, page);
-	page_refresh(page);
-}
-
-void viewer_pop(struct viewer *viewer)
-{
-	page_destroy(vector_pop(&viewer->pages));
-}
-
-void viewer_invalidate(struct viewer *viewer)
-{
-	vector_for_each(page, &viewer->pages)
-		page_invalidate(*page);
-}
-
 void viewer_say(struct viewer *viewer, const char *format, ...)
 {
 	va_list arguments;
@@ -45,9 +23,12 @@ bool viewer_say_error(struct viewer *viewer, struct error *error)
 	return true;
 }
 
-void viewer_toggle(struct viewer *viewer, bool *option, const char *if_set, const char *if_clear)
+void viewer_link_site(struct viewer *viewer, const struct profile_site *site)
 {
-	*option = !*option;
-	viewer_invalidate(viewer);
-	viewer_say(viewer, "%s", *option ? if_set : if_clear);
+	if (site->type)
+		viewer->link = (struct member_link){ analysis_types(site->binary->analysis),
+						     site->access };
+	else
+		viewer_say(viewer, "No type (%s): %s", reason_name(site->reason),
+			   reason_meaning(site->reason));
 }

@@ -1,9 +1,15 @@
 /* What the viewer's pages share. Private to this room. */
 #pragma once
 
+#include "tui/canvas.h"
 #include "tui/keyboard.h"
-#include "tui/page.h"
-#include "tui/viewer.h"
+#include "tui/start.h"
+
+/* An access whose member is to be shown. */
+struct member_link {
+	const struct type_table *table;
+	const struct access *access; /* null for no link */
+};
 
 struct viewer {
 	const struct profile *profile;
@@ -14,10 +20,11 @@ struct viewer {
 	struct view_options view;
 	struct code_options code;
 	bool hides_map, hides_arrows;
-	VECTOR(struct page *) pages; /* the way that the user came; the last is shown */
+	VECTOR(struct page *) pages; /* a stack; the last is shown */
 	struct text search;	     /* printable */
 	struct text message;	     /* for the status line, until the next key */
 	int64_t next_progress;	     /* in milliseconds */
+	struct member_link link;     /* set by a page, and followed once the key is handled */
 	bool is_done;
 };
 
@@ -26,13 +33,8 @@ static inline struct page *viewer_page(const struct viewer *viewer)
 	return *vector_last(&viewer->pages);
 }
 
-/* Builds the page, and shows it. The viewer owns it. */
-void viewer_push(struct viewer *viewer, struct page *page);
-void viewer_pop(struct viewer *viewer);
-/* After a change to what all pages are built from. */
-void viewer_invalidate(struct viewer *viewer);
-/* Flips such an option, and says what now holds. */
-void viewer_toggle(struct viewer *viewer, bool *option, const char *if_set, const char *if_clear);
+/* Sets the link to the site's member, or says why it has none. */
+void viewer_link_site(struct viewer *viewer, const struct profile_site *site);
 
 void viewer_say(struct viewer *viewer, const char *format, ...) PRINTF_LIKE(2);
 /* Says and destroys the error, if there is one. Returns whether there was. */

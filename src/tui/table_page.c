@@ -1,5 +1,6 @@
 /* Samples by the keys that the user chose: by default, the types. */
 #include "profile/sites.h"
+#include "render/report/views.h"
 #include "render/summary.h"
 #include "tui/pages.h"
 
@@ -112,7 +113,7 @@ static void open_group(struct table_page *self, const struct group *group)
 	if (key_list_has(&own, KEY_SYM) || key_list_has(&own, KEY_SYMOFF))
 		code_page_open_site(viewer, site);
 	else if (site->type && (key_list_has(&own, KEY_TYPEOFF) || key_list_has(&own, KEY_TYPECLN)))
-		members_page_open_site(viewer, site);
+		viewer_link_site(viewer, site);
 	else if (site_has_members(site) && key_list_has(&own, KEY_TYPE))
 		members_page_open(viewer, site->type);
 	else
@@ -126,7 +127,7 @@ static bool handle(struct page *page, enum request request, const struct sheet_r
 	else if (row && request == REQUEST_OPEN_CODE)
 		code_page_open_site(page->viewer, row->group->example->site);
 	else if (row && request == REQUEST_OPEN_TYPE)
-		members_page_open_site(page->viewer, row->group->example->site);
+		viewer_link_site(page->viewer, row->group->example->site);
 	else
 		return false;
 	return true;

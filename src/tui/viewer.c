@@ -31,7 +31,7 @@ static bool show_progress(void *context, const char *binary, size_t done, size_t
 static void direct_progress(const struct profile *profile,
 			    bool (*progress)(void *, const char *, size_t, size_t), void *context)
 {
-	for (size_t i = 0; i < profile->recording.binaries.count; i++)
+	for (size_t i = 0; i < profile->recording->binaries.count; i++)
 		if (profile->binaries[i].analysis)
 			analysis_set_progress(profile->binaries[i].analysis, progress, context);
 }
@@ -161,6 +161,8 @@ static void dispatch(struct viewer *viewer, enum request request)
 	if (!(page->class->handle && page->class->handle(page, request, page_selected(page))) &&
 	    !page_handle(page, request))
 		handle_request(viewer, page, request);
+	if (viewer->link.access)
+		members_page_open_access(viewer, viewer->link.table, TAKE(viewer->link.access));
 }
 
 static void click(struct page *page, int line)

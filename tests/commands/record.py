@@ -128,6 +128,13 @@ class StandIn(support.CommandTest):
         self.assertEqual(self.record(INTEL, refused={"record": "Consider adjusting perf_event_paranoid"}, status=1), [])
         self.assertRegex(self.said, r"sysctl kernel.perf_event_paranoid=\d.*--simulate")
 
+    def test_a_process_that_does_not_exist_is_named(self):
+        beyond_pid_max = str(2**22 + 1)
+        for word in beyond_pid_max, "server":
+            self.record({}, "-p", f"{os.getpid()},{word}", refused={"record": "Couldn't create thread/CPU maps"}, status=1)
+            self.assertIn(f"-p {word}: no such process", self.said)
+            self.assertNotIn("--simulate", self.said)
+
     def test_what_cannot_work_is_refused_before_anything_runs(self):
         for arguments, status, words in ((["--"], 2, "name a command"), (["--simulate", "-a", "true"], 2, "--simulate"),
                                          (["./absent"], 1, "absent"), (["-o", "no/where", "true"], 1, "no/where"),

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "cache/health.h"
 #include "cache/inventory.h"
 
 static char *scratch;
@@ -30,7 +31,7 @@ static bool empty_scratch_folder(void)
 	CLEANUP(inventory_deinit) struct inventory inventory = { 0 };
 	bool is_sound = !inventory_read(&inventory, scratch_folder());
 	vector_for_each(file, &inventory.files) {
-		struct entry_details details = inventory_examine(scratch, file, true);
+		struct entry_details details = cache_examine(scratch, file, true);
 		free(details.binary);
 		is_sound &= details.health != ENTRY_DAMAGED;
 		unlink(file->path);

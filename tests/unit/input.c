@@ -1,6 +1,6 @@
 #include "base/memory.h"
-#include "input/address_space.h"
-#include "input/time_order.h"
+#include "input/common/address_space.h"
+#include "input/perf/time_order.h"
 #include "unit.h"
 
 enum { SPACES = 4, PAGES = 64 };

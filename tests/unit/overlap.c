@@ -1,4 +1,4 @@
-#include "advice/overlap.h"
+#include "advice/sharing/overlap.h"
 #include "tests/unit/unit.h"
 
 enum { INTERVAL = 250000, LINE = 64, ROUNDS = 2000 };

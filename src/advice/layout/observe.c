@@ -1,0 +1,244 @@
+#include "advice/layout/observe.h"
+
+#include <string.h>
+
+#include "advice/basic_block.h"
+#include "base/memory.h"
+#include "profile/sites.h"
+
+/* In instructions: about what a processor has in flight, and so can hide behind one miss. */
+enum { BLOCK_REACH = 128 };
+
+/* Callgrind's events whose names start so. */
+#define SIMULATED_MISSES "D1m"
+static const char *const simulated_accesses[] = { "Dr", "Dw" };
+
+struct error *contention_init(struct contention *contention, struct profile *profile)
+{
+	contention->touches = (struct touches){ 0 };
+	contests_init(&contention->on_lines, &contention->touches);
+	contests_init(&contention->in_objects, &contention->touches);
+	if (!touches_are_recorded(profile))
+		return NULL;
+	return touches_replay(&contention->touches, profile, &contention->on_lines.detector,
+			      &contention->in_objects.detector);
+}
+
+void contention_deinit(struct contention *contention)
+{
+	contests_deinit(&contention->on_lines);
+	contests_deinit(&contention->in_objects);
+	touches_deinit(&contention->touches);
+}
+
+typedef bool event_test(const struct profile_event *event);
+
+static bool counts_misses(const struct profile_event *event)
+{
+	return event->recorded->is_simulated && text_starts_with(event->name, SIMULATED_MISSES);
+}
+
+static bool counts_accesses(const struct profile_event *event)
+{
+	return event->recorded->is_simulated && (!strcmp(event->name, simulated_accesses[0]) ||
+						 !strcmp(event->name, simulated_accesses[1]));
+}
+
+static bool has_event(const struct profile *profile, event_test *test)
+{
+	vector_for_each(event, &profile->events)
+		if (test(event))
+			return true;
+	return false;
+}
+
+/* Sums the events that pass the test, or all if none does, each scaled to its samples. */
+static double weigh(const struct profile *profile, const struct counts *counts, event_test *test)
+{
+	bool is_choosy = has_event(profile, test);
+	double weight = 0;
+	for (size_t i = 0; counts && i < profile->events.count; i++)
+		if (!is_choosy || test(&profile->events.items[i]))
+			weight += counts_percent(&counts[i], &profile->total[i]) *
+				  (double)profile->total[i].samples;
+	return weight;
+}
+
+static double observe_weight(const struct profile *profile, const struct counts *counts)
+{
+	return weigh(profile, counts, counts_accesses);
+}
+
+double observe_share(const struct profile *profile, const struct counts *counts)
+{
+	double whole = weigh(profile, profile->total, counts_misses);
+	return whole > 0 ? 100 * weigh(profile, counts, counts_misses) / whole : 0;
+}
+
+const char *observe_share_unit(const struct profile *profile)
+{
+	return has_event(profile, counts_misses) ? "L1 misses" : "samples";
+}
+
+/* False if the range misses that member. */
+static bool span_of(const struct sampled_record *record, uint32_t number, struct byte_range range,
+		    struct span *span)
+{
+	const struct member *member = &type_table_members(record->table, record->id)[number];
+	uint64_t first = MAX(range.offset, member->offset);
+	uint64_t end = MIN(range.offset + range.size, member->offset + member->size);
+	*span = (struct span){ number, first - member->offset, end - first };
+	return first < end;
+}
+
+static uint32_t member_count(const struct sampled_record *record)
+{
+	return type_table_type(record->table, record->id)->member_count;
+}
+
+/* The first member that the site touches. */
+static bool span_of_site(const struct sampled_record *record, const struct profile_site *site,
+			 struct span *span)
+{
+	struct byte_range range;
+	if (!sampled_record_range(record, site, site->access, &range))
+		return false;
+	for (uint32_t i = 0; i < member_count(record); i++)
+		if (span_of(record, i, range, span))
+			return true;
+	return false;
+}
+
+/*
+ * Of several loads that miss at once, one takes all the samples. So each member that the
+ * surrounding straight-line code touches gets the weight of the site.
+ */
+static void observe_site(struct usage *usage, const struct sampled_record *record,
+			 const struct profile_site *site, double weight)
+{
+	struct basic_block block =
+		basic_block_around(site->function, site->instruction, BLOCK_REACH);
+	size_t first_use = usage->uses.count;
+	for (const struct instruction_facts *next = block.first; next < block.end; next++) {
+		const struct access *access = function_facts_access(site->function, next);
+		struct byte_range range;
+		if (!access || !sampled_record_range(record, site, access, &range))
+			continue;
+		struct use use = { .function = (uint32_t)usage->functions.count - 1,
+				   .weight = weight };
+		for (uint32_t i = 0; i < member_count(record); i++)
+			if (span_of(record, i, range, &use.span))
+				usage_add_once(usage, first_use, &use);
+	}
+}
+
+/* A search of one member for the records in it. */
+struct nested_search {
+	struct usage *usage;
+	const struct profile *profile;
+	const struct type_table *table;
+	uint32_t member;
+	double most_weight; /* for all the uses of one record, which may well lie elsewhere */
+	struct map seen;
+};
+
+/* `extent` is where the type lies in the member. */
+static void observe_pointers_to(const struct nested_search *search, const struct profile_type *type,
+				struct byte_range extent)
+{
+	struct usage *usage = search->usage;
+	double whole = observe_weight(search->profile, type->counts);
+	double scale = whole > search->most_weight ? search->most_weight / whole : 1;
+	const struct sampled_record record = { .identity = type->identity };
+	vector_for_each(entry, &type->sites) {
+		const struct profile_site *site = *entry;
+		double weight = scale * observe_weight(search->profile, site->counts);
+		struct byte_range range;
+		if (weight <= 0 || site->access->address.form != ADDRESS_REGISTERS ||
+		    !sampled_record_range(&record, site, site->access, &range) || !range.size ||
+		    range.offset >= extent.size)
+			continue;
+		/* In an array, any element may be the one. */
+		uint64_t other_elements = extent.size - MIN(extent.size, type->size);
+		struct span span = { search->member, extent.offset + range.offset,
+				     MIN(range.size + other_elements, extent.size - range.offset) };
+		if (!usage->functions.count ||
+		    *vector_last(&usage->functions) != site_function_name(site))
+			vector_push(&usage->functions, site_function_name(site));
+		vector_push(&usage->uses,
+			    (struct use){ span, (uint32_t)usage->functions.count - 1, weight });
+	}
+}
+
+/* An access through a pointer to a nested record does not say what holds it: this member may. */
+static void observe_nested(struct nested_search *search, type_id id, struct byte_range extent)
+{
+	if (!id || map_get(&search->seen, id))
+		return;
+	map_put(&search->seen, id, true);
+	const struct type *type = type_table_type(search->table, id);
+	const struct profile_type *sampled =
+		map_get_pointer(&search->profile->types_by_identity, type->identity);
+	if (sampled)
+		observe_pointers_to(search, sampled, extent);
+	for (uint32_t i = 0; i < type->member_count; i++) {
+		const struct member *member = &type_table_members(search->table, id)[i];
+		if (member->offset + member->size <= MIN(type->size, extent.size))
+			observe_nested(search, member->record,
+				       (struct byte_range){ extent.offset + member->offset,
+							    member->size });
+	}
+}
+
+static void observe_contests(struct usage *usage, const struct sampled_record *record,
+			     const struct contests *contests, bool shares_line)
+{
+	vector_for_each(contest, &contests->list) {
+		const struct subject *a =
+			&contests->touches->subjects.list.items[contest->subjects[0]];
+		const struct subject *b =
+			&contests->touches->subjects.list.items[contest->subjects[1]];
+		const struct member_node *node = site_node_of_record(a->site, record->identity);
+		if (contest->kind != SHARING_FALSE || !contest_is_proven(contest) || !node ||
+		    node != site_node_of_record(b->site, record->identity))
+			continue;
+		struct rivalry rivalry = { .shares_line = shares_line };
+		if (contest->scope == SCOPE_OBJECTS)
+			usage->has_rival_neighbours |= !node->parent;
+		else if (contest->scope == SCOPE_ELEMENTS)
+			usage->has_rival_neighbours |= node == a->array;
+		else if (span_of_site(record, a->site, &rivalry.spans[0]) &&
+			 span_of_site(record, b->site, &rivalry.spans[1]))
+			usage_add_rivalry(usage, &rivalry);
+	}
+}
+
+void observe_usage(struct usage *usage, const struct profile *profile,
+		   const struct sampled_record *record, const struct contention *contention)
+{
+	usage->member_percents = ALLOCATE(double, member_count(record));
+	double whole = observe_weight(profile, record->counts);
+	const struct function_facts *function = NULL;
+	vector_for_each(entry, &record->sites) {
+		const struct profile_site *site = *entry;
+		double weight = observe_weight(profile, site->counts);
+		if (!site->function || !site->instruction || weight <= 0)
+			continue;
+		if (site->function != function)
+			vector_push(&usage->functions, site_function_name(site));
+		function = site->function;
+		observe_site(usage, record, site, weight);
+		struct span span;
+		if (span_of_site(record, site, &span))
+			usage->member_percents[span.member] += 100 * weight / whole;
+	}
+	for (uint32_t i = 0; i < member_count(record); i++) {
+		const struct member *member = &type_table_members(record->table, record->id)[i];
+		struct nested_search search = { usage, profile, record->table, i, whole, { 0 } };
+		observe_nested(&search, member->record, (struct byte_range){ 0, member->size });
+		map_deinit(&search.seen);
+	}
+	observe_contests(usage, record, &contention->on_lines, true);
+	observe_contests(usage, record, &contention->in_objects, false);
+	usage_settle(usage);
+}

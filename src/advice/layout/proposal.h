@@ -1,0 +1,34 @@
+/* A better order for one record's members, with the reason for each move. */
+#pragma once
+
+#include "advice/layout/moves.h"
+
+/* With an obstacle, or nothing to gain, it describes the present layout. */
+struct proposal {
+	const struct type_table *table;
+	type_id type;
+	enum obstacle obstacle;
+	bool is_change;
+	bool is_packed;
+	bool aligns_to_line;
+	struct proposed_member *members; /* all of the type's, in their new order */
+	uint32_t member_count;
+	struct position end;
+	struct measures before, after; /* with an obstacle, only the sizes */
+};
+
+struct proposal_request {
+	const struct type_table *table;
+	type_id type;
+	const struct usage *usage; /* settled */
+	const char *kept;	   /* names of members, with commas between; or null */
+	uint32_t line_size;	   /* a power of two */
+};
+
+void proposal_init(struct proposal *proposal, const struct proposal_request *request);
+void proposal_deinit(struct proposal *proposal);
+
+static inline const struct member *proposal_member(const struct proposal *proposal, uint32_t number)
+{
+	return &type_table_members(proposal->table, proposal->type)[number];
+}

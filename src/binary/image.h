@@ -1,0 +1,80 @@
+/* An open binary: its files, and the tables that the rest of this room fills and reads. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/arena.h"
+#include "base/map.h"
+#include "binary/binary.h"
+#include "binary/elf/file.h"
+#include "binary/elf/machine.h"
+
+/* A section that is in memory when the program runs. */
+struct mapped_section {
+	uint64_t address, size;
+	const uint8_t *bytes; /* null if the file has none */
+	enum region region;
+};
+
+struct segment {
+	uint64_t offset, size, address;
+};
+
+struct alias {
+	uint64_t address;
+	const char *name;
+};
+
+struct dynamic_relocation {
+	uint64_t address;
+	const Elf64_Rela *entry;
+};
+
+struct exception_table {
+	uint64_t code, table;
+};
+
+typedef VECTOR(struct symbol) symbol_vector;
+
+enum lazy_table { LAZY_EXCEPTIONS, LAZY_STATIC_KEYS, LAZY_TABLE_COUNT };
+
+struct binary {
+	struct search_options options;
+	struct elf_file *file;
+	const struct elf_machine *machine; /* null if it is not supported */
+	bool is_kernel, is_loaded;
+	VECTOR(struct segment) segments;
+	uint64_t thread_block_size, thread_block_alignment;
+	struct arena arena;
+
+	symbol_vector added_symbols;  /* those that no table lists, until the symbols are loaded */
+	struct elf_file *debug_file;  /* may be `file` */
+	struct elf_file *shared_file; /* made by dwz */
+	bool has_dwarf, has_split_units, is_provisional;
+	char *debug_problem;
+	VECTOR(struct dependency) dependencies;
+
+	VECTOR(struct mapped_section) sections; /* by address, as are the other tables */
+	struct elf_symbols symbol_table, dynamic_symbols;
+	symbol_vector symbols, thread_symbols;
+	VECTOR(struct alias) aliases;
+	VECTOR(struct dynamic_relocation) relocations;
+	struct map resolved_names; /* of indirect functions, by their resolver's address */
+
+	pthread_mutex_t lock; /* over what follows, and over libelf */
+	VECTOR(Dwarf *) handles;
+	atomic_bool is_built[LAZY_TABLE_COUNT];
+	VECTOR(struct exception_table) exception_tables;
+	struct map static_keys;
+};
+
+/* Takes the file. */
+struct binary *binary_create(struct elf_file *file, const struct search_options *options);
+/* Calls `build`, under the lock, the first time that the table is needed. */
+void binary_build_once(const struct binary *binary, enum lazy_table table,
+		       void (*build)(struct binary *binary));
+/* Stamps a path. Call it before reading the file, so that a change in between shows later. */
+void binary_depend_on(struct binary *binary, const char *path);
+/* Marks the binary provisional if a library call met a transient fault, such as ENOMEM. */
+void binary_note_fault(struct binary *binary);

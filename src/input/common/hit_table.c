@@ -1,0 +1,73 @@
+#include "input/common/hit_table.h"
+
+/* A collision costs a mispredicted branch for each sample, so the map starts out sparse. */
+enum { FIRST_ROOM = 1 << 13 };
+
+void hit_table_init(struct hit_table *table, struct recording *recording, unsigned context_fields)
+{
+	*table = (struct hit_table){
+		.recording = recording,
+		.kept = { .comm = context_fields & CONTEXT_COMM ? UINT32_MAX : 0,
+			  .pid = context_fields & CONTEXT_PID ? UINT32_MAX : 0,
+			  .tid = context_fields & CONTEXT_TID ? UINT32_MAX : 0,
+			  .cpu = context_fields & CONTEXT_CPU ? UINT32_MAX : 0 },
+	};
+	map_reserve(&table->numbers, FIRST_ROOM);
+}
+
+void hit_table_deinit(struct hit_table *table)
+{
+	map_deinit(&table->numbers);
+}
+
+struct hit_kind hit_table_kind_of(const struct hit_table *table, const struct hit *hit)
+{
+	const struct context context = { hit->context.data_source,
+					 hit->context.comm & table->kept.comm,
+					 hit->context.pid & table->kept.pid,
+					 hit->context.tid & table->kept.tid,
+					 hit->context.cpu & table->kept.cpu };
+	uint64_t hash = map_mix((uint64_t)hit->site.binary << 32 | (uint64_t)hit->event << 1 |
+					hit->is_exact,
+				context.data_source);
+	hash = map_mix(hash, (uint64_t)context.comm << 32 | context.cpu);
+	return (struct hit_kind){
+		.model = { .site.binary = hit->site.binary,
+			   .context = context,
+			   .event = hit->event,
+			   .is_exact = hit->is_exact },
+		.hash = map_mix(hash, (uint64_t)context.pid << 32 | context.tid),
+	};
+}
+
+size_t hit_table_add_empty(struct hit_table *table, const struct hit_kind *kind, uint64_t position)
+{
+	struct recording *recording = table->recording;
+	vector_push(&recording->hits, kind->model);
+	vector_last(&recording->hits)->site.position = position;
+	map_put(&table->numbers, kind->hash + position, recording->hits.count);
+	return recording->hits.count - 1;
+}
+
+void hit_table_add(struct hit_table *table, const struct hit *hit)
+{
+	const struct hit_kind kind = hit_table_kind_of(table, hit);
+	size_t number = hit_table_require(table, &kind, hit->site.position);
+	struct hit *sums = &table->recording->hits.items[number];
+	sums->samples += hit->samples;
+	sums->period += hit->period;
+	sums->weight += hit->weight;
+}
+
+/* In place, since a hit is written only after it has been read. */
+void hit_table_regroup(struct hit_table *table)
+{
+	struct recording *recording = table->recording;
+	size_t count = recording->hits.count;
+	recording->hits.count = 0;
+	map_deinit(&table->numbers);
+	for (size_t i = 0; i < count; i++) {
+		const struct hit hit = recording->hits.items[i];
+		hit_table_add(table, &hit);
+	}
+}

@@ -1,0 +1,36 @@
+/* Sums the samples that agree into one hit. Every sample passes through here. */
+#pragma once
+
+#include "base/map.h"
+#include "input/common/samples.h"
+
+struct hit_table {
+	struct recording *recording;
+	struct context kept; /* all ones in the fields that keep hits apart */
+	struct map numbers;  /* in the recording's hits, plus one; by kind plus position */
+};
+
+/* All of a hit but its position and sums. Samples come in long runs of one kind. */
+struct hit_kind {
+	struct hit model;
+	uint64_t hash;
+};
+
+void hit_table_init(struct hit_table *table, struct recording *recording, unsigned context_fields);
+/* Leaves the recording's hits alone. */
+void hit_table_deinit(struct hit_table *table);
+/* Sums the hits again, after their sites were changed. */
+void hit_table_regroup(struct hit_table *table);
+
+void hit_table_add(struct hit_table *table, const struct hit *hit);
+
+struct hit_kind hit_table_kind_of(const struct hit_table *table, const struct hit *hit);
+size_t hit_table_add_empty(struct hit_table *table, const struct hit_kind *kind, uint64_t position);
+
+/* The number, in the recording's hits, of the one to add to. */
+static inline size_t hit_table_require(struct hit_table *table, const struct hit_kind *kind,
+				       uint64_t position)
+{
+	uint64_t found = map_get(&table->numbers, kind->hash + position);
+	return found ? found - 1 : hit_table_add_empty(table, kind, position);
+}

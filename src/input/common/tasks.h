@@ -1,0 +1,31 @@
+/* The processes and threads of the recorded machine, at one moment. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/string_table.h"
+#include "input/common/address_space.h"
+
+struct thread {
+	uint32_t pid, tid;
+	string_id comm;
+	bool has_comm; /* else `comm` is made from the tid */
+	struct address_space *space;
+};
+
+/* Zeroed but for `strings`, it has no tasks. */
+struct tasks {
+	struct string_table *strings;
+	struct address_space kernel;
+	uint64_t kernel_start;	    /* of its own image */
+	struct map threads, spaces; /* by tid, and by pid */
+	struct arena arena;
+};
+
+void tasks_deinit(struct tasks *tasks);
+/* Makes the thread if it is new. It lasts as long as `tasks`. */
+struct thread *tasks_thread(struct tasks *tasks, uint32_t pid, uint32_t tid);
+void tasks_rename(struct tasks *tasks, struct thread *thread, const char *comm);
+/* Starts a thread or a process, in place of any that had its number before. */
+void tasks_fork(struct tasks *tasks, const struct thread *parent, uint32_t pid, uint32_t tid,
+		bool inherits_mappings);

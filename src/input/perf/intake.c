@@ -1,0 +1,224 @@
+#include "input/perf/intake.h"
+
+#include "base/memory.h"
+#include "input/perf/changes.h"
+#include "input/perf/header_reader.h"
+#include "input/perf/sample.h"
+
+static const uint64_t COUNTED_TAIL_FIELDS =
+	PERF_SAMPLE_READ | PERF_SAMPLE_WEIGHT_TYPE | PERF_SAMPLE_DATA_SRC;
+
+void perf_intake_deinit(struct perf_intake *intake)
+{
+	map_deinit(&intake->counters);
+}
+
+static struct kept_record *keep_record(const struct record *record)
+{
+	struct kept_record *kept = memory_resize(NULL, sizeof(*kept) + record->body.left, 1);
+	kept->type = record->type;
+	kept->size = (uint32_t)record->body.left;
+	memcpy(kept->body, record->body.at, kept->size);
+	return kept;
+}
+
+static void queue(struct perf_intake *intake, const struct timed_entry *entry)
+{
+	*time_order_room(intake->order, 1) = *entry;
+	time_order_commit(intake->order, entry);
+}
+
+/* How far a counter went since its last sample. One that is inherited counts for each thread. */
+static uint64_t counter_advance(struct perf_intake *intake, const struct perf_event *event,
+				const uint64_t id, uint32_t tid, uint64_t value)
+{
+	uint64_t key = map_mix(id, event->flags & FLAG_INHERIT ? tid : 0);
+	uint64_t stored = map_get(&intake->counters, key), last = stored ? stored - 1 : 0;
+	map_put(&intake->counters, key, value + 1 ?: 1);
+	return value >= last ? value - last : value;
+}
+
+/* In leader sampling, each counter of the group that advanced has a sample of its own. */
+static void queue_counters(struct perf_intake *intake, const struct perf_event *leader,
+			   struct cursor counters, struct timed_entry entry)
+{
+	const struct perf_events *events = intake->header->events;
+	for (uint64_t id, value; perf_sample_next_counter(leader, &counters, &id, &value);) {
+		const struct perf_event *event = perf_events_by_id(events, id);
+		entry.period = event ? counter_advance(intake, event, id, entry.tid, value) : 0;
+		if (!entry.period)
+			continue;
+		entry.event = (uint16_t)(event - events->all.items);
+		queue(intake, &entry);
+		entry.record = NULL; /* its branches and registers count once */
+	}
+	free(entry.record);
+}
+
+static void take_sample_with_tail(struct perf_intake *intake, const struct perf_event *event,
+				  struct record record, struct timed_entry entry)
+{
+	struct sample_tail tail;
+	if (!perf_sample_read_tail(event, record, &tail)) {
+		intake->damaged_records++;
+		/* Whether a sample counts must not depend on which details a command asks for. */
+		if (!(event->sample_type & COUNTED_TAIL_FIELDS))
+			queue(intake, &entry);
+		return;
+	}
+	entry.weight = tail.weight;
+	entry.data_source = tail.data_source;
+	if (event->sample_type & intake->kept_fields)
+		entry.record = keep_record(&record);
+	if (event->sample_type & PERF_SAMPLE_READ && event->read_format & PERF_FORMAT_ID)
+		queue_counters(intake, event, tail.counters, entry);
+	else
+		queue(intake, &entry);
+}
+
+static bool has_tail(const struct perf_intake *intake, const struct perf_event *event)
+{
+	return event->sample_type & (COUNTED_TAIL_FIELDS | intake->kept_fields);
+}
+
+/* Returns the sample's time. */
+static inline uint64_t take_sample(struct perf_intake *intake, const struct record *record)
+{
+	const struct perf_events *events = intake->header->events;
+	const struct perf_event *event = events->all.count == 1
+						 ? events->all.items
+						 : perf_events_of_sample(events, &record->body);
+	if (!event || record->body.left < event->layout.size) {
+		intake->damaged_records++;
+		return 0;
+	}
+	struct timed_entry *entry = time_order_room(intake->order, 1);
+	perf_sample_read_head(event, record, entry);
+	entry->event = (uint16_t)(event - events->all.items);
+
+	uint64_t time = entry->time;
+	if (has_tail(intake, event))
+		take_sample_with_tail(intake, event, *record, *entry);
+	else if (perf_timeline_is_timeless(intake->timeline, entry))
+		perf_timeline_count_timeless(intake->timeline, entry);
+	else
+		time_order_commit(intake->order, entry);
+	return time;
+}
+
+/* Returns the record's time, or 0. */
+static uint64_t take_change(struct perf_intake *intake, const struct record *record)
+{
+	const struct perf_events *events = intake->header->events;
+	uint64_t time = perf_events_time_of(events, &record->body);
+	/* With no times on such records, their place in the file is all there is to go by. */
+	if (!perf_events_have_times(events))
+		time_order_finish(intake->order);
+	/*
+	 * What perf makes up for the state at the start has no time, and nothing comes before it.
+	 */
+	bool is_first = !time && !intake->order->held;
+	queue(intake, &(struct timed_entry){ .time = time == UINT64_MAX ? 0 : time,
+					     .event = ENTRY_IS_CHANGE,
+					     .misc = record->misc,
+					     .record = keep_record(record) });
+	if (is_first || !perf_events_have_times(events))
+		time_order_finish(intake->order);
+	return time;
+}
+
+static void take_other(struct perf_intake *intake, struct record record)
+{
+	switch (record.type) {
+	case PERF_RECORD_LOST:
+		cursor_u64(&record.body); /* id */
+		intake->lost_in_buffers += cursor_u64(&record.body);
+		break;
+	case PERF_RECORD_LOST_SAMPLES:
+		if (!(record.misc & MISC_LOST_TO_FILTER))
+			intake->lost_by_events += cursor_u64(&record.body);
+		break;
+	case RECORD_FINISHED_ROUND:
+		if (intake->trusts_rounds)
+			time_order_finish_round(intake->order);
+		break;
+	case RECORD_AUXTRACE:
+		intake->has_trace = true;
+		break;
+	default:
+		intake->damaged_records += !perf_header_take_record(intake->header, record);
+	}
+}
+
+/*
+ * Takes the run of samples that comes next, if there is one event and it has only leading fields.
+ * This is the common case, and here all that it needs stays in registers.
+ */
+static size_t take_plain_samples(struct perf_intake *intake, struct byte_window *records,
+				 size_t most, uint64_t *latest)
+{
+	const struct perf_events *events = intake->header->events;
+	if (events->all.count != 1 || has_tail(intake, events->all.items) ||
+	    intake->header->is_swapped)
+		return 0;
+	const struct perf_event event = *events->all.items;
+	struct byte_window window = *records, rest = window;
+	struct timed_entry *first = time_order_room(intake->order, most), *entry = first;
+	uint64_t earliest = UINT64_MAX, last = 0;
+	size_t taken = 0;
+	for (struct record record;
+	     taken < most && perf_stream_take(&rest, false, &record) &&
+	     record.type == PERF_RECORD_SAMPLE && record.body.left >= event.layout.size;
+	     taken++) {
+		window = rest;
+		perf_sample_read_head(&event, &record, entry);
+		entry->event = 0;
+
+		last = MAX(last, entry->time);
+		if (perf_timeline_is_timeless(intake->timeline, entry)) {
+			perf_timeline_count_timeless(intake->timeline, entry);
+			continue;
+		}
+		earliest = MIN(earliest, entry->time);
+		entry++;
+	}
+	*records = window;
+	*latest = MAX(*latest, last);
+	time_order_commit_samples(intake->order, (size_t)(entry - first), earliest, last);
+	return taken;
+}
+
+static void take_record(struct perf_intake *intake, const struct record *record, uint64_t *latest)
+{
+	uint64_t time = 0;
+	if (record->type == PERF_RECORD_SAMPLE)
+		time = take_sample(intake, record);
+	else if (perf_change_is_type(record->type))
+		time = take_change(intake, record);
+	else
+		take_other(intake, *record);
+	*latest = MAX(*latest, time);
+}
+
+bool perf_intake_take(struct perf_intake *intake, struct perf_stream *stream, size_t count,
+		      uint64_t *latest)
+{
+	for (struct record record; count; count--) {
+		if (!stream->payload)
+			count -= take_plain_samples(intake, stream->window, count - 1, latest);
+		if (!perf_stream_next(stream, &record))
+			return false;
+		take_record(intake, &record, latest);
+	}
+	return true;
+}
+
+void perf_intake_take_all(struct perf_intake *intake, struct byte_window records, uint64_t *latest)
+{
+	enum { LONGEST_RUN = 256 };
+	for (struct record record;
+	     perf_stream_take(&records, intake->header->is_swapped, &record);) {
+		take_record(intake, &record, latest);
+		take_plain_samples(intake, &records, LONGEST_RUN, latest);
+	}
+}

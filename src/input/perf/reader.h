@@ -1,0 +1,18 @@
+/* Reads a perf.data file: stream, intake, time order, timeline, tally. */
+#pragma once
+
+#include "input/common/source.h"
+#include "input/common/tally.h"
+
+struct perf_reading {
+	const char *directory; /* where data.0 and the others would be, or null */
+	bool is_directory;     /* the user named the directory itself */
+	bool wants_branches;
+	const struct sample_visitor *visitor; /* if set, replaces the tally */
+	size_t window;			      /* for putting records in time order, in bytes */
+	bool can_widen_window;		      /* then reading stops once the window is too small */
+	bool window_was_too_small;	      /* a result */
+};
+
+MUST_USE struct error *perf_read(struct tally *tally, struct source *source,
+				 struct perf_reading *reading);

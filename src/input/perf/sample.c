@@ -1,0 +1,124 @@
+#include "input/perf/sample.h"
+
+enum { WORD = sizeof(uint64_t), BRANCH_SIZE = 3 * WORD };
+
+static size_t count_bits(uint64_t bits)
+{
+	return (size_t)__builtin_popcountll(bits);
+}
+
+static size_t time_words(uint64_t format)
+{
+	return count_bits(format &
+			  (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING));
+}
+
+/* The bit of PERF_FORMAT_LOST, which headers before Linux 6.0 lack. */
+static size_t lost_words(uint64_t format)
+{
+	return format >> 4 & 1;
+}
+
+static struct cursor take_array(struct cursor *body, uint64_t count, size_t item_size)
+{
+	const uint8_t *items = cursor_take(body, count, item_size);
+	return (struct cursor){ items, items ? count * item_size : 0, body->is_swapped, false };
+}
+
+/* A group gives its times once, before its counters; a lone counter gives them after its value. */
+static struct cursor take_counters(uint64_t format, struct cursor *body)
+{
+	size_t words = 1 + count_bits(format & PERF_FORMAT_ID) + lost_words(format);
+	if (!(format & PERF_FORMAT_GROUP))
+		return take_array(body, words + time_words(format), WORD);
+	uint64_t count = cursor_u64(body);
+	cursor_take(body, time_words(format), WORD);
+	return take_array(body, count, words * WORD);
+}
+
+bool perf_sample_next_counter(const struct perf_event *event, struct cursor *counters, uint64_t *id,
+			      uint64_t *value)
+{
+	uint64_t format = event->read_format;
+	*value = cursor_u64(counters);
+	if (!(format & PERF_FORMAT_GROUP))
+		cursor_take(counters, time_words(format), WORD);
+	*id = format & PERF_FORMAT_ID ? cursor_u64(counters) : 0;
+	cursor_take(counters, lost_words(format), WORD);
+	return !counters->has_overrun;
+}
+
+static struct cursor take_branches(uint64_t branch_type, struct cursor *body)
+{
+	uint64_t count = cursor_u64(body);
+	if (branch_type & PERF_SAMPLE_BRANCH_HW_INDEX)
+		cursor_u64(body);
+	struct cursor branches = take_array(body, count, BRANCH_SIZE);
+	if (branch_type & BRANCHES_HAVE_COUNTERS)
+		cursor_take(body, count, WORD);
+	return branches;
+}
+
+bool perf_sample_next_branch(struct cursor *branches, struct branch *branch)
+{
+	branch->from = cursor_u64(branches);
+	branch->to = cursor_u64(branches);
+	/* Sixteen bits after four flags, counted from the end where bit-fields start. */
+	branch->cycles = cursor_u64(branches) >> (branches->is_swapped ? 44 : 4) & 0xffff;
+	return !branches->has_overrun;
+}
+
+static void take_registers(uint64_t mask, struct cursor *body, bool are_current,
+			   struct sample_tail *tail)
+{
+	uint64_t abi = cursor_u64(body);
+	if (abi == PERF_SAMPLE_REGS_ABI_NONE)
+		return;
+	struct cursor values = take_array(body, count_bits(mask), WORD);
+	if (are_current && abi == PERF_SAMPLE_REGS_ABI_64) {
+		tail->registers = values;
+		tail->register_mask = mask;
+	}
+}
+
+static void skip_stack(struct cursor *body)
+{
+	uint64_t size = cursor_u64(body);
+	cursor_take(body, size, 1);
+	if (size)
+		cursor_u64(body); /* how much of it is filled */
+}
+
+bool perf_sample_read_tail(const struct perf_event *event, struct record record,
+			   struct sample_tail *tail)
+{
+	struct cursor *body = &record.body;
+	uint64_t fields = event->sample_type;
+	*tail = (struct sample_tail){ 0 };
+	cursor_take(body, event->layout.size, 1);
+	if (fields & PERF_SAMPLE_READ)
+		tail->counters = take_counters(event->read_format, body);
+	if (fields & PERF_SAMPLE_CALLCHAIN)
+		cursor_take(body, cursor_u64(body), WORD);
+	if (fields & PERF_SAMPLE_RAW)
+		cursor_take(body, cursor_u32(body), 1);
+	if (fields & PERF_SAMPLE_BRANCH_STACK)
+		tail->branches = take_branches(event->branch_type, body);
+	/* In a kernel sample, the user registers are those of the entry to the kernel. */
+	if (fields & PERF_SAMPLE_REGS_USER)
+		take_registers(event->user_registers, body,
+			       record_mode(record.misc) == PERF_RECORD_MISC_USER, tail);
+	if (fields & PERF_SAMPLE_STACK_USER)
+		skip_stack(body);
+	if (fields & PERF_SAMPLE_WEIGHT)
+		tail->weight = cursor_u64(body);
+	else if (fields & PERF_SAMPLE_WEIGHT_STRUCT)
+		tail->weight = (uint32_t)cursor_u64(body); /* the latency of the access itself */
+	if (fields & PERF_SAMPLE_DATA_SRC)
+		tail->data_source = cursor_u64(body);
+	if (fields & PERF_SAMPLE_TRANSACTION)
+		cursor_u64(body);
+	if (fields & PERF_SAMPLE_REGS_INTR)
+		take_registers(event->interrupt_registers, body, true, tail);
+	return !body->has_overrun;
+}

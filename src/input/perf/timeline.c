@@ -1,0 +1,275 @@
+#include "input/perf/timeline.h"
+
+#include "input/perf/changes.h"
+#include "input/perf/sample.h"
+
+enum { BATCH = 64 };
+
+void perf_timeline_init(struct perf_timeline *timeline, const struct perf_header *header,
+			const struct sample_visitor *visitor)
+{
+	*timeline = (struct perf_timeline){
+		.header = header,
+		.visitor = visitor,
+		.tasks = { .strings = &header->files->tally->recording->strings },
+	};
+}
+
+void perf_timeline_deinit(struct perf_timeline *timeline)
+{
+	tasks_deinit(&timeline->tasks);
+}
+
+static struct record record_of(const struct perf_timeline *timeline,
+			       const struct timed_entry *entry)
+{
+	const struct kept_record *kept = entry->record;
+	return (struct record){ kept->type,
+				entry->misc,
+				{ kept->body, kept->size, timeline->header->is_swapped, false } };
+}
+
+static struct mapping find_mapping(struct perf_timeline *timeline, unsigned mode, uint64_t ip)
+{
+	const struct mapping *found = NULL;
+	if (mode == PERF_RECORD_MISC_KERNEL)
+		found = address_space_find(&timeline->tasks.kernel, ip);
+	else if (mode == PERF_RECORD_MISC_USER)
+		found = address_space_find(timeline->thread->space, ip);
+	if (found) {
+		timeline->has_unplaced_kernel_samples |= found->file->is_unplaced_kernel;
+		return *found;
+	}
+	bool is_guest =
+		mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER;
+	return (struct mapping){ .file = mapped_files_anonymous(timeline->header->files,
+								is_guest ? "[guest]"
+									 : "[unknown]") };
+}
+
+/* A branch stack mixes user and kernel addresses, and says of none which it is. */
+static void count_run(struct perf_timeline *timeline, const struct hit *hit, uint64_t first,
+		      const struct branch *last)
+{
+	const struct mapping *mapping = address_space_find(timeline->thread->space, last->from);
+	if (!mapping)
+		mapping = address_space_find(&timeline->tasks.kernel, last->from);
+	if (!mapping || !last->cycles)
+		return;
+	struct mapped_files *files = timeline->header->files;
+	bool has_start = first >= mapping->start && first <= last->from;
+	const struct branch_run run = {
+		.first = { has_start ? first + mapping->to_position : RUN_START_UNKNOWN,
+			   mapped_files_use(files, mapping->file) },
+		.last = last->from + mapping->to_position,
+		.count = 1,
+		.cycles = last->cycles,
+		.min_cycles = last->cycles,
+		.max_cycles = last->cycles,
+		.context = hit->context,
+		.event = hit->event,
+	};
+	tally_branch_run(files->tally, &run);
+}
+
+static const struct perf_event *recorded_event(const struct perf_timeline *timeline,
+					       struct record record)
+{
+	return perf_events_of_sample(timeline->header->events, &record.body);
+}
+
+static void count_branches(struct perf_timeline *timeline, struct record record, struct hit hit)
+{
+	const struct perf_event *event = recorded_event(timeline, record);
+	struct sample_tail tail;
+	struct branch later, earlier;
+	if (!event || perf_event_filters_branches(event) ||
+	    !perf_sample_read_tail(event, record, &tail) ||
+	    !perf_sample_next_branch(&tail.branches, &later))
+		return;
+	for (; perf_sample_next_branch(&tail.branches, &earlier); later = earlier)
+		count_run(timeline, &hit, earlier.to, &later);
+	count_run(timeline, &hit, RUN_START_UNKNOWN, &later);
+}
+
+static void read_details(const struct perf_timeline *timeline, struct record record,
+			 struct sample *sample)
+{
+	const struct perf_event *event = recorded_event(timeline, record);
+	struct sample_tail tail;
+	if (!event || !perf_sample_read_tail(event, record, &tail))
+		return;
+	if (event->layout.address >= 0)
+		sample->data_address =
+			load_u64(record.body.at + event->layout.address, record.body.is_swapped);
+	sample->register_mask = tail.register_mask;
+	for (uint64_t left = tail.register_mask; left; left &= left - 1)
+		sample->registers[__builtin_ctzll(left)] = cursor_u64(&tail.registers);
+}
+
+static void visit_sample(const struct perf_timeline *timeline, const struct timed_entry *entry,
+			 struct hit hit)
+{
+	struct sample sample = { .site = hit.site,
+				 .context = hit.context,
+				 .event = hit.event,
+				 .is_exact = hit.is_exact,
+				 .ip = entry->ip,
+				 .time = entry->time,
+				 .period = entry->period,
+				 .weight = entry->weight,
+				 .space = timeline->thread->space };
+	if (entry->record)
+		read_details(timeline, record_of(timeline, entry), &sample);
+	timeline->visitor->visit(timeline->visitor->context, &sample);
+}
+
+struct data_location sample_locate(const struct sample *sample, uint64_t address)
+{
+	if (address >> 63)
+		return (struct data_location){ UINT64_MAX, address };
+	const struct mapping *mapping = address_space_find(sample->space, address);
+	if (mapping && mapping->shared_object)
+		return (struct data_location){ mapping->shared_object,
+					       address + mapping->to_offset };
+	return (struct data_location){ sample->context.pid, address };
+}
+
+/* Arm's SPE follows one instruction, but `perf inject` does not flag its samples as exact. */
+static bool is_from_spe(const struct perf_header *header, uint64_t data_source)
+{
+	return header->machine == MACHINE_ARM64 &&
+	       data_source >> PERF_MEM_OP_SHIFT & (PERF_MEM_OP_LOAD | PERF_MEM_OP_STORE);
+}
+
+static struct hit hit_of(const struct perf_header *header, const struct timed_entry *entry,
+			 const struct mapping *mapping, string_id comm)
+{
+	struct perf_event *event = &header->events->all.items[entry->event];
+	if (!event->is_listed)
+		perf_events_list(header->events, header->files->tally, event);
+	return (struct hit){
+		.site = { entry->ip + mapping->to_position,
+			  mapped_files_use(header->files, mapping->file) },
+		.context = { entry->data_source, comm, entry->pid, entry->tid, entry->cpu },
+		.event = event->index,
+		.is_exact = entry->misc & PERF_RECORD_MISC_EXACT_IP ||
+			    is_from_spe(header, entry->data_source),
+	};
+}
+
+static inline bool is_in_lane(const struct lane *lane, const struct timed_entry *entry)
+{
+	const struct timed_entry *first = &lane->first;
+	return entry->ip >= lane->mapping.start && entry->ip < lane->mapping.end &&
+	       entry->data_source == first->data_source && entry->pid == first->pid &&
+	       entry->tid == first->tid && entry->cpu == first->cpu &&
+	       entry->event == first->event && entry->misc == first->misc;
+}
+
+static void enter_lane(const struct perf_header *header, struct lane *lane,
+		       const struct timed_entry *entry, string_id comm)
+{
+	const struct hit hit = hit_of(header, entry, &lane->mapping, comm);
+	lane->first = *entry;
+	lane->kind = hit_table_kind_of(&header->files->tally->hits, &hit);
+}
+
+/*
+ * Counts the first entry, which is in the lane, and the plain samples in it that follow; gives
+ * their number. All are looked up before any is added, so that the cache misses overlap.
+ */
+static inline size_t count_run_in_lane(struct hit_table *table, const struct lane *lane,
+				       const struct timed_entry *entries, size_t most)
+{
+	size_t numbers[BATCH], count = 0;
+	do {
+		numbers[count] = hit_table_require(table, &lane->kind,
+						   entries[count].ip + lane->mapping.to_position);
+		__builtin_prefetch(&table->recording->hits.items[numbers[count]].period);
+	} while (++count < MIN(most, BATCH) && is_in_lane(lane, &entries[count]) &&
+		 !entries[count].record);
+	for (size_t i = 0; i < count; i++) {
+		struct hit *sums = &table->recording->hits.items[numbers[i]];
+		sums->samples++;
+		sums->period += entries[i].period;
+		sums->weight += entries[i].weight;
+	}
+	return count;
+}
+
+static void note_time(const struct perf_timeline *timeline, const struct timed_entry *entry)
+{
+	struct recording_span *span = &timeline->header->files->span;
+	if (entry->time && (!span->first || entry->time < span->first))
+		span->first = entry->time;
+}
+
+static void change_lane(struct perf_timeline *timeline, const struct timed_entry *entry)
+{
+	note_time(timeline, entry);
+	const struct thread *thread = timeline->thread;
+	if (!thread || thread->tid != entry->tid || thread->pid != entry->pid)
+		timeline->thread = tasks_thread(&timeline->tasks, entry->pid, entry->tid);
+	timeline->lane.mapping = find_mapping(timeline, record_mode(entry->misc), entry->ip);
+	enter_lane(timeline->header, &timeline->lane, entry, timeline->thread->comm);
+}
+
+void perf_timeline_count_timeless(struct perf_timeline *timeline, struct timed_entry *entry)
+{
+	struct hit_table *table = &timeline->header->files->tally->hits;
+	struct lane *lane = &timeline->timeless_lane;
+	/* What keeps no hits apart need not end a run. */
+	entry->pid &= table->kept.pid;
+	entry->tid &= table->kept.tid;
+	entry->cpu &= table->kept.cpu;
+	if (!is_in_lane(lane, entry)) {
+		lane->mapping = timeline->steady;
+		enter_lane(timeline->header, lane, entry, STRING_EMPTY);
+	}
+	count_run_in_lane(table, lane, entry, 1);
+}
+
+static void apply_change(struct perf_timeline *timeline, const struct timed_entry *entry)
+{
+	struct tasks *tasks = &timeline->tasks;
+	struct mapped_files *files = timeline->header->files;
+	perf_change_apply(tasks, files, record_of(timeline, entry), entry->time);
+	note_time(timeline, entry);
+	timeline->thread = NULL;
+	timeline->lane.mapping = timeline->timeless_lane.mapping = (struct mapping){ 0 };
+	if (timeline->visitor || files->tally->hits.kept.comm)
+		return;
+	const struct mapping *image = address_space_find(&tasks->kernel, tasks->kernel_start);
+	bool is_image = image && image->file->identity.kind == BINARY_KERNEL;
+	timeline->steady = is_image ? *image : (struct mapping){ 0 };
+}
+
+void perf_timeline_advance(void *context, const struct timed_entry *entries, size_t count)
+{
+	struct perf_timeline *timeline = context;
+	struct hit_table *table = &timeline->header->files->tally->hits;
+	const struct lane *lane = &timeline->lane;
+	for (const struct timed_entry *entry = entries; entry < entries + count; entry++) {
+		if (entry->event == ENTRY_IS_CHANGE) {
+			apply_change(timeline, entry);
+			continue;
+		}
+		if (!is_in_lane(lane, entry))
+			change_lane(timeline, entry);
+		if (timeline->visitor) {
+			visit_sample(timeline, entry,
+				     hit_of(timeline->header, entry, &lane->mapping,
+					    timeline->thread->comm));
+			continue;
+		}
+		if (entry->record)
+			count_branches(timeline, record_of(timeline, entry),
+				       hit_of(timeline->header, entry, &lane->mapping,
+					      timeline->thread->comm));
+		entry += count_run_in_lane(table, lane, entry, (size_t)(entries + count - entry)) -
+			 1;
+		lane->mapping.file->last_sampled =
+			MAX(lane->mapping.file->last_sampled, entry->time);
+	}
+}

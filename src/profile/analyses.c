@@ -1,0 +1,44 @@
+#include "profile/analyses.h"
+
+#include "base/memory.h"
+
+void analyses_deinit(struct analyses *analyses)
+{
+	vector_for_each(binary, &analyses->all) {
+		analysis_destroy((*binary)->analysis);
+		running_kernel_deinit(&(*binary)->running);
+		free(*binary);
+	}
+	vector_deinit(&analyses->all);
+	map_deinit(&analyses->by_identity);
+}
+
+struct analysed_binary *analyses_find(const struct analyses *analyses,
+				      const struct binary_identity *identity)
+{
+	return map_get_pointer(&analyses->by_identity, binary_identity_hash(identity));
+}
+
+void analyses_open(struct analyses *analyses, const struct binary_identity *const *identities,
+		   size_t count, const struct analysis_options *options)
+{
+	AUTO_VECTOR(struct analysis_request) requests = { 0 };
+	for (size_t i = 0; i < count; i++) {
+		if (analyses_find(analyses, identities[i]))
+			continue;
+		struct analysed_binary *binary = ALLOCATE(struct analysed_binary, 1);
+		vector_push(&analyses->all, binary);
+		map_put_pointer(&analyses->by_identity, binary_identity_hash(identities[i]),
+				binary);
+		vector_push(&requests,
+			    (struct analysis_request){ identities[i], &binary->analysis });
+	}
+	analysis_create_all(requests.items, requests.count, options);
+}
+
+const char *analyses_remedy(struct analysed_binary *binary, enum reason reason)
+{
+	if (!binary->remedies[reason])
+		binary->remedies[reason] = analysis_remedy(binary->analysis, reason);
+	return binary->remedies[reason];
+}

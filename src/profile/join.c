@@ -1,0 +1,274 @@
+#include "profile/join.h"
+
+#include "base/memory.h"
+#include "profile/events.h"
+#include "profile/sites.h"
+#include "profile/totals.h"
+
+/* A hit that passes all filters but that of symbols, and the ELF address of its position. */
+struct candidate {
+	uint64_t address;
+	const struct hit *hit;
+	bool is_in_file;
+	struct origin origin; /* found early if its function is an excerpt; else not used */
+};
+
+typedef VECTOR(struct candidate) candidate_list;
+
+static struct sample_timing timing_of(const struct profile *profile,
+				      const struct profile_binary *binary, uint32_t event,
+				      bool is_exact)
+{
+	enum skid_mode mode = profile->options.selection.skid;
+	enum binary_kind kind = binary->identity->kind;
+	return (struct sample_timing){
+		.is_late = mode == SKID_PREVIOUS || (mode == SKID_AUTO && !is_exact),
+		.waits_for_interrupts = !is_exact && profile->events.items[event].is_timer &&
+					(kind == BINARY_KERNEL || kind == BINARY_MODULE),
+	};
+}
+
+static enum reason reason_for_no_facts(const struct profile_binary *binary)
+{
+	if (!binary->analysis)
+		return REASON_UNKNOWN_TYPE;
+	enum reason problem = analysis_problem(binary->analysis);
+	return problem == REASON_NO_DEBUGINFO ? REASON_NONE : problem;
+}
+
+static void find_address(const struct profile_binary *binary, struct candidate *candidate)
+{
+	uint64_t position = candidate->hit->site.position;
+	candidate->is_in_file =
+		!reason_for_no_facts(binary) &&
+		analysis_address_of(binary->analysis, position, &candidate->address);
+	if (!candidate->is_in_file)
+		candidate->address = position;
+}
+
+static struct origin find_origin(const struct profile *profile,
+				 const struct function_facts *function,
+				 const struct candidate *candidate)
+{
+	const struct hit *hit = candidate->hit;
+	return skid_find_origin(function, candidate->address,
+				timing_of(profile, &profile->binaries[hit->site.binary],
+					  profile->event_numbers[hit->event], hit->is_exact));
+}
+
+struct early_origins {
+	const struct profile *profile;
+	candidate_list *candidates; /* by address */
+};
+
+static void keep_origins(void *context, const struct function_facts *whole, bool *is_kept)
+{
+	const struct early_origins *early = context;
+	struct candidate *all = early->candidates->items;
+	size_t end = sorted_count_up_to(all, early->candidates->count, sizeof(*all),
+					whole->start + whole->size - 1);
+	for (size_t i = end; i-- && all[i].address >= whole->start;) {
+		all[i].origin = find_origin(early->profile, whole, &all[i]);
+		if (all[i].origin.instruction)
+			is_kept[all[i].origin.instruction - whole->instructions] = true;
+	}
+}
+
+static struct origin origin_in_excerpt(const struct function_facts *excerpt, struct origin origin)
+{
+	if (!origin.instruction)
+		return origin;
+	origin.instruction = function_facts_instruction_at(excerpt, origin.address);
+	origin.access = origin.access ? function_facts_access(excerpt, origin.instruction) : NULL;
+	return origin;
+}
+
+/* The site that a hit belongs in, with no counts yet. */
+static struct profile_site locate(const struct profile *profile, const struct candidate *candidate,
+				  struct origin *origin)
+{
+	const struct hit *hit = candidate->hit;
+	const struct profile_binary *binary = &profile->binaries[hit->site.binary];
+	const struct function_facts *function =
+		candidate->is_in_file ? analysis_function_at(binary->analysis, candidate->address)
+				      : NULL;
+	*origin = function && function->is_excerpt ? origin_in_excerpt(function, candidate->origin)
+						   : find_origin(profile, function, candidate);
+	origin->reason = reason_for_no_facts(binary) ?: origin->reason;
+	return (struct profile_site){
+		.binary = binary,
+		.address = origin->address,
+		.function = function,
+		.instruction = origin->instruction,
+		.access = origin->access,
+		.reason = origin->reason,
+	};
+}
+
+static uint64_t place_key(const struct profile *profile, const struct profile_site *site)
+{
+	uint64_t binary = (uint64_t)(site->binary - profile->binaries);
+	return map_mix(site->address, binary * REASON_COUNT + site->reason);
+}
+
+static void add_hit(struct profile *profile, const struct candidate *candidate)
+{
+	struct origin origin;
+	struct profile_site located = locate(profile, candidate, &origin);
+	uint64_t key = place_key(profile, &located);
+	struct profile_site *site = map_get_pointer(&profile->sites_by_place, key);
+	if (!site) {
+		const struct selection *selection = &profile->options.selection;
+		if (selection->symbols &&
+		    !selection_takes_symbol(selection, site_function_name(&located)))
+			return;
+		site = arena_copy(&profile->arena, &located, 1, sizeof(located));
+		site->counts = profile_new_counts(profile);
+		map_put_pointer(&profile->sites_by_place, key, site);
+		vector_push(&profile->sites, site);
+	}
+	struct profile_hit hit = { site, candidate->hit,
+				   profile->event_numbers[candidate->hit->event] };
+	profile_count_hit(profile, &hit, site->counts);
+	vector_push(&profile->hits, hit);
+}
+
+static struct error *analyse(struct profile *profile, struct profile_binary *binary,
+			     candidate_list *candidates)
+{
+	vector_for_each(candidate, candidates)
+		find_address(binary, candidate);
+	/* By address, so that the searches and sorts that follow read memory in sequence. */
+	vector_sort_by_key(candidates);
+	AUTO_VECTOR(uint64_t) addresses = { 0 };
+	vector_for_each(candidate, candidates)
+		if (candidate->is_in_file)
+			vector_push(&addresses, candidate->address);
+	const struct excerpter excerpter = { keep_origins,
+					     &(struct early_origins){ profile, candidates } };
+	/* An excerpt lacks the instructions that a later join would need. */
+	bool wants_excerpts = profile->options.needs_only_sites && profile->owns_sources;
+	if (!addresses.count ||
+	    (wants_excerpts &&
+	     analysis_try_excerpts(binary->analysis, addresses.items, addresses.count, &excerpter)))
+		return NULL;
+	return analysis_require(binary->analysis, addresses.items, addresses.count);
+}
+
+static bool takes_binary(const struct profile *profile, const struct profile_binary *binary,
+			 const candidate_list *candidates)
+{
+	return candidates->count &&
+	       selection_takes_binary(&profile->options.selection, binary->identity);
+}
+
+static void open_binaries(struct profile *profile, const candidate_list *by_binary)
+{
+	size_t count = profile->recording->binaries.count;
+	bool needs_files = !profile->options.skips_analysis || profile->options.selection.symbols;
+	profile->binaries = ARENA_NEW(&profile->arena, struct profile_binary, count);
+	AUTO_VECTOR(const struct binary_identity *) wanted = { 0 };
+	for (size_t i = 0; i < count; i++) {
+		struct profile_binary *binary = &profile->binaries[i];
+		binary->identity = &profile->recording->binaries.items[i];
+		if (needs_files && takes_binary(profile, binary, &by_binary[i]))
+			vector_push(&wanted, binary->identity);
+	}
+	analyses_open(profile->analyses, wanted.items, wanted.count, &profile->options.analysis);
+	for (size_t i = 0; i < count; i++) {
+		struct profile_binary *binary = &profile->binaries[i];
+		struct analysed_binary *analysed =
+			analyses_find(profile->analyses, binary->identity);
+		if (!analysed)
+			continue;
+		binary->analysis = analysed->analysis;
+		if (binary->identity->kind == BINARY_KERNEL && reason_for_no_facts(binary))
+			binary->running = &analysed->running;
+	}
+}
+
+static struct error *join_binary(struct profile *profile, struct profile_binary *binary,
+				 candidate_list *candidates)
+{
+	if (!takes_binary(profile, binary, candidates))
+		return NULL;
+	TRY(analyse(profile, binary, candidates));
+	vector_for_each(candidate, candidates)
+		add_hit(profile, candidate);
+	return NULL;
+}
+
+static bool takes_hit(const struct profile *profile, const struct hit *hit)
+{
+	return hit->samples && profile_takes(profile, hit->event, &hit->context);
+}
+
+static struct error *join(struct profile *profile)
+{
+	size_t count = profile->recording->binaries.count;
+	AUTO_FREE candidate_list *by_binary = ALLOCATE(candidate_list, count);
+	vector_for_each(hit, &profile->recording->hits)
+		if (takes_hit(profile, hit))
+			vector_push(&by_binary[hit->site.binary], (struct candidate){ .hit = hit });
+
+	open_binaries(profile, by_binary);
+	struct error *error = NULL;
+	for (size_t i = 0; i < count; i++) {
+		error = error ?: join_binary(profile, &profile->binaries[i], &by_binary[i]);
+		vector_deinit(&by_binary[i]);
+	}
+	return error;
+}
+
+static struct error *fill(struct profile *profile)
+{
+	TRY(events_choose(profile));
+	TRY(join(profile));
+	if (!profile->hits.count)
+		return error_create("no sample of %s passes the filters; `dtprof report -s "
+				    "comm,pid,dso,sym` shows what it has",
+				    profile->options.recording.paths[0]);
+	totals_compute(profile);
+	return NULL;
+}
+
+struct error *profile_join(const struct profile_options *options, struct recording *recording,
+			   struct analyses *analyses, struct profile **profile)
+{
+	AUTO_PROFILE *joined = ALLOCATE(struct profile, 1);
+	*joined = (struct profile){ *options, recording, analyses, .owns_sources = false };
+	TRY(fill(joined));
+	*profile = TAKE(joined);
+	return NULL;
+}
+
+struct error *profile_create(const struct profile_options *options, struct profile **profile)
+{
+	AUTO_PROFILE *created = ALLOCATE(struct profile, 1);
+	*created = (struct profile){ *options, ALLOCATE(struct recording, 1),
+				     ALLOCATE(struct analyses, 1), .owns_sources = true };
+	created->options.recording.context_fields |= selection_context_fields(&options->selection);
+	TRY(recording_read(created->recording, &created->options.recording));
+	TRY(fill(created));
+	*profile = TAKE(created);
+	return NULL;
+}
+
+bool profile_place_sample(const struct profile *profile, const struct sample *sample,
+			  struct placed_sample *placed)
+{
+	struct hit hit = { .site = sample->site,
+			   .context = sample->context,
+			   .event = sample->event,
+			   .is_exact = sample->is_exact,
+			   .samples = 1 };
+	if (!takes_hit(profile, &hit))
+		return false;
+	struct candidate candidate = { .hit = &hit };
+	find_address(&profile->binaries[hit.site.binary], &candidate);
+	struct profile_site located = locate(profile, &candidate, &placed->origin);
+	placed->site = map_get_pointer(&profile->sites_by_place, place_key(profile, &located));
+	placed->load_bias = sample->ip - candidate.address;
+	placed->event = profile->event_numbers[hit.event];
+	return placed->site != NULL;
+}

@@ -1,0 +1,35 @@
+/*
+ * Makes a profile, in three steps:
+ *
+ *	read	recording_read() sums the samples into hits.
+ *	analyse	`struct analyses` gains the facts of the functions that were hit.
+ *	join	Each hit is put down to a site, and the sites are summed by member and type.
+ *
+ * profile_create() does all three once. To follow samples as they arrive, keep one `struct
+ * analyses`, and call profile_join() again with the recording as it then is.
+ */
+#pragma once
+
+#include "profile/profile.h"
+
+MUST_USE struct error *profile_create(const struct profile_options *options,
+				      struct profile **profile);
+/*
+ * Analyses what is new to `analyses`, and joins. The profile borrows both sources, and the
+ * recording must not change while it lasts. Its hits need the fields of selection_context_fields().
+ */
+MUST_USE struct error *profile_join(const struct profile_options *options,
+				    struct recording *recording, struct analyses *analyses,
+				    struct profile **profile);
+
+/* One sample of recording_replay(), as the profile has counted it. */
+struct placed_sample {
+	const struct profile_site *site;
+	struct origin origin;
+	uint64_t load_bias; /* an address in the process less its ELF address */
+	uint32_t event;	    /* in the profile's `events` */
+};
+
+/* False if the selection leaves the sample out. */
+bool profile_place_sample(const struct profile *profile, const struct sample *sample,
+			  struct placed_sample *placed);

@@ -1,0 +1,204 @@
+#include "record/binaries.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/file_time.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "binary/elf/build_id.h"
+#include "binary/kept_copies.h"
+#include "binary/locate.h"
+
+/* No file has this id. */
+static const struct build_id UNKNOWN_BUILD = { .size = 1 };
+
+void binary_watch_deinit(struct binary_watch *watch)
+{
+	map_deinit(&watch->ages);
+	map_deinit(&watch->by_file);
+	map_deinit(&watch->by_path);
+	map_deinit(&watch->by_use);
+	arena_deinit(&watch->arena);
+}
+
+static void close_file(struct elf_file **file)
+{
+	elf_file_destroy(*file);
+}
+#define AUTO_ELF_FILE CLEANUP(close_file) struct elf_file
+
+static struct elf_file *open_or_null(const char *path)
+{
+	struct elf_file *file;
+	error_destroy(elf_file_open(path, &file));
+	return file;
+}
+
+/* One warning is enough, since the next copy would fail alike. */
+static void check_copy(struct binary_watch *watch, struct error *error)
+{
+	if (!error)
+		return;
+	print_warning("%s. Report before you rebuild it", error->message);
+	error_destroy(error);
+	watch->keeps_copies = false;
+}
+
+static void keep(struct binary_watch *watch, const struct elf_file *file, const char *path)
+{
+	if (watch->keeps_copies)
+		check_copy(watch, kept_copy_add(file, path));
+}
+
+/* These are seldom rebuilt, so they are copied only at the end, and only if they have samples. */
+static bool is_of_the_system(const char *path)
+{
+	return text_starts_with(path, "/lib") ||
+	       (text_starts_with(path, "/usr/") && !text_starts_with(path, "/usr/local/"));
+}
+
+/* Reads and keeps a file the first time that it is met. */
+static struct build_id *take_file(struct binary_watch *watch, const struct elf_file *file,
+				  const char *path)
+{
+	const uint64_t parts[] = { map_hash_string(path), file->status.st_ino,
+				   (uint64_t)nanoseconds_of(file->status.st_ctim) };
+	uint64_t key = map_hash(parts, sizeof(parts));
+	struct build_id *id = map_get_pointer(&watch->by_file, key);
+	if (id)
+		return id;
+	id = ARENA_NEW(&watch->arena, struct build_id, 1);
+	*id = elf_file_id(file);
+	map_put_pointer(&watch->by_file, key, id);
+	if (!map_get(&watch->by_path, parts[0]))
+		map_put_pointer(&watch->by_path, parts[0], id);
+	if (!is_of_the_system(path))
+		keep(watch, file, path);
+	return id;
+}
+
+void binary_watch_program(struct binary_watch *watch, const char *path)
+{
+	AUTO_FREE char *resolved = path_resolved(path);
+	AUTO_ELF_FILE *file = open_or_null(resolved);
+	if (file)
+		take_file(watch, file, resolved);
+}
+
+static uint64_t use_key(pid_t pid, const char *path)
+{
+	return map_mix(map_hash_string(path), (uint64_t)pid);
+}
+
+/* A file that was replaced has " (deleted)" after its path there, and so is not found. */
+static void read_mappings(struct binary_watch *watch, pid_t pid)
+{
+	AUTO_FREE char *name = memory_format("/proc/%d/maps", pid), *line = NULL;
+	FILE *maps = fopen(name, "re");
+	if (!maps)
+		return;
+	for (size_t capacity = 0; getline(&line, &capacity, maps) > 0;) {
+		line[strcspn(line, "\n")] = '\0';
+		const char *path = strchr(line, '/');
+		if (!path || !strstr(line, " r-xp "))
+			continue;
+		/* Through its root, since a process in a container has paths of its own. */
+		AUTO_FREE char *reachable = memory_format("/proc/%d/root%s", pid, path);
+		AUTO_ELF_FILE *file = open_or_null(reachable);
+		if (file)
+			map_put_pointer(&watch->by_use, use_key(pid, path),
+					take_file(watch, file, path));
+	}
+	fclose(maps);
+}
+
+void binary_watch_look(struct binary_watch *watch, pid_t pid)
+{
+	AUTO_FREE char *program = memory_format("/proc/%d/exe", pid);
+	struct stat status;
+	if (stat(program, &status) < 0)
+		return;
+	uint64_t key = map_mix((uint64_t)pid, status.st_ino), age = map_get(&watch->ages, key) + 1;
+	map_put(&watch->ages, key, age);
+	/* Reading the mappings stalls a process, so do it at looks 1, 2, 4, 8 and so on. */
+	if (!(age & (age - 1)))
+		read_mappings(watch, pid);
+
+	/* Each thread lists only the children that it started. */
+	AUTO_FREE char *pattern = memory_format("/proc/%d/task/*/children", pid), *word = NULL;
+	CLEANUP(globfree) glob_t lists = { 0 };
+	glob(pattern, GLOB_NOSORT, NULL, &lists);
+	for (size_t i = 0, capacity = 0; i < lists.gl_pathc; i++) {
+		FILE *children = fopen(lists.gl_pathv[i], "re");
+		if (!children)
+			continue;
+		while (getdelim(&word, &capacity, ' ', children) > 0)
+			binary_watch_look(watch, (pid_t)strtol(word, NULL, 10));
+		fclose(children);
+	}
+}
+
+struct build_id binary_watch_build(struct binary_watch *watch, pid_t pid, int64_t started,
+				   const char *path)
+{
+	const struct build_id *id = map_get_pointer(&watch->by_use, use_key(pid, path));
+	if (id)
+		return *id;
+	AUTO_ELF_FILE *file = open_or_null(path);
+	if (!file || nanoseconds_of(file->status.st_ctim) > started)
+		return UNKNOWN_BUILD;
+	/* A process that was forked may still have run an earlier build. */
+	id = take_file(watch, file, path);
+	return build_id_equals(id, map_get_pointer(&watch->by_path, map_hash_string(path)))
+		       ? *id
+		       : UNKNOWN_BUILD;
+}
+
+/* A file overwritten in place keeps its copy key. A key that two builds share names neither. */
+static void vote(struct map *builds, uint64_t key, const struct build_id *id)
+{
+	const struct build_id *earlier = map_get_pointer(builds, key);
+	bool agrees = id && (!earlier || build_id_equals(earlier, id));
+	map_put_pointer(builds, key, (void *)(agrees ? id : &UNKNOWN_BUILD));
+}
+
+/* Null if the file at the binary's path is no longer the one that ran. */
+static const struct build_id *keep_if_unchanged(struct binary_watch *watch,
+						const struct binary_identity *binary)
+{
+	if (binary->kind != BINARY_USER)
+		return NULL;
+	AUTO_ELF_FILE *file = open_or_null(binary->path);
+	if (!file || !binary_is_as_recorded(file, binary))
+		return NULL;
+	keep(watch, file, binary->path);
+	return take_file(watch, file, binary->path);
+}
+
+void binary_watch_finish(struct binary_watch *watch, const struct recording *recording)
+{
+	if (!watch->keeps_copies)
+		return;
+	CLEANUP(map_deinit) struct map builds = { 0 };
+	CLEANUP(map_deinit) struct map unchanged = { 0 };
+	for (size_t i = 0; i < recording->binaries.count; i++) {
+		const struct build_id *id = keep_if_unchanged(watch, &recording->binaries.items[i]);
+		if (id)
+			map_put_pointer(&unchanged, i, (void *)id);
+	}
+	vector_for_each(hit, &recording->hits) {
+		const struct binary_identity *binary = &recording->binaries.items[hit->site.binary];
+		if (!binary->copy_key)
+			continue;
+		uint64_t use = use_key((pid_t)hit->context.pid, binary->path);
+		const struct build_id *id = map_get_pointer(&unchanged, hit->site.binary);
+		vote(&builds, binary->copy_key, id ?: map_get_pointer(&watch->by_use, use));
+	}
+	vector_for_each(binary, &recording->binaries) {
+		const struct build_id *id = map_get_pointer(&builds, binary->copy_key);
+		if (id && id != &UNKNOWN_BUILD && watch->keeps_copies)
+			check_copy(watch, kept_copy_name(binary->copy_key, id));
+	}
+}

@@ -1,0 +1,22 @@
+/* What to record, and the state that the parts of a recorder share. */
+#pragma once
+
+#include "base/shell.h"
+#include "record/binaries.h"
+
+struct record_settings {
+	const char *output;
+	const char *events, *frequency, *period, *pids, *cpus; /* as perf takes them, or null */
+	bool all_cpus;
+	bool simulate;
+	bool keeps_no_binaries;
+};
+
+/* One run of a recorder. */
+struct record_run {
+	const struct record_settings *settings;
+	struct word_list command;
+	struct binary_watch watch;
+	bool has_displaced; /* the earlier recording is FILE.old now */
+	int status;	    /* of the command */
+};

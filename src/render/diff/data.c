@@ -1,0 +1,139 @@
+/* A diff for programs: JSON and CSV. */
+#include <math.h>
+
+#include "advice/diff/verdict.h"
+#include "render/csv.h"
+#include "render/diff/report.h"
+#include "render/json.h"
+
+static const char *const side_names[SIDE_COUNT] = { "old", "new" };
+
+struct writer {
+	const struct diff *diff;
+	double percent_limit;
+	struct csv csv;
+};
+
+static json_t *describe_side(const struct diff *diff, const struct diff_entry *entry,
+			     enum diff_side side)
+{
+	json_t *samples = json_array(), *period = json_array(), *percent = json_array();
+	for (size_t event = 0; event < diff->events.count; event++) {
+		json_array_append_new(samples, json_count(entry->counts[side][event].samples));
+		json_array_append_new(period, json_count(entry->counts[side][event].period));
+		json_array_append_new(percent,
+				      json_real(diff_change(diff, entry, event).shares[side]));
+	}
+	json_t *object =
+		json_pack("{so so so}", "samples", samples, "period", period, "percent", percent);
+	for (size_t event = 0; event < diff->events.count; event++)
+		if (entry->counts[side][event].guessed)
+			json_object_set_new(object, "guessed", json_true());
+	if (entry->has_place[side]) {
+		json_object_set_new(object, "offset", json_count(entry->offsets[side]));
+		json_object_set_new(object, "size", json_count(entry->sizes[side]));
+	}
+	return object;
+}
+
+static json_t *describe_entry(const struct diff *diff, const struct diff_entry *entry,
+			      const char *name_key)
+{
+	json_t *object = json_pack("{so}", name_key, json_text(entry->name));
+	if (*entry->variable)
+		json_object_set_new(object, "var", json_text(entry->variable));
+	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++)
+		json_object_set_new(object, side_names[side], describe_side(diff, entry, side));
+	json_t *growth = json_array(), *noise = json_array();
+	for (size_t event = 0; event < diff->events.count; event++) {
+		struct change change = diff_change(diff, entry, event);
+		json_array_append_new(growth, isinf(change.growth) ? json_null()
+								   : json_real(change.growth));
+		json_array_append_new(noise, json_boolean(change.is_noise));
+	}
+	json_object_set_new(object, "change", growth);
+	json_object_set_new(object, "noise", noise);
+	return object;
+}
+
+static bool is_shown(const struct writer *writer, const struct diff_entry *entry, size_t event)
+{
+	struct change change = diff_change(writer->diff, entry, event);
+	return change_reaches(&change, writer->percent_limit);
+}
+
+static json_t *describe_list(const struct writer *writer, const diff_entry_list *list)
+{
+	const struct diff *diff = writer->diff;
+	json_t *array = json_array();
+	vector_for_each(entry, list) {
+		size_t event = 0;
+		while (event < diff->events.count && !is_shown(writer, *entry, event))
+			event++;
+		if (event == diff->events.count)
+			continue;
+		json_t *object =
+			describe_entry(diff, *entry, list == &diff->reasons ? "reason" : "name");
+		if (list == &diff->types)
+			json_object_set_new(object, "members",
+					    describe_list(writer, &(*entry)->members));
+		json_array_append_new(array, object);
+	}
+	return array;
+}
+
+void diff_print_json(const struct diff *diff, double percent_limit, FILE *stream)
+{
+	struct writer writer = { .diff = diff, .percent_limit = percent_limit };
+	json_t *events = json_array();
+	vector_for_each(event, &diff->events)
+		json_array_append_new(events, json_pack("{so sb}", "name", json_text(event->name),
+							"exact", event->is_exact));
+	json_print(json_pack("{si so so so so}", "version", JSON_FORMAT_VERSION, "events", events,
+			     "total", describe_entry(diff, &diff->total, "name"), "types",
+			     describe_list(&writer, &diff->types), "other",
+			     describe_list(&writer, &diff->reasons)),
+		   stream);
+}
+
+static void write_entry(struct writer *writer, const char *type, const char *member,
+			const struct diff_entry *entry)
+{
+	const struct diff *diff = writer->diff;
+	for (size_t event = 0; event < diff->events.count; event++) {
+		if (!is_shown(writer, entry, event))
+			continue;
+		struct change change = diff_change(diff, entry, event);
+		csv_text(&writer->csv, type);
+		csv_text(&writer->csv, member);
+		csv_text(&writer->csv, diff->events.items[event].name);
+		for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+			csv_number(&writer->csv, entry->counts[side][event].samples);
+			csv_number(&writer->csv, entry->counts[side][event].period);
+			csv_decimal(&writer->csv, change.shares[side]);
+		}
+		csv_number(&writer->csv, change.is_noise);
+		csv_end_row(&writer->csv);
+	}
+}
+
+void diff_print_csv(const struct diff *diff, double percent_limit, FILE *stream)
+{
+	struct writer writer = { .diff = diff,
+				 .percent_limit = percent_limit,
+				 .csv.stream = stream };
+	fputs("type,member,event,old_samples,old_period,old_percent,"
+	      "new_samples,new_period,new_percent,noise\n",
+	      stream);
+	vector_for_each(type, &diff->types) {
+		if (!(*type)->members.count)
+			write_entry(&writer, (*type)->label, "", *type);
+		vector_for_each(member, &(*type)->members)
+			write_entry(&writer, (*type)->label, (*member)->name, *member);
+	}
+	vector_for_each(reason, &diff->reasons) {
+		AUTO_TEXT label = { 0 };
+		text_append_format(&label, "(%s)", (*reason)->name);
+		write_entry(&writer, text_string(&label), "", *reason);
+	}
+}

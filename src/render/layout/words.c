@@ -1,0 +1,145 @@
+#include "render/layout/words.h"
+
+#include <inttypes.h>
+
+#include "render/format.h"
+
+const char *layout_member_name(const struct layout_advice *advice, uint32_t number)
+{
+	const struct proposal *proposal = &advice->proposal;
+	const struct member *member = proposal_member(proposal, number);
+	if (member->name || !member->record)
+		return type_table_text(proposal->table, member->name);
+	bool is_union = type_table_type(proposal->table, member->record)->kind == TYPE_UNION;
+	return is_union ? "(anonymous union)" : "(anonymous struct)";
+}
+
+void layout_describe_move(const struct layout_advice *advice, const struct proposed_member *member,
+			  struct text *text)
+{
+	const char *partner =
+		member->partner == NO_PARTNER ? NULL : layout_member_name(advice, member->partner);
+	const char *function = member->function == NO_FUNCTION
+				       ? NULL
+				       : advice->usage.functions.items[member->function];
+	if (member->reason == MOVE_PARTED)
+		text_append_format(text, "other threads use %s at the same time", partner);
+	else if (member->reason == MOVE_FILLS_HOLE)
+		text_append(text, "packs tighter there");
+	else if (member->reason == MOVE_COLD)
+		text_append_format(text, "%s, so it makes room",
+				   advice->usage.member_percents[member->number] > 0
+					   ? "cold"
+					   : "never sampled");
+	else if (partner)
+		text_append_format(text, "used with %s in %s", partner, function);
+	else
+		text_append_format(text, "hot in %s", function);
+}
+
+struct notes {
+	void (*visit)(void *context, const char *note);
+	void *context;
+	struct text text;
+};
+
+static void end_note(struct notes *notes)
+{
+	if (notes->text.length)
+		notes->visit(notes->context, text_string(&notes->text));
+	text_truncate(&notes->text, 0);
+}
+
+static void note_anchors(struct notes *notes, const struct layout_advice *advice)
+{
+	const struct proposal *proposal = &advice->proposal;
+	for (enum anchor anchor = ANCHOR_NONE + 1; anchor < ANCHOR_COUNT; anchor++) {
+		for (uint32_t i = 0; i < proposal->member_count; i++)
+			if (proposal->members[i].anchor == anchor)
+				text_append_format(
+					&notes->text, "%s%s",
+					notes->text.length ? ", " : "Kept in place: ",
+					layout_member_name(advice, proposal->members[i].number));
+		if (notes->text.length)
+			text_append_format(&notes->text, ". %s", anchor_meaning(anchor));
+		end_note(notes);
+	}
+}
+
+static void note_alignment(struct notes *notes, const struct layout *layout,
+			   const struct proposal *proposal)
+{
+	uint32_t line = layout->line_size;
+	if (proposal->aligns_to_line ||
+	    type_table_type(proposal->table, proposal->type)->alignment >= line) {
+		text_append_format(
+			&notes->text,
+			"The type is aligned to a %" PRIu32 "-byte cache line%s. malloc() "
+			"does not honour that: use aligned_alloc(), or C++17's new.",
+			line,
+			proposal->aligns_to_line ? ", which keeps contending threads apart" : "");
+	} else {
+		text_append_format(&notes->text,
+				   "Lines are counted for an object that starts on a %" PRIu32
+				   "-byte cache line; malloc() promises only 16 bytes.",
+				   line);
+		if (proposal->before.size % line == 0 && proposal->after.size % line)
+			text_append_format(
+				&notes->text,
+				" Elements of an array will no longer all start on one, unless "
+				"you align the type to %" PRIu32 ".",
+				line);
+	}
+	end_note(notes);
+}
+
+static void note_hazards(struct notes *notes, const struct layout *layout,
+			 const struct layout_advice *advice)
+{
+	const struct proposal *proposal = &advice->proposal;
+	if (proposal->members[0].number != 0)
+		text_append_format(&notes->text,
+				   "%s is no longer first: if a pointer to the struct is "
+				   "ever cast to one to it, use --keep. ",
+				   layout_member_name(advice, 0));
+	text_append(&notes->text,
+		    "Check for code that relies on the order: initialisers by position, "
+		    "memset() or memcpy() of a run of members, and file formats or ABIs.");
+	if (proposal->is_packed)
+		text_append(&notes->text,
+			    " This struct is packed, which often means a fixed format.");
+	if (type_table_type(proposal->table, proposal->type)->language == LANGUAGE_CXX)
+		text_append(&notes->text, " C++ constructs members in their new order. Keep each "
+					  "one's access and initialiser.");
+	end_note(notes);
+	if (!layout->knows_threads)
+		text_append(
+			&notes->text,
+			"This recording has no data addresses with thread ids, so it cannot show "
+			"whether different threads write members that now meet.");
+	end_note(notes);
+}
+
+void layout_visit_notes(const struct layout *layout, const struct layout_advice *advice,
+			void (*visit)(void *context, const char *note), void *context)
+{
+	const struct proposal *proposal = &advice->proposal;
+	if (proposal->obstacle)
+		return;
+	struct notes notes = { .visit = visit, .context = context };
+	note_alignment(&notes, layout, proposal);
+	note_anchors(&notes, advice);
+	if (proposal->after.close_rivals)
+		text_append(&notes.text,
+			    "Some members that threads contend for cannot be parted by "
+			    "their order; see `dtprof sharing`.");
+	end_note(&notes);
+	if (proposal->is_change) {
+		note_hazards(&notes, layout, advice);
+		text_append(&notes.text,
+			    "No speed-up has been measured. Rebuild, record again, and "
+			    "compare with `dtprof diff`.");
+		end_note(&notes);
+	}
+	text_deinit(&notes.text);
+}

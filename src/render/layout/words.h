@@ -1,0 +1,14 @@
+/* The sentences of a layout proposal, which text and JSON share. They may hold any bytes. */
+#pragma once
+
+#include "advice/layout/ranking.h"
+
+/* Its name, or what it is if it has none. */
+const char *layout_member_name(const struct layout_advice *advice, uint32_t number);
+/* Appends why a member moves. */
+void layout_describe_move(const struct layout_advice *advice, const struct proposed_member *member,
+			  struct text *text);
+
+/* Gives each assumption, and each thing to check before pasting. */
+void layout_visit_notes(const struct layout *layout, const struct layout_advice *advice,
+			void (*visit)(void *context, const char *note), void *context);

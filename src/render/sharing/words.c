@@ -1,0 +1,126 @@
+#include "render/sharing/words.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "advice/records.h"
+#include "profile/sites.h"
+
+const char *sharing_type_name(const struct profile_type *type)
+{
+	return type ? type->name : "(unknown)";
+}
+
+double sharing_percent(const struct sharing *sharing, const struct finding *finding)
+{
+	return 100 * (double)traffic_samples(&finding->traffic) / (double)MAX(sharing->samples, 1);
+}
+
+const char *sharing_doubt(const struct sharing *sharing)
+{
+	if (sharing->findings.count)
+		return NULL;
+	if (!sharing->addressed_samples)
+		return "Contention cannot be seen: no sample's data address could be worked out.";
+	if (2 * sharing->threadless_samples >= sharing->addressed_samples)
+		return "Contention cannot be seen: the samples do not say which thread they are "
+		       "of. "
+		       "Arm SPE tells that only to root, on a kernel with "
+		       "CONFIG_PID_IN_CONTEXTIDR.";
+	if (sharing->hitm_samples)
+		return "Contention cannot be ruled out: lines moved between processors, but no two "
+		       "threads were seen on one at the same time.";
+	if (!sharing->concurrent_samples)
+		return "Contention cannot be seen: no two threads ran at once. If the program has "
+		       "several, record it on more than one processor.";
+	return NULL;
+}
+
+/* The innermost node that holds all the parties, or null. */
+static const struct member_node *common_node(const struct finding *finding)
+{
+	const struct member_node *node = finding->parties.items[0].site->node;
+	vector_for_each(party, &finding->parties)
+		while (node && !member_node_is_within(party->site->node, node))
+			node = node->parent;
+	return node;
+}
+
+/* The node whose own type must change to part the threads, or null. */
+static const struct member_node *node_to_lay_out(const struct finding *finding)
+{
+	const struct member_node *chosen = NULL, *node = common_node(finding);
+	if (finding->scope == SCOPE_MEMBERS)
+		return node;
+	for (; node; node = node->parent)
+		if (finding->scope == SCOPE_OBJECTS || node->member.is_array)
+			chosen = node;
+	return chosen;
+}
+
+void sharing_describe_remedy(const struct sharing *sharing, const struct finding *finding,
+			     struct text *text)
+{
+	uint32_t line_size = sharing->profile->recording->cache_line_size;
+	if (finding->kind == SHARING_TRUE) {
+		text_append(text,
+			    "The threads use the same bytes, so no layout helps. Write them less "
+			    "often, or give each thread a copy on a line of its own and "
+			    "combine the copies when they are read.");
+		return;
+	}
+	static const char *const remedies[] = {
+		[SCOPE_MEMBERS] = "These share a cache line of one object. Give what each thread "
+				  "writes a line of its own",
+		[SCOPE_ELEMENTS] =
+			"Threads use different elements on one cache line. Work in a local "
+			"variable, or make each element a struct that fills a line",
+		[SCOPE_OBJECTS] = "Threads use different objects that lie on one cache line. Start "
+				  "each on a line of its own",
+	};
+	const struct type_table *table = finding->type ? finding->type->members.table : NULL;
+	bool is_cxx = table && type_table_type(table, finding->type->id)->language == LANGUAGE_CXX;
+	text_append_format(text, "%s, with %s(%" PRIu32 ")%s.", remedies[finding->scope],
+			   is_cxx ? "alignas" : "_Alignas", line_size,
+			   is_cxx ? "" : "; on the heap, use aligned_alloc()");
+	const struct member_node *node = node_to_lay_out(finding);
+	type_id record = node ? node->member.record : TYPE_NONE;
+	if (table && record && type_table_type(table, record)->kind == TYPE_STRUCT &&
+	    record_is_named(table, record) && !record_is_standard(table, record))
+		text_append_format(text, " `dtprof layout` proposes a declaration for %s.",
+				   type_table_name(table, record));
+}
+
+static bool is_system_header(const char *path)
+{
+	return text_starts_with(path, "/usr/include/") || strstr(path, "/include/c++/") ||
+	       strstr(path, "/lib/gcc") || text_starts_with(path, "/rustc/");
+}
+
+struct own_source sharing_own_source(const struct profile_site *site)
+{
+	const struct function_lines *lines;
+	const struct source_place *innermost = site_source_place(site, &lines);
+	if (!innermost || !innermost->file)
+		return (struct own_source){ 0 };
+	struct own_source source = { 0 };
+	for (const struct source_place *place = innermost; place;
+	     place = place->caller == NO_CALLER ? NULL : &lines->places[place->caller])
+		if (place->file && !is_system_header(site_text(site, place->file)))
+			source = (struct own_source){ source.inner ?: place, place };
+	return source.inner ? source : (struct own_source){ innermost, innermost };
+}
+
+const char *sharing_function_name(const struct profile_site *site, const struct source_place *place)
+{
+	return place && place->function ? site_text(site, place->function)
+					: site_function_name(site);
+}
+
+void sharing_describe_place(const struct profile_site *site, const struct source_place *place,
+			    struct text *text)
+{
+	if (place)
+		text_append_format(text, "%s:%" PRIu32, basename(site_text(site, place->file)),
+				   place->line);
+}
