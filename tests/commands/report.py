@@ -205,10 +205,11 @@ class Tables(MembersTest):
         self.assertEqual(self.rows("typeoff", "--skid=previous"), {received: 7, "(stack)": 1})
 
     def test_a_timer_held_back_by_a_paravirtual_kernel_blames_no_member(self):
-        self.program = self.compile("paravirt.c", "-fno-pie", "-no-pie")
+        self.program = self.compile("paravirt.c", "-fno-pie", "-no-pie", "-mcmodel=kernel", "-nostdlib",
+                                    "-Wl,-e,main,-Ttext-segment=0xffffffff81000000")
         self.find_accesses()
         self.data = PerfData("cpu-clock")
-        self.image = self.data.map_kernel(self.program, anchor="_init")
+        self.image = self.data.map_kernel(self.program, anchor="main")
         self.hit("unlock", 3, exact=False, mode=KERNEL)
         self.hit("lock", 2, exact=False, mode=KERNEL)
         self.finish()

@@ -22,6 +22,11 @@ void lock(void)
 	preempt_count++;
 }
 
+void start_kernel(void);
+__attribute__((section(".init.text"))) void start_kernel(void)
+{
+}
+
 int main(void)
 {
 	return 0;
