@@ -69,12 +69,12 @@ struct binary {
 	struct map static_keys;
 };
 
-/* Takes the file. */
+/* The binary owns the file from now on. */
 struct binary *binary_create(struct elf_file *file, const struct search_options *options);
 /* Calls `build`, under the lock, the first time that the table is needed. */
 void binary_build_once(const struct binary *binary, enum lazy_table table,
 		       void (*build)(struct binary *binary));
-/* Stamps a path. Call it before reading the file, so that a change in between shows later. */
+/* Makes the cache entry depend on a file. Call it before reading, so that no change is missed. */
 void binary_depend_on(struct binary *binary, const char *path);
 /* Marks the binary provisional if a library call met a transient fault, such as ENOMEM. */
 void binary_note_fault(struct binary *binary);

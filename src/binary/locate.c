@@ -1,4 +1,4 @@
-/* Holds each candidate file against what the recording knows of the one that ran. */
+/* Compares each candidate file with what the recording knows of the one that ran. */
 #include "binary/locate.h"
 
 #include <elfutils/libdwfl.h>

@@ -82,7 +82,7 @@ struct profile_options {
 	struct recording_options recording; /* the selection's context fields are added to it */
 	struct analysis_options analysis;
 	struct selection selection;
-	bool needs_only_sites; /* and no other instruction of their functions, which is faster */
+	bool needs_only_sites; /* loads only the instructions that were hit, which is faster */
 	bool skips_analysis; /* for tables of contexts alone: sites have no function and no type */
 };
 

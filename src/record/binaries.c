@@ -92,7 +92,7 @@ static uint64_t use_key(pid_t pid, const char *path)
 	return map_mix(map_hash_string(path), (uint64_t)pid);
 }
 
-/* A file that was replaced has " (deleted)" after its path there, and so is not found. */
+/* /proc/PID/maps adds " (deleted)" to the path of a replaced file, so that is not found. */
 static void read_mappings(struct binary_watch *watch, pid_t pid)
 {
 	AUTO_FREE char *name = memory_format("/proc/%d/maps", pid), *line = NULL;

@@ -19,7 +19,7 @@ struct binary_watch {
 
 void binary_watch_deinit(struct binary_watch *watch);
 
-/* Takes a program before it starts, since it may end and be rebuilt between two looks. */
+/* Notes a program before it starts, since it may end and be rebuilt between two polls. */
 void binary_watch_program(struct binary_watch *watch, const char *path);
 /* Looks at what a process and its descendants have mapped. Call it at a steady pace. */
 void binary_watch_look(struct binary_watch *watch, pid_t pid);

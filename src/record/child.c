@@ -15,7 +15,7 @@
 
 enum { STATUS_CANNOT_RUN = 127, STATUS_OF_SIGNAL = 128 };
 
-/* Short enough to meet each process under Valgrind, and long enough to cost next to nothing. */
+/* Polling this often sees each process under Valgrind, and costs next to nothing. */
 static const struct timespec MOMENT = { .tv_nsec = 50000000 };
 
 void command_line_deinit(struct command_line *line)
@@ -78,7 +78,7 @@ bool child_is_running(struct child *child)
 void child_finish(struct child *child)
 {
 	if (child->has_channel) {
-		/* A later child has this descriptor too, so closing it would not be seen. */
+		/* Later children inherit this descriptor, so close() alone would send no EOF. */
 		shutdown(child->channel, SHUT_RDWR);
 		close(child->channel);
 	}
@@ -112,7 +112,7 @@ static struct error *fork_child(struct child *child, const char *name)
 	return pid < 0 ? cannot_run(name, cause) : NULL;
 }
 
-/* Answers each signal's number with whether it got that signal too. */
+/* The witness process: given a signal's number, it replies whether it got that signal too. */
 _Noreturn static void bear_witness(int channel)
 {
 	for (int number; read(channel, &number, sizeof(number)) == sizeof(number);) {

@@ -31,7 +31,7 @@ bool program_exists(const char *name);
 /* Zeroed, it is no process. */
 struct child {
 	pid_t pid;   /* 0 once it has ended */
-	int status;  /* then, as a shell gives it: above 128 for a signal */
+	int status;  /* once ended, as in a shell: above 128 for a signal */
 	int channel; /* a socket to it, while `has_channel` */
 	bool has_channel;
 	const char *name;
@@ -44,8 +44,8 @@ void child_finish(struct child *child);
 /* While they are held, the signals that would end dtprof wait for signals_await(). */
 struct held_signals {
 	sigset_t awaited, previous;
-	struct child
-		witness; /* in the same process group; it tells which signals reached all of that */
+	/* A process in our group, which shows whether a signal went to the whole group. */
+	struct child witness;
 };
 
 void signals_hold(struct held_signals *signals);

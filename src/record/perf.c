@@ -12,8 +12,7 @@
 #include "record/events.h"
 #include "record/output.h"
 
-/* A prime, so that samples do not resonate with a loop. SPE's own default fills a disk in minutes.
- */
+/* A prime, which cannot resonate with a loop. SPE's own default fills a disk in minutes. */
 static const char TRACE_PERIOD[] = "65537";
 
 /*

@@ -16,7 +16,7 @@ struct page_class {
 	void (*build)(struct page *page, const struct view_options *options);
 	/* Returns false to leave the request to the viewer. `row` is null in an empty sheet. */
 	bool (*handle)(struct page *page, enum request request, const struct sheet_row *row);
-	/* What is left of a row, in place of its heat bar. */
+	/* Draws a row's left margin, in place of its heat bar. */
 	void (*draw_margin)(const struct page *page, size_t row, struct stroke *stroke);
 	int margin;
 	/* Appends printable lines about the selected row, which are shown under the rows. */
@@ -76,7 +76,7 @@ bool page_handle(struct page *page, enum request request);
 /* Builds the page, and shows it. The viewer owns it. */
 void viewer_push(struct viewer *viewer, struct page *page);
 void viewer_pop(struct viewer *viewer);
-/* After a change to what all pages are built from. */
+/* Marks every page for rebuilding, after a shared option has changed. */
 void viewer_invalidate(struct viewer *viewer);
-/* Flips such an option, and says what now holds. */
+/* Flips an option, rebuilds the pages, and shows the message for its new value. */
 void viewer_toggle(struct viewer *viewer, bool *option, const char *if_set, const char *if_clear);

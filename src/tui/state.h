@@ -37,5 +37,5 @@ static inline struct page *viewer_page(const struct viewer *viewer)
 void viewer_link_site(struct viewer *viewer, const struct profile_site *site);
 
 void viewer_say(struct viewer *viewer, const char *format, ...) PRINTF_LIKE(2);
-/* Says and destroys the error, if there is one. Returns whether there was. */
+/* Shows and destroys the error, if there is one. Returns whether there was. */
 bool viewer_say_error(struct viewer *viewer, struct error *error);

@@ -5,7 +5,7 @@
 #include "input/perf/header.h"
 #include "input/perf/time_order.h"
 
-/* Where the last sample fell. The next one mostly has the same context, and falls there too. */
+/* Caches the last sample's mapping and context, which the next sample mostly shares. */
 struct lane {
 	struct timed_entry first;
 	struct mapping mapping; /* empty if there is no such sample */
@@ -25,7 +25,7 @@ struct perf_timeline {
 void perf_timeline_init(struct perf_timeline *timeline, const struct perf_header *header,
 			const struct sample_visitor *visitor);
 void perf_timeline_deinit(struct perf_timeline *timeline);
-/* The `deliver` of a time order, whose context is the timeline. */
+/* A time_order's `deliver` callback; `context` is the timeline. */
 void perf_timeline_advance(void *context, const struct timed_entry *entries, size_t count);
 
 /*
@@ -39,5 +39,5 @@ static inline bool perf_timeline_is_timeless(const struct perf_timeline *timelin
 	       record_mode(entry->misc) == PERF_RECORD_MISC_KERNEL;
 }
 
-/* It may change the entry. */
+/* Counts such a sample at once. It may change the entry. */
 void perf_timeline_count_timeless(struct perf_timeline *timeline, struct timed_entry *entry);
