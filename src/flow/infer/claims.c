@@ -62,7 +62,8 @@ static void add_span(struct claims *claims, struct assertion *assertion, positio
 void claims_assert(struct claims *claims, struct term term, struct assertion assertion,
 		   position first, position last)
 {
-	if (term.value < ROOT_COUNT && term.value != ROOT_FRAME && term.value != ROOT_CURRENT_TASK)
+	bool is_frame_object = term.value == ROOT_FRAME && assertion.claim.kind == CLAIM_POINTER;
+	if (term.value < ROOT_COUNT && !is_frame_object && term.value != ROOT_CURRENT_TASK)
 		return;
 	assertion.claim.offset = wrapping_difference(assertion.claim.offset, term.offset);
 	uint64_t key = key_of(term.value, &assertion);

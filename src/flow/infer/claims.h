@@ -7,19 +7,6 @@
 #include "flow/cfg/cfg.h"
 #include "flow/ssa/index_range.h"
 
-#define STANDING_LIVE DISTANCE_LIVE
-#define STANDING_DEFINITION DISTANCE_DEFINITION
-#define STANDING_EARLIER DISTANCE_EARLIER
-#define STANDING_LATER DISTANCE_LATER
-#define STANDING_ELSEWHERE DISTANCE_ELSEWHERE
-#define claims_standing claims_distance
-#define standing distance
-#define claims_for_each_statement claims_for_each_assertion
-#define statement assertion
-#define moment timestamp
-#define provenance source_name
-#define claim_holds claim_contains
-
 enum __attribute__((packed)) claim_kind {
 	CLAIM_NONE,
 	CLAIM_POINTER,	/* to `offset` in `type` */

@@ -72,40 +72,26 @@ bool layout_contains(struct source_type *outer, uint64_t offset, struct source_t
 	return contains(outer, offset, inner, inner_offset, &visits);
 }
 
-/* Steps into the element or member that has the byte at `*offset`. Null in a gap or a union. */
-static struct source_type *enter(struct source_type *type, uint64_t *offset)
-{
-	if (type->kind == SOURCE_ARRAY) {
-		type = source_type_target(type);
-		*offset = type->size ? *offset % type->size : *offset;
-		return type;
-	}
-	struct source_field *field, *end = layout_fields_near(type, *offset, &field);
-	/* An empty base or a marker can share its offset with a member. */
-	while (field < end && (!layout_field_covers(type, field, *offset) ||
-			       (field + 1 < end && source_field_size(type, field) <= 1)))
-		field++;
-	if (field == end || (type->kind == SOURCE_UNION && end - field > 1))
-		return NULL;
-	*offset -= field->offset;
-	return source_field_type(type, field);
-}
-
 struct source_type *layout_starting_at(struct source_type *type, uint64_t offset)
 {
-	for (unsigned depth = 0; depth < MAX_NESTING && (type = enter(type, &offset)); depth++)
+	for (unsigned depth = 0; depth < MAX_NESTING; depth++) {
+		if (type->kind == SOURCE_ARRAY) {
+			type = source_type_target(type);
+			offset = type->size ? offset % type->size : offset;
+		} else {
+			struct source_field *field, *end = layout_fields_near(type, offset, &field);
+			/* An empty base or a marker can share its offset with a member. */
+			while (field < end &&
+			       (!layout_field_covers(type, field, offset) ||
+				(field + 1 < end && source_field_size(type, field) <= 1)))
+				field++;
+			if (field == end || (type->kind == SOURCE_UNION && end - field > 1))
+				return NULL;
+			offset -= field->offset;
+			type = source_field_type(type, field);
+		}
 		if (!offset)
 			return type;
-	return NULL;
-}
-
-bool layout_has_array_step(struct source_type *type, uint64_t offset, uint64_t step)
-{
-	for (unsigned depth = 0; type && depth < MAX_NESTING;
-	     depth++, type = enter(type, &offset)) {
-		uint64_t size = type->kind == SOURCE_ARRAY ? source_type_target(type)->size : 0;
-		if (size && step % size == 0 && (step < type->size || !type->size))
-			return true;
 	}
-	return false;
+	return NULL;
 }

@@ -16,5 +16,3 @@ bool layout_contains(struct source_type *outer, uint64_t offset, struct source_t
 		     uint64_t inner_offset);
 /* The outermost member, or element, that starts at this offset inside the type; or null. */
 struct source_type *layout_starting_at(struct source_type *type, uint64_t offset);
-/* Whether the offset lies in an array that has elements `step` bytes apart. */
-bool layout_has_array_step(struct source_type *type, uint64_t offset, uint64_t step);

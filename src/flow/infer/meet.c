@@ -23,22 +23,14 @@ static bool narrow(struct claim *claim)
 	return true;
 }
 
-static bool are_in_one_array(const struct claim *claim, struct indexing step)
-{
-	struct source_type *element = source_type_element(claim->type);
-	if (element->size && step.stride % element->size == 0)
-		return true;
-	return claim->offset >= 0 &&
-	       layout_has_array_step(claim->type, (uint64_t)claim->offset, step.stride);
-}
-
 static struct claim meet_pointers(struct claim left, struct claim right, bool is_loop)
 {
 	struct indexing index = indexing_join(left.index, right.index);
 	struct source_type *element = source_type_element(left.type);
 	if (source_type_equal(element, source_type_element(right.type))) {
 		struct indexing step = indexing_of_step(left.offset - right.offset);
-		if (!step.stride || is_loop || are_in_one_array(&left, step)) {
+		if (!step.stride || is_loop ||
+		    (element->size && step.stride % element->size == 0)) {
 			left.index = indexing_join(index, step);
 			if (left.type != right.type || left.origin != right.origin) {
 				left.type = element;
@@ -64,12 +56,7 @@ static struct claim meet(struct claim left, struct claim right, bool is_loop)
 		return left;
 	if (has_known_target(&left) && has_known_target(&right))
 		return meet_pointers(left, right, is_loop);
-	if (has_known_target(&right) || left.kind == CLAIM_NONE)
-		return right;
-	if (has_known_target(&left) || right.kind == CLAIM_NONE || left.kind == right.kind)
-		return left;
-	return (struct claim){ .kind = CLAIM_POINTER == left.kind ? CLAIM_POINTER : CLAIM_NONE,
-			       .type = left.type };
+	return has_known_target(&right) || left.kind == CLAIM_NONE ? right : left;
 }
 
 struct claim meet_inputs(const struct inference *inference, value_id phi)

@@ -11,8 +11,6 @@
  * may gain one step, and the nested loops of a formatter or an interpreter take more than eight.
  */
 enum { MAX_ROUNDS = 32 };
-/* Pointers that are more elements apart are no sign of an array. */
-enum { MAX_STEP = 4 };
 
 static bool is_more_specific(const struct source_type *target, const struct claim *claim)
 {
@@ -158,7 +156,7 @@ static void note_arrays(struct inference *inference, value_id id)
 									     others[i]->offset))
 						.stride;
 			if (others[i]->type == claim->type && step &&
-			    step % claim->type->size == 0 && step <= MAX_STEP * claim->type->size &&
+			    step % claim->type->size == 0 &&
 			    !has_other_record(inference, id, claim))
 				claims_note_array_of(&inference->claims, claim->type);
 		}

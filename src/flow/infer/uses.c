@@ -14,11 +14,8 @@ static bool can_matter(const struct inference *inference, value_id id)
 static void assert_use(struct inference *inference, struct term term, struct claim claim,
 		       enum origin origin, position at)
 {
-	if (claim.kind != CLAIM_POINTER &&
-	    (claim.kind != CLAIM_NUMBER || term.value == ROOT_FRAME ||
-	     claim.type->size < SLOT_SIZE))
-		return;
-	if (!can_matter(inference, term.value))
+	bool is_wide_number = claim.kind == CLAIM_NUMBER && claim.type->size >= SLOT_SIZE;
+	if ((claim.kind != CLAIM_POINTER && !is_wide_number) || !can_matter(inference, term.value))
 		return;
 	claim.origin = origin;
 	claim.at = at;
@@ -68,9 +65,8 @@ static void assert_store(struct inference *inference, position at, unsigned half
 	if ((data->kind == VALUE_LOAD && data->at == at) ||
 	    !can_matter(inference, memref.data.value))
 		return;
-	struct content content = inference->resolver->memref_content(inference, &memref);
-	assert_use(inference, memref.data, content.claim,
-		   content.is_variable ? ORIGIN_VARIABLE : ORIGIN_STORE, at);
+	struct claim claim = inference->resolver->memref_content(inference, &memref).claim;
+	assert_use(inference, memref.data, claim, ORIGIN_STORE, at);
 }
 
 void uses_assert_typed(struct inference *inference, timestamp since)
@@ -111,8 +107,7 @@ static void assert_phi_inputs(struct inference *inference, value_id id, struct a
 		/* Around a loop that steps a pointer, each turn would add one more offset. */
 		if (input->term.value == id ||
 		    (input->is_from_later && input->term.offset &&
-		     inference_value(inference, input->term.value)->kind == VALUE_PHI) ||
-		    (input->term.value == ROOT_FRAME && assertion.claim.kind != CLAIM_POINTER))
+		     inference_value(inference, input->term.value)->kind == VALUE_PHI))
 			continue;
 		claims_assert(&inference->claims, input->term, assertion,
 			      is_sure ? input->from : NOWHERE, input->from);
@@ -128,7 +123,7 @@ static void assert_base(struct inference *inference, value_id base, value_id ind
 	if (claim->kind != CLAIM_POINTER || claim->type->size <= 1 || !step->index.stride ||
 	    step->index.stride % claim->type->size || base < ROOT_COUNT)
 		return;
-	claims_note_array_of(&inference->claims, claim->type);
+
 	claims_assert(&inference->claims, term_of(base, 0), assertion, NOWHERE, NOWHERE);
 }
 

@@ -54,34 +54,9 @@ static bool skip_padding(const struct inference *inference, struct live_range *r
 static void assert_over(struct inference *inference, struct term term, struct assertion assertion,
 			struct live_range range)
 {
-	if (assertion.claim.kind == CLAIM_NUMBER && term.value == ROOT_FRAME)
-		return;
 	claims_assert(&inference->claims, term, assertion,
 		      range.is_imprecise ? NOWHERE : range.first,
 		      MAX(range.end, range.first + 1) - 1);
-}
-
-/*
- * An empty range at a label can mean the end of the code before it. If it means the label, what it
- * says of the phi is true of that input too.
- */
-static const struct def *first_def(const struct inference *inference, storage_id storage,
-				   struct live_range *range)
-{
-	const struct reaching *reaching = &inference->ssa.reaching;
-	const struct def *def = reaching_def_at(reaching, storage, range->first);
-	position first = range->first;
-	if (first == range->end && first && def->at == first &&
-	    cfg_block_at(&inference->cfg, first)->predecessor_count > 1 &&
-	    cfg_block_at(&inference->cfg, first)->first == first &&
-	    inference->code.branches.items[first - 1].falls_through &&
-	    cfg_reaches(&inference->cfg, first - 1) &&
-	    inference_value(inference, def->term.value)->at == first &&
-	    def > reaching_def_at(reaching, storage, 0)) {
-		*range = (struct live_range){ first - 1, first - 1, false };
-		def--;
-	}
-	return def;
 }
 
 static void assert_in_memory(struct inference *inference, const struct variable_location *variable,
@@ -122,7 +97,9 @@ static void follow_storage(struct inference *inference, const struct variable_lo
 	if (range.is_imprecise)
 		measure_lifetimes(&inference->ssa.reaching, storage, range, &lifetimes);
 	const struct def *end = reaching_end(&inference->ssa.reaching, storage);
-	for (const struct def *def = first_def(inference, storage, &range); def < end; def++) {
+	for (const struct def *def =
+		     reaching_def_at(&inference->ssa.reaching, storage, range.first);
+	     def < end; def++) {
 		position next = def + 1 < end ? def[1].at : NOWHERE;
 		struct live_range part = { MAX(def->at, range.first), MIN(next, range.end),
 					   range.is_imprecise };
