@@ -1,6 +1,6 @@
 #include "cli/profile_settings.h"
 
-#include "profile/join.h"
+#include "profile/create.h"
 
 const struct option_group input_option_group = {
 	"Input",

@@ -17,6 +17,7 @@ struct analysed_binary {
 struct analyses {
 	VECTOR(struct analysed_binary *) all;
 	struct map by_identity;
+	bool serves_one_join; /* so it may load only the instructions that were hit */
 };
 
 void analyses_deinit(struct analyses *analyses);

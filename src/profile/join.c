@@ -147,7 +147,8 @@ static struct error *analyse(struct profile *profile, struct profile_binary *bin
 	const struct excerpter excerpter = { keep_origins,
 					     &(struct early_origins){ profile, candidates } };
 	/* An excerpt lacks the instructions that a later join would need. */
-	bool wants_excerpts = profile->options.needs_only_sites && profile->owns_sources;
+	bool wants_excerpts =
+		profile->options.needs_only_sites && profile->analyses->serves_one_join;
 	if (!addresses.count ||
 	    (wants_excerpts &&
 	     analysis_try_excerpts(binary->analysis, addresses.items, addresses.count, &excerpter)))
@@ -220,37 +221,19 @@ static struct error *join(struct profile *profile)
 	return error;
 }
 
-static struct error *fill(struct profile *profile)
-{
-	TRY(events_choose(profile));
-	TRY(join(profile));
-	if (!profile->hits.count)
-		return error_create("no sample of %s passes the filters; `dtprof report -s "
-				    "comm,pid,dso,sym` shows what it has",
-				    profile->options.recording.paths[0]);
-	totals_compute(profile);
-	return NULL;
-}
-
 struct error *profile_join(const struct profile_options *options, struct recording *recording,
 			   struct analyses *analyses, struct profile **profile)
 {
 	AUTO_PROFILE *joined = ALLOCATE(struct profile, 1);
 	*joined = (struct profile){ *options, recording, analyses, .owns_sources = false };
-	TRY(fill(joined));
+	TRY(events_choose(joined));
+	TRY(join(joined));
+	if (!joined->hits.count)
+		return error_create("no sample of %s passes the filters; `dtprof report -s "
+				    "comm,pid,dso,sym` shows what it has",
+				    options->recording.paths[0]);
+	totals_compute(joined);
 	*profile = TAKE(joined);
-	return NULL;
-}
-
-struct error *profile_create(const struct profile_options *options, struct profile **profile)
-{
-	AUTO_PROFILE *created = ALLOCATE(struct profile, 1);
-	*created = (struct profile){ *options, ALLOCATE(struct recording, 1),
-				     ALLOCATE(struct analyses, 1), .owns_sources = true };
-	created->options.recording.context_fields |= selection_context_fields(&options->selection);
-	TRY(recording_read(created->recording, &created->options.recording));
-	TRY(fill(created));
-	*profile = TAKE(created);
 	return NULL;
 }
 

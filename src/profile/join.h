@@ -5,15 +5,13 @@
  *	analyse	`struct analyses` gains the facts of the functions that were hit.
  *	join	Each hit is put down to a site, and the sites are summed by member and type.
  *
- * profile_create() does all three once. To follow samples as they arrive, keep one `struct
+ * create.h does all three once. To follow samples as they arrive, keep one `struct
  * analyses`, and call profile_join() again with the recording as it then is.
  */
 #pragma once
 
 #include "profile/profile.h"
 
-MUST_USE struct error *profile_create(const struct profile_options *options,
-				      struct profile **profile);
 /*
  * Analyses what is new to `analyses`, and joins. The profile borrows both sources, and the
  * recording must not change while it lasts. Its hits need the fields of selection_context_fields().

@@ -4,6 +4,7 @@ libdtprof_a_SOURCES += \
 	src/profile/annotation_problems.c \
 	src/profile/block_cycles.c src/profile/block_cycles.h \
 	src/profile/counts.c src/profile/counts.h \
+	src/profile/create.c src/profile/create.h \
 	src/profile/data_source.c src/profile/data_source.h \
 	src/profile/events.c src/profile/events.h \
 	src/profile/functions.c src/profile/functions.h \

@@ -16,7 +16,7 @@ void *page_create(const struct page_class *class, struct viewer *viewer, size_t 
 	return page;
 }
 
-void page_destroy(struct page *page)
+static void page_destroy(struct page *page)
 {
 	if (page->class->deinit)
 		page->class->deinit(page);

@@ -46,7 +46,6 @@ struct page {
 
 /* `size` is that of the struct that starts with the page. */
 void *page_create(const struct page_class *class, struct viewer *viewer, size_t size);
-void page_destroy(struct page *page);
 
 /* Frees the sheet, for example because options have changed. */
 void page_invalidate(struct page *page);
