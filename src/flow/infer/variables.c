@@ -89,7 +89,8 @@ static void follow_storage(struct inference *inference, const struct variable_lo
 			   storage_id storage, struct live_range range)
 {
 	const struct location *location = &variable->location;
-	bool is_slot = storage >= REGISTER_COUNT, is_address = location->is_in_memory && !is_slot;
+	bool is_slot = storage_is_slot(inference->code.arch, storage);
+	bool is_address = location->is_in_memory && !is_slot;
 	struct assertion assertion = about_value(inference, variable, range.first);
 	if (!is_address && assertion.claim.kind == CLAIM_NONE)
 		return;
