@@ -97,9 +97,8 @@ static void describe_effects(const struct arch *arch, const struct instruction *
 					      "atomic", "entry",   "foreign", "enters-kernel" };
 	if (instruction->clobbers) {
 		text_append(text, "clobbers");
-		for (register_id id = 0; id < FIRST_TEMPORARY; id++)
-			if (instruction->clobbers & register_bit(id))
-				text_append_format(text, " %s", name_of(arch, id));
+		for (register_set rest = instruction->clobbers; rest;)
+			text_append_format(text, " %s", name_of(arch, register_set_pop(&rest)));
 		text_append(text, "; ");
 	}
 	if (instruction->changes_flags)

@@ -229,6 +229,7 @@ START_TEST(registers_have_their_abi_numbers)
 	const struct arch *arch = arm64();
 	ck_assert_str_eq(arch->register_name(arch->register_from_dwarf(30)), "x30");
 	ck_assert_str_eq(arch->register_name(arch->register_from_dwarf(95)), "v31");
+	ck_assert_str_eq(arch->register_name(arch->register_from_dwarf(64 + 23)), "v23");
 	ck_assert_uint_eq(arch->register_from_dwarf(31), arch->stack_pointer);
 	ck_assert_uint_eq(arch->register_in_sample(arch->stack_pointer), 31);
 	register_set clobbers = abi_convention(arch, LANGUAGE_C)->clobbers;
@@ -237,6 +238,17 @@ START_TEST(registers_have_their_abi_numbers)
 	ck_assert(!(clobbers & register_bit(arch->register_from_dwarf(64 + 8))));
 	ck_assert_int_eq(arch->thread_block_offset(20, 8), 16);
 	ck_assert_int_eq(arch->thread_block_offset(20, 64), 64);
+}
+
+START_TEST(a_register_set_holds_more_than_64)
+{
+	register_set set = register_bit(3) | REGISTER_RANGE(63, 64) | register_bit(125);
+	static const register_id ids[] = { 3, 63, 64, 125 };
+	for (size_t i = 0; i < ARRAY_SIZE(ids); i++) {
+		register_id id = register_set_pop(&set);
+		ck_assert_uint_eq(id, ids[i]);
+	}
+	ck_assert(!set);
 }
 
 START_TEST(outlined_atomics_keep_their_address)
@@ -249,7 +261,7 @@ START_TEST(outlined_atomics_keep_their_address)
 	ck_assert(!arm64()->find_helper("__aarch64_sync_cache_range", &helper));
 }
 
-UNIT_SUITE("arm64", instructions_are_lowered, any_word_decodes_within_the_rules,
-	   an_unknown_word_clobbers_its_destination,
+UNIT_SUITE("arm64", instructions_are_lowered, a_register_set_holds_more_than_64,
+	   any_word_decodes_within_the_rules, an_unknown_word_clobbers_its_destination,
 	   disassembly_covers_atomics_and_branch_protection, registers_have_their_abi_numbers,
 	   outlined_atomics_keep_their_address)

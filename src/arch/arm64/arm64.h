@@ -10,20 +10,16 @@ enum {
 	ARM64_LINK = 30,
 	ARM64_SP = 31,
 	ARM64_V0 = 32,
+	ARM64_REGISTER_COUNT = 64,
 	ARM64_INSTRUCTION_SIZE = 4,
 };
 
-#define ARM64_VECTOR_REGISTERS \
-	(((register_set)1 << FIRST_TEMPORARY) - ((register_set)1 << ARM64_V0))
+#define ARM64_VECTOR_REGISTERS REGISTER_RANGE(ARM64_V0, ARM64_REGISTER_COUNT - 1)
 
-/*
- * There are ids for 30. Compilers allocate up from v16 or down from v31, so v23 and v24 go without.
- */
+/* The numbers wrap around, as in a list of registers. */
 static inline register_id arm64_vector_register(unsigned number)
 {
-	if (number == 23 || number == 24)
-		return NO_REGISTER;
-	return (register_id)(ARM64_V0 + (number < 23 ? number : number - 2));
+	return (register_id)(ARM64_V0 + number % 32);
 }
 
 void arm64_decode(const uint8_t *bytes, size_t size, uint64_t address,

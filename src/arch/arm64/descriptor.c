@@ -20,13 +20,13 @@ static sampled_register register_in_sample(register_id id)
 
 static const char *register_name(register_id id)
 {
-	static const char *const names[FIRST_TEMPORARY] = {
+	static const char *const names[ARM64_REGISTER_COUNT] = {
 		"x0",  "x1",  "x2",  "x3",  "x4",  "x5",  "x6",	 "x7",	"x8",  "x9",  "x10",
 		"x11", "x12", "x13", "x14", "x15", "x16", "x17", "x18", "x19", "x20", "x21",
 		"x22", "x23", "x24", "x25", "x26", "x27", "x28", "x29", "x30", "sp",  "v0",
 		"v1",  "v2",  "v3",  "v4",  "v5",  "v6",  "v7",	 "v8",	"v9",  "v10", "v11",
 		"v12", "v13", "v14", "v15", "v16", "v17", "v18", "v19", "v20", "v21", "v22",
-		"v25", "v26", "v27", "v28", "v29", "v30", "v31",
+		"v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30", "v31",
 	};
 	return id < ARRAY_SIZE(names) ? names[id] : "temporary";
 }
@@ -72,6 +72,7 @@ const struct arch arch_arm64 = {
 	.register_name = register_name,
 	.find_helper = find_helper,
 	.thread_block_offset = thread_block_offset,
+	.register_count = ARM64_REGISTER_COUNT,
 	.stack_pointer = ARM64_SP,
 	.entry_stack_offset = 0,
 	.float_registers = ARM64_VECTOR_REGISTERS,

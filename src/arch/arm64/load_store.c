@@ -148,7 +148,7 @@ static void lower_structures(uint32_t word, struct instruction *instruction, uns
 		access_opaquely(instruction);
 	for (unsigned i = 0; transfer.access == ACCESS_READ && i < count; i++)
 		instruction->clobbers |=
-			register_bit(arm64_vector_register((field(word, RD, 5) + i) % 32));
+			register_bit(arm64_vector_register(field(word, RD, 5) + i));
 	if (!bit(word, 23))
 		return;
 	register_id step = register_or_zero(word, RM);

@@ -8,7 +8,7 @@ static void clobber_vectors(uint32_t word, struct instruction *instruction, unsi
 {
 	for (unsigned i = 0; i < count; i++)
 		instruction->clobbers |=
-			register_bit(arm64_vector_register((field(word, RD, 5) + i) % 32));
+			register_bit(arm64_vector_register(field(word, RD, 5) + i));
 }
 
 static void touch(struct instruction *instruction, bool loads, register_id base, unsigned size)

@@ -44,6 +44,7 @@ struct arch {
 	/* The thread pointer's distance to the start of a program's thread-local block. */
 	int64_t (*thread_block_offset)(uint64_t block_size, uint64_t block_alignment);
 
+	register_id register_count; /* at most FIRST_TEMPORARY */
 	register_id stack_pointer;
 	int8_t entry_stack_offset; /* the stack pointer less the CFA, at a function's entry */
 	register_set float_registers;

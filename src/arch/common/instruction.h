@@ -16,11 +16,11 @@
 
 /* Each architecture numbers the registers that it tracks from 0, below FIRST_TEMPORARY. */
 typedef uint8_t register_id;
-typedef uint64_t register_set;
+typedef unsigned __int128 register_set;
 
 enum {
-	FIRST_TEMPORARY = 62, /* this one and the next hold values within one instruction */
-	REGISTER_COUNT = 64,
+	FIRST_TEMPORARY = 126, /* this one and the next hold values within one instruction */
+	REGISTER_COUNT = 128,  /* of ids; an architecture's own count is in its descriptor */
 	NO_REGISTER = 0xff,
 	MAX_OPERATIONS = 5,
 };
@@ -36,7 +36,8 @@ static inline register_set register_bit(register_id id)
 /* Removes the lowest register from a set that is not empty. */
 static inline register_id register_set_pop(register_set *set)
 {
-	int id = __builtin_ctzll(*set);
+	uint64_t low = (uint64_t)*set;
+	int id = low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(*set >> 64));
 	*set &= *set - 1;
 	return (register_id)id;
 }
@@ -78,7 +79,7 @@ enum __attribute__((packed)) operation_kind {
 	OP_ADD,	     /* result = left + right * scale + immediate; either may be absent */
 	OP_SUBTRACT, /* result = left - right * scale; `left` is absent in a negation */
 	OP_SCALE,    /* result = left * immediate, from a multiplication or a left shift */
-	OP_MULTIPLY, /* result = left * right; arm64 holds an element's size in a register */
+	OP_MULTIPLY, /* result = left * right; an element's size can be in a register */
 	OP_MASK,     /* result = left & (right, or if absent `immediate`) */
 	OP_XOR,	     /* result = left ^ right */
 	OP_EXTRACT,  /* result = the bits `immediate` of left, moved down */

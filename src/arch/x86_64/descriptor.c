@@ -121,6 +121,7 @@ const struct arch arch_x86_64 = {
 	.register_name = register_name,
 	.find_helper = find_helper,
 	.thread_block_offset = thread_block_offset,
+	.register_count = X86_REGISTER_COUNT,
 	.stack_pointer = X86_RSP,
 	.entry_stack_offset = -8,
 	.float_registers = X86_VECTOR_REGISTERS,

@@ -41,15 +41,14 @@ storage_id interpreter_slot_at(const struct interpreter *interpreter, int64_t of
 	size_t number = slots_below(interpreter, offset);
 	if (number == interpreter->slots.count || interpreter->slots.items[number] != offset)
 		return NO_STORAGE;
-	return (storage_id)(REGISTER_COUNT + number);
+	return storage_of_slot(interpreter->code->arch, number);
 }
 
 static void set_at(struct interpreter *interpreter, storage_id storage, struct term term,
 		   position at)
 {
 	interpreter->state.items[storage] = term;
-	if (storage < FIRST_TEMPORARY || storage >= REGISTER_COUNT)
-		vector_push(&interpreter->defs, (struct def){ term, at, storage });
+	vector_push(&interpreter->defs, (struct def){ term, at, storage });
 }
 
 static void set(const struct step *step, storage_id storage, struct term term)
@@ -67,6 +66,8 @@ static struct term get(const struct step *step, register_id id)
 {
 	if (id == NO_REGISTER)
 		return term_of(ROOT_ZERO, 0);
+	if (id >= FIRST_TEMPORARY)
+		return step->interpreter->temporaries[id - FIRST_TEMPORARY];
 	if (step->interpreter->state.items[id].value == UNDEFINED)
 		set_at(step->interpreter, id, fresh(step, VALUE_OPAQUE), step->at);
 	return step->interpreter->state.items[id];
@@ -135,7 +136,7 @@ static void store(const struct step *step, int64_t offset, unsigned width, struc
 	     i++) {
 		bool is_whole = interpreter->slots.items[i] == address.offset &&
 				width >= SLOT_SIZE && term.value != UNDEFINED;
-		set(step, (storage_id)(REGISTER_COUNT + i),
+		set(step, storage_of_slot(interpreter->code->arch, i),
 		    is_whole ? term : fresh(step, VALUE_OPAQUE));
 	}
 }
@@ -259,7 +260,10 @@ static void perform(const struct step *step, const struct operation *operation)
 		if (result.value == ROOT_FRAME &&
 		    operation->result != interpreter->code->arch->stack_pointer)
 			vector_push(&interpreter->escaped, result.offset);
-		set(step, operation->result, result);
+		if (operation->result >= FIRST_TEMPORARY)
+			interpreter->temporaries[operation->result - FIRST_TEMPORARY] = result;
+		else
+			set(step, operation->result, result);
 	}
 }
 
@@ -310,7 +314,7 @@ void interpreter_execute(struct interpreter *interpreter, position at, struct op
 	for (size_t i = 0;
 	     instruction->is_undecoded && instruction->clobbers && i < interpreter->slots.count;
 	     i++)
-		set(&step, (storage_id)(REGISTER_COUNT + i), fresh(&step, VALUE_OPAQUE));
+		set(&step, storage_of_slot(interpreter->code->arch, i), fresh(&step, VALUE_OPAQUE));
 	if (branch->target_register != NO_REGISTER) {
 		operands->target = get(&step, branch->target_register);
 		values_note_use(interpreter->values, operands->target.value, USE_CALLED);

@@ -4,7 +4,7 @@
 #include "flow/ssa/idioms.h"
 #include "flow/ssa/values.h"
 
-/* A register, or REGISTER_COUNT plus the number of a tracked stack slot. */
+/* A register, or the architecture's register count plus the number of a tracked stack slot. */
 typedef uint32_t storage_id;
 enum { NO_STORAGE = UINT32_MAX };
 /* In an enum of its own: from GCC 13 on, it would be unsigned beside NO_STORAGE. */
@@ -12,8 +12,12 @@ enum { SLOT_SIZE = 8 };
 
 static inline bool storage_is_slot(const struct arch *arch, storage_id storage)
 {
-	(void)arch;
-	return storage >= REGISTER_COUNT;
+	return storage >= arch->register_count;
+}
+
+static inline storage_id storage_of_slot(const struct arch *arch, size_t number)
+{
+	return (storage_id)(arch->register_count + number);
 }
 
 /* From `at` on, the storage holds the term. */
@@ -37,6 +41,7 @@ struct interpreter {
 	struct values *values;
 	VECTOR(int64_t) slots;	   /* their offsets from the CFA, ascending */
 	VECTOR(struct term) state; /* by storage */
+	struct term temporaries[REGISTER_COUNT - FIRST_TEMPORARY];
 	VECTOR(struct def) defs;
 	VECTOR(int64_t) escaped; /* the frame offsets whose address is taken */
 };

@@ -80,8 +80,13 @@ static uint64_t limit_of_comparison(const struct search *search, position at, va
 		if (test->kind != OP_COMPARE || test->right != NO_REGISTER ||
 		    test->left == NO_REGISTER)
 			continue;
-		value_id compared = reaching_term_at(&search->ssa->reaching, test->left, at).value;
-		if (instruction->memory.access || values_widest(search->values, compared) == index)
+		/* An index that is compared in memory is loaded again, so it is another value. */
+		if (instruction->memory.access ||
+		    (test->left < FIRST_TEMPORARY &&
+		     values_widest(
+			     search->values,
+			     reaching_term_at(&search->ssa->reaching, test->left, at).value) ==
+			     index))
 			return (uint64_t)test->immediate + 1;
 	}
 	return 0;

@@ -60,7 +60,7 @@ void reaching_build(struct reaching *reaching, const struct code *code, const de
 {
 	reaching->arch = code->arch;
 	group_by_storage(reaching, defs, storage_count);
-	for (register_id id = 0; id < REGISTER_COUNT; id++) {
+	for (register_id id = 0; id < code->arch->register_count; id++) {
 		reaching->entry[id] = entry[id];
 		reaching->body[id] = find_body_term(reaching, id, code_end(code));
 	}

@@ -31,18 +31,20 @@ void ssa_deinit(struct ssa *ssa)
 static void choose_storages(struct ssa *ssa, const struct code *code)
 {
 	const struct arch *arch = code->arch;
-	register_set used = register_bit(arch->stack_pointer) |
-			    (code->convention->clobbers & ~arch->float_registers);
+	register_set listed = register_bit(arch->stack_pointer) |
+			      (code->convention->clobbers & ~arch->float_registers);
+	bool is_named[NO_REGISTER + 1] = { 0 };
 	vector_for_each(instruction, &code->instructions) {
-		used |= instruction->clobbers;
-		for (unsigned i = 0; i < instruction->operation_count; i++)
-			used |= register_bit(instruction->operations[i].result) |
-				register_bit(instruction->operations[i].left) |
-				register_bit(instruction->operations[i].right);
+		listed |= instruction->clobbers;
+		for (unsigned i = 0; i < instruction->operation_count; i++) {
+			const struct operation *operation = &instruction->operations[i];
+			is_named[operation->result] = is_named[operation->left] =
+				is_named[operation->right] = true;
+		}
 	}
 	ssa->storages.count = 0;
-	for (register_id id = 0; id < FIRST_TEMPORARY; id++)
-		if (used & register_bit(id))
+	for (register_id id = 0; id < arch->register_count; id++)
+		if (is_named[id] || listed & register_bit(id))
 			vector_push(&ssa->storages, id);
 }
 
@@ -53,11 +55,12 @@ static void start_pass(struct ssa *ssa)
 	values_reset(&ssa->values);
 	interpreter->defs.count = interpreter->escaped.count = interpreter->state.count = 0;
 	ssa->first_defs.count = 0;
-	for (size_t storage = 0; storage < REGISTER_COUNT + interpreter->slots.count; storage++)
+	for (size_t storage = 0; storage < arch->register_count + interpreter->slots.count;
+	     storage++)
 		vector_push(&interpreter->state, term_of(UNDEFINED, 0));
 	vector_for_each(storage, &ssa->storages) {
-		bool is_local = *storage >= REGISTER_COUNT &&
-				interpreter->slots.items[*storage - REGISTER_COUNT] < 0;
+		bool is_local = storage_is_slot(arch, *storage) &&
+				interpreter->slots.items[*storage - arch->register_count] < 0;
 		if (!is_local)
 			interpreter->state.items[*storage] =
 				values_add(&ssa->values, (struct value){ .kind = VALUE_ENTRY,
@@ -288,7 +291,7 @@ static void promote_slots(struct ssa *ssa)
 	ssa->is_cut_short = interpreter->slots.count > limit;
 	interpreter->slots.count = MIN(interpreter->slots.count, limit);
 	for (size_t i = 0; i < interpreter->slots.count; i++)
-		vector_push(&ssa->storages, (storage_id)(REGISTER_COUNT + i));
+		vector_push(&ssa->storages, storage_of_slot(interpreter->code->arch, i));
 }
 
 void ssa_build(struct ssa *ssa, const struct code *code, const struct cfg *cfg)
