@@ -10,16 +10,11 @@ static bool is_padding_or_trap(const struct code *code, position at)
 	       branch->kind == BRANCH_TRAP;
 }
 
-/* Code after padding starts a block too: a jump that is not yet resolved may lead there. */
 static void mark_leaders(const struct cfg *cfg, const struct code *code, bool *is_leader)
 {
 	is_leader[0] = is_leader[code->entry] = true;
-	bool is_in_gap = false;
 	for (position at = 0; at < code_end(code); at++) {
 		const struct branch *branch = &code->branches.items[at];
-		if (is_in_gap && !is_padding_or_trap(code, at))
-			is_leader[at] = true;
-		is_in_gap = !branch->falls_through || (is_in_gap && is_padding_or_trap(code, at));
 		if (branch->target != NOWHERE)
 			is_leader[branch->target] = is_leader[at + 1] = true;
 		if (branch->other_target != NOWHERE)

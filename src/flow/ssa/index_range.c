@@ -56,9 +56,6 @@ static struct index_range of_value(const struct values *values, const struct ind
 	} else if (value->kind == VALUE_SUM) {
 		result.start = wrapping_sum(all[value->left].start, all[value->right].start);
 		result.index = indexing_join(all[value->left].index, all[value->right].index);
-	} else if (value->kind == VALUE_MASKED && value->constant) {
-		uint64_t mask = (uint64_t)value->constant;
-		result.index.stride = mask & -mask;
 	} else if (value->kind == VALUE_PHI && value->input_count &&
 		   !values_inputs(values, value)->is_from_later) {
 		result = of_phi(values, all, id);

@@ -106,8 +106,7 @@ static struct term load(const struct step *step, const struct operation *operati
 	storage_id slot = is_wide && address.value == ROOT_FRAME
 				  ? interpreter_slot_at(interpreter, address.offset)
 				  : NO_STORAGE;
-	if (slot != NO_STORAGE && interpreter->state.items[slot].value != UNDEFINED &&
-	    values_get(step->values, interpreter->state.items[slot].value)->kind != VALUE_OPAQUE)
+	if (slot != NO_STORAGE && interpreter->state.items[slot].value != UNDEFINED)
 		return interpreter->state.items[slot];
 	if (is_wide &&
 	    linkage_load(interpreter->code, interpreter->idioms, step->values, address, &loaded))
@@ -168,10 +167,6 @@ static struct term mask(const struct step *step, const struct operation *operati
 		return term_of(ROOT_FRAME,
 			       wrapping_sum(term.offset, -2 * (int64_t)REALIGNMENT_GAP) &
 				       operation->immediate);
-	/* An inlined memset aligns a pointer that mostly is aligned already. */
-	if (operation->immediate == -SLOT_SIZE && term.offset > 0 && term.offset % SLOT_SIZE == 0 &&
-	    term.value != ROOT_ZERO)
-		return term;
 	values_note_use(step->values, term.value, USE_INTEGER);
 	return values_mask(step->values, term, operation->immediate);
 }
@@ -181,11 +176,8 @@ static struct term compute(const struct step *step, const struct operation *oper
 	struct term left = get(step, operation->left), right = get(step, operation->right);
 	struct values *values = step->values;
 	enum use use = operation->kind == OP_COMPUTE_FLOAT ? USE_FLOAT : USE_INTEGER;
-	bool is_shuffle = operation->kind == OP_COMPUTE && operation->width > SLOT_SIZE;
-	if (!is_shuffle) {
-		values_note_use(values, left.value, use);
-		values_note_use(values, right.value, use);
-	}
+	values_note_use(values, left.value, use);
+	values_note_use(values, right.value, use);
 	if (operation->kind == OP_MULTIPLY && right.value == ROOT_ZERO)
 		return values_scale(values, left, right.offset);
 	if (operation->kind == OP_MULTIPLY && left.value == ROOT_ZERO)
@@ -194,7 +186,7 @@ static struct term compute(const struct step *step, const struct operation *oper
 	return values_add(values, (struct value){ .kind = VALUE_COMPUTED,
 						  .left = left.value,
 						  .at = step->at,
-						  .uses = is_shuffle ? 0 : (uint8_t)use });
+						  .uses = (uint8_t)use });
 }
 
 static struct term add(const struct step *step, const struct operation *operation)

@@ -120,9 +120,6 @@ static uint64_t guarded_count(const struct search *search, position at, value_id
 static uint64_t count_entries(const struct search *search, position jump, const struct table *table)
 {
 	uint64_t count = guarded_count(search, jump, table->index);
-	const struct symbol *symbol = binary_symbol_at(search->code->binary, table->address);
-	if (symbol && !symbol->is_function)
-		return (symbol->address + symbol->size - table->address) / table->width;
 	if (count)
 		return count;
 	/* With no range check, the table ends by the next address that the function takes. */
@@ -132,9 +129,6 @@ static uint64_t count_entries(const struct search *search, position jump, const 
 		if (def->term.value == ROOT_IMAGE && address > table->address)
 			count = MIN(count, (address - table->address) / table->width);
 	}
-	const struct value *index = values_get(search->values, table->index);
-	if (index->kind == VALUE_MASKED && index->constant > 0)
-		count = MIN(count, (uint64_t)index->constant + 1);
 	return count;
 }
 
