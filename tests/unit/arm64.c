@@ -23,7 +23,7 @@ static const struct {
 	{ "ldrb w0, [x1, w2, uxtw]", 0x38624820, "read 1 unsigned [x1+x2.u32*1]; x0 = load.1" },
 	{ "ldr d0, [x1, #8]", 0xfd400420, "read 8 float [x1+8]; v0 = load.8" },
 	{ "str q31, [x1, #32]", 0x3d80083f, "write 16 vector [x1+32]; store.16 v31" },
-	{ "ldr q23, [x1]", 0x3dc00037, "read 16 vector [x1]; t1 = load.16" },
+	{ "ldr q23, [x1]", 0x3dc00037, "read 16 vector [x1]; v23 = load.16" },
 	{ "ldr x0, .+16", 0x58000080, "read 8 [image+4112]; x0 = load.8" },
 	{ "ldtr x0, [x1, #8]", 0xf8408820, "read 8 [x1+8]; x0 = load.8" },
 	{ "prfm pldl1keep, [x1, #64]", 0xf9802020, "read 1 [x1+64]; t0 = load.1" },

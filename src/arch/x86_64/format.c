@@ -128,7 +128,8 @@ void x86_format(const uint8_t *bytes, size_t size, uint64_t address, enum syntax
 		return;
 	struct instruction instruction;
 	instruction_begin(&instruction, address);
-	x86_decode_known(bytes, size, &instruction);
+	if (!x86_decode_known(bytes, size, &instruction))
+		x86_decode_unknown(bytes, size, &instruction);
 	for (size_t i = 0; i < instruction.length; i++)
 		text_append_format(text, "%s0x%02x", i ? ", " : ".byte ", bytes[i]);
 }
