@@ -4,7 +4,7 @@
 #include "flow/ssa/linkage.h"
 
 /* How many sums are looked through; and how many elements before an array its constant can be. */
-enum { MAX_DETOURS = 6, MAX_LEAD = 4 };
+enum { MAX_SUMS = 6, MAX_LEAD = 4 };
 
 struct gathering {
 	struct candidates *candidates;
@@ -12,49 +12,50 @@ struct gathering {
 	position at;
 };
 
-/* How the term differs from the value that is being looked at. */
-struct detour {
+/* What the sums between the term and one of their operands add to that operand. */
+struct displacement {
 	int64_t offset, anchor;
 	struct indexing index;
-	uint8_t length;
+	uint8_t sums;
 };
 
 static void add(const struct gathering *gathering, const struct claim *claim,
-		enum distance distance, uint16_t depth, const struct detour *detour)
+		enum distance distance, uint16_t depth, const struct displacement *displacement)
 {
 	struct candidates *candidates = gathering->candidates;
-	int64_t offset = wrapping_sum(claim->offset, detour->offset);
+	int64_t offset = wrapping_sum(claim->offset, displacement->offset);
 	bool is_near = offset < (int64_t)SOURCE_MAX_SIZE && offset > -(int64_t)SOURCE_MAX_SIZE;
 	if (claim->kind == CLAIM_NONE || candidates->count == MAX_CANDIDATES ||
-	    (claim->kind == CLAIM_NUMBER && detour->length) ||
+	    (claim->kind == CLAIM_NUMBER && displacement->sums) ||
 	    (claim->kind == CLAIM_POINTER && !is_near))
 		return;
 	struct candidate *added = &candidates->items[candidates->count++];
 	added->claim = *claim;
 	added->claim.offset = offset;
-	added->claim.index = indexing_join(claim->index, detour->index);
+	added->claim.index = indexing_join(claim->index, displacement->index);
 	added->distance = distance;
 	added->depth = depth;
-	added->doubt = 0;
-	added->detours = detour->length;
+	added->misfit_cost = 0;
+	added->sums = displacement->sums;
 }
 
 /* The frame is one value with many objects, and none of them is an element of an array. */
-static bool is_in_frame_object(const struct assertion *assertion, const struct detour *detour)
+static bool is_in_frame_object(const struct assertion *assertion,
+			       const struct displacement *displacement)
 {
 	const struct claim *claim = &assertion->claim;
 	if (claim->kind != CLAIM_POINTER)
 		return false;
-	uint64_t offset = (uint64_t)wrapping_sum(claim->offset, detour->offset);
+	uint64_t offset = (uint64_t)wrapping_sum(claim->offset, displacement->offset);
 	if (assertion->piece_size)
 		return offset - assertion->piece_offset < assertion->piece_size;
-	uint64_t lead = detour->index.is_free ? MAX_LEAD * detour->index.stride : 0;
+	uint64_t lead = displacement->index.is_free ? MAX_LEAD * displacement->index.stride : 0;
 	return offset + lead < claim->type->size + lead;
 }
 
 /* Paths can disagree on a value's type, above all where a tag in its low bits chose the path. */
-static bool bears(const struct assertion *assertion, enum distance distance,
-		  const struct value *value)
+static bool applies(const struct assertion *assertion, enum distance distance,
+		    const struct value *value)
 {
 	if (assertion->is_spill)
 		return distance == DISTANCE_LIVE;
@@ -66,11 +67,11 @@ static bool bears(const struct assertion *assertion, enum distance distance,
 }
 
 static void add_statements(const struct gathering *gathering, value_id id,
-			   const struct detour *detour)
+			   const struct displacement *displacement)
 {
 	const struct inference *inference = gathering->inference;
 	claims_for_each_assertion(assertion, &inference->claims, id) {
-		if (id == ROOT_FRAME && !is_in_frame_object(assertion, detour))
+		if (id == ROOT_FRAME && !is_in_frame_object(assertion, displacement))
 			continue;
 		enum distance distance = claims_distance(&inference->claims, &inference->cfg,
 							 assertion, gathering->at);
@@ -80,18 +81,18 @@ static void add_statements(const struct gathering *gathering, value_id id,
 		    inference->code.instructions.items[gathering->at].memory.access == ACCESS_WRITE)
 			distance = claims_distance(&inference->claims, &inference->cfg, assertion,
 						   gathering->at + 1);
-		if (bears(assertion, distance, inference_value(inference, id)))
-			add(gathering, &assertion->claim, distance, assertion->depth, detour);
+		if (applies(assertion, distance, inference_value(inference, id)))
+			add(gathering, &assertion->claim, distance, assertion->depth, displacement);
 	}
 }
 
 static void add_statics(const struct gathering *gathering, value_id root,
-			const struct detour *detour)
+			const struct displacement *displacement)
 {
 	struct claim claims[MAX_STATICS];
-	size_t count = statics_find(gathering->inference, term_of(root, detour->offset),
-				    detour->index, detour->anchor, claims);
-	struct detour rest = { .index = detour->index, .length = detour->length };
+	size_t count = statics_find(gathering->inference, term_of(root, displacement->offset),
+				    displacement->index, displacement->anchor, claims);
+	struct displacement rest = { .index = displacement->index, .sums = displacement->sums };
 	for (size_t i = 0; i < count; i++)
 		add(gathering, &claims[i], DISTANCE_DEFINITION, 0, &rest);
 }
@@ -106,66 +107,67 @@ static bool is_known_pointer(const struct inference *inference, value_id id)
 	return false;
 }
 
-static void gather(const struct gathering *gathering, value_id id, struct detour detour);
+static void gather(const struct gathering *gathering, value_id id,
+		   struct displacement displacement);
 
-static void gather_beside(const struct gathering *gathering, value_id base, value_id index,
-			  struct detour detour)
+static void gather_indexed(const struct gathering *gathering, value_id base, value_id index,
+			   struct displacement displacement)
 {
 	const struct inference *inference = gathering->inference;
 	const struct value *value = inference_value(inference, index);
-	/* A pointer less a pointer is a number, and so is what is added to an address. */
+	/* A difference of pointers is a number, and an address is never the index. */
 	if (value->kind == VALUE_SCALED && value->constant == -1 &&
 	    is_known_pointer(inference, value->left))
 		return;
 	if (index == ROOT_IMAGE || index == ROOT_FRAME)
 		return;
 	const struct index_range *index_range = &inference->index_ranges[index];
-	detour.offset = wrapping_sum(detour.offset, index_range->start);
-	detour.index = indexing_join(detour.index, index_range->index);
-	detour.length++;
-	gather(gathering, base, detour);
+	displacement.offset = wrapping_sum(displacement.offset, index_range->start);
+	displacement.index = indexing_join(displacement.index, index_range->index);
+	displacement.sums++;
+	gather(gathering, base, displacement);
 }
 
-static void gather(const struct gathering *gathering, value_id id, struct detour detour)
+static void gather(const struct gathering *gathering, value_id id, struct displacement displacement)
 {
 	const struct inference *inference = gathering->inference;
 	const struct value *value = inference_value(inference, id);
-	add_statements(gathering, id, &detour);
+	add_statements(gathering, id, &displacement);
 	if (value->kind == VALUE_ROOT || value->kind == VALUE_IMPORT)
-		add_statics(gathering, id, &detour);
+		add_statics(gathering, id, &displacement);
 	else
 		add(gathering, inference_definition(inference, id), DISTANCE_DEFINITION, 0,
-		    &detour);
-	if (value->kind != VALUE_SUM || detour.length == MAX_DETOURS)
+		    &displacement);
+	if (value->kind != VALUE_SUM || displacement.sums == MAX_SUMS)
 		return;
-	detour.anchor = value->constant;
-	gather_beside(gathering, value->left, value->right, detour);
-	gather_beside(gathering, value->right, value->left, detour);
+	displacement.anchor = value->constant;
+	gather_indexed(gathering, value->left, value->right, displacement);
+	gather_indexed(gathering, value->right, value->left, displacement);
 }
 
 void candidates_gather(struct candidates *candidates, const struct inference *inference,
 		       struct term term, position at)
 {
 	struct gathering gathering = { candidates, inference, at };
-	struct detour detour = { .offset = term.offset };
+	struct displacement displacement = { .offset = term.offset };
 	candidates->count = 0;
 	if (term.value == UNDEFINED)
 		return;
-	gather(&gathering, term.value, detour);
+	gather(&gathering, term.value, displacement);
 	/* Where addresses are fixed, the constant can be the array and all the rest its index. */
 	if (term.value >= ROOT_COUNT &&
 	    linkage_is_image_address(&inference->code, term_of(ROOT_ZERO, term.offset)))
-		gather_beside(&gathering, ROOT_IMAGE, term.value, detour);
+		gather_indexed(&gathering, ROOT_IMAGE, term.value, displacement);
 }
 
 static bool has_changed(const struct inference *inference, value_id id, timestamp since,
-			unsigned detours)
+			unsigned sums)
 {
 	const struct value *value = inference_value(inference, id);
 	return inference->claims.of_values.items[id].changed >= since ||
-	       (value->kind == VALUE_SUM && detours < MAX_DETOURS &&
-		(has_changed(inference, value->left, since, detours + 1) ||
-		 has_changed(inference, value->right, since, detours + 1)));
+	       (value->kind == VALUE_SUM && sums < MAX_SUMS &&
+		(has_changed(inference, value->left, since, sums + 1) ||
+		 has_changed(inference, value->right, since, sums + 1)));
 }
 
 bool candidates_changed(const struct inference *inference, value_id id, timestamp since)
@@ -176,24 +178,28 @@ bool candidates_changed(const struct inference *inference, value_id id, timestam
 int candidate_cost(const struct candidate *candidate)
 {
 	static const int costs[] = {
-		[DISTANCE_LIVE] = 0,   [DISTANCE_DEFINITION] = 20, [DISTANCE_EARLIER] = 30,
-		[DISTANCE_LATER] = 40, [DISTANCE_ELSEWHERE] = 80,
+		[DISTANCE_LIVE] = 0,
+		[DISTANCE_DEFINITION] = COST_DEFINITION,
+		[DISTANCE_EARLIER] = COST_EARLIER,
+		[DISTANCE_LATER] = COST_LATER,
+		[DISTANCE_ELSEWHERE] = COST_ELSEWHERE,
 	};
-	return costs[candidate->distance] + 5 * candidate->detours + candidate->doubt;
+	return costs[candidate->distance] + COST_PER_SUM * candidate->sums + candidate->misfit_cost;
 }
 
-/* Whether the claim says anything of members, and points at a whole object. */
-static int cost_of_shape(const struct claim *claim)
+/* A claim is worth most if it points into a record. */
+static int cost_of_target(const struct claim *claim)
 {
 	if (claim->kind != CLAIM_POINTER)
-		return claim->kind == CLAIM_VTABLE ? 0 : 400;
+		return claim->kind == CLAIM_VTABLE ? 0 : COST_NO_POINTER;
 	struct source_type *element = source_type_element(claim->type);
 	if (element->kind == SOURCE_VOID || element->is_incomplete)
-		return 300;
+		return COST_VOID_TARGET;
 	bool is_inside = (uint64_t)claim->offset < claim->type->size;
 	bool is_at_element = element->size && claim->offset % (int64_t)element->size == 0;
-	return (source_type_is_record(element) ? 0 : 70) + (is_inside ? 0 : 35) +
-	       (is_inside || is_at_element ? 0 : 35);
+	return (source_type_is_record(element) ? 0 : COST_SCALAR_TARGET) +
+	       (is_inside ? 0 : COST_OUTSIDE_TARGET) +
+	       (is_inside || is_at_element ? 0 : COST_BETWEEN_ELEMENTS);
 }
 
 static bool encloses(const struct claim *outer, const struct claim *inner)
@@ -209,7 +215,7 @@ struct claim candidates_best(const struct inference *inference, struct term term
 	const struct candidate *best = NULL;
 	int lowest = 0;
 	for (const struct candidate *each = all.items; each < all.items + all.count; each++) {
-		int cost = candidate_cost(each) + cost_of_shape(&each->claim);
+		int cost = candidate_cost(each) + cost_of_target(&each->claim);
 		if (!best || cost < lowest ||
 		    (cost == lowest && each->claim.type && best->claim.type &&
 		     each->claim.type->size > best->claim.type->size)) {

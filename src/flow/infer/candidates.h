@@ -2,14 +2,15 @@
 #pragma once
 
 #include "flow/infer/inference.h"
+#include "flow/infer/weights.h"
 
 /* The claim's offset and index are those of the term. */
 struct candidate {
 	struct claim claim;
 	enum distance distance;
-	uint16_t depth;	 /* of its variable's scope */
-	uint8_t doubt;	 /* a cost for other accesses that do not fit it */
-	uint8_t detours; /* sums between the term and the value that has the claim */
+	uint16_t depth;	     /* of its variable's scope */
+	uint8_t misfit_cost; /* the cost of the pointer's accesses that do not fit it */
+	uint8_t sums;	     /* sums between the term and the value that has the claim */
 };
 
 enum { MAX_CANDIDATES = 64 };

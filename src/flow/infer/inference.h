@@ -15,7 +15,6 @@ struct memref {
 /* What the member that a memref touches is declared to hold. */
 struct content {
 	struct claim claim; /* CLAIM_NONE if no member is found */
-	bool is_variable;   /* it is no member, but a whole variable */
 	bool is_doubtful;   /* a guess could change it */
 };
 

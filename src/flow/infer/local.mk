@@ -9,4 +9,5 @@ libdtprof_a_SOURCES += \
 	src/flow/infer/propagate.c src/flow/infer/propagate.h \
 	src/flow/infer/statics.c src/flow/infer/statics.h \
 	src/flow/infer/uses.c src/flow/infer/uses.h \
-	src/flow/infer/variables.c src/flow/infer/variables.h
+	src/flow/infer/variables.c src/flow/infer/variables.h \
+	src/flow/infer/weights.h

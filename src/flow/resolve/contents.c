@@ -80,7 +80,6 @@ static struct content content_of_memref(const struct inference *inference,
 		content.claim = content_of_member(inference->idioms, &resolution.path,
 						  resolution.source_name);
 		content.claim.is_guessed = resolution.is_guessed;
-		content.is_variable = address->origin == ORIGIN_OBJECT && !resolution.path.depth;
 	} else if (address->kind == CLAIM_VTABLE && address->offset >= 0) {
 		struct source_type *function = source_type_virtual_function(
 			address->type, (uint64_t)address->offset / SLOT_SIZE);

@@ -46,7 +46,7 @@ static void append_origin(const struct inference *inference, const struct claim 
 		[ORIGIN_ARGUMENT] = "it is passed as the argument",
 		[ORIGIN_STORE] = "it is stored in",
 		[ORIGIN_RETURN] = "it is returned",
-		[ORIGIN_SCOPE] = "only this type fits, of those in scope:",
+		[ORIGIN_SCOPE] = "this type fits best, of those in scope:",
 	};
 	if (!claim->type)
 		return;

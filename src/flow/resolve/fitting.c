@@ -2,17 +2,8 @@
 
 #include <limits.h>
 
+#include "flow/infer/weights.h"
 #include "types/containers.h"
-
-/* On the scale of candidate_cost(), where evidence from another path costs 80. */
-enum {
-	COST_OTHER_ELEMENT = 45,
-	COST_SHIFTED = 15,
-	COST_LOOSE_INDEX = 25,
-	COST_OVERRUN = 30,
-	COST_SCALAR = 75,
-	COST_CHOICE_OF_MEMBER = 100, /* a pointer to the members' own type says it better */
-};
 
 /* How many elements before its array the constant of an indexed access is looked for. */
 enum { MAX_LEAD = 4, MAX_EXACT_LEAD = 16 };
@@ -21,11 +12,12 @@ enum { MAX_REACH = 64 };
 /* And how many beside an index, as in `items[letter - 'a']`. */
 enum { MAX_INDEX_SHIFT = 256 };
 
-static const int fit_costs[] = {
-	[FIT_STORAGE] = 70, [FIT_PART] = 25, [FIT_SEVERAL] = 25, [FIT_EXACT] = 0
-};
+static const int fit_costs[] = { [FIT_STORAGE] = COST_STORAGE,
+				 [FIT_PART] = COST_INEXACT,
+				 [FIT_SEVERAL] = COST_INEXACT,
+				 [FIT_EXACT] = 0 };
 
-struct trial {
+struct fitting {
 	const struct inference *inference;
 	const struct claim *claim;
 	struct source_type *type; /* an outermost array counts as its element */
@@ -33,16 +25,16 @@ struct trial {
 	struct member_path *path;
 };
 
-static bool locate(const struct trial *trial, int64_t offset)
+static bool locate(const struct fitting *fitting, int64_t offset)
 {
 	return offset >= 0 &&
-	       locate_member(trial->path, trial->type, (uint64_t)offset, trial->probe);
+	       locate_member(fitting->path, fitting->type, (uint64_t)offset, fitting->probe);
 }
 
-static bool locate_in_element(const struct trial *trial)
+static bool locate_in_element(const struct fitting *fitting)
 {
-	int64_t size = (int64_t)trial->type->size;
-	return size && locate(trial, (trial->claim->offset % size + size) % size);
+	int64_t size = (int64_t)fitting->type->size;
+	return size && locate(fitting, (fitting->claim->offset % size + size) % size);
 }
 
 static bool is_inside(const struct claim *claim)
@@ -51,8 +43,9 @@ static bool is_inside(const struct claim *claim)
 				      (claim->type->kind == SOURCE_ARRAY && !claim->type->size));
 }
 
-/* The nodes of lists and trees are embedded in other structs, and stand for them. */
-static bool links_to_its_kind(struct source_type *record)
+/* The nodes of lists and trees are embedded in other structs, so what lies beside one is no other
+ * node. */
+static bool is_link_node(struct source_type *record)
 {
 	uint32_t count;
 	struct source_field *fields = source_type_fields(record, &count);
@@ -65,84 +58,83 @@ static bool links_to_its_kind(struct source_type *record)
 	return false;
 }
 
-/* A pointer to bytes stands for any memory. One to a small enum is often to a struct's first
- * member. */
+/* `char *` can point to anything, but a pointer to a small enum is often to a struct's tag. */
 static bool is_byte(const struct source_type *type)
 {
 	return type->size == 1 && !type->is_enum;
 }
 
-static bool is_within_reach(const struct trial *trial)
+static bool is_within_reach(const struct fitting *fitting)
 {
-	return trial->claim->origin != ORIGIN_OBJECT &&
-	       (is_byte(trial->type) ||
-		(uint64_t)llabs(trial->claim->offset) <= MAX_REACH * trial->type->size);
+	return fitting->claim->origin != ORIGIN_OBJECT &&
+	       (is_byte(fitting->type) ||
+		(uint64_t)llabs(fitting->claim->offset) <= MAX_REACH * fitting->type->size);
 }
 
-static bool is_extended(const struct trial *trial)
+static bool is_extended(const struct fitting *fitting)
 {
 	size_t count;
-	containers_of(trial->inference->code.reader, trial->type, false, &count);
-	return count && trial->claim->offset > 0;
+	containers_of(fitting->inference->code.reader, fitting->type, false, &count);
+	return count && fitting->claim->offset > 0;
 }
 
 /* A pointer to a base class is one to any of its extensions, whose sizes differ. */
-static bool is_base_class(const struct trial *trial)
+static bool is_base_class(const struct fitting *fitting)
 {
-	return trial->claim->type->kind != SOURCE_ARRAY && source_type_is_record(trial->type) &&
-	       containers_are_a_family(trial->inference->code.reader, trial->type);
+	return fitting->claim->type->kind != SOURCE_ARRAY && source_type_is_record(fitting->type) &&
+	       containers_are_a_family(fitting->inference->code.reader, fitting->type);
 }
 
 /* Beyond a type lies its neighbour in an array, or else the rest of some larger struct. */
-static bool may_be_in_array(const struct trial *trial)
+static bool may_be_in_array(const struct fitting *fitting)
 {
-	const struct claim *claim = trial->claim;
-	int64_t distance = llabs(claim->offset / (int64_t)trial->type->size);
+	const struct claim *claim = fitting->claim;
+	int64_t distance = llabs(claim->offset / (int64_t)fitting->type->size);
 
-	if (!source_type_is_record(trial->type))
-		return is_byte(trial->type) || trial->probe->data == DATA_VECTOR ||
-		       trial->path->fit == FIT_EXACT;
-	const struct type_idioms *idioms = trial->inference->idioms;
-	if (idioms->is_always_in_array && idioms->is_always_in_array(trial->type))
+	if (!source_type_is_record(fitting->type))
+		return is_byte(fitting->type) || fitting->probe->data == DATA_VECTOR ||
+		       fitting->path->fit == FIT_EXACT;
+	const struct type_idioms *idioms = fitting->inference->idioms;
+	if (idioms->is_always_in_array && idioms->is_always_in_array(fitting->type))
 		return claim->offset > 0 && distance <= MAX_LEAD;
-	if (claims_has_array_of(&trial->inference->claims, trial->type))
-		return (distance <= 1 || !links_to_its_kind(trial->type));
+	if (claims_has_array_of(&fitting->inference->claims, fitting->type))
+		return (distance <= 1 || !is_link_node(fitting->type));
 	uint32_t count;
-	source_type_fields(trial->type, &count);
-	return trial->path->fit == FIT_EXACT && distance <= MAX_LEAD &&
-	       (count > 1 || claim->offset < 0) && !links_to_its_kind(trial->type) &&
-	       !idioms->is_always_in_array && trial->type->language == LANGUAGE_C &&
-	       !is_extended(trial);
+	source_type_fields(fitting->type, &count);
+	return fitting->path->fit == FIT_EXACT && distance <= MAX_LEAD &&
+	       (count > 1 || claim->offset < 0) && !is_link_node(fitting->type) &&
+	       !idioms->is_always_in_array && fitting->type->language == LANGUAGE_C &&
+	       !is_extended(fitting);
 }
 
-static int fit_plain(const struct trial *trial)
+static int fit_plain(const struct fitting *fitting)
 {
-	const struct claim *claim = trial->claim;
+	const struct claim *claim = fitting->claim;
 	if (claim->type->kind == SOURCE_ARRAY && is_inside(claim))
-		return locate_in_element(trial) ? 0 : DOES_NOT_FIT;
-	if (locate(trial, claim->offset))
+		return locate_in_element(fitting) ? 0 : DOES_NOT_FIT;
+	if (locate(fitting, claim->offset))
 		return 0;
-	if (!is_inside(claim) && is_within_reach(trial) && locate_in_element(trial) &&
-	    may_be_in_array(trial) && !is_base_class(trial))
+	if (!is_inside(claim) && is_within_reach(fitting) && locate_in_element(fitting) &&
+	    may_be_in_array(fitting) && !is_base_class(fitting))
 		return COST_OTHER_ELEMENT;
 	return DOES_NOT_FIT;
 }
 
-static bool locate_in_array(const struct trial *trial, int64_t offset)
+static bool locate_in_array(const struct fitting *fitting, int64_t offset)
 {
-	return locate(trial, offset) && trial->path->index_fit >= INDEX_FITS;
+	return locate(fitting, offset) && fitting->path->index_fit >= INDEX_FITS;
 }
 
 /* `items[count - 1]` has its constant in the member before the array. */
-static bool locate_in_next_array(const struct trial *trial, int64_t lead)
+static bool locate_in_next_array(const struct fitting *fitting, int64_t lead)
 {
-	const struct member_path *path = trial->path;
-	int64_t stride = (int64_t)trial->claim->index.stride, offset = trial->claim->offset;
+	const struct member_path *path = fitting->path;
+	int64_t stride = (int64_t)fitting->claim->index.stride, offset = fitting->claim->offset;
 	/* `items[letter - 'a']` can have it before the whole struct. */
 	int64_t skipped = lead > 1 && offset < 0 ? MIN(-offset / stride, UCHAR_MAX) : 0;
-	for (int64_t steps = skipped + 1; trial->claim->index.is_free && steps <= skipped + lead;
+	for (int64_t steps = skipped + 1; fitting->claim->index.is_free && steps <= skipped + lead;
 	     steps++)
-		if (locate_in_array(trial, offset + steps * stride) && !path->element &&
+		if (locate_in_array(fitting, offset + steps * stride) && !path->element &&
 		    (steps <= MAX_LEAD || (path->index_fit == INDEX_FITS_EXACTLY &&
 					   path->fit == FIT_EXACT && stride > 1)))
 			return true;
@@ -150,52 +142,50 @@ static bool locate_in_next_array(const struct trial *trial, int64_t lead)
 }
 
 /* Whether an index can step over whole objects. This may search the unit, so it is asked last. */
-static bool may_repeat(const struct trial *trial)
+static bool may_repeat(const struct fitting *fitting)
 {
-	const struct claim *claim = trial->claim;
+	const struct claim *claim = fitting->claim;
 	if (claim->type->kind == SOURCE_ARRAY)
 		return true;
 	if (claim->origin == ORIGIN_OBJECT)
 		return false;
-	return !source_type_is_record(trial->type) || is_inside(claim) ||
-	       ((uint64_t)llabs(claim->offset) <= MAX_INDEX_SHIFT * trial->type->size &&
-		!is_base_class(trial));
+	return !source_type_is_record(fitting->type) || is_inside(claim) ||
+	       ((uint64_t)llabs(claim->offset) <= MAX_INDEX_SHIFT * fitting->type->size &&
+		!is_base_class(fitting));
 }
 
-static int fit_indexed(const struct trial *trial)
+static int fit_indexed(const struct fitting *fitting)
 {
-	const struct claim *claim = trial->claim;
-	const struct member_path *path = trial->path;
-	uint64_t stride = claim->index.stride, size = trial->type->size;
+	const struct claim *claim = fitting->claim;
+	const struct member_path *path = fitting->path;
+	uint64_t stride = claim->index.stride, size = fitting->type->size;
 	bool is_array = claim->type->kind == SOURCE_ARRAY;
 
 	int64_t offset = is_array && size && is_inside(claim) ? claim->offset % (int64_t)size
 							      : claim->offset;
-	if (locate_in_array(trial, offset)) {
+	if (locate_in_array(fitting, offset)) {
 		bool is_last = path->element > 1 && path->element + 1 == path->element_count;
 		bool is_rough = path->index_fit != INDEX_FITS_EXACTLY;
-		if ((is_last || is_rough) && locate_in_next_array(trial, 1) &&
+		if ((is_last || is_rough) && locate_in_next_array(fitting, 1) &&
 		    path->index_fit == INDEX_FITS_EXACTLY)
-			return COST_SHIFTED;
-		return locate(trial, offset) ? 0 : DOES_NOT_FIT;
+			return 0;
+		return locate(fitting, offset) ? 0 : DOES_NOT_FIT;
 	}
-	if (size && stride % size == 0 && locate_in_element(trial) && may_repeat(trial))
-		return is_inside(claim) ? 0 : COST_SHIFTED;
-	if (locate_in_next_array(trial, MAX_EXACT_LEAD))
-		return COST_SHIFTED;
-	if (locate(trial, offset) && path->index_fit == INDEX_FITS_LOOSELY)
-		return COST_LOOSE_INDEX;
-	if (size % stride == 0 && locate_in_element(trial) &&
+	if ((size && stride % size == 0 && locate_in_element(fitting) && may_repeat(fitting)) ||
+	    locate_in_next_array(fitting, MAX_EXACT_LEAD) ||
+	    (locate(fitting, offset) && path->index_fit == INDEX_FITS_LOOSELY))
+		return 0;
+	if (size % stride == 0 && locate_in_element(fitting) &&
 	    (is_array ||
 	     (path->fit == FIT_EXACT &&
-	      claims_has_array_of(&trial->inference->claims, trial->type)) ||
-	     !source_type_is_record(trial->type)) &&
-	    may_repeat(trial))
-		return COST_LOOSE_INDEX + (is_array ? 0 : COST_OTHER_ELEMENT);
+	      claims_has_array_of(&fitting->inference->claims, fitting->type)) ||
+	     !source_type_is_record(fitting->type)) &&
+	    may_repeat(fitting))
+		return is_array ? 0 : COST_OTHER_ELEMENT;
 	/* A compiler turns a choice between two members into an index. */
-	if (stride >= trial->probe->size && locate(trial, offset) && path->fit == FIT_EXACT &&
-	    memref_has_two_way_index(trial->inference, trial->probe->memref) &&
-	    member_path_spread(trial->path, stride))
+	if (stride >= fitting->probe->size && locate(fitting, offset) && path->fit == FIT_EXACT &&
+	    memref_has_two_way_index(fitting->inference, fitting->probe->memref) &&
+	    member_path_spread(fitting->path, stride))
 		return COST_CHOICE_OF_MEMBER;
 	return DOES_NOT_FIT;
 }
@@ -206,13 +196,15 @@ int fitting_cost(const struct inference *inference, const struct claim *claim, s
 	if (claim->kind != CLAIM_POINTER || claim->index.stride > SOURCE_MAX_SIZE)
 		return DOES_NOT_FIT;
 	probe.index = claim->index;
-	struct trial trial = { inference, claim, source_type_element(claim->type), &probe, path };
-	int cost = claim->index.stride ? fit_indexed(&trial) : fit_plain(&trial);
+	struct fitting fitting = { inference, claim, source_type_element(claim->type), &probe,
+				   path };
+	int cost = claim->index.stride ? fit_indexed(&fitting) : fit_plain(&fitting);
 	if (cost == DOES_NOT_FIT)
 		return cost;
-	if (!source_type_is_record(trial.type))
+	if (!source_type_is_record(fitting.type))
 		cost += COST_SCALAR;
-	else if (path->offset < trial.type->size && path->offset + probe.size > trial.type->size)
+	else if (path->offset < fitting.type->size &&
+		 path->offset + probe.size > fitting.type->size)
 		cost += COST_OVERRUN;
 	return cost + fit_costs[path->fit];
 }

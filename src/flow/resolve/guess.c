@@ -46,7 +46,7 @@ static void consider_embeddings(struct shortlist *list, const struct mention *me
 		if (source_type_equal(type, part->type)) {
 			list->budget--;
 			shortlist_consider(list, mention->record, offset + part->offset,
-					   mention->name, RELATED_TYPE);
+					   mention->name, MERIT_RELATED);
 		} else if (source_type_is_record(type) && type->size >= part->type->size &&
 			   depth < MAX_EMBEDDING_DEPTH) {
 			consider_embeddings(list, mention, type, offset, part, depth + 1);
@@ -92,11 +92,11 @@ static void search_unit(struct shortlist *list, const struct claim *part)
 		code->reader, part->type, part->type->size >= SMALLEST_RARE_PART, &count);
 	for (const struct container *each = containers; each < containers + count; each++)
 		shortlist_consider(list, each->record, (int64_t)each->offset + part->offset, NULL,
-				   is_mentioned(code, each->record) ? MENTIONED_TYPE
-								    : RELATED_TYPE);
+				   is_mentioned(code, each->record) ? MERIT_MENTIONED
+								    : MERIT_RELATED);
 }
 
-static bool has_lost_variable(const struct shortlist *list, const struct source_type *record)
+static bool has_unlocated_variable(const struct shortlist *list, const struct source_type *record)
 {
 	vector_for_each(mention, &list->inference->code.info.mentions)
 		if (mention->name && mention->record->unaliased == record->unaliased &&
@@ -105,7 +105,7 @@ static bool has_lost_variable(const struct shortlist *list, const struct source_
 	return false;
 }
 
-/* Among many, a large type fits more accesses by chance, so only those that do not fit count. */
+/* Tries each extension of a base. A large one fits more by chance, so only misfits count. */
 static void search_family(struct shortlist *list, const struct claim *base)
 {
 	size_t count;
@@ -114,8 +114,8 @@ static void search_family(struct shortlist *list, const struct claim *base)
 	list->counts_only_misfits = true;
 	for (const struct container *each = family; each < family + count; each++)
 		shortlist_consider(list, each->record, base->offset, NULL,
-				   has_lost_variable(list, each->record) ? MENTIONED_TYPE
-									 : RELATED_TYPE);
+				   has_unlocated_variable(list, each->record) ? MERIT_MENTIONED
+									      : MERIT_RELATED);
 }
 
 /* The value that an inlined function's last instruction makes, for others to use, is its result. */
@@ -130,7 +130,7 @@ static bool is_result_of(const struct shortlist *list, const struct mention *men
 }
 
 /* Whether the record has a member that is a `type`, or points to one. */
-static bool has_way_to(struct source_type *record, struct source_type *type)
+static bool has_member_of(struct source_type *record, struct source_type *type)
 {
 	uint32_t count;
 	struct source_field *fields = source_type_fields(record, &count);
@@ -154,24 +154,26 @@ static bool converts_from(const struct mention *mention, struct source_type *rec
 	struct source_type *parameter = signature->parameters->type;
 	return parameter->kind == SOURCE_POINTER &&
 	       source_type_equal(source_type_target(parameter), record) &&
-	       !source_type_equal(mention->record, record) && !has_way_to(record, mention->record);
+	       !source_type_equal(mention->record, record) &&
+	       !has_member_of(record, mention->record);
 }
 
-/* An inlined function that turns a record into one that it has no typed way to must cast. */
+/* An inlined function that turns a record into one that it has no member of must cast. */
 static void search_accessors(struct shortlist *list, struct source_type *from, int64_t offset)
 {
 	vector_for_each(mention, &list->inference->code.info.mentions)
 		if (converts_from(mention, from))
-			shortlist_consider(list, mention->record, offset, NULL, RELATED_TYPE);
+			shortlist_consider(list, mention->record, offset, NULL, MERIT_RELATED);
 }
 
-static void search_lost_variables(struct shortlist *list, int64_t offset)
+static void search_unlocated_variables(struct shortlist *list, int64_t offset)
 {
 	vector_for_each(mention, &list->inference->code.info.mentions) {
 		if (is_result_of(list, mention))
-			shortlist_consider(list, mention->record, offset, NULL, RELATED_TYPE);
+			shortlist_consider(list, mention->record, offset, NULL, MERIT_RELATED);
 		else if (may_hold_address(list, mention))
-			shortlist_consider(list, mention->record, offset, mention->name, LONE_TYPE);
+			shortlist_consider(list, mention->record, offset, mention->name,
+					   MERIT_UNRELATED);
 	}
 }
 
@@ -184,23 +186,23 @@ static void search_other_loads(struct shortlist *list)
 		&inference_definition(inference, address.value)->source_name;
 	if (!member->owner)
 		return;
-	vector_for_each(twin, &inference->void_loads) {
+	vector_for_each(load, &inference->void_loads) {
 		const struct source_name *other =
-			&inference_definition(inference, *twin)->source_name;
+			&inference_definition(inference, *load)->source_name;
 		if (other->name != member->name || other->owner != member->owner)
 			continue;
-		claims_for_each_assertion(assertion, &inference->claims, *twin)
+		claims_for_each_assertion(assertion, &inference->claims, *load)
 			if (assertion->claim.kind == CLAIM_POINTER &&
 			    source_type_is_record(assertion->claim.type) &&
 			    assertion->claim.origin == ORIGIN_VARIABLE &&
 			    assertion->claim.offset >= 0)
 				shortlist_consider(list, assertion->claim.type,
 						   assertion->claim.offset + address.offset, NULL,
-						   RELATED_TYPE);
+						   MERIT_RELATED);
 	}
 }
 
-/* A string can follow a packed header. A wide access before it that is not aligned is no copy. */
+/* An unaligned wide access before a string is to a packed header, as in Redis's sds. */
 static void search_headers(struct shortlist *list, const struct candidates *known)
 {
 	for (const struct candidate *each = known->items; each < known->items + known->count;
@@ -220,8 +222,8 @@ static void search_headers(struct shortlist *list, const struct candidates *know
 	}
 }
 
-/* The outermost record that the address is said to be near. */
-static const struct claim *find_neighbour(const struct candidates *known)
+/* The largest record that is claimed for the address, though the access may lie outside it. */
+static const struct claim *find_known_record(const struct candidates *known)
 {
 	const struct candidate *best = NULL;
 	for (const struct candidate *each = known->items; each < known->items + known->count;
@@ -245,19 +247,16 @@ bool guess_claim(const struct inference *inference, const struct memref *memref,
 				  .probe = memref_probe(inference, memref) };
 	if (memref->address.value < ROOT_COUNT)
 		return false;
-	const struct claim *neighbour = find_neighbour(known);
-	if (neighbour && neighbour->index.stride)
+	const struct claim *part = find_known_record(known);
+	if (part && part->index.stride)
 		return false;
-	if (neighbour && neighbour->offset >= (int64_t)neighbour->type->size &&
-	    containers_are_a_family(inference->code.reader, neighbour->type)) {
-		search_family(&list, neighbour);
-	} else if (neighbour) {
-		search_containers(&list, neighbour);
+	if (part && part->offset >= (int64_t)part->type->size &&
+	    containers_are_a_family(inference->code.reader, part->type)) {
+		search_family(&list, part);
+	} else if (part) {
+		search_containers(&list, part);
 		if (!list.best.type || list.is_tied)
-			search_unit(&list, neighbour);
-		if (!list.best.type && neighbour->offset >= (int64_t)neighbour->type->size)
-			search_accessors(&list, neighbour->type,
-					 neighbour->offset - (int64_t)neighbour->type->size);
+			search_unit(&list, part);
 	} else {
 		const struct claim *definition =
 			inference_definition(inference, memref->address.value);
@@ -266,7 +265,7 @@ bool guess_claim(const struct inference *inference, const struct memref *memref,
 			search_accessors(&list, definition->source_name.owner,
 					 memref->address.offset);
 		if (!list.best.type)
-			search_lost_variables(&list, memref->address.offset);
+			search_unlocated_variables(&list, memref->address.offset);
 		if (!list.best.type)
 			search_other_loads(&list);
 		if (!list.best.type)

@@ -9,7 +9,8 @@
 #include "flow/resolve/footprint.h"
 #include "flow/resolve/guess.h"
 
-enum { MAX_HINTS = 8, COST_MISFIT = 10, MAX_FOOTPRINT_COST = 45 };
+/* A value seldom has more different claims, and every arm of a union is checked against each. */
+enum { MAX_HINTS = 8 };
 
 struct ranking {
 	const struct inference *inference;
@@ -17,7 +18,7 @@ struct ranking {
 	struct probe probe;
 	struct candidates candidates;
 	int costs[MAX_CANDIDATES];
-	struct claim found[MAX_CANDIDATES]; /* each with the type and offset of its place */
+	struct claim found[MAX_CANDIDATES]; /* the root and offset of the path that each leads to */
 };
 
 static bool outranks(const struct ranking *ranking, size_t challenger, size_t leader)
@@ -105,7 +106,7 @@ static bool weigh_footprints(struct ranking *ranking, size_t best)
 	bool has_rival = false;
 	for (size_t i = 0; i < ranking->candidates.count; i++)
 		has_rival |= disagree(ranking, i, best) &&
-			     ranking->costs[i] < ranking->costs[best] + MAX_FOOTPRINT_COST;
+			     ranking->costs[i] < ranking->costs[best] + MAX_MISFITS_COST;
 	for (size_t i = 0; has_rival && i < ranking->candidates.count; i++) {
 		struct candidate *candidate = &ranking->candidates.items[i];
 		if (ranking->costs[i] == DOES_NOT_FIT)
@@ -113,7 +114,8 @@ static bool weigh_footprints(struct ranking *ranking, size_t best)
 		struct footprint_fit others =
 			footprint_fit(ranking->inference, ranking->memref->address,
 				      candidate->claim.type, candidate->claim.offset);
-		candidate->doubt = (uint8_t)MIN(COST_MISFIT * others.misfits, MAX_FOOTPRINT_COST);
+		candidate->misfit_cost =
+			(uint8_t)MIN(COST_PER_MISFIT * others.misfits, MAX_MISFITS_COST);
 	}
 	return has_rival;
 }
@@ -125,12 +127,12 @@ static bool is_as_good(const struct ranking *ranking, size_t rival, size_t best)
 	const int *costs = ranking->costs;
 	if (costs[rival] != DOES_NOT_FIT && all[rival].distance == DISTANCE_ELSEWHERE &&
 	    all[best].distance == DISTANCE_ELSEWHERE &&
-	    costs[rival] - all[rival].doubt <= costs[best] - all[best].doubt)
+	    costs[rival] - all[rival].misfit_cost <= costs[best] - all[best].misfit_cost)
 		return true;
 	return costs[rival] == costs[best];
 }
 
-/* Equal evidence for two members that have nothing in common is evidence for neither. */
+/* Whether an unrelated member has evidence as good as the best, which is a conflict. */
 static bool is_tied(const struct ranking *ranking, size_t best, const struct member_path *path)
 {
 	const struct candidate *all = ranking->candidates.items;
@@ -148,7 +150,7 @@ static bool is_tied(const struct ranking *ranking, size_t best, const struct mem
 	return false;
 }
 
-/* A cast to a larger struct on a later path says nothing of the object on the other paths. */
+/* Widens the best claim to one that contains it, unless that is only a cast on some later path. */
 static size_t outermost(const struct ranking *ranking, size_t best)
 {
 	for (size_t i = 0; i < ranking->candidates.count; i++) {
@@ -163,7 +165,7 @@ static size_t outermost(const struct ranking *ranking, size_t best)
 	return best;
 }
 
-static size_t list_contents(const struct ranking *ranking, struct claim *contents)
+static size_t gather_contents(const struct ranking *ranking, struct claim *contents)
 {
 	const struct inference *inference = ranking->inference;
 	const struct memref *memref = ranking->memref;
@@ -182,14 +184,14 @@ static size_t list_contents(const struct ranking *ranking, struct claim *content
 static bool is_hint(const struct type_idioms *idioms, const struct candidate *candidate)
 {
 	const struct claim *claim = &candidate->claim;
-	/* A load that several variants bits comes before the variables of each. */
+
 	enum distance weakest = idioms->hoists_variant_loads ? DISTANCE_EARLIER : DISTANCE_LATER;
 	return candidate->distance <= weakest && source_type_is_record(claim->type) &&
 	       (uint64_t)claim->offset < claim->type->size;
 }
 
-/* Looks again, now with all that can tell overlapping members apart. */
-static void choose_arms(const struct ranking *ranking, size_t winner, size_t best,
+/* Locates the winner's member again, with all the evidence that unions.c can use. */
+static void refine_path(const struct ranking *ranking, size_t winner, size_t best,
 			struct member_path *path)
 {
 	struct claim hints[MAX_HINTS], contents[MAX_HINTS];
@@ -204,7 +206,7 @@ static void choose_arms(const struct ranking *ranking, size_t winner, size_t bes
 	probe.inference = ranking->inference;
 	probe.contents = contents;
 	probe.footprint_fit = footprint_fit;
-	probe.content_count = list_contents(ranking, contents);
+	probe.content_count = gather_contents(ranking, contents);
 	struct member_path refined;
 	if (fitting_cost(ranking->inference, &ranking->candidates.items[winner].claim, probe,
 			 &refined) != DOES_NOT_FIT)
@@ -223,6 +225,7 @@ static bool has_unfitting_record(const struct ranking *ranking)
 	return false;
 }
 
+/* Whether to try a guess: nothing fits, or only a scalar or an unproven array does. */
 static bool is_doubtful(const struct ranking *ranking, size_t best, const struct member_path *path)
 {
 	if (best == MAX_CANDIDATES)
@@ -248,7 +251,8 @@ static bool add_guess(struct ranking *ranking)
 }
 
 /*
- * An inlined helper's `p` says less than its caller's variable; for a scalar, a member says most.
+ * Ranks names for the user: a caller's variable before an inlined helper's `p`, and for a scalar
+ * the member that it was loaded from before both.
  */
 static int vagueness(const struct candidate *candidate)
 {
@@ -312,7 +316,7 @@ void resolve_memref(const struct inference *inference, const struct memref *memr
 	size_t winner = outermost(&ranking, best);
 	if (winner != best || resolution->path.has_choices ||
 	    member_path_is_bit_field(&resolution->path))
-		choose_arms(&ranking, winner, best, &resolution->path);
+		refine_path(&ranking, winner, best, &resolution->path);
 
 	resolution->claim = ranking.candidates.items[winner].claim;
 	resolution->is_guessed = resolution->path.is_guessed || rests_on_guess(&ranking, winner);

@@ -2,7 +2,7 @@
 
 #include "flow/resolve/footprint.h"
 
-static bool have_one_member(const struct member_path *left, const struct member_path *right)
+static bool agree_on_member(const struct member_path *left, const struct member_path *right)
 {
 	if (left->depth && right->depth &&
 	    left->levels[left->depth - 1].field == right->levels[right->depth - 1].field)
@@ -29,7 +29,7 @@ static struct claim claim_of_guess(struct source_type *type, int64_t offset, con
 			       .at = NOWHERE };
 }
 
-/* Of the types that agree on the member, the smallest claims least. */
+/* Of the types that agree on the member, the smallest assumes least. */
 void shortlist_consider(struct shortlist *list, struct source_type *type, int64_t offset,
 			const char *name, enum merit merit)
 {
@@ -39,10 +39,11 @@ void shortlist_consider(struct shortlist *list, struct source_type *type, int64_
 		return;
 	struct footprint_fit others =
 		footprint_fit(list->inference, list->memref->address, type, offset);
-	int score = merit + (list->counts_only_misfits ? 0 : others.exact) - 2 * others.misfits;
-	if (merit == LONE_TYPE && (others.misfits || others.outside))
+	int score = merit + (list->counts_only_misfits ? 0 : others.exact) +
+		    MERIT_PER_MISFIT * others.misfits;
+	if (merit == MERIT_UNRELATED && (others.misfits || others.outside))
 		return;
-	bool agrees = list->best.type && have_one_member(&path, &list->path);
+	bool agrees = list->best.type && agree_on_member(&path, &list->path);
 	if (list->best.type && score == list->best_score) {
 		list->is_tied |= !agrees;
 		if (!agrees || type->size >= list->best.type->size)

@@ -1,10 +1,11 @@
-/* Keeps the best of the types that a guess tries, by how the pointer's accesses fit them. */
+/*
+ * Picks a guess. A type needs a member of exactly the access's size, and is scored by how the
+ * pointer's other accesses fit it. The best wins unless one with another member there ties.
+ */
 #pragma once
 
+#include "flow/infer/weights.h"
 #include "flow/resolve/locate.h"
-
-/* A type must score above 0, so one that is not related to a known one needs two accesses. */
-enum merit { LONE_TYPE = -1, RELATED_TYPE = 1, MENTIONED_TYPE };
 
 struct shortlist {
 	const struct inference *inference;
@@ -17,7 +18,7 @@ struct shortlist {
 	unsigned budget;
 };
 
-/* That the access is at `offset` in `type`, by way of the variable `name`, which may be null. */
+/* Tries the access at `offset` in `type`, by way of the variable `name`, which may be null. */
 void shortlist_consider(struct shortlist *list, struct source_type *type, int64_t offset,
 			const char *name, enum merit merit);
 /* For a pointer that is cast to several types, so that its other accesses say nothing. */

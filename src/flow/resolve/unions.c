@@ -4,21 +4,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "flow/infer/weights.h"
 #include "flow/resolve/variants.h"
-
-/* A variable of the arm's type outweighs all else; then come the width, and the value's type. */
-enum {
-	SCORE_HINT = 50,
-	SCORE_INDEX = 45,
-	SCORE_SAME_CONTENT = 30,
-	SCORE_CLASS = 20,
-	SCORE_RELATED_CONTENT = 15,
-	SCORE_FOOTPRINT = 12,
-	SCORE_NAME = 14,
-
-	SCORE_SIGN = 2,
-	NARROW_LEAD = 2,
-};
 
 static int score_class(struct source_type *leaf, const struct probe *probe)
 {
@@ -47,21 +34,20 @@ static int score_content(struct source_type *leaf, const struct claim *content)
 	if (content->kind == CLAIM_NUMBER) {
 		if (leaf->kind != content->type->kind)
 			return 0;
-		return leaf == content->type ? SCORE_SAME_CONTENT : SCORE_RELATED_CONTENT;
+		return leaf == content->type ? SCORE_SAME_TYPE : SCORE_SAME_KIND;
 	}
 	if (leaf->kind != SOURCE_POINTER)
 		return 0;
 	struct source_type *target = source_type_target(leaf);
 	if (content->kind != CLAIM_POINTER)
-		return SCORE_SIGN;
+		return SCORE_ANY_POINTER;
 	if (!content->offset && source_type_equal(target, content->type))
-		return target->kind == SOURCE_VOID ? SCORE_RELATED_CONTENT : SCORE_SAME_CONTENT;
+		return target->kind == SOURCE_VOID ? SCORE_SAME_KIND : SCORE_SAME_TYPE;
 	bool is_related = content->offset >= 0 &&
 			  layout_contains(content->type, (uint64_t)content->offset, target, 0);
-	return is_related ? SCORE_SAME_CONTENT - SCORE_SIGN : SCORE_SIGN;
+	return is_related ? SCORE_CONTAINED_TYPE : SCORE_ANY_POINTER;
 }
 
-/* Accesses beyond the target can follow a cast to a larger struct, so they count for little. */
 static int score_footprint(struct source_type *leaf, const struct probe *probe)
 {
 	if (!probe->footprint_fit || leaf->kind != SOURCE_POINTER)
@@ -72,8 +58,8 @@ static int score_footprint(struct source_type *leaf, const struct probe *probe)
 	if (!others.exact && !others.outside && !others.misfits)
 		return 0;
 	if (others.misfits || !target->size)
-		return SCORE_FOOTPRINT;
-	return others.outside ? SCORE_FOOTPRINT + 2 * SCORE_SIGN : 2 * SCORE_FOOTPRINT;
+		return SCORE_TARGET_USED;
+	return others.outside ? SCORE_TARGET_EXCEEDED : SCORE_TARGET_FITS;
 }
 
 /*
@@ -85,32 +71,31 @@ static int score_nesting(const struct member_path *arm, unsigned first)
 	int score = 0;
 	bool is_anonymous = first ? !arm->levels[first - 1].field->name : false;
 	for (unsigned i = first; is_anonymous && arm->fit == FIT_EXACT && i < arm->depth; i++)
-		score -= arm->levels[i].field->name != NULL;
+		score += arm->levels[i].field->name ? SCORE_PER_NESTING : 0;
 	return score;
 }
 
 /* A wide access that copies one whole arm fits as well as any. */
 static int score_fit(const struct member_path *arm, unsigned first, uint64_t offset, uint32_t size)
 {
-	static const int scores[] = {
-		[FIT_STORAGE] = 0, [FIT_PART] = 15, [FIT_SEVERAL] = 25, [FIT_EXACT] = 80
-	};
 	const struct level *level = &arm->levels[first];
 	if (size > sizeof(uint64_t) && offset == level->field->offset &&
 	    source_field_size(level->record, level->field) == size)
-		return scores[FIT_EXACT];
-	return scores[arm->fit];
+		return SCORE_EXACT;
+	if (arm->fit == FIT_STORAGE)
+		return 0;
+	return arm->fit == FIT_EXACT ? SCORE_EXACT : SCORE_INEXACT;
 }
 
 /* Variables are often named after the member that they copy: `head` after `compound_head`. */
 static int score_name(const struct source_field *field, const struct probe *probe)
 {
-	enum { SHORTEST_TELLING_NAME = 3 };
+	enum { MIN_NAME_LENGTH = 3 }; /* `i` and `p` match by chance */
 	size_t length = strlen(field->name ?: "");
 	for (size_t i = 0; i < probe->content_count; i++) {
 		const struct source_name *name = &probe->contents[i].source_name;
 		size_t own = strlen(name->name ?: "");
-		if (own >= SHORTEST_TELLING_NAME && own <= length &&
+		if (own >= MIN_NAME_LENGTH && own <= length &&
 		    text_ends_with(field->name, name->name) &&
 		    (own == length || field->name[length - own - 1] == '_'))
 			return SCORE_NAME;
@@ -151,13 +136,13 @@ static int score_arm(const struct member_path *arm, unsigned first, uint64_t off
 	int score = score_fit(arm, first, offset, probe->size) + arm->hints_passed * SCORE_HINT +
 		    (int)MIN(arm->index_fit, INDEX_FITS) * SCORE_INDEX;
 	if (is_filler(&arm->levels[first]))
-		return score - SCORE_HINT - SCORE_CLASS;
+		return score + SCORE_FILLER;
 	const struct source_field *field = arm->levels[arm->depth - 1].field;
 	if (field->bit_size)
 		return score + (field_has_chosen_bits(field, offset_in_record(arm, first, offset),
 						      probe->chosen_bits)
-					? SCORE_SAME_CONTENT
-					: -SCORE_SIGN);
+					? SCORE_CHOSEN_BITS
+					: SCORE_OTHER_BITS);
 	int content = 0;
 	for (size_t i = 0; i < probe->content_count; i++)
 		content = MAX(content, score_content(arm->leaf, &probe->contents[i]));
