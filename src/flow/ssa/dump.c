@@ -2,22 +2,16 @@
 
 #include <inttypes.h>
 
-void term_dump(struct term term, struct text *text)
+static void dump_operand(struct term term, struct text *text)
 {
 	static const char *const roots[ROOT_COUNT] = { "undef",	 "0",	"image", "cfa",
 						       "thread", "tls", "cpu",	 "current" };
 	if (term.value < ROOT_COUNT)
-		text_append(text, roots[term.value]);
+		text_append_format(text, " %s", roots[term.value]);
 	else
-		text_append_format(text, "v%u", term.value);
+		text_append_format(text, " v%u", term.value);
 	if (term.offset)
 		text_append_format(text, "%+" PRId64, term.offset);
-}
-
-static void dump_operand(struct term term, struct text *text)
-{
-	text_append(text, " ");
-	term_dump(term, text);
 }
 
 static void dump_definition(const struct ssa *ssa, const struct value *value, struct text *text)

@@ -147,8 +147,7 @@ static position read_target(const struct code *code, const struct table *table, 
 			return NOWHERE;
 		for (unsigned i = table->width; i--;)
 			entry = entry << 8 | bytes[i];
-		uint64_t sign = table->is_signed ? UINT64_C(1) << (8 * table->width - 1) : 0;
-		entry = (entry ^ sign) - sign;
+		entry = (uint64_t)values_extend((int64_t)entry, table->width, table->is_signed);
 	}
 	return code_position_of(code, table->base + entry * (uint64_t)table->factor);
 }
