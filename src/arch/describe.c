@@ -84,7 +84,7 @@ static void describe_control(const struct arch *arch, const struct instruction *
 	text_append_format(text, "%s%s", controls[instruction->control],
 			   conditions[instruction->condition]);
 	if (instruction->target)
-		text_append_format(text, " %" PRIu64, instruction->target);
+		text_append_format(text, " %#" PRIx64, instruction->target);
 	if (instruction->target_register != NO_REGISTER)
 		text_append_format(text, " %s", name_of(arch, instruction->target_register));
 	text_append(text, "; ");
