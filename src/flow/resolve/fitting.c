@@ -12,11 +12,6 @@ enum { MAX_REACH = 64 };
 /* And how many beside an index, as in `items[letter - 'a']`. */
 enum { MAX_INDEX_SHIFT = 256 };
 
-static const int fit_costs[] = { [FIT_STORAGE] = COST_STORAGE,
-				 [FIT_PART] = COST_INEXACT,
-				 [FIT_SEVERAL] = COST_INEXACT,
-				 [FIT_EXACT] = 0 };
-
 struct fitting {
 	const struct inference *inference;
 	const struct claim *claim;
@@ -43,8 +38,7 @@ static bool is_inside(const struct claim *claim)
 				      (claim->type->kind == SOURCE_ARRAY && !claim->type->size));
 }
 
-/* The nodes of lists and trees are embedded in other structs, so what lies beside one is no other
- * node. */
+/* A node of a list or tree is embedded in another struct, so no other node lies beside it. */
 static bool is_link_node(struct source_type *record)
 {
 	uint32_t count;
@@ -98,7 +92,7 @@ static bool may_be_in_array(const struct fitting *fitting)
 	if (idioms->is_always_in_array && idioms->is_always_in_array(fitting->type))
 		return claim->offset > 0 && distance <= MAX_LEAD;
 	if (claims_has_array_of(&fitting->inference->claims, fitting->type))
-		return (distance <= 1 || !is_link_node(fitting->type));
+		return distance <= 1 || !is_link_node(fitting->type);
 	uint32_t count;
 	source_type_fields(fitting->type, &count);
 	return fitting->path->fit == FIT_EXACT && distance <= MAX_LEAD &&
@@ -154,6 +148,7 @@ static bool may_repeat(const struct fitting *fitting)
 		!is_base_class(fitting));
 }
 
+/* Tries the index on a member array, on an array of the type itself, then on looser readings. */
 static int fit_indexed(const struct fitting *fitting)
 {
 	const struct claim *claim = fitting->claim;
@@ -206,5 +201,7 @@ int fitting_cost(const struct inference *inference, const struct claim *claim, s
 	else if (path->offset < fitting.type->size &&
 		 path->offset + probe.size > fitting.type->size)
 		cost += COST_OVERRUN;
-	return cost + fit_costs[path->fit];
+	if (path->fit != FIT_EXACT)
+		cost += path->fit == FIT_STORAGE ? COST_STORAGE : COST_INEXACT;
+	return cost;
 }

@@ -129,22 +129,6 @@ static bool is_result_of(const struct shortlist *list, const struct mention *men
 	return value->at != list->memref->at && mention->code_end == maker->address + maker->length;
 }
 
-/* Whether the record has a member that is a `type`, or points to one. */
-static bool has_member_of(struct source_type *record, struct source_type *type)
-{
-	uint32_t count;
-	struct source_field *fields = source_type_fields(record, &count);
-	for (uint32_t i = 0; i < count; i++) {
-		struct source_type *member =
-			source_type_element(source_field_type(record, &fields[i]));
-		if (source_type_equal(member->kind == SOURCE_POINTER ? source_type_target(member)
-								     : member,
-				      type))
-			return true;
-	}
-	return false;
-}
-
 static bool converts_from(const struct mention *mention, struct source_type *record)
 {
 	const struct signature *signature =
@@ -154,11 +138,10 @@ static bool converts_from(const struct mention *mention, struct source_type *rec
 	struct source_type *parameter = signature->parameters->type;
 	return parameter->kind == SOURCE_POINTER &&
 	       source_type_equal(source_type_target(parameter), record) &&
-	       !source_type_equal(mention->record, record) &&
-	       !has_member_of(record, mention->record);
+	       !source_type_equal(mention->record, record);
 }
 
-/* An inlined function that turns a record into one that it has no member of must cast. */
+/* An inlined function from one record to another may be a cast of the first one's `void *`. */
 static void search_accessors(struct shortlist *list, struct source_type *from, int64_t offset)
 {
 	vector_for_each(mention, &list->inference->code.info.mentions)
