@@ -80,7 +80,7 @@ static void plan(struct job *job, const item_vector *items)
 	vector_for_each(item, items) {
 		uint64_t start = (*item)->facts.start;
 		vector_push(&job->tasks,
-			    (struct task){ provider->operations->unit_key(provider, start),
+			    (struct task){ PROVIDER_ASK(provider, unit_key, 0, provider, start),
 					   analysis_function_symbol(analysis, start),
 					   .item = *item });
 		total_size += (*item)->facts.size;
@@ -130,7 +130,7 @@ static void run_batch(void *context, size_t batch, unsigned worker_number)
 		worker_open(worker, job->analysis);
 		if (job->part == CACHE_FACTS)
 			flow_analyse(worker->flow, task->symbol, &task->item->facts);
-		else
+		else if (worker->provider->operations->read_lines)
 			worker->provider->operations->read_lines(worker->provider, task->symbol,
 								 &worker->types.strings,
 								 &task->item->lines);

@@ -53,7 +53,6 @@ static const struct provider_operations operations = {
 	.list_records = debug_list_records,
 	.first_member = debug_first_member,
 	.find_members = debug_find_members,
-	.language = debug_language,
 	.write_name = debug_write_name,
 	.write_declarator = debug_write_declarator,
 	.declared_alignment = debug_declared_alignment,

@@ -5,7 +5,7 @@
 #include "dwarf/source_type.h"
 #include "dwarf/type_name.h"
 
-enum language debug_language(struct source_type *type)
+static enum language language_of(struct source_type *type)
 {
 	if (source_type_is_record(type) || !type->unit)
 		return type->language;
@@ -13,17 +13,19 @@ enum language debug_language(struct source_type *type)
 	return die_language(type_die(type), unit ? unit->language : LANGUAGE_C);
 }
 
-void debug_write_name(struct source_type *type, struct text *name)
+enum language debug_write_name(struct source_type *type, struct text *name)
 {
+	enum language language = language_of(type);
 	if (source_type_is_record(type) || type->is_enum) {
-		type_name_full(type_reader(type), type_die(type), debug_language(type), name);
-		return;
+		type_name_full(type_reader(type), type_die(type), language, name);
+		return language;
 	}
 	CLEANUP(declarator_deinit) struct declarator declarator;
 	type_name_declarator(&declarator, type_reader(type), type->unit ? type_die(type) : NULL,
-			     debug_language(type));
+			     language);
 	text_append(name, text_string(&declarator.prefix));
 	text_append(name, text_string(&declarator.suffix));
+	return language;
 }
 
 /* The members of a Fortran array's descriptor have no DIEs. */

@@ -4,8 +4,7 @@
 #include "types/declarator.h"
 #include "types/source_type.h"
 
-enum language debug_language(struct source_type *type);
-void debug_write_name(struct source_type *type, struct text *name);
+enum language debug_write_name(struct source_type *type, struct text *name);
 void debug_write_declarator(struct source_type *record, struct source_field *field,
 			    struct declarator *declarator);
 uint32_t debug_declared_alignment(struct source_field *field, uint64_t size, uint32_t natural);

@@ -60,7 +60,7 @@ static struct container *find_containers(struct type_provider *provider, const v
 const struct container *containers_of(struct type_provider *provider, struct source_type *part,
 				      bool is_anywhere, size_t *count)
 {
-	const void *unit = provider->operations->unit_to_search(provider, part);
+	const void *unit = PROVIDER_ASK(provider, unit_to_search, NULL, provider, part);
 	uint64_t key = map_mix((uintptr_t)part->unaliased + is_anywhere, (uintptr_t)unit);
 	struct container *list = map_get_pointer(&provider->containers, key);
 	if (!list) {

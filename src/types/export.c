@@ -82,15 +82,14 @@ static struct member export_field(struct source_type *record, struct source_fiel
 	}
 	export_declarator(record, field, table, &member);
 	uint32_t natural = natural_alignment(type, table, &member);
-	uint32_t declared =
-		record->provider->operations->declared_alignment(field, element->size, natural);
+	uint32_t declared = PROVIDER_ASK(record->provider, declared_alignment, natural, field,
+					 element->size, natural);
 	member.alignment = field->stated_alignment ?: declared;
 	member.has_explicit_alignment = member.alignment != natural || declared != natural;
 	return member;
 }
 
-/* Debug information does not say that a struct is packed, but a member that is out of place shows
- * it. */
+/* Debug information does not say that a struct is packed, but a misaligned member shows it. */
 static bool is_out_of_place(const struct member *member)
 {
 	if (!member->bit_size)
@@ -132,10 +131,10 @@ static type_id export_record(struct source_type *record, struct type *type,
 static type_id export_anew(struct source_type *source, struct type_table *table, unsigned depth)
 {
 	AUTO_TEXT name = { 0 };
-	source_type_display_name(source, &name);
+	enum language language = source->provider->operations->write_name(source, &name);
 	struct type type = { .name = string_table_intern(&table->strings, text_string(&name)),
 			     .size = source->size,
-			     .language = source->provider->operations->language(source) };
+			     .language = language };
 	if (source_type_is_record(source))
 		return export_record(source, &type, table, depth);
 	type.alignment = scalar_alignment(source);
@@ -148,7 +147,7 @@ static type_id export_at_depth(struct source_type *source, struct type_table *ta
 		return source->exported;
 	/* Most C structs come from headers, and so again in every unit. */
 	struct type_provider *provider = source->provider;
-	uint64_t hash = provider->operations->content_hash(source);
+	uint64_t hash = PROVIDER_ASK(provider, content_hash, 0, source);
 	uint64_t known = map_get(&provider->exported, hash);
 	if (known) {
 		source->exported_height = (uint8_t)(known >> 32);

@@ -13,7 +13,7 @@ bool function_info_read(struct function_info *info, struct type_provider *provid
 bool function_info_read_folded(struct function_info *info, struct type_provider *provider,
 			       const struct symbol *symbol)
 {
-	return provider->operations->read_folded_function(provider, symbol, info);
+	return PROVIDER_ASK(provider, read_folded_function, false, provider, symbol, info);
 }
 
 void function_info_deinit(struct function_info *info)

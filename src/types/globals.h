@@ -18,7 +18,7 @@ static inline bool globals_variable_at(struct type_provider *provider, uint64_t 
 static inline bool globals_thread_variable_at(struct type_provider *provider, uint64_t offset,
 					      struct global *global)
 {
-	return provider->operations->thread_variable_at(provider, offset, global);
+	return PROVIDER_ASK(provider, thread_variable_at, false, provider, offset, global);
 }
 
 /* `name` is that of the variable's symbol. */
@@ -36,14 +36,15 @@ static inline struct source_type *globals_record_named(struct type_provider *pro
 }
 
 /* These give a type of kind SOURCE_FUNCTION, or null. A PLT stub stands for its function. */
-static inline struct source_type *globals_function_of(struct type_provider *provider,
-						      const struct symbol *symbol)
-{
-	return provider->operations->function_of(provider, symbol);
-}
-
 static inline struct source_type *globals_function_named(struct type_provider *provider,
 							 const char *name)
 {
 	return provider->operations->function_named(provider, name);
+}
+
+static inline struct source_type *globals_function_of(struct type_provider *provider,
+						      const struct symbol *symbol)
+{
+	return PROVIDER_ASK(provider, function_of, globals_function_named(provider, symbol->name),
+			    provider, symbol);
 }

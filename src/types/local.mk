@@ -10,3 +10,6 @@ libdtprof_a_SOURCES += \
 	src/types/signature.c src/types/signature.h \
 	src/types/source_type.c src/types/source_type.h \
 	src/types/triviality.c src/types/triviality.h
+
+check_PROGRAMS += tests/unit/provider
+tests_unit_provider_LDADD = $(UNIT_LDADD)

@@ -11,8 +11,8 @@ struct source_type *source_type_virtual_function(struct source_type *class, uint
 {
 	/* A class shares its vtable with the base at its start, and with that one's. */
 	for (unsigned depth = 0; class && depth < SOURCE_MAX_DEPTH; depth++) {
-		struct source_type *method =
-			class->provider->operations->virtual_function(class->unaliased, slot);
+		struct source_type *method = PROVIDER_ASK(class->provider, virtual_function, NULL,
+							  class->unaliased, slot);
 		if (method)
 			return method;
 		uint32_t count;

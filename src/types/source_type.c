@@ -72,5 +72,5 @@ bool source_type_equal(struct source_type *left, struct source_type *right)
 
 struct source_type *source_type_argument(struct source_type *type)
 {
-	return type->provider->operations->type_argument(type->unaliased);
+	return PROVIDER_ASK(type->provider, type_argument, NULL, type->unaliased);
 }
