@@ -10,9 +10,9 @@ static void explain_first_access(struct analysis *analysis, const struct functio
 	for (uint32_t i = 0; function && i < function->instruction_count; i++) {
 		if (function->instructions[i].access != NO_ACCESS) {
 			AUTO_TEXT evidence = { 0 };
-			analysis_explain(analysis,
-					 function->start + function->instructions[i].offset,
-					 &evidence);
+			uint64_t address = function->start + function->instructions[i].offset;
+			for (enum flow_pass pass = FLOW_CODE; pass <= FLOW_RESOLVE; pass++)
+				analysis_explain(analysis, address, pass, &evidence);
 			return;
 		}
 	}
