@@ -38,8 +38,7 @@ struct convention {
 	struct passing_class (*classify)(struct source_type *type, enum role role);
 	struct register_sequence integer_arguments, integer_results;
 	size_t float_argument_count;
-	/* Holds the address for a result that is returned in memory. It may be the first argument.
-	 */
+	/* Holds the address of a result that is returned in memory. May be the first argument. */
 	register_id result_address;
 	register_set clobbers; /* what a call may change */
 

@@ -18,8 +18,7 @@
 #include "flow/flow.h"
 
 #include "base/memory.h"
-#include "flow/cfg/branches.h"
-#include "flow/cfg/dump.h"
+#include "flow/dump.h"
 #include "flow/emit.h"
 #include "flow/idioms/idioms.h"
 #include "flow/infer/dump.h"
@@ -27,9 +26,6 @@
 #include "flow/resolve/contents.h"
 #include "flow/resolve/explain.h"
 #include "flow/resolve/footprint.h"
-#include "flow/ssa/dump.h"
-#include "flow/ssa/jump_tables.h"
-#include "flow/ssa/live.h"
 
 struct flow {
 	struct inference inference;
@@ -87,10 +83,10 @@ static bool run_passes(struct flow *flow, const struct symbol *function)
 	if (!code_read(&inference->code, function) || inference->code.entry == NOWHERE)
 		return false;
 	flow->idioms = idioms_for(&inference->code);
-	branches_find(&inference->code);
-	jump_tables_complete(&inference->code, &inference->cfg, &inference->ssa);
+	code_find_branches(&inference->code);
+	ssa_build_with_cfg(&inference->ssa, &inference->code, &inference->cfg);
 	if (inference->code.info.function) {
-		live_mark(&inference->ssa);
+		ssa_mark_live(&inference->ssa);
 		free(inference->index_ranges);
 		inference->index_ranges = index_ranges_find(&inference->ssa.values);
 		footprints_find(&inference->footprints, inference);

@@ -1,7 +1,6 @@
-#include "flow/cfg/branches.h"
-
 #include "abi/abi.h"
 #include "base/memory.h"
+#include "flow/cfg/code.h"
 #include "types/globals.h"
 #include "types/signature.h"
 
@@ -11,12 +10,12 @@ static void describe_callee(const struct code *code, const struct symbol *symbol
 	if (code->info.function)
 		branch->callee = symbol ? globals_function_of(code->reader, symbol)
 					: globals_function_named(code->reader, branch->callee_name);
+	const struct signature *signature = NULL;
 	if (branch->callee) {
 		branch->convention = abi_convention(code->arch, branch->callee->language);
 		branch->clobbers = branch->convention->clobbers;
+		signature = source_type_signature(branch->callee);
 	}
-	const struct signature *signature =
-		branch->callee ? source_type_signature(branch->callee) : NULL;
 	if (branch->kind != BRANCH_CALL)
 		return;
 	if ((signature && signature->never_returns) ||
@@ -72,15 +71,6 @@ static void find_callee_in_got(const struct code *code, const struct memory_oper
 		find_callee_at(code, slot.value, branch);
 }
 
-static void find_jump(const struct code *code, uint64_t target, struct branch *branch)
-{
-	branch->target = code_position_of(code, target);
-	if (branch->target != NOWHERE)
-		return;
-	branch->kind = BRANCH_TAIL_CALL;
-	find_callee_at(code, target, branch);
-}
-
 static struct branch branch_of(const struct code *code, const struct instruction *instruction)
 {
 	enum control_kind control = instruction->control;
@@ -95,7 +85,11 @@ static struct branch branch_of(const struct code *code, const struct instruction
 				 control == CONTROL_CALL || control == CONTROL_INDIRECT_CALL,
 	};
 	if (control == CONTROL_BRANCH || control == CONTROL_JUMP) {
-		find_jump(code, instruction->target, &branch);
+		branch.target = code_position_of(code, instruction->target);
+		if (branch.target == NOWHERE) {
+			branch.kind = BRANCH_TAIL_CALL;
+			find_callee_at(code, instruction->target, &branch);
+		}
 	} else if (control == CONTROL_CALL) {
 		branch.kind = BRANCH_CALL;
 		find_callee_at(code, instruction->target, &branch);
@@ -122,7 +116,7 @@ static void find_landing_pads(struct code *code, uint64_t start)
 	}
 }
 
-void branches_find(struct code *code)
+void code_find_branches(struct code *code)
 {
 	code->branches.count = 0;
 	vector_for_each(instruction, &code->instructions) {

@@ -3,14 +3,15 @@
 
 #include "flow/cfg/code.h"
 
-typedef uint32_t block_id;
+typedef uint32_t block_id, edge_id;
 /* ROOT_BLOCK precedes the function's entry, and any code with no known predecessor. */
-enum { ROOT_BLOCK = 0, UNREACHED = UINT32_MAX };
+enum { ROOT_BLOCK = 0, UNREACHED = UINT32_MAX, NO_EDGE = UINT32_MAX };
 
 /* A block with no instructions is ROOT_BLOCK, or belongs to a dispatch. */
 struct block {
 	position first, end;
-	uint32_t first_successor, successor_count, first_predecessor, predecessor_count;
+	edge_id first_edge;
+	uint32_t first_predecessor, predecessor_count;
 	uint32_t rank;		       /* in reverse postorder, or UNREACHED */
 	block_id dominator;	       /* the immediate one */
 	uint32_t tree_first, tree_end; /* its subtree, in preorder of the dominator tree */
@@ -25,6 +26,7 @@ struct dispatch {
 
 struct edge {
 	block_id from, to;
+	edge_id next; /* out of the same block */
 };
 
 struct cfg {
@@ -32,15 +34,22 @@ struct cfg {
 	VECTOR(struct block) blocks; /* ROOT_BLOCK, the code by address, then dispatches */
 	VECTOR(block_id) block_of;   /* by position */
 	VECTOR(struct edge) edges;
-	VECTOR(block_id) successors, predecessors; /* only reached blocks are predecessors */
-	VECTOR(block_id) order;			   /* the reached blocks, by rank */
+	VECTOR(block_id) predecessors; /* only reached blocks are predecessors */
+	VECTOR(block_id) order;	       /* the reached blocks, by rank */
 	bool has_loops;
 };
 
 void cfg_deinit(struct cfg *cfg);
 void cfg_forget_dispatches(struct cfg *cfg);
 
-/* From the edges, fills in the successors, the predecessors and the reverse postorder. */
+/* Builds the CFG anew from the code and the CFG's dispatches. */
+void cfg_build(struct cfg *cfg, const struct code *code);
+/*
+ * Gives each unreached block a predecessor: a trap that may resume there, else the jumps of
+ * `unresolved`, else ROOT_BLOCK. The CFG takes over `unresolved`. False if all were reached.
+ */
+bool cfg_link_unreached(struct cfg *cfg, const struct code *code, struct dispatch *unresolved);
+/* From the edges, finds the predecessors, the reverse postorder and the dominators. */
 void cfg_order_blocks(struct cfg *cfg);
 
 static inline const struct block *cfg_block_at(const struct cfg *cfg, position at)
@@ -68,4 +77,7 @@ static inline bool cfg_dominates(const struct cfg *cfg, position earlier, positi
 	for (const block_id *from = (cfg)->predecessors.items + (block)->first_predecessor, \
 			    *from##_end = (from) + (block)->predecessor_count;              \
 	     (from) < from##_end; (from)++)
+#define cfg_for_each_edge(edge, cfg, from)                                           \
+	for (edge_id edge = (cfg)->blocks.items[from].first_edge; (edge) != NO_EDGE; \
+	     (edge) = (cfg)->edges.items[edge].next)
 /* NOLINTEND(bugprone-macro-parentheses) */

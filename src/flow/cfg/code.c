@@ -13,17 +13,6 @@ struct sweep code_sweep(const struct code *code, struct code_range range)
 			       .address = range.start };
 }
 
-static bool decode_range(struct code *code, struct code_range range)
-{
-	CLEANUP(sweep_deinit) struct sweep sweep = code_sweep(code, range);
-	for (struct instruction instruction; sweep_next(&sweep, &instruction);) {
-		if (code->instructions.count == MAX_INSTRUCTIONS)
-			return false;
-		vector_push(&code->instructions, instruction);
-	}
-	return true;
-}
-
 static bool decode_ranges(struct code *code, const struct symbol *function)
 {
 	struct code_range own = { function->address, function->address + function->size };
@@ -37,8 +26,12 @@ static bool decode_ranges(struct code *code, const struct symbol *function)
 	vector_for_each(range, &ranges) {
 		if (range->start < done || range->end < range->start)
 			continue;
-		if (!decode_range(code, *range))
-			return false;
+		CLEANUP(sweep_deinit) struct sweep sweep = code_sweep(code, *range);
+		for (struct instruction instruction; sweep_next(&sweep, &instruction);) {
+			if (code->instructions.count == MAX_INSTRUCTIONS)
+				return false;
+			vector_push(&code->instructions, instruction);
+		}
 		done = range->end;
 	}
 	return true;

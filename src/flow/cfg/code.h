@@ -46,12 +46,14 @@ struct code {
 	const struct convention *convention;
 	const struct cfg_idioms *idioms;
 	VECTOR(struct instruction) instructions;
-	VECTOR(struct branch) branches; /* by position; see branches.h */
+	VECTOR(struct branch) branches; /* by position */
 	position entry;
 };
 
 /* Decodes into a `code` whose first three members are set. False if it is too large. */
 bool code_read(struct code *code, const struct symbol *function);
+/* Fills in `branches`, as far as each instruction itself shows. Needs `idioms`. */
+void code_find_branches(struct code *code);
 void code_deinit(struct code *code);
 
 /* The first instruction at or after the address. */

@@ -1,10 +1,7 @@
-#include "flow/ssa/jump_tables.h"
-
-#include <string.h>
-
+/* Reads jump tables, until the CFG holds all the code that can be reached. */
 #include "base/memory.h"
-#include "flow/cfg/blocks.h"
 #include "flow/ssa/linkage.h"
+#include "flow/ssa/ssa.h"
 
 enum {
 	MAX_ROUNDS = 8,		 /* a round finds one level of nested switches */
@@ -117,13 +114,10 @@ static uint64_t guarded_count(const struct search *search, position at, value_id
 	return 0;
 }
 
-static uint64_t count_entries(const struct search *search, position jump, const struct table *table)
+/* With no range check, the table ends by the next address that the function takes. */
+static uint64_t unguarded_count(const struct search *search, const struct table *table)
 {
-	uint64_t count = guarded_count(search, jump, table->index);
-	if (count)
-		return count;
-	/* With no range check, the table ends by the next address that the function takes. */
-	count = MAX_ENTRIES;
+	uint64_t count = MAX_ENTRIES;
 	vector_for_each(def, &search->ssa->interpreter.defs) {
 		uint64_t address = (uint64_t)def->term.offset;
 		if (def->term.value == ROOT_IMAGE && address > table->address)
@@ -156,7 +150,8 @@ static void read_targets(const struct search *search, position jump, const struc
 			 struct dispatch *dispatch)
 {
 	AUTO_FREE bool *is_listed = ALLOCATE(bool, code_end(search->code));
-	uint64_t count = count_entries(search, jump, table);
+	uint64_t count =
+		guarded_count(search, jump, table->index) ?: unguarded_count(search, table);
 	bool is_bounded = count < MAX_ENTRIES;
 	for (uint64_t number = 0; number < MIN(count, MAX_ENTRIES); number++) {
 		position target = read_target(search->code, table, number);
@@ -226,25 +221,25 @@ static bool has_computed_jump(const struct code *code)
 	return false;
 }
 
-void jump_tables_complete(const struct code *code, struct cfg *cfg, struct ssa *ssa)
+void ssa_build_with_cfg(struct ssa *ssa, const struct code *code, struct cfg *cfg)
 {
 	AUTO_FREE bool *is_resolved = ALLOCATE(bool, code_end(code));
 	struct search search = { code, cfg, ssa, &ssa->values, is_resolved };
 	cfg_forget_dispatches(cfg);
 	if (!has_computed_jump(code)) {
-		blocks_build(cfg, code);
-		blocks_link_unreached(cfg, code, &(struct dispatch){ 0 });
+		cfg_build(cfg, code);
+		cfg_link_unreached(cfg, code, &(struct dispatch){ 0 });
 		ssa_build(ssa, code, cfg);
 		return;
 	}
 	unsigned round = 0;
 	do {
-		blocks_build(cfg, code);
+		cfg_build(cfg, code);
 		ssa_build(ssa, code, cfg);
 	} while (++round < MAX_ROUNDS && resolve_jumps(&search));
 
 	struct dispatch unresolved = list_unresolved(&search);
-	if (blocks_link_unreached(cfg, code, &unresolved))
+	if (cfg_link_unreached(cfg, code, &unresolved))
 		ssa_build(ssa, code, cfg);
 	ssa->is_cut_short |= round == MAX_ROUNDS;
 }

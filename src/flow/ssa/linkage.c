@@ -13,19 +13,18 @@ bool linkage_is_image_address(const struct code *code, struct term term)
 					 binary_symbol_at(code->binary, address));
 }
 
-static bool read_got(const struct code *code, struct term address, struct slot *slot)
+static bool read_slot(const struct code *code, struct term address, enum region region,
+		      struct slot *slot)
 {
 	return address.value == ROOT_IMAGE &&
-	       binary_region_at(code->binary, (uint64_t)address.offset) == REGION_GOT &&
+	       binary_region_at(code->binary, (uint64_t)address.offset) == region &&
 	       binary_slot_at(code->binary, (uint64_t)address.offset, slot);
 }
 
 /* A large code model keeps the addresses of variables in pools between the functions. */
 static bool read_literal_pool(const struct code *code, struct term address, struct slot *slot)
 {
-	return address.value == ROOT_IMAGE &&
-	       binary_region_at(code->binary, (uint64_t)address.offset) == REGION_CODE &&
-	       binary_slot_at(code->binary, (uint64_t)address.offset, slot) &&
+	return read_slot(code, address, REGION_CODE, slot) &&
 	       (slot->import ||
 		linkage_is_image_address(code, term_of(ROOT_ZERO, (int64_t)slot->value)));
 }
@@ -55,7 +54,8 @@ bool linkage_load(const struct code *code, const struct ssa_idioms *idioms, stru
 	struct slot slot;
 	if (term_equal(address, term_of(ROOT_THREAD, 0)))
 		*loaded = address;
-	else if ((read_got(code, address, &slot) || read_literal_pool(code, address, &slot)) &&
+	else if ((read_slot(code, address, REGION_GOT, &slot) ||
+		  read_literal_pool(code, address, &slot)) &&
 		 slot.kind != SLOT_THREAD_DESCRIPTOR)
 		*loaded = term_of_slot(values, &slot);
 	else if (idioms->holds_per_cpu_base && loads_per_cpu_base(code, idioms, values, address))
@@ -71,11 +71,12 @@ bool linkage_thread_lookup(const struct code *code, struct values *values,
 {
 	const struct value *pointer = values_get(values, target.value);
 	struct slot slot;
-	bool is_lookup =
-		call->callee_name && text_starts_with(call->callee_name, "__tls_get_addr")
-			? read_got(code, argument, &slot) && slot.kind == SLOT_THREAD_MODULE
-			: pointer->kind == VALUE_LOAD && read_got(code, pointer->address, &slot) &&
-				  slot.kind == SLOT_THREAD_DESCRIPTOR;
+	bool is_lookup = call->callee_name && text_starts_with(call->callee_name, "__tls_get_addr")
+				 ? read_slot(code, argument, REGION_GOT, &slot) &&
+					   slot.kind == SLOT_THREAD_MODULE
+				 : pointer->kind == VALUE_LOAD &&
+					   read_slot(code, pointer->address, REGION_GOT, &slot) &&
+					   slot.kind == SLOT_THREAD_DESCRIPTOR;
 	if (is_lookup)
 		*variable = term_of_slot(values, &slot);
 	return is_lookup;

@@ -1,4 +1,4 @@
-#include "flow/ssa/live.h"
+#include "flow/ssa/ssa.h"
 
 typedef VECTOR(value_id) value_vector;
 
@@ -23,7 +23,7 @@ static bool stores_pointer(const struct ssa *ssa, position at)
 		interpreter_slot_at(&ssa->interpreter, address.offset) == NO_STORAGE);
 }
 
-void live_mark(struct ssa *ssa)
+void ssa_mark_live(struct ssa *ssa)
 {
 	struct values *values = &ssa->values;
 	CLEANUP(vector_deinit) value_vector pending = { 0 };

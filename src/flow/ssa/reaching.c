@@ -56,14 +56,12 @@ static struct term find_body_term(const struct reaching *reaching, register_id i
 }
 
 void reaching_build(struct reaching *reaching, const struct code *code, const def_vector *defs,
-		    const struct term *entry, size_t storage_count)
+		    size_t storage_count)
 {
 	reaching->arch = code->arch;
 	group_by_storage(reaching, defs, storage_count);
-	for (register_id id = 0; id < code->arch->register_count; id++) {
-		reaching->entry[id] = entry[id];
+	for (register_id id = 0; id < code->arch->register_count; id++)
 		reaching->body[id] = find_body_term(reaching, id, code_end(code));
-	}
 }
 
 const struct def *reaching_def_at(const struct reaching *reaching, storage_id storage, position at)

@@ -7,15 +7,15 @@ typedef VECTOR(struct def) def_vector;
 
 struct reaching {
 	const struct arch *arch;
-	VECTOR(struct def) defs;     /* by storage, then by position */
-	VECTOR(uint32_t) first_defs; /* by storage */
-	struct term entry[REGISTER_COUNT];
-	struct term body[REGISTER_COUNT]; /* its usual frame address, else as `entry` */
+	VECTOR(struct def) defs;	   /* by storage, then by position */
+	VECTOR(uint32_t) first_defs;	   /* by storage */
+	struct term entry[REGISTER_COUNT]; /* each register's term at the function's entry */
+	struct term body[REGISTER_COUNT];  /* its usual frame address, else as `entry` */
 };
 
-/* `defs` are in address order. `entry` has each register's term at the function's entry. */
+/* `defs` are in address order. Needs `entry`. */
 void reaching_build(struct reaching *reaching, const struct code *code, const def_vector *defs,
-		    const struct term *entry, size_t storage_count);
+		    size_t storage_count);
 void reaching_deinit(struct reaching *reaching);
 
 /* The def that reaches an instruction. The storage's later defs follow, up to reaching_end(). */

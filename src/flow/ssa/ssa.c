@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "flow/ssa/slots.h"
-#include "flow/ssa/trivial_phis.h"
 
 /* The tables of terms have a cell for each block and slot. This keeps them under 128 MB. */
 enum { MAX_CELLS = 1 << 22, MAX_SLOTS = 1024 };
@@ -69,6 +68,8 @@ static void start_pass(struct ssa *ssa)
 	}
 	interpreter->state.items[arch->stack_pointer] =
 		term_of(ROOT_FRAME, arch->entry_stack_offset);
+	memcpy(ssa->reaching.entry, interpreter->state.items,
+	       arch->register_count * sizeof(struct term));
 }
 
 /* The last instruction before control leaves a block, which may itself be empty. */
@@ -174,8 +175,7 @@ static void enter_block(struct ssa *ssa, const struct block *block)
 		else
 			entry[column] = place_phi(ssa, block, column);
 	}
-	/* A separate loop: reading a term just after writing its halves defeats store forwarding.
-	 */
+	/* A separate loop: to read a term just after its halves are written would stall. */
 	vector_for_each(storage, &ssa->storages)
 		interpreter->state.items[*storage] = *entry++;
 }
@@ -209,20 +209,17 @@ static void run_pass(struct ssa *ssa)
 			*exit++ = interpreter->state.items[*storage];
 	}
 	vector_push(&ssa->first_defs, (uint32_t)interpreter->defs.count);
-	for (size_t rank = 1; cfg->has_loops && !ssa->is_finding_slots && rank < cfg->order.count;
-	     rank++) {
-		const struct block *block = &cfg->blocks.items[cfg->order.items[rank]];
-		if (block->predecessor_count > 1)
-			complete_loop_phis(ssa, block);
-	}
+	if (cfg->has_loops && !ssa->is_finding_slots)
+		vector_for_each(block, &cfg->blocks)
+			if (block->predecessor_count > 1)
+				complete_loop_phis(ssa, block);
 }
 
 static bool mark_trivial_phis(struct ssa *ssa)
 {
-	AUTO_FREE struct term *equals = trivial_phis_find(&ssa->values);
+	AUTO_FREE struct term *equals = values_find_trivial_phis(&ssa->values);
 	bool has_found = false;
-	vector_for_each(id, &ssa->cfg->order) {
-		const struct block *block = &ssa->cfg->blocks.items[*id];
+	vector_for_each(block, &ssa->cfg->blocks) {
 		if (!equals || block->predecessor_count < 2)
 			continue;
 		size_t row = row_of(ssa, block);
@@ -269,11 +266,7 @@ static void find_reaching_defs(struct ssa *ssa)
 			current[def.storage] = def.term;
 		}
 	}
-	/* The root block is empty, so its exits are the function's entry values. */
-	memset(current, 0, interpreter->state.count * sizeof(*current));
-	for (size_t column = 0; column < ssa->storages.count; column++)
-		current[ssa->storages.items[column]] = ssa->exits.items[column];
-	reaching_build(&ssa->reaching, interpreter->code, &defs, current, interpreter->state.count);
+	reaching_build(&ssa->reaching, interpreter->code, &defs, interpreter->state.count);
 }
 
 static void promote_slots(struct ssa *ssa)

@@ -29,4 +29,9 @@ struct ssa {
 
 /* Needs the interpreter's `idioms`. */
 void ssa_build(struct ssa *ssa, const struct code *code, const struct cfg *cfg);
+/* Builds the CFG too. Its jump tables need values, so that may take several rounds. */
+void ssa_build_with_cfg(struct ssa *ssa, const struct code *code, struct cfg *cfg);
+/* Sets `is_live` where a value's type can matter to an access. Most phis and many loads are dead.
+ */
+void ssa_mark_live(struct ssa *ssa);
 void ssa_deinit(struct ssa *ssa);

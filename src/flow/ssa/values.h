@@ -70,7 +70,7 @@ struct value {
 	uint8_t width;
 	uint8_t uses; /* of enum use */
 	bool is_signed;
-	bool is_live; /* see live.h */
+	bool is_live; /* see ssa_mark_live() */
 };
 
 struct phi_input {
@@ -145,6 +145,11 @@ struct term values_narrow(struct values *values, struct term term, unsigned widt
 struct term values_mask(struct values *values, struct term term, int64_t mask);
 /* A phi of the inputs from `first_input` on. They are dropped if an equal phi exists. */
 struct term values_phi(struct values *values, position at, uint32_t first_input);
+/*
+ * For each value, the term that it equals: itself, unless it is a phi that only ever holds one
+ * term. Null if the optimistic iteration does not converge. The caller frees them.
+ */
+struct term *values_find_trivial_phis(const struct values *values);
 
 /* The low `width` bytes of a number, from 1 to 8. */
 int64_t values_extend(int64_t number, unsigned width, bool is_signed);
