@@ -1,3 +1,4 @@
+/* Derives the name of a cache entry. */
 #pragma once
 
 #include <stddef.h>

@@ -1,3 +1,4 @@
+/* Small macros, and short names for compiler attributes. */
 #pragma once
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))

@@ -1,3 +1,4 @@
+/* Threads: a parallel for, and one task in the background. */
 #pragma once
 
 #include <pthread.h>
