@@ -18,18 +18,12 @@ struct emitter {
 	struct text scratch;
 };
 
-static bool overwrites_address(const struct instruction *instruction)
+static struct address_expression expression_of(const struct arch *arch,
+					       const struct instruction *instruction)
 {
 	register_set written = instruction->clobbers;
 	for (unsigned i = 0; i < instruction->operation_count; i++)
 		written |= register_bit(instruction->operations[i].result);
-	return written &
-	       (register_bit(instruction->memory.base) | register_bit(instruction->memory.index));
-}
-
-static struct address_expression expression_of(const struct arch *arch,
-					       const struct instruction *instruction)
-{
 	const struct memory_operand *memory = &instruction->memory;
 	enum address_form form = memory->is_image_address ? ADDRESS_IMAGE : ADDRESS_REGISTERS;
 	return (struct address_expression){
@@ -40,16 +34,9 @@ static struct address_expression expression_of(const struct arch *arch,
 		.scale = memory->scale,
 		.index_is_narrow = memory->index_is_narrow,
 		.index_is_signed = memory->index_is_signed,
-		.is_overwritten = overwrites_address(instruction),
+		.is_overwritten =
+			written & (register_bit(memory->base) | register_bit(memory->index)),
 	};
-}
-
-static enum reason reason_without_access(const struct instruction *instruction)
-{
-	bool uses_return_address = instruction->control == CONTROL_CALL ||
-				   instruction->control == CONTROL_INDIRECT_CALL ||
-				   instruction->control == CONTROL_RETURN;
-	return uses_return_address ? REASON_STACK : REASON_NOT_MEMORY;
 }
 
 /* Returns the instruction's access, for the caller to type; null if there is none to type. */
@@ -57,7 +44,11 @@ static struct access *add_instruction(struct emitter *emitter,
 				      const struct instruction *instruction)
 {
 	bool has_access = instruction->memory.access || instruction->is_undecoded;
-	enum reason reason = has_access ? REASON_UNKNOWN_TYPE : reason_without_access(instruction);
+	enum control_kind control = instruction->control;
+	enum reason reason = has_access ? REASON_UNKNOWN_TYPE : REASON_NOT_MEMORY;
+	if (!has_access && (control == CONTROL_CALL || control == CONTROL_INDIRECT_CALL ||
+			    control == CONTROL_RETURN))
+		reason = REASON_STACK; /* the return address */
 	vector_push(&emitter->instructions,
 		    (struct instruction_facts){
 			    .target = instruction->target,
@@ -66,7 +57,7 @@ static struct access *add_instruction(struct emitter *emitter,
 			    .first_predecessor = (uint32_t)emitter->predecessors.count,
 			    .length = instruction->length,
 			    .traits = instruction->traits,
-			    .control = instruction->control,
+			    .control = control,
 			    .reason = emitter->facts->reason ?: reason,
 		    });
 	if (!has_access)

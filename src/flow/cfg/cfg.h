@@ -49,8 +49,6 @@ void cfg_build(struct cfg *cfg, const struct code *code);
  * `unresolved`, else ROOT_BLOCK. The CFG takes over `unresolved`. False if all were reached.
  */
 bool cfg_link_unreached(struct cfg *cfg, const struct code *code, struct dispatch *unresolved);
-/* From the edges, finds the predecessors, the reverse postorder and the dominators. */
-void cfg_order_blocks(struct cfg *cfg);
 
 static inline const struct block *cfg_block_at(const struct cfg *cfg, position at)
 {

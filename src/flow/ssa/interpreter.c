@@ -157,18 +157,20 @@ static struct term conditional_move(const struct step *step, const struct operat
 static struct term mask(const struct step *step, const struct operation *operation)
 {
 	struct term term = get(step, operation->left);
-	if (term.value == ROOT_FRAME &&
-	    operation->result == step->interpreter->code->arch->stack_pointer)
-		return term_of(ROOT_FRAME,
-			       wrapping_sum(term.offset, -REALIGNMENT_GAP) & operation->immediate);
+	bool realigns_frame = operation->result == step->interpreter->code->arch->stack_pointer;
+	int64_t bits = operation->immediate;
 	/* In a frame that is not realigned, an over-aligned object has a base of its own. */
-	if (term.value == ROOT_FRAME && operation->immediate < -STACK_ALIGNMENT &&
-	    operation->immediate >= -MAX_OBJECT_ALIGNMENT)
-		return term_of(ROOT_FRAME,
-			       wrapping_sum(term.offset, -2 * (int64_t)REALIGNMENT_GAP) &
-				       operation->immediate);
+	bool aligns_object = bits < -STACK_ALIGNMENT && bits >= -MAX_OBJECT_ALIGNMENT;
+	int64_t gap = realigns_frame ? REALIGNMENT_GAP : 2 * (int64_t)REALIGNMENT_GAP;
+	if (term.value == ROOT_FRAME && (realigns_frame || aligns_object))
+		return term_of(ROOT_FRAME, wrapping_sum(term.offset, -gap) & bits);
 	values_note_use(step->values, term.value, USE_INTEGER);
-	return values_mask(step->values, term, operation->immediate);
+	if (term.value == ROOT_ZERO)
+		return term_of(ROOT_ZERO, term.offset & bits);
+	return values_add(step->values, (struct value){ .kind = VALUE_MASKED,
+							.left = term.value,
+							.constant = bits,
+							.at = step->at });
 }
 
 static struct term compute(const struct step *step, const struct operation *operation)

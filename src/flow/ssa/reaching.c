@@ -8,27 +8,6 @@ void reaching_deinit(struct reaching *reaching)
 	vector_deinit(&reaching->first_defs);
 }
 
-/* Each storage's list starts with UNDEFINED, so that some def reaches every position. */
-static void group_by_storage(struct reaching *reaching, const def_vector *defs,
-			     size_t storage_count)
-{
-	AUTO_FREE uint32_t *next = ALLOCATE(uint32_t, storage_count);
-	vector_for_each(def, defs)
-		next[def->storage]++;
-	vector_reserve(&reaching->defs, defs->count + storage_count);
-	reaching->first_defs.count = 0;
-	uint32_t total = 0;
-	for (storage_id storage = 0; storage < storage_count; storage++) {
-		vector_push(&reaching->first_defs, total);
-		reaching->defs.items[total++] = (struct def){ .storage = storage };
-		total += next[storage];
-		next[storage] = total - next[storage];
-	}
-	vector_push(&reaching->first_defs, total);
-	vector_for_each(def, defs)
-		reaching->defs.items[next[def->storage]++] = *def;
-}
-
 /* The frame address that a register holds for the most instructions, else its entry value. */
 static struct term find_body_term(const struct reaching *reaching, register_id id, position end)
 {
@@ -59,7 +38,22 @@ void reaching_build(struct reaching *reaching, const struct code *code, const de
 		    size_t storage_count)
 {
 	reaching->arch = code->arch;
-	group_by_storage(reaching, defs, storage_count);
+	AUTO_FREE uint32_t *next = ALLOCATE(uint32_t, storage_count);
+	vector_for_each(def, defs)
+		next[def->storage]++;
+	vector_reserve(&reaching->defs, defs->count + storage_count);
+	reaching->first_defs.count = 0;
+	uint32_t total = 0;
+	for (storage_id storage = 0; storage < storage_count; storage++) {
+		vector_push(&reaching->first_defs, total);
+		/* UNDEFINED comes first, so that some def reaches every position. */
+		reaching->defs.items[total++] = (struct def){ .storage = storage };
+		total += next[storage];
+		next[storage] = total - next[storage];
+	}
+	vector_push(&reaching->first_defs, total);
+	vector_for_each(def, defs)
+		reaching->defs.items[next[def->storage]++] = *def;
 	for (register_id id = 0; id < code->arch->register_count; id++)
 		reaching->body[id] = find_body_term(reaching, id, code_end(code));
 }

@@ -3,7 +3,6 @@
 struct extent {
 	int64_t start, end;
 };
-typedef VECTOR(struct extent) extent_vector;
 
 static int compare_offsets(const void *left, const void *right)
 {
@@ -18,26 +17,6 @@ void slots_list_loaded(struct interpreter *interpreter)
 		    !interpreter->code->instructions.items[value->at].memory.is_implicit_stack)
 			vector_push(&interpreter->slots, value->address.offset);
 	vector_sort(&interpreter->slots, compare_offsets);
-}
-
-/* The words whose address is taken, and the structs and arrays that live in the frame. */
-static void list_escaped(const struct interpreter *interpreter, const struct reaching *reaching,
-			 extent_vector *extents)
-{
-	vector_for_each(offset, &interpreter->escaped)
-		vector_push(extents, (struct extent){ *offset, wrapping_sum(*offset, SLOT_SIZE) });
-	vector_for_each(variable, &interpreter->code->info.variables) {
-		struct source_type *type = variable->type;
-		struct term address;
-		if (variable->is_tracked || variable->piece_size ||
-		    (!source_type_is_record(type) && type->kind != SOURCE_ARRAY) ||
-		    !reaching_frame_address(reaching, &variable->location, &address))
-			continue;
-		vector_push(extents,
-			    (struct extent){ address.offset,
-					     wrapping_sum(address.offset, (int64_t)type->size) });
-	}
-	vector_sort(extents, compare_offsets);
 }
 
 bool slots_may_exist(const struct code *code)
@@ -58,8 +37,21 @@ bool slots_may_exist(const struct code *code)
 
 void slots_drop_escaped(struct interpreter *interpreter, const struct reaching *reaching)
 {
-	CLEANUP(vector_deinit) extent_vector escaped = { 0 };
-	list_escaped(interpreter, reaching, &escaped);
+	/* The words whose address is taken, and the structs and arrays that live in the frame. */
+	AUTO_VECTOR(struct extent) escaped = { 0 };
+	vector_for_each(offset, &interpreter->escaped)
+		vector_push(&escaped, (struct extent){ *offset, wrapping_sum(*offset, SLOT_SIZE) });
+	vector_for_each(variable, &interpreter->code->info.variables) {
+		struct source_type *type = variable->type;
+		struct term start;
+		if (variable->is_tracked || variable->piece_size ||
+		    (!source_type_is_record(type) && type->kind != SOURCE_ARRAY) ||
+		    !reaching_frame_address(reaching, &variable->location, &start))
+			continue;
+		int64_t end = wrapping_sum(start.offset, (int64_t)type->size);
+		vector_push(&escaped, (struct extent){ start.offset, end });
+	}
+	vector_sort(&escaped, compare_offsets);
 
 	size_t kept = 0, passed = 0;
 	int64_t free_from = INT64_MIN;

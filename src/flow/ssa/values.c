@@ -118,16 +118,6 @@ struct term values_narrow(struct values *values, struct term term, unsigned widt
 	return term_plus(values_scale(values, term_of(unit, 0), factor), offset);
 }
 
-struct term values_mask(struct values *values, struct term term, int64_t mask)
-{
-	if (term.value == ROOT_ZERO)
-		return term_of(ROOT_ZERO, term.offset & mask);
-	return values_add(values, (struct value){ .kind = VALUE_MASKED,
-						  .left = term.value,
-						  .constant = mask,
-						  .at = values->now });
-}
-
 struct term values_phi(struct values *values, position at, uint32_t first_input)
 {
 	const struct phi_input *inputs = &values->inputs.items[first_input];

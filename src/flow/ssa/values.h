@@ -137,12 +137,11 @@ static inline struct term values_add(struct values *values, struct value value)
 	return term_of((value_id)values->all.count++, 0);
 }
 
-/* All but values_mask() are hash-consed: the same operands give the same value. */
+/* These are hash-consed: the same operands give the same value. */
 struct term values_import(struct values *values, const char *name);
 struct term values_sum(struct values *values, struct term left, struct term right);
 struct term values_scale(struct values *values, struct term term, int64_t factor);
 struct term values_narrow(struct values *values, struct term term, unsigned width, bool is_signed);
-struct term values_mask(struct values *values, struct term term, int64_t mask);
 /* A phi of the inputs from `first_input` on. They are dropped if an equal phi exists. */
 struct term values_phi(struct values *values, position at, uint32_t first_input);
 /*
