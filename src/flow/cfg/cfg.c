@@ -209,8 +209,8 @@ void cfg_build(struct cfg *cfg, const struct code *code)
 		if (branch->target != end || !branch->falls_through)
 			link_to(cfg, id, branch->target);
 		link_to(cfg, id, branch->falls_through ? end : NOWHERE);
-		link_to(cfg, id,
-			branch->other_target != branch->target ? branch->other_target : NOWHERE);
+		if (branch->other_target != branch->target)
+			link_to(cfg, id, branch->other_target);
 		link_to(cfg, id, branch->landing_pad);
 		if (branch->landing_pad != NOWHERE)
 			cfg->blocks.items[vector_last(&cfg->edges)->to].is_landing_pad = true;
@@ -243,13 +243,6 @@ static bool is_padding_or_traps(const struct code *code, const struct block *blo
 	return true;
 }
 
-static bool may_resume_after(const struct code *code, position at)
-{
-	enum branch_kind kind = code->branches.items[at].kind;
-	return code->idioms->resumes_after_traps &&
-	       (kind == BRANCH_TRAP || kind == BRANCH_TAIL_CALL);
-}
-
 bool cfg_link_unreached(struct cfg *cfg, const struct code *code, struct dispatch *unresolved)
 {
 	AUTO_FREE bool *is_reached = ALLOCATE(bool, cfg->blocks.count);
@@ -260,7 +253,10 @@ bool cfg_link_unreached(struct cfg *cfg, const struct code *code, struct dispatc
 		const struct block *block = &cfg->blocks.items[id];
 		if (is_reached[id] || is_padding_or_traps(code, block))
 			continue;
-		if (block->first && is_reached[id - 1] && may_resume_after(code, block->first - 1))
+		enum branch_kind before =
+			block->first ? code->branches.items[block->first - 1].kind : BRANCH_NONE;
+		if (code->idioms->resumes_after_traps && is_reached[id - 1] &&
+		    (before == BRANCH_TRAP || before == BRANCH_TAIL_CALL))
 			link_to(cfg, id - 1, block->first);
 		else if (unresolved->jumps.count)
 			vector_push(&unresolved->targets, block->first);

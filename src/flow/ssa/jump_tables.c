@@ -22,56 +22,50 @@ struct search {
 	const struct code *code;
 	struct cfg *cfg;
 	const struct ssa *ssa;
-	const struct values *values;
 	bool *is_resolved; /* by position */
 };
 
-/* The table's start is the constant that the code names, before an index's constant is added. */
-static bool find_start(const struct search *search, const struct value *load, struct table *table)
-{
-	const struct value *address = values_get(search->values, load->address.value);
-	int64_t start = search->code->instructions.items[load->at].memory.displacement;
-	table->index = load->address.value;
-	if (address->kind == VALUE_SUM && address->left == ROOT_IMAGE) {
-		table->index = address->right;
-		start = wrapping_sum(start, address->constant);
-	} else if (!linkage_is_image_address(search->code, term_of(ROOT_ZERO, start))) {
-		start = load->address.offset;
-		if (!linkage_is_image_address(search->code, term_of(ROOT_ZERO, start)))
-			return false;
-	}
-	const struct value *index = values_get(search->values, table->index);
-	if (index->kind == VALUE_SCALED)
-		table->index = index->left;
-	table->index = values_widest(search->values, table->index);
-	table->address = (uint64_t)start;
-	return true;
-}
-
 static bool recognise(const struct search *search, struct term target, struct table *table)
 {
+	const struct values *values = &search->ssa->values;
 	*table = (struct table){ .base = (uint64_t)target.offset, .factor = 1 };
-	const struct value *entry = values_get(search->values, target.value);
+	const struct value *entry = values_get(values, target.value);
 	if (entry->kind == VALUE_SUM && entry->left == ROOT_IMAGE)
-		entry = values_get(search->values, entry->right);
+		entry = values_get(values, entry->right);
 	if (entry->kind == VALUE_SCALED) {
 		table->factor = entry->constant;
-		entry = values_get(search->values, entry->left);
+		entry = values_get(values, entry->left);
 	}
 	if (entry->kind == VALUE_NARROW) {
 		table->is_signed = entry->is_signed;
-		entry = values_get(search->values, entry->left);
+		entry = values_get(values, entry->left);
 	}
 	if (entry->kind != VALUE_LOAD || !entry->width || entry->width > sizeof(uint64_t))
 		return false;
 	table->width = entry->width;
 	table->is_signed |= entry->is_signed;
-	return find_start(search, entry, table);
+
+	/* The table's start is the constant that the code names, before an index's is added. */
+	const struct value *address = values_get(values, entry->address.value);
+	int64_t start = search->code->instructions.items[entry->at].memory.displacement;
+	value_id index = entry->address.value;
+	if (address->kind == VALUE_SUM && address->left == ROOT_IMAGE) {
+		index = address->right;
+		start = wrapping_sum(start, address->constant);
+	} else if (!linkage_is_image_address(search->code, term_of(ROOT_ZERO, start))) {
+		start = entry->address.offset;
+		if (!linkage_is_image_address(search->code, term_of(ROOT_ZERO, start)))
+			return false;
+	}
+	const struct value *scaled = values_get(values, index);
+	table->index = values_widest(values, scaled->kind == VALUE_SCALED ? scaled->left : index);
+	table->address = (uint64_t)start;
+	return true;
 }
 
-static uint64_t limit_of_comparison(const struct search *search, position at, value_id index)
+static uint64_t limit_of_comparison(const struct ssa *ssa, position at, value_id index)
 {
-	const struct instruction *instruction = &search->code->instructions.items[at];
+	const struct instruction *instruction = &ssa->interpreter.code->instructions.items[at];
 	for (unsigned i = 0; i < instruction->operation_count; i++) {
 		const struct operation *test = &instruction->operations[i];
 		if (test->kind != OP_COMPARE || test->right != NO_REGISTER ||
@@ -80,9 +74,8 @@ static uint64_t limit_of_comparison(const struct search *search, position at, va
 		/* An index that is compared in memory is loaded again, so it is another value. */
 		if (instruction->memory.access ||
 		    (test->left < FIRST_TEMPORARY &&
-		     values_widest(
-			     search->values,
-			     reaching_term_at(&search->ssa->reaching, test->left, at).value) ==
+		     values_widest(&ssa->values,
+				   reaching_term_at(&ssa->reaching, test->left, at).value) ==
 			     index))
 			return (uint64_t)test->immediate + 1;
 	}
@@ -107,7 +100,7 @@ static uint64_t guarded_count(const struct search *search, position at, value_id
 			guard = instruction->condition;
 		if (guard < CONDITION_ABOVE || !instruction->changes_flags)
 			continue;
-		uint64_t count = limit_of_comparison(search, at, index);
+		uint64_t count = limit_of_comparison(search->ssa, at, index);
 		bool is_strict = guard == CONDITION_ABOVE_OR_EQUAL || guard == CONDITION_BELOW;
 		return count ? count - is_strict : 0;
 	}
@@ -213,33 +206,25 @@ static struct dispatch list_unresolved(const struct search *search)
 	return unresolved;
 }
 
-static bool has_computed_jump(const struct code *code)
-{
-	vector_for_each(branch, &code->branches)
-		if (branch->kind == BRANCH_COMPUTED)
-			return true;
-	return false;
-}
-
 void ssa_build_with_cfg(struct ssa *ssa, const struct code *code, struct cfg *cfg)
 {
 	AUTO_FREE bool *is_resolved = ALLOCATE(bool, code_end(code));
-	struct search search = { code, cfg, ssa, &ssa->values, is_resolved };
+	struct search search = { code, cfg, ssa, is_resolved };
 	cfg_forget_dispatches(cfg);
-	if (!has_computed_jump(code)) {
-		cfg_build(cfg, code);
-		cfg_link_unreached(cfg, code, &(struct dispatch){ 0 });
-		ssa_build(ssa, code, cfg);
-		return;
-	}
+	/* Without a computed jump, the CFG is completed before any values are needed. */
+	bool needs_values = false;
+	vector_for_each(branch, &code->branches)
+		needs_values |= branch->kind == BRANCH_COMPUTED;
 	unsigned round = 0;
 	do {
 		cfg_build(cfg, code);
-		ssa_build(ssa, code, cfg);
-	} while (++round < MAX_ROUNDS && resolve_jumps(&search));
+		if (needs_values)
+			ssa_build(ssa, code, cfg);
+	} while (needs_values && ++round < MAX_ROUNDS && resolve_jumps(&search));
 
-	struct dispatch unresolved = list_unresolved(&search);
-	if (cfg_link_unreached(cfg, code, &unresolved))
+	struct dispatch unresolved =
+		needs_values ? list_unresolved(&search) : (struct dispatch){ 0 };
+	if (cfg_link_unreached(cfg, code, &unresolved) || !needs_values)
 		ssa_build(ssa, code, cfg);
 	ssa->is_cut_short |= round == MAX_ROUNDS;
 }

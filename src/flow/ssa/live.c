@@ -1,5 +1,6 @@
 #include "flow/ssa/ssa.h"
 
+/* The live values whose operands are yet to be marked. */
 typedef VECTOR(value_id) value_vector;
 
 static void mark(struct values *values, value_id id, value_vector *pending)
