@@ -109,6 +109,17 @@ class C(FlowTest):
         self.assertEqual(last_answer(24), ["value"])
         self.assertEqual(last_answer(100), ["too-large"])
 
+    @needs_x86
+    def test_a_constant_beside_an_index_stays_with_its_global(self):
+        for sizes in ((64, 16), (16, 64)):
+            source = """int first[%d], second[%d];
+                int less_one(long i) { return second[i - 1]; }
+                int backward(long i) { return first[sizeof(first) / sizeof(int) - 1 - i]; }
+                int main(void) { return 0; }""" % sizes
+            found = self.by_function(self.compile_text(source, "-fno-pie", "-no-pie", "-fno-toplevel-reorder"))
+            self.assertEqual([self.scalars(found[name]) for name in ("less_one", "backward")],
+                             [[("int", "second")], [("int", "first")]])
+
     def test_thousands_of_locals(self):
         def answers(count):
             body = "".join(f"struct pair v{n}; v{n}.second = {n};" for n in range(count))

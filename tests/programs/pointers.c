@@ -317,26 +317,10 @@ struct file_node {
 	struct node node;
 };
 
-struct volume {
-	long sectors;
-	short state;
-};
-
 /* touches: file_node.flags */
 KEEP int container_with_no_variable(struct node *node)
 {
 	return container_of(node, struct file_node, node)->flags;
-}
-
-static inline __attribute__((always_inline)) struct volume *volume_of(const struct node *node)
-{
-	return node->private;
-}
-
-/* touches: node.private volume.state */
-KEEP int cast_by_accessor(struct node *node)
-{
-	return volume_of(node)->state;
 }
 
 struct __attribute__((packed)) string_header {

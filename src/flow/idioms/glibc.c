@@ -34,12 +34,8 @@ static struct claim claim_thread_descriptor(const struct code *code, struct term
 	struct source_type *thread = globals_record_named(code->reader, "pthread");
 	if (!thread)
 		return (struct claim){ 0 };
-	return (struct claim){ .kind = CLAIM_POINTER,
-			       .origin = ORIGIN_OBJECT,
-			       .type = thread,
-			       .offset = term.offset,
-			       .source_name = { .name = "THREAD_SELF" },
-			       .at = NOWHERE };
+	return claim_pointer(thread, term.offset, ORIGIN_OBJECT,
+			     (struct source_name){ .name = "THREAD_SELF" });
 }
 
 void idioms_add_glibc(struct idioms *idioms)

@@ -69,12 +69,8 @@ static struct claim claim_current_task(const struct code *code, struct term term
 		return (struct claim){ 0 };
 	if (is_canary_of(task, term.offset))
 		return (struct claim){ .kind = CLAIM_STACK };
-	return (struct claim){ .kind = CLAIM_POINTER,
-			       .origin = ORIGIN_CURRENT_TASK,
-			       .type = task,
-			       .offset = term.offset,
-			       .source_name = { .name = "current", .indirections = 1 },
-			       .at = NOWHERE };
+	return claim_pointer(task, term.offset, ORIGIN_CURRENT_TASK,
+			     (struct source_name){ .name = "current", .indirections = 1 });
 }
 
 /* All pages are in one array, and `page[1]` holds the rest of a compound page. */

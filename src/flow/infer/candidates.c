@@ -17,6 +17,7 @@ struct displacement {
 	int64_t offset, anchor;
 	struct indexing index;
 	uint8_t sums;
+	bool descends; /* an index is subtracted */
 };
 
 static void add(const struct gathering *gathering, const struct claim *claim,
@@ -30,13 +31,9 @@ static void add(const struct gathering *gathering, const struct claim *claim,
 	    (claim->kind == CLAIM_POINTER && !is_near))
 		return;
 	struct candidate *added = &candidates->items[candidates->count++];
-	added->claim = *claim;
+	*added = (struct candidate){ *claim, distance, depth, .sums = displacement->sums };
 	added->claim.offset = offset;
 	added->claim.index = indexing_join(claim->index, displacement->index);
-	added->distance = distance;
-	added->depth = depth;
-	added->misfit_cost = 0;
-	added->sums = displacement->sums;
 }
 
 /* The frame is one value with many objects, and none of them is an element of an array. */
@@ -66,7 +63,7 @@ static bool applies(const struct assertion *assertion, enum distance distance,
 	       (distance == DISTANCE_EARLIER || value->kind != VALUE_MASKED);
 }
 
-static void add_statements(const struct gathering *gathering, value_id id,
+static void add_assertions(const struct gathering *gathering, value_id id,
 			   const struct displacement *displacement)
 {
 	const struct inference *inference = gathering->inference;
@@ -90,21 +87,13 @@ static void add_statics(const struct gathering *gathering, value_id root,
 			const struct displacement *displacement)
 {
 	struct claim claims[MAX_STATICS];
+	struct indexing index = displacement->index;
+	index.is_free &= !displacement->descends;
 	size_t count = statics_find(gathering->inference, term_of(root, displacement->offset),
-				    displacement->index, displacement->anchor, claims);
+				    index, displacement->anchor, claims);
 	struct displacement rest = { .index = displacement->index, .sums = displacement->sums };
 	for (size_t i = 0; i < count; i++)
 		add(gathering, &claims[i], DISTANCE_DEFINITION, 0, &rest);
-}
-
-static bool is_known_pointer(const struct inference *inference, value_id id)
-{
-	if (id < ROOT_COUNT || inference_definition(inference, id)->kind == CLAIM_POINTER)
-		return true;
-	claims_for_each_assertion(assertion, &inference->claims, id)
-		if (assertion->claim.kind == CLAIM_POINTER)
-			return true;
-	return false;
 }
 
 static void gather(const struct gathering *gathering, value_id id,
@@ -115,15 +104,13 @@ static void gather_indexed(const struct gathering *gathering, value_id base, val
 {
 	const struct inference *inference = gathering->inference;
 	const struct value *value = inference_value(inference, index);
-	/* A difference of pointers is a number, and an address is never the index. */
-	if (value->kind == VALUE_SCALED && value->constant == -1 &&
-	    is_known_pointer(inference, value->left))
-		return;
+	/* An address is never the index. */
 	if (index == ROOT_IMAGE || index == ROOT_FRAME)
 		return;
 	const struct index_range *index_range = &inference->index_ranges[index];
 	displacement.offset = wrapping_sum(displacement.offset, index_range->start);
 	displacement.index = indexing_join(displacement.index, index_range->index);
+	displacement.descends |= value->kind == VALUE_SCALED && value->constant < 0;
 	displacement.sums++;
 	gather(gathering, base, displacement);
 }
@@ -132,7 +119,7 @@ static void gather(const struct gathering *gathering, value_id id, struct displa
 {
 	const struct inference *inference = gathering->inference;
 	const struct value *value = inference_value(inference, id);
-	add_statements(gathering, id, &displacement);
+	add_assertions(gathering, id, &displacement);
 	if (value->kind == VALUE_ROOT || value->kind == VALUE_IMPORT)
 		add_statics(gathering, id, &displacement);
 	else
@@ -202,19 +189,13 @@ static int cost_of_target(const struct claim *claim)
 	       (is_inside || is_at_element ? 0 : COST_BETWEEN_ELEMENTS);
 }
 
-static bool encloses(const struct claim *outer, const struct claim *inner)
-{
-	return outer->kind == CLAIM_POINTER && outer->type->size > inner->type->size &&
-	       claim_contains(outer, inner);
-}
-
 struct claim candidates_best(const struct inference *inference, struct term term, position at)
 {
 	struct candidates all;
 	candidates_gather(&all, inference, term, at);
 	const struct candidate *best = NULL;
 	int lowest = 0;
-	for (const struct candidate *each = all.items; each < all.items + all.count; each++) {
+	vector_for_each(each, &all) {
 		int cost = candidate_cost(each) + cost_of_target(&each->claim);
 		if (!best || cost < lowest ||
 		    (cost == lowest && each->claim.type && best->claim.type &&
@@ -225,9 +206,11 @@ struct claim candidates_best(const struct inference *inference, struct term term
 	}
 	if (!best)
 		return (struct claim){ 0 };
-	for (const struct candidate *each = all.items; each < all.items + all.count; each++)
+	vector_for_each(each, &all)
 		if (best->claim.kind == CLAIM_POINTER && each->distance <= DISTANCE_EARLIER &&
-		    encloses(&each->claim, &best->claim))
+		    each->claim.kind == CLAIM_POINTER &&
+		    each->claim.type->size > best->claim.type->size &&
+		    claim_contains(&each->claim, &best->claim))
 			best = each;
 	return best->claim;
 }

@@ -50,6 +50,18 @@ struct claim {
 	bool is_guessed; /* it is a guess, or follows from one */
 };
 
+/* A pointer claim that no instruction gave evidence of. */
+static inline struct claim claim_pointer(struct source_type *type, int64_t offset,
+					 enum origin origin, struct source_name name)
+{
+	return (struct claim){ .kind = CLAIM_POINTER,
+			       .origin = origin,
+			       .type = type,
+			       .offset = offset,
+			       .source_name = name,
+			       .at = NOWHERE };
+}
+
 /* Whether two pointers are to the same byte, with the inner one's type as a part of the outer's. */
 bool claim_contains(const struct claim *outer, const struct claim *inner);
 

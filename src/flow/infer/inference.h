@@ -12,16 +12,11 @@ struct memref {
 	uint32_t size;
 };
 
-/* What the member that a memref touches is declared to hold. */
-struct content {
-	struct claim claim; /* CLAIM_NONE if no member is found */
-	bool is_doubtful;   /* a guess could change it */
-};
-
 /* Choosing a member is the job of flow/resolve, which the fixed point calls through these. */
 struct resolver {
-	struct content (*memref_content)(const struct inference *inference,
-					 const struct memref *memref);
+	/* What the member is declared to hold, and whether a guess could change that. */
+	struct claim (*memref_content)(const struct inference *inference,
+				       const struct memref *memref, bool *is_doubtful);
 	/* Of the register-sized piece at an offset in a variable, parameter or result. */
 	struct claim (*piece_content)(const struct inference *inference, struct source_type *type,
 				      uint64_t offset, struct source_name name);

@@ -72,6 +72,24 @@ bool layout_contains(struct source_type *outer, uint64_t offset, struct source_t
 	return contains(outer, offset, inner, inner_offset, &visits);
 }
 
+static bool in_one_array(struct source_type *type, uint64_t low, uint64_t high, unsigned *visits)
+{
+	if (type->kind == SOURCE_ARRAY)
+		return (high - low) % (source_type_element(type)->size ?: UINT64_MAX) == 0;
+	struct source_field *field, *end = layout_fields_near(type, low, &field);
+	for (; field < end && ++*visits < MAX_VISITS; field++)
+		if (layout_field_covers(type, field, high) &&
+		    in_one_array(source_field_type(type, field), low - field->offset,
+				 high - field->offset, visits))
+			return true;
+	return false;
+}
+
+bool layout_in_one_array(struct source_type *type, uint64_t low, uint64_t high)
+{
+	return in_one_array(type, low, high, &(unsigned){ 0 });
+}
+
 struct source_type *layout_starting_at(struct source_type *type, uint64_t offset)
 {
 	for (unsigned depth = 0; depth < MAX_NESTING; depth++) {

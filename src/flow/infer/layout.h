@@ -14,5 +14,7 @@ bool layout_field_covers(struct source_type *record, struct source_field *field,
 /* Whether the byte at `offset` in `outer` is the byte at `inner_offset` in an `inner`. */
 bool layout_contains(struct source_type *outer, uint64_t offset, struct source_type *inner,
 		     uint64_t inner_offset);
+/* Whether two offsets are a whole number of elements apart in one member array. */
+bool layout_in_one_array(struct source_type *type, uint64_t low, uint64_t high);
 /* The outermost member, or element, that starts at this offset inside the type; or null. */
 struct source_type *layout_starting_at(struct source_type *type, uint64_t offset);

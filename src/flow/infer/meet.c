@@ -29,8 +29,11 @@ static struct claim meet_pointers(struct claim left, struct claim right, bool is
 	struct source_type *element = source_type_element(left.type);
 	if (source_type_equal(element, source_type_element(right.type))) {
 		struct indexing step = indexing_of_step(left.offset - right.offset);
+		int64_t low = MIN(left.offset, right.offset);
 		if (!step.stride || is_loop ||
-		    (element->size && step.stride % element->size == 0)) {
+		    (element->size && step.stride % element->size == 0) ||
+		    (low >= 0 &&
+		     layout_in_one_array(left.type, (uint64_t)low, (uint64_t)low + step.stride))) {
 			left.index = indexing_join(index, step);
 			if (left.type != right.type || left.origin != right.origin) {
 				left.type = element;

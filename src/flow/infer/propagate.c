@@ -36,24 +36,6 @@ static void find_copied_variable(const struct inference *inference, const struct
 	}
 }
 
-static struct claim define_load(struct inference *inference, value_id id)
-{
-	const struct value *load = inference_value(inference, id);
-	struct memref memref = { load->address, term_of(id, 0), load->at, load->width };
-	struct content content = inference->resolver->memref_content(inference, &memref);
-	inference->claims.of_values.items[id].is_doubtful = content.is_doubtful;
-	find_copied_variable(inference, load, &content.claim);
-	return content.claim;
-}
-
-static struct claim define_result(const struct inference *inference, const struct value *result)
-{
-	struct source_type *callee = calls_callee(inference, result->at);
-	if (!callee)
-		return (struct claim){ 0 };
-	return calls_result(inference, callee, callee->name, (unsigned)result->constant);
-}
-
 static bool is_stale(const struct inference *inference, value_id id)
 {
 	const struct value *value = inference_value(inference, id);
@@ -83,15 +65,23 @@ static void define(struct inference *inference, value_id id)
 {
 	const struct value *value = inference_value(inference, id);
 	struct value_claims *own = &inference->claims.of_values.items[id];
-	struct claim claim;
+	struct claim claim = { 0 };
 	if (value->kind == VALUE_PHI) {
 		claim = meet_inputs(inference, id);
 	} else if (value->kind == VALUE_SUM) {
 		claim = inference->idioms->claim_of_sum(inference, id);
+	} else if (value->kind == VALUE_LOAD) {
+		struct memref memref = { value->address, term_of(id, 0), value->at, value->width };
+		claim = inference->resolver->memref_content(inference, &memref, &own->is_doubtful);
+		find_copied_variable(inference, value, &claim);
+		claim.origin = ORIGIN_LOAD;
+		claim.at = value->at;
 	} else {
-		bool is_load = value->kind == VALUE_LOAD;
-		claim = is_load ? define_load(inference, id) : define_result(inference, value);
-		claim.origin = is_load ? ORIGIN_LOAD : ORIGIN_RESULT;
+		struct source_type *callee = calls_callee(inference, value->at);
+		if (callee)
+			claim = calls_result(inference, callee, callee->name,
+					     (unsigned)value->constant);
+		claim.origin = ORIGIN_RESULT;
 		claim.at = value->at;
 	}
 	const struct claim *known = &own->definition;

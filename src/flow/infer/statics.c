@@ -7,12 +7,8 @@
 
 static struct claim claim_of(const struct global *global, uint64_t address)
 {
-	return (struct claim){ .kind = CLAIM_POINTER,
-			       .origin = ORIGIN_OBJECT,
-			       .type = global->type,
-			       .offset = (int64_t)(address - global->address),
-			       .source_name = { .name = global->name },
-			       .at = NOWHERE };
+	return claim_pointer(global->type, (int64_t)(address - global->address), ORIGIN_OBJECT,
+			     (struct source_name){ .name = global->name });
 }
 
 static struct claim find_in_image(const struct code *code, uint64_t address)
@@ -32,6 +28,13 @@ static struct claim find_in_image(const struct code *code, uint64_t address)
 	return (struct claim){ .kind = is_table ? CLAIM_TABLE : CLAIM_NONE };
 }
 
+static bool is_array(const struct claim *claim, struct indexing index)
+{
+	return claim->type && claim->type->kind == SOURCE_ARRAY &&
+	       claim->type->size > index.stride &&
+	       source_type_element(claim->type)->size == index.stride;
+}
+
 /* `table[i - 1]` has its constant in the variable before the table. */
 static size_t find_indexed(const struct code *code, uint64_t address, struct indexing index,
 			   uint64_t anchor, struct claim *claims)
@@ -44,9 +47,11 @@ static size_t find_indexed(const struct code *code, uint64_t address, struct ind
 		claims[count] = find_in_image(code, next->address);
 		claims[count++].offset -= (int64_t)(next->address - address);
 	}
-	if (!is_anchored)
-		claims[count++] = find_in_image(code, address);
-	return count;
+	if (is_anchored)
+		return count;
+	claims[count] = find_in_image(code, address);
+	/* An index that counts up does not start at an array's last element. */
+	return count && is_array(&claims[0], index) && is_array(&claims[1], index) ? 1 : count + 1;
 }
 
 static struct claim find_in_thread(const struct code *code, struct term term)
@@ -75,8 +80,7 @@ static struct claim find_import(const struct code *code, const char *name, int64
 
 static bool is_in_image(const struct code *code, struct term term, struct indexing index)
 {
-	/* A stride of 1 is a per-CPU pointer in a register; the constant is then a member's offset.
-	 */
+	/* With a stride of 1 a register has the per-CPU pointer, and the constant is an offset. */
 	if (term.value == ROOT_PER_CPU && index.stride != 1)
 		return term.offset || index.stride;
 	return linkage_is_image_address(

@@ -59,13 +59,13 @@ static void assert_store(struct inference *inference, position at, unsigned half
 	if (!memref_find(inference, at, half, &memref) || memref.size < SLOT_SIZE ||
 	    (memref.data.value < ROOT_COUNT && memref.data.value != ROOT_FRAME))
 		return;
-	/* A load is no use of its own value. A reload from a stack slot is a use of the older one.
-	 */
+	/* A load is no use of its own value, but a reload from the stack uses the older one. */
 	const struct value *data = inference_value(inference, memref.data.value);
 	if ((data->kind == VALUE_LOAD && data->at == at) ||
 	    !can_matter(inference, memref.data.value))
 		return;
-	struct claim claim = inference->resolver->memref_content(inference, &memref).claim;
+	bool is_doubtful;
+	struct claim claim = inference->resolver->memref_content(inference, &memref, &is_doubtful);
 	assert_use(inference, memref.data, claim, ORIGIN_STORE, at);
 }
 
@@ -123,7 +123,6 @@ static void assert_base(struct inference *inference, value_id base, value_id ind
 	if (claim->kind != CLAIM_POINTER || claim->type->size <= 1 || !step->index.stride ||
 	    step->index.stride % claim->type->size || base < ROOT_COUNT)
 		return;
-
 	claims_assert(&inference->claims, term_of(base, 0), assertion, NOWHERE, NOWHERE);
 }
 

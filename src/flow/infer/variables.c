@@ -6,13 +6,6 @@ struct live_range {
 	bool is_imprecise; /* it is a whole scope, in only part of which the location holds */
 };
 
-static struct assertion assertion_of(const struct variable_location *variable, struct claim claim,
-				     position at)
-{
-	claim.at = at;
-	return (struct assertion){ .claim = claim, .depth = variable->depth };
-}
-
 /* What the variable holds. */
 static struct assertion about_value(const struct inference *inference,
 				    const struct variable_location *variable, position at)
@@ -21,23 +14,23 @@ static struct assertion about_value(const struct inference *inference,
 	struct claim claim =
 		inference_piece(inference, variable->type, variable->piece_offset, name);
 	claim.origin = ORIGIN_VARIABLE;
-	return assertion_of(variable, claim, at);
+	claim.at = at;
+	return (struct assertion){ .claim = claim, .depth = variable->depth };
 }
 
 /* Where the variable is. */
 static struct assertion about_address(const struct variable_location *variable, position at)
 {
-	struct claim claim = { .kind = CLAIM_POINTER,
-			       .origin = ORIGIN_OBJECT,
-			       .type = variable->type,
-			       .offset = (int64_t)MIN(variable->piece_offset, SOURCE_MAX_SIZE),
-			       .source_name = { .name = variable->name } };
-	struct assertion assertion = assertion_of(variable, claim, at);
-	assertion.piece_offset = variable->piece_offset;
-	assertion.piece_size = variable->piece_size;
-	assertion.is_spill = variable->is_tracked &&
-			     (variable->piece_size || variable->type->size <= sizeof(uint64_t));
-	return assertion;
+	struct claim claim =
+		claim_pointer(variable->type, (int64_t)MIN(variable->piece_offset, SOURCE_MAX_SIZE),
+			      ORIGIN_OBJECT, (struct source_name){ .name = variable->name });
+	claim.at = at;
+	bool fits_a_register = variable->piece_size || variable->type->size <= sizeof(uint64_t);
+	return (struct assertion){ .claim = claim,
+				   .depth = variable->depth,
+				   .piece_offset = variable->piece_offset,
+				   .piece_size = variable->piece_size,
+				   .is_spill = variable->is_tracked && fits_a_register };
 }
 
 /* A range often starts in the padding before its label, where the registers hold nothing. */
@@ -91,16 +84,16 @@ static void follow_storage(struct inference *inference, const struct variable_lo
 	const struct location *location = &variable->location;
 	bool is_slot = storage_is_slot(inference->code.arch, storage);
 	bool is_address = location->is_in_memory && !is_slot;
+	const struct reaching *reaching = &inference->ssa.reaching;
 	struct assertion assertion = about_value(inference, variable, range.first);
 	if (!is_address && assertion.claim.kind == CLAIM_NONE)
 		return;
 	CLEANUP(map_deinit) struct map lifetimes = { 0 };
 	if (range.is_imprecise)
-		measure_lifetimes(&inference->ssa.reaching, storage, range, &lifetimes);
-	const struct def *end = reaching_end(&inference->ssa.reaching, storage);
-	for (const struct def *def =
-		     reaching_def_at(&inference->ssa.reaching, storage, range.first);
-	     def < end; def++) {
+		measure_lifetimes(reaching, storage, range, &lifetimes);
+	const struct def *end = reaching_end(reaching, storage);
+	for (const struct def *def = reaching_def_at(reaching, storage, range.first); def < end;
+	     def++) {
 		position next = def + 1 < end ? def[1].at : NOWHERE;
 		struct live_range part = { MAX(def->at, range.first), MIN(next, range.end),
 					   range.is_imprecise };

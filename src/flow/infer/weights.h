@@ -9,9 +9,9 @@
  * a variable that is live here, with a member of the access's own size.
  */
 enum {
-	/* By where the evidence is (candidates.c). Each must cost more than the one before. */
+	/* By where the evidence is (candidates.c). None costs less than the one before. */
 	COST_DEFINITION = 20, /* yields to a live variable: TValue in Lua's lua_load() */
-	COST_EARLIER = 30,    /* yields to the definition: sock in Linux's sk_clone_lock() */
+	COST_EARLIER = 20,    /* no worse than that: a higher cost misnames members in RocksDB */
 	COST_LATER = 40,      /* yields to an earlier use: nginx's ngx_init_cycle() */
 	COST_ELSEWHERE = 80,  /* other cases of a switch: PostgreSQL's expression_tree_walker() */
 	COST_PER_SUM = 5,     /* htx_sl, not its buffer, in HAProxy's h2s_bck_make_req_headers() */
@@ -67,12 +67,12 @@ enum {
 	SCORE_TARGET_USED = 12,	    /* any pointer, not Value.i, in Lua's auxsetstr() */
 
 	SCORE_PER_NESTING = -1, /* in an anonymous union: appctx.svcctx in HAProxy */
-	/* A win by no more than this rests on habit, not on the code, and is marked as guessed. */
+	/* A win by no more is marked as guessed: pat_match_str(), where any pointer would do. */
 	NARROW_LEAD = 2,
 };
 
 /*
- * Merits choose among guessed types (shortlist.c): the highest sum above 0 wins. The unit is one
+ * Merits choose among guessed types (guess.c): the highest sum above 0 wins. The unit is one
  * access through the pointer that fits the type exactly.
  */
 enum merit {

@@ -52,12 +52,6 @@ static void read_claims(const struct value *address, const struct candidates *ca
 	}
 }
 
-static bool is_over_a_limit(const struct inference *inference)
-{
-	return inference->code.info.is_cut_short || inference->ssa.is_cut_short ||
-	       inference->is_unsettled;
-}
-
 static bool lacks_evidence(enum unknown_cause cause)
 {
 	return cause == CAUSE_NO_EVIDENCE || cause == CAUSE_VOID_POINTER ||
@@ -69,6 +63,8 @@ void causes_give_reason(const struct inference *inference, value_id address,
 {
 	const struct function_info *info = &inference->code.info;
 	read_claims(inference_value(inference, address), candidates, resolution);
+	bool is_over_a_limit =
+		info->is_cut_short || inference->ssa.is_cut_short || inference->is_unsettled;
 	bool has_lost_claims = inference->claims.of_values.items[address].is_cut_short ||
 			       candidates->count == MAX_CANDIDATES;
 	if (resolution->reason != REASON_UNKNOWN_TYPE && !has_lost_claims)
@@ -78,7 +74,6 @@ void causes_give_reason(const struct inference *inference, value_id address,
 		resolution->cause = CAUSE_ASSEMBLY;
 	else if (info->is_shared)
 		resolution->cause = CAUSE_SHARED_CODE;
-	else if (has_lost_claims ||
-		 (is_over_a_limit(inference) && lacks_evidence(resolution->cause)))
+	else if (has_lost_claims || (is_over_a_limit && lacks_evidence(resolution->cause)))
 		resolution->cause = CAUSE_TOO_LARGE;
 }

@@ -69,24 +69,24 @@ static struct claim content_of_piece(const struct inference *inference, struct s
 	return content_of_member(inference->idioms, &path, name);
 }
 
-static struct content content_of_memref(const struct inference *inference,
-					const struct memref *memref)
+static struct claim content_of_memref(const struct inference *inference,
+				      const struct memref *memref, bool *is_doubtful)
 {
 	struct resolution resolution;
 	resolve_memref(inference, memref, &resolution);
 	const struct claim *address = &resolution.claim;
-	struct content content = { .is_doubtful = resolution.is_doubtful };
+	struct claim content = { 0 };
 	if (resolution.reason == REASON_NONE) {
-		content.claim = content_of_member(inference->idioms, &resolution.path,
-						  resolution.source_name);
-		content.claim.is_guessed = resolution.is_guessed;
+		content = content_of_member(inference->idioms, &resolution.path,
+					    resolution.source_name);
+		content.is_guessed = resolution.is_guessed;
 	} else if (address->kind == CLAIM_VTABLE && address->offset >= 0) {
-		struct source_type *function = source_type_virtual_function(
-			address->type, (uint64_t)address->offset / SLOT_SIZE);
-		content.claim = (struct claim){ .kind = function ? CLAIM_POINTER : CLAIM_NONE,
-						.type = function,
-						.is_guessed = address->is_guessed };
+		content.type = source_type_virtual_function(address->type,
+							    (uint64_t)address->offset / SLOT_SIZE);
+		content.kind = content.type ? CLAIM_POINTER : CLAIM_NONE;
+		content.is_guessed = address->is_guessed;
 	}
+	*is_doubtful = resolution.is_doubtful;
 	return content;
 }
 

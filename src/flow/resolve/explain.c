@@ -83,7 +83,7 @@ static void append_rivals(const struct inference *inference, const struct memref
 	};
 	struct candidates all;
 	candidates_gather(&all, inference, memref->address, memref->at);
-	for (const struct candidate *each = all.items; each < all.items + all.count; each++)
+	vector_for_each(each, &all)
 		if (each->claim.type &&
 		    (each->claim.type != winner->type || each->claim.offset != winner->offset))
 			append_claim(inference, leads[each->distance], &each->claim, text);

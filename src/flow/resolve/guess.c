@@ -1,14 +1,70 @@
 #include "flow/resolve/guess.h"
 
-#include "flow/resolve/shortlist.h"
+#include "flow/resolve/footprint.h"
+#include "flow/resolve/locate.h"
 #include "types/containers.h"
-#include "types/signature.h"
 
 /* A larger struct is searched for at most so many members of one type, and so deep. */
 enum { MAX_EMBEDDINGS = 32, MAX_EMBEDDING_DEPTH = 4 };
 
 /* Smaller records, such as locks and the links of lists, are in too many others to tell which. */
 enum { SMALLEST_RARE_PART = 32 };
+
+struct shortlist {
+	const struct inference *inference;
+	const struct memref *memref;
+	struct probe probe;
+	struct claim best;
+	struct member_path path;
+	int best_score;
+	bool is_tied, counts_only_misfits;
+	unsigned budget; /* of embeddings to try */
+};
+
+static bool agree_on_member(const struct member_path *left, const struct member_path *right)
+{
+	if (left->depth && right->depth &&
+	    left->levels[left->depth - 1].field == right->levels[right->depth - 1].field)
+		return true;
+	return layout_contains(left->root, left->offset, right->root, right->offset) ||
+	       layout_contains(right->root, right->offset, left->root, left->offset);
+}
+
+static bool fits_exactly(const struct shortlist *list, struct source_type *type, int64_t offset,
+			 struct member_path *path)
+{
+	return offset >= 0 && locate_member(path, type, (uint64_t)offset, &list->probe) &&
+	       path->fit == FIT_EXACT;
+}
+
+/* Of the types that agree on the member, the smallest assumes least. */
+static void consider(struct shortlist *list, struct source_type *type, int64_t offset,
+		     const char *name, enum merit merit)
+{
+	struct member_path path;
+	if (!fits_exactly(list, type, offset, &path))
+		return;
+	struct footprint_fit others =
+		footprint_fit(list->inference, list->memref->address, type, offset);
+	int score = merit + (list->counts_only_misfits ? 0 : others.exact) +
+		    MERIT_PER_MISFIT * others.misfits;
+	if (merit == MERIT_UNRELATED && (others.misfits || others.outside))
+		return;
+	bool agrees = list->best.type && agree_on_member(&path, &list->path);
+	if (list->best.type && score == list->best_score) {
+		list->is_tied |= !agrees;
+		if (!agrees || type->size >= list->best.type->size)
+			return;
+	} else if (score > list->best_score) {
+		list->is_tied = false;
+	} else {
+		return;
+	}
+	list->best = claim_pointer(type, offset, ORIGIN_SCOPE,
+				   (struct source_name){ .name = name, .indirections = 1 });
+	list->best_score = score;
+	list->path = path;
+}
 
 static bool is_in_scope(const struct code *code, const struct mention *mention, position at)
 {
@@ -30,9 +86,7 @@ static bool may_hold_address(const struct shortlist *list, const struct mention 
 	return !mention->has_location && is_in_scope(&inference->code, mention, list->memref->at);
 }
 
-/*
- * Tries each place where `part` is embedded in `record`, which is at `start` in the mention's type.
- */
+/* Tries each place where `part` lies in `record`, which is at `start` in the mention's type. */
 static void consider_embeddings(struct shortlist *list, const struct mention *mention,
 				struct source_type *record, int64_t start, const struct claim *part,
 				unsigned depth)
@@ -45,8 +99,8 @@ static void consider_embeddings(struct shortlist *list, const struct mention *me
 		int64_t offset = start + (int64_t)fields[i].offset;
 		if (source_type_equal(type, part->type)) {
 			list->budget--;
-			shortlist_consider(list, mention->record, offset + part->offset,
-					   mention->name, MERIT_RELATED);
+			consider(list, mention->record, offset + part->offset, mention->name,
+				 MERIT_RELATED);
 		} else if (source_type_is_record(type) && type->size >= part->type->size &&
 			   depth < MAX_EMBEDDING_DEPTH) {
 			consider_embeddings(list, mention, type, offset, part, depth + 1);
@@ -78,9 +132,7 @@ static bool is_mentioned(const struct code *code, const struct source_type *reco
 	return false;
 }
 
-/*
- * A unit describes each type that it casts to, so the true one is among those that hold the part.
- */
+/* A unit describes each type that it casts to, so one that holds the part is the true one. */
 static void search_unit(struct shortlist *list, const struct claim *part)
 {
 	if ((uint64_t)part->offset < part->type->size ||
@@ -91,9 +143,8 @@ static void search_unit(struct shortlist *list, const struct claim *part)
 	const struct container *containers = containers_of(
 		code->reader, part->type, part->type->size >= SMALLEST_RARE_PART, &count);
 	for (const struct container *each = containers; each < containers + count; each++)
-		shortlist_consider(list, each->record, (int64_t)each->offset + part->offset, NULL,
-				   is_mentioned(code, each->record) ? MERIT_MENTIONED
-								    : MERIT_RELATED);
+		consider(list, each->record, (int64_t)each->offset + part->offset, NULL,
+			 is_mentioned(code, each->record) ? MERIT_MENTIONED : MERIT_RELATED);
 }
 
 static bool has_unlocated_variable(const struct shortlist *list, const struct source_type *record)
@@ -113,9 +164,9 @@ static void search_family(struct shortlist *list, const struct claim *base)
 		containers_of(list->inference->code.reader, base->type, false, &count);
 	list->counts_only_misfits = true;
 	for (const struct container *each = family; each < family + count; each++)
-		shortlist_consider(list, each->record, base->offset, NULL,
-				   has_unlocated_variable(list, each->record) ? MERIT_MENTIONED
-									      : MERIT_RELATED);
+		consider(list, each->record, base->offset, NULL,
+			 has_unlocated_variable(list, each->record) ? MERIT_MENTIONED
+								    : MERIT_RELATED);
 }
 
 /* The value that an inlined function's last instruction makes, for others to use, is its result. */
@@ -129,34 +180,13 @@ static bool is_result_of(const struct shortlist *list, const struct mention *men
 	return value->at != list->memref->at && mention->code_end == maker->address + maker->length;
 }
 
-static bool converts_from(const struct mention *mention, struct source_type *record)
-{
-	const struct signature *signature =
-		mention->accessor ? source_type_signature(mention->accessor) : NULL;
-	if (!signature || signature->parameter_count != 1)
-		return false;
-	struct source_type *parameter = signature->parameters->type;
-	return parameter->kind == SOURCE_POINTER &&
-	       source_type_equal(source_type_target(parameter), record) &&
-	       !source_type_equal(mention->record, record);
-}
-
-/* An inlined function from one record to another may be a cast of the first one's `void *`. */
-static void search_accessors(struct shortlist *list, struct source_type *from, int64_t offset)
-{
-	vector_for_each(mention, &list->inference->code.info.mentions)
-		if (converts_from(mention, from))
-			shortlist_consider(list, mention->record, offset, NULL, MERIT_RELATED);
-}
-
 static void search_unlocated_variables(struct shortlist *list, int64_t offset)
 {
 	vector_for_each(mention, &list->inference->code.info.mentions) {
 		if (is_result_of(list, mention))
-			shortlist_consider(list, mention->record, offset, NULL, MERIT_RELATED);
+			consider(list, mention->record, offset, NULL, MERIT_RELATED);
 		else if (may_hold_address(list, mention))
-			shortlist_consider(list, mention->record, offset, mention->name,
-					   MERIT_UNRELATED);
+			consider(list, mention->record, offset, mention->name, MERIT_UNRELATED);
 	}
 }
 
@@ -179,17 +209,16 @@ static void search_other_loads(struct shortlist *list)
 			    source_type_is_record(assertion->claim.type) &&
 			    assertion->claim.origin == ORIGIN_VARIABLE &&
 			    assertion->claim.offset >= 0)
-				shortlist_consider(list, assertion->claim.type,
-						   assertion->claim.offset + address.offset, NULL,
-						   MERIT_RELATED);
+				consider(list, assertion->claim.type,
+					 assertion->claim.offset + address.offset, NULL,
+					 MERIT_RELATED);
 	}
 }
 
 /* An unaligned wide access before a string is to a packed header, as in Redis's sds. */
 static void search_headers(struct shortlist *list, const struct candidates *known)
 {
-	for (const struct candidate *each = known->items; each < known->items + known->count;
-	     each++) {
+	vector_for_each(each, known) {
 		const struct claim *text = &each->claim;
 		if (text->kind != CLAIM_POINTER || text->type->kind != SOURCE_INTEGER ||
 		    text->type->size != 1 || text->index.stride || text->offset >= 0 ||
@@ -199,9 +228,15 @@ static void search_headers(struct shortlist *list, const struct candidates *know
 		size_t count;
 		const struct container *headers =
 			containers_of(list->inference->code.reader, text->type, false, &count);
-		for (size_t i = 0; i < count; i++)
-			shortlist_consider_alone(list, headers[i].record,
-						 (int64_t)headers[i].offset + text->offset);
+		/* The string is cast to each kind of header, so its other accesses say nothing. */
+		for (const struct container *header = headers; header < headers + count; header++) {
+			int64_t offset = (int64_t)header->offset + text->offset;
+			if (!fits_exactly(list, header->record, offset, &list->path))
+				continue;
+			list->is_tied |= list->best.type && list->best.type != header->record;
+			list->best = claim_pointer(header->record, offset, ORIGIN_SCOPE,
+						   (struct source_name){ 0 });
+		}
 	}
 }
 
@@ -209,8 +244,7 @@ static void search_headers(struct shortlist *list, const struct candidates *know
 static const struct claim *find_known_record(const struct candidates *known)
 {
 	const struct candidate *best = NULL;
-	for (const struct candidate *each = known->items; each < known->items + known->count;
-	     each++) {
+	vector_for_each(each, known) {
 		const struct claim *claim = &each->claim;
 		if (claim->kind != CLAIM_POINTER || !source_type_is_record(claim->type) ||
 		    claim->type->is_incomplete || claim->origin == ORIGIN_OBJECT ||
@@ -241,19 +275,13 @@ bool guess_claim(const struct inference *inference, const struct memref *memref,
 		if (!list.best.type || list.is_tied)
 			search_unit(&list, part);
 	} else {
-		const struct claim *definition =
-			inference_definition(inference, memref->address.value);
-		if (definition->kind == CLAIM_POINTER && definition->type->kind == SOURCE_VOID &&
-		    definition->source_name.owner)
-			search_accessors(&list, definition->source_name.owner,
-					 memref->address.offset);
-		if (!list.best.type)
-			search_unlocated_variables(&list, memref->address.offset);
+		search_unlocated_variables(&list, memref->address.offset);
 		if (!list.best.type)
 			search_other_loads(&list);
 		if (!list.best.type)
 			search_headers(&list, known);
 	}
 	*claim = list.best;
+	claim->is_guessed = true;
 	return claim->type && !list.is_tied;
 }

@@ -1,6 +1,7 @@
 /*
- * Guesses the type of a cast that left no variable behind. This file lists the types to try, from
- * those that the function or its unit has in use, and shortlist.c picks among them.
+ * Guesses the type of a cast that left no variable behind. It tries the types that the function
+ * or its unit has in use. Each needs a member of exactly the access's size, and is scored by how
+ * the pointer's other accesses fit it. The best wins unless one with another member there ties.
  */
 #pragma once
 

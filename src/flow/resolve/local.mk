@@ -13,6 +13,5 @@ libdtprof_a_SOURCES += \
 	src/flow/resolve/probe.c src/flow/resolve/probe.h \
 	src/flow/resolve/resolution.h \
 	src/flow/resolve/resolve.c src/flow/resolve/resolve.h \
-	src/flow/resolve/shortlist.c src/flow/resolve/shortlist.h \
 	src/flow/resolve/unions.c src/flow/resolve/unions.h \
 	src/flow/resolve/variants.c src/flow/resolve/variants.h

@@ -53,7 +53,7 @@ static bool is_beside_part(const struct ranking *ranking, const struct claim *cl
 	    claim->type->kind == SOURCE_ARRAY || !source_type_is_record(path->root))
 		return false;
 	const struct candidates *all = &ranking->candidates;
-	for (const struct candidate *each = all->items; each < all->items + all->count; each++) {
+	vector_for_each(each, all) {
 		const struct claim *whole = &each->claim;
 		if (each->distance > DISTANCE_DEFINITION || whole->kind != CLAIM_POINTER ||
 		    whole->offset < 0 || whole->index.stride)
@@ -96,8 +96,7 @@ static bool disagree(const struct ranking *ranking, size_t left, size_t right)
 {
 	const struct claim *first = &ranking->found[left], *second = &ranking->found[right];
 	return left != right && ranking->costs[left] != DOES_NOT_FIT &&
-	       source_type_is_record(first->type) && !claim_contains(first, second) &&
-	       !claim_contains(second, first);
+	       !claim_contains(first, second) && !claim_contains(second, first);
 }
 
 /* Where two records are claimed for the same bytes, the pointer's other accesses decide. */
@@ -106,6 +105,7 @@ static bool weigh_footprints(struct ranking *ranking, size_t best)
 	bool has_rival = false;
 	for (size_t i = 0; i < ranking->candidates.count; i++)
 		has_rival |= disagree(ranking, i, best) &&
+			     source_type_is_record(ranking->found[i].type) &&
 			     ranking->costs[i] < ranking->costs[best] + MAX_MISFITS_COST;
 	for (size_t i = 0; has_rival && i < ranking->candidates.count; i++) {
 		struct candidate *candidate = &ranking->candidates.items[i];
@@ -137,10 +137,8 @@ static bool is_tied(const struct ranking *ranking, size_t best, const struct mem
 {
 	const struct candidate *all = ranking->candidates.items;
 	for (size_t i = 0; path->depth && i < ranking->candidates.count; i++) {
-		if (i == best || !is_as_good(ranking, i, best) ||
-		    all[i].distance == DISTANCE_LIVE ||
-		    claim_contains(&ranking->found[best], &ranking->found[i]) ||
-		    claim_contains(&ranking->found[i], &ranking->found[best]))
+		if (all[i].distance == DISTANCE_LIVE || !is_as_good(ranking, i, best) ||
+		    !disagree(ranking, i, best))
 			continue;
 		struct member_path rival;
 		fitting_cost(ranking->inference, &all[i].claim, ranking->probe, &rival);
@@ -181,15 +179,6 @@ static size_t gather_contents(const struct ranking *ranking, struct claim *conte
 	return count;
 }
 
-static bool is_hint(const struct type_idioms *idioms, const struct candidate *candidate)
-{
-	const struct claim *claim = &candidate->claim;
-
-	enum distance weakest = idioms->hoists_variant_loads ? DISTANCE_EARLIER : DISTANCE_LATER;
-	return candidate->distance <= weakest && source_type_is_record(claim->type) &&
-	       (uint64_t)claim->offset < claim->type->size;
-}
-
 /* Locates the winner's member again, with all the evidence that unions.c can use. */
 static void refine_path(const struct ranking *ranking, size_t winner, size_t best,
 			struct member_path *path)
@@ -197,11 +186,16 @@ static void refine_path(const struct ranking *ranking, size_t winner, size_t bes
 	struct claim hints[MAX_HINTS], contents[MAX_HINTS];
 	struct probe probe = ranking->probe;
 	probe.hints = hints;
-	for (size_t i = 0; i < ranking->candidates.count && probe.hint_count < MAX_HINTS; i++)
+	enum distance weakest = ranking->inference->idioms->hoists_variant_loads ? DISTANCE_EARLIER
+										 : DISTANCE_LATER;
+	for (size_t i = 0; i < ranking->candidates.count && probe.hint_count < MAX_HINTS; i++) {
+		const struct candidate *each = &ranking->candidates.items[i];
 		if (i != winner && ranking->costs[i] != DOES_NOT_FIT &&
 		    (i == best ||
-		     is_hint(ranking->inference->idioms, &ranking->candidates.items[i])))
+		     (each->distance <= weakest && source_type_is_record(each->claim.type) &&
+		      (uint64_t)each->claim.offset < each->claim.type->size)))
 			hints[probe.hint_count++] = ranking->found[i];
+	}
 	probe.chosen_bits = bits_chosen(ranking->inference, ranking->memref->at);
 	probe.inference = ranking->inference;
 	probe.contents = contents;
