@@ -22,14 +22,6 @@ static bool is_homogeneous(const struct source_type *type, const struct scalar_l
 	return filled == (1U << type->size / first->size) - 1;
 }
 
-static bool has_integer(const struct scalar_layout *layout)
-{
-	for (uint32_t i = 0; i < layout->count; i++)
-		if (layout->scalars[i].kind == SCALAR_INTEGER)
-			return true;
-	return false;
-}
-
 static struct passing_class classify(struct source_type *type, enum role role)
 {
 	(void)role;
@@ -38,7 +30,8 @@ static struct passing_class classify(struct source_type *type, enum role role)
 	/* A wide vector may be one of SVE's of fixed length, which is in a register. */
 	bool may_be_scalable = layout.count && layout.scalars[0].size > LARGEST_MEMBER;
 	bool is_too_large = type->size > (uint64_t)MAX_MEMBERS * LARGEST_MEMBER;
-	if (may_be_scalable || (layout.is_in_doubt && !has_integer(&layout) && !is_too_large) ||
+	if (may_be_scalable ||
+	    (layout.is_in_doubt && !scalar_count(&layout, SCALAR_INTEGER) && !is_too_large) ||
 	    (!type->size && type->language == LANGUAGE_CXX))
 		return (struct passing_class){ .mode = PASS_IN_DOUBT };
 	if (is_homogeneous(type, &layout))

@@ -8,14 +8,6 @@ enum { LARGEST_VECTOR = 64 };
 /* An eightbyte has the greatest class of its scalars. */
 enum eightbyte { NO_CLASS, SSE_UP, SSE, INTEGER };
 
-static uint32_t count_of(const struct scalar_layout *layout, enum scalar_kind kind)
-{
-	uint32_t count = 0;
-	for (uint32_t i = 0; i < layout->count; i++)
-		count += layout->scalars[i].kind == kind;
-	return count;
-}
-
 static struct passing_class in_memory(const struct scalar_layout *layout, enum role role)
 {
 	return (struct passing_class){ .mode = role == ROLE_RESULT ? PASS_BY_ADDRESS
@@ -75,7 +67,7 @@ static struct passing_class classify(struct source_type *type, enum role role)
 	scalar_layout_of(type, &layout);
 	if (type->size > (uint64_t)MAX_WORDS_IN_REGISTERS * WORD)
 		return classify_large(type, &layout, role);
-	uint32_t x87_count = count_of(&layout, SCALAR_LONG_DOUBLE);
+	uint32_t x87_count = scalar_count(&layout, SCALAR_LONG_DOUBLE);
 	if (layout.is_in_doubt || (x87_count && x87_count < layout.count))
 		return (struct passing_class){ .mode = PASS_IN_DOUBT };
 	if (layout.is_misaligned || (x87_count && role == ROLE_ARGUMENT))

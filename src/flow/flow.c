@@ -37,10 +37,10 @@ struct flow *flow_create(const struct binary *binary, const struct arch *arch,
 			 struct type_provider *provider, struct type_table *types)
 {
 	struct flow *flow = ALLOCATE(struct flow, 1);
-	flow->inference.code = (struct code){ .binary = binary, .arch = arch, .reader = provider };
+	flow->inference.code =
+		(struct code){ .binary = binary, .arch = arch, .provider = provider };
 	flow->inference.resolver = &contents_resolver;
 	flow->inference.code.idioms = &flow->idioms.cfg;
-	flow->inference.ssa.interpreter.idioms = &flow->idioms.ssa;
 	flow->inference.idioms = &flow->idioms.types;
 	flow->types = types;
 	return flow;

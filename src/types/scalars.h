@@ -29,3 +29,11 @@ struct scalar_layout {
 };
 
 void scalar_layout_of(struct source_type *type, struct scalar_layout *layout);
+
+static inline uint32_t scalar_count(const struct scalar_layout *layout, enum scalar_kind kind)
+{
+	uint32_t count = 0;
+	for (uint32_t i = 0; i < layout->count; i++)
+		count += layout->scalars[i].kind == kind;
+	return count;
+}

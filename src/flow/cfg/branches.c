@@ -8,8 +8,9 @@ static void describe_callee(const struct code *code, const struct symbol *symbol
 			    struct branch *branch)
 {
 	if (code->info.function)
-		branch->callee = symbol ? globals_function_of(code->reader, symbol)
-					: globals_function_named(code->reader, branch->callee_name);
+		branch->callee =
+			symbol ? globals_function_of(code->provider, symbol)
+			       : globals_function_named(code->provider, branch->callee_name);
 	const struct signature *signature = NULL;
 	if (branch->callee) {
 		branch->convention = abi_convention(code->arch, branch->callee->language);

@@ -62,11 +62,11 @@ static void drop_literal_pools(struct code *code)
 bool code_read(struct code *code, const struct symbol *function)
 {
 	code->instructions.count = 0;
-	bool is_described = function_info_read(&code->info, code->reader, function->address);
+	bool is_described = function_info_read(&code->info, code->provider, function->address);
 	/* GCC's range can start after a patchable entry's no-ops, as in all of the arm64 kernel. */
 	if (!is_described &&
-	    !function_info_read(&code->info, code->reader, symbol_last_byte(function)))
-		function_info_read_folded(&code->info, code->reader, function);
+	    !function_info_read(&code->info, code->provider, symbol_last_byte(function)))
+		function_info_read_folded(&code->info, code->provider, function);
 	code->convention = abi_convention(code->arch, code->info.language);
 	if (!decode_ranges(code, function))
 		return false;

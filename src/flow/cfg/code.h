@@ -41,7 +41,7 @@ struct branch {
 struct code {
 	const struct binary *binary;
 	const struct arch *arch;
-	struct type_provider *reader;
+	struct type_provider *provider;
 	struct function_info info; /* its `function` is null without debug information */
 	const struct convention *convention;
 	const struct cfg_idioms *idioms;

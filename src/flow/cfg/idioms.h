@@ -1,4 +1,4 @@
-/* What one system adds to control flow. flow/idioms fills this in; any hook may be null. */
+/* What one system adds to machine code. flow/idioms fills this in; any hook may be null. */
 #pragma once
 
 #include "arch/common/instruction.h"
@@ -12,6 +12,8 @@ struct cfg_idioms {
 	/* Corrects the branch of an instruction that is patched at run time. */
 	void (*patch_branch)(const struct code *code, const struct instruction *instruction,
 			     struct branch *branch);
+	/* Whether loading from the variable of this name gives a per-CPU base. */
+	bool (*holds_per_cpu_base)(const char *symbol_name);
 	/* Code that nothing else reaches may be reached from the trap or tail call before it. */
 	bool resumes_after_traps;
 };

@@ -31,7 +31,7 @@ static struct claim claim_thread_descriptor(const struct code *code, struct term
 	if (term.value != ROOT_THREAD || term.offset < 0 ||
 	    code->arch->thread_block_offset(1, 1) >= 0)
 		return (struct claim){ 0 };
-	struct source_type *thread = globals_record_named(code->reader, "pthread");
+	struct source_type *thread = globals_record_named(code->provider, "pthread");
 	if (!thread)
 		return (struct claim){ 0 };
 	return claim_pointer(thread, term.offset, ORIGIN_OBJECT,

@@ -6,11 +6,9 @@
 
 #include "flow/cfg/idioms.h"
 #include "flow/infer/idioms.h"
-#include "flow/ssa/idioms.h"
 
 struct idioms {
 	struct cfg_idioms cfg;
-	struct ssa_idioms ssa;
 	struct type_idioms types;
 	/* Whether a call through this member of this global is patched to enable interrupts. */
 	bool (*enables_interrupts)(const char *variable, const char *member);

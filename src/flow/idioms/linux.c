@@ -63,7 +63,7 @@ static bool is_canary_of(struct source_type *task, int64_t offset)
 static struct claim claim_current_task(const struct code *code, struct term term)
 {
 	struct source_type *task = term.value == ROOT_CURRENT_TASK
-					   ? globals_record_named(code->reader, "task_struct")
+					   ? globals_record_named(code->provider, "task_struct")
 					   : NULL;
 	if (!task)
 		return (struct claim){ 0 };
@@ -91,7 +91,7 @@ void idioms_add_linux(struct idioms *idioms)
 	idioms->cfg.patch_branch = patch_branch;
 	/* WARN() is a trap that returns, and boot patches some jumps out. */
 	idioms->cfg.resumes_after_traps = true;
-	idioms->ssa.holds_per_cpu_base = holds_per_cpu_base;
+	idioms->cfg.holds_per_cpu_base = holds_per_cpu_base;
 	idioms->types.claim_at_root = claim_current_task;
 	idioms->types.claim_of_sum = packets_part;
 	idioms->types.is_always_in_array = is_always_in_array;

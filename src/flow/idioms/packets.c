@@ -87,7 +87,7 @@ static const struct part *part_at(const struct inference *inference, value_id id
 static struct source_type *record_of(const struct code *code, const struct part *part)
 {
 	if (!part->records[1])
-		return globals_record_named(code->reader, part->records[0]);
+		return globals_record_named(code->provider, part->records[0]);
 	struct source_type *found = NULL;
 	vector_for_each(mention, &code->info.mentions)
 		for (size_t i = 0; i < MAX_PROTOCOLS && part->records[i]; i++) {

@@ -16,11 +16,11 @@ static struct claim find_in_image(const struct code *code, uint64_t address)
 	enum region region = binary_region_at(code->binary, address);
 	struct global global;
 	if (region != REGION_GOT && region != REGION_CODE &&
-	    globals_variable_at(code->reader, address, &global))
+	    globals_variable_at(code->provider, address, &global))
 		return claim_of(&global, address);
 	const struct symbol *symbol = binary_symbol_at(code->binary, address);
 	struct source_type *function = symbol && symbol->is_function && symbol->address == address
-					       ? globals_function_of(code->reader, symbol)
+					       ? globals_function_of(code->provider, symbol)
 					       : NULL;
 	if (function)
 		return (struct claim){ .kind = CLAIM_POINTER, .type = function, .at = NOWHERE };
@@ -64,8 +64,9 @@ static struct claim find_in_thread(const struct code *code, struct term term)
 		offset -= (uint64_t)arch->thread_block_offset(size, alignment);
 	}
 	struct global global;
-	return globals_thread_variable_at(code->reader, offset, &global) ? claim_of(&global, offset)
-									 : (struct claim){ 0 };
+	return globals_thread_variable_at(code->provider, offset, &global)
+		       ? claim_of(&global, offset)
+		       : (struct claim){ 0 };
 }
 
 static struct claim find_import(const struct code *code, const char *name, int64_t offset)
@@ -73,7 +74,7 @@ static struct claim find_import(const struct code *code, const char *name, int64
 	struct global global;
 	if (strcmp(name, "__stack_chk_guard") == 0)
 		return (struct claim){ .kind = CLAIM_STACK };
-	return globals_variable_named(code->reader, name, &global)
+	return globals_variable_named(code->provider, name, &global)
 		       ? claim_of(&global, (uint64_t)offset)
 		       : (struct claim){ 0 };
 }

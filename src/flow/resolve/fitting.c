@@ -68,7 +68,7 @@ static bool is_within_reach(const struct fitting *fitting)
 static bool is_extended(const struct fitting *fitting)
 {
 	size_t count;
-	containers_of(fitting->inference->code.reader, fitting->type, false, &count);
+	containers_of(fitting->inference->code.provider, fitting->type, false, &count);
 	return count && fitting->claim->offset > 0;
 }
 
@@ -76,7 +76,7 @@ static bool is_extended(const struct fitting *fitting)
 static bool is_base_class(const struct fitting *fitting)
 {
 	return fitting->claim->type->kind != SOURCE_ARRAY && source_type_is_record(fitting->type) &&
-	       containers_are_a_family(fitting->inference->code.reader, fitting->type);
+	       containers_are_a_family(fitting->inference->code.provider, fitting->type);
 }
 
 /* Beyond a type lies its neighbour in an array, or else the rest of some larger struct. */

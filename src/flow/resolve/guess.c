@@ -141,7 +141,7 @@ static void search_unit(struct shortlist *list, const struct claim *part)
 	const struct code *code = &list->inference->code;
 	size_t count;
 	const struct container *containers = containers_of(
-		code->reader, part->type, part->type->size >= SMALLEST_RARE_PART, &count);
+		code->provider, part->type, part->type->size >= SMALLEST_RARE_PART, &count);
 	for (const struct container *each = containers; each < containers + count; each++)
 		consider(list, each->record, (int64_t)each->offset + part->offset, NULL,
 			 is_mentioned(code, each->record) ? MERIT_MENTIONED : MERIT_RELATED);
@@ -161,7 +161,7 @@ static void search_family(struct shortlist *list, const struct claim *base)
 {
 	size_t count;
 	const struct container *family =
-		containers_of(list->inference->code.reader, base->type, false, &count);
+		containers_of(list->inference->code.provider, base->type, false, &count);
 	list->counts_only_misfits = true;
 	for (const struct container *each = family; each < family + count; each++)
 		consider(list, each->record, base->offset, NULL,
@@ -227,7 +227,7 @@ static void search_headers(struct shortlist *list, const struct candidates *know
 			continue;
 		size_t count;
 		const struct container *headers =
-			containers_of(list->inference->code.reader, text->type, false, &count);
+			containers_of(list->inference->code.provider, text->type, false, &count);
 		/* The string is cast to each kind of header, so its other accesses say nothing. */
 		for (const struct container *header = headers; header < headers + count; header++) {
 			int64_t offset = (int64_t)header->offset + text->offset;
@@ -268,7 +268,7 @@ bool guess_claim(const struct inference *inference, const struct memref *memref,
 	if (part && part->index.stride)
 		return false;
 	if (part && part->offset >= (int64_t)part->type->size &&
-	    containers_are_a_family(inference->code.reader, part->type)) {
+	    containers_are_a_family(inference->code.provider, part->type)) {
 		search_family(&list, part);
 	} else if (part) {
 		search_containers(&list, part);

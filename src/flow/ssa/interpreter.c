@@ -108,8 +108,7 @@ static struct term load(const struct step *step, const struct operation *operati
 				  : NO_STORAGE;
 	if (slot != NO_STORAGE && interpreter->state.items[slot].value != UNDEFINED)
 		return interpreter->state.items[slot];
-	if (is_wide &&
-	    linkage_load(interpreter->code, interpreter->idioms, step->values, address, &loaded))
+	if (is_wide && linkage_load(interpreter->code, step->values, address, &loaded))
 		return loaded;
 	loaded = values_add(step->values, (struct value){ .kind = VALUE_LOAD,
 							  .address = address,

@@ -1,7 +1,6 @@
 /* Symbolic execution of one instruction: registers and stack slots hold terms. */
 #pragma once
 
-#include "flow/ssa/idioms.h"
 #include "flow/ssa/values.h"
 
 /* A register, or the architecture's register count plus the number of a tracked stack slot. */
@@ -37,7 +36,6 @@ struct operands {
 
 struct interpreter {
 	const struct code *code;
-	const struct ssa_idioms *idioms;
 	struct values *values;
 	VECTOR(int64_t) slots;	   /* their offsets from the CFA, ascending */
 	VECTOR(struct term) state; /* by storage */

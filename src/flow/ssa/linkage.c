@@ -37,19 +37,19 @@ static struct term term_of_slot(struct values *values, const struct slot *slot)
 		       (int64_t)slot->value);
 }
 
-static bool loads_per_cpu_base(const struct code *code, const struct ssa_idioms *idioms,
-			       const struct values *values, struct term address)
+static bool loads_per_cpu_base(const struct code *code, const struct values *values,
+			       struct term address)
 {
 	enum value_kind kind = values_get(values, address.value)->kind;
-	if (address.value == ROOT_FRAME ||
+	if (!code->idioms->holds_per_cpu_base || address.value == ROOT_FRAME ||
 	    (kind != VALUE_ROOT && kind != VALUE_SUM && kind != VALUE_SCALED))
 		return false;
 	const struct symbol *symbol = binary_symbol_at(code->binary, (uint64_t)address.offset);
-	return symbol && idioms->holds_per_cpu_base(symbol->name);
+	return symbol && code->idioms->holds_per_cpu_base(symbol->name);
 }
 
-bool linkage_load(const struct code *code, const struct ssa_idioms *idioms, struct values *values,
-		  struct term address, struct term *loaded)
+bool linkage_load(const struct code *code, struct values *values, struct term address,
+		  struct term *loaded)
 {
 	struct slot slot;
 	if (term_equal(address, term_of(ROOT_THREAD, 0)))
@@ -58,7 +58,7 @@ bool linkage_load(const struct code *code, const struct ssa_idioms *idioms, stru
 		  read_literal_pool(code, address, &slot)) &&
 		 slot.kind != SLOT_THREAD_DESCRIPTOR)
 		*loaded = term_of_slot(values, &slot);
-	else if (idioms->holds_per_cpu_base && loads_per_cpu_base(code, idioms, values, address))
+	else if (loads_per_cpu_base(code, values, address))
 		*loaded = term_of(ROOT_PER_CPU, 0);
 	else
 		return false;

@@ -1,12 +1,11 @@
 /* Values that are fixed at link or load time: the GOT, literal pools, TLS and per-CPU bases. */
 #pragma once
 
-#include "flow/ssa/idioms.h"
 #include "flow/ssa/values.h"
 
 /* What a pointer-sized load gives, if that is known without running the program. */
-bool linkage_load(const struct code *code, const struct ssa_idioms *idioms, struct values *values,
-		  struct term address, struct term *loaded);
+bool linkage_load(const struct code *code, struct values *values, struct term address,
+		  struct term *loaded);
 /* Whether a call finds a thread-local variable, and which. */
 bool linkage_thread_lookup(const struct code *code, struct values *values,
 			   const struct branch *call, struct term target, struct term argument,

@@ -1,5 +1,4 @@
 libdtprof_a_SOURCES += \
-	src/flow/ssa/idioms.h \
 	src/flow/ssa/index_range.c src/flow/ssa/index_range.h \
 	src/flow/ssa/interpreter.c src/flow/ssa/interpreter.h \
 	src/flow/ssa/jump_tables.c \

@@ -27,7 +27,6 @@ struct ssa {
 	bool is_cut_short;     /* some slots, or some jump tables, were over a limit */
 };
 
-/* Needs the interpreter's `idioms`. */
 void ssa_build(struct ssa *ssa, const struct code *code, const struct cfg *cfg);
 /* Builds the CFG too. Its jump tables need values, so that may take several rounds. */
 void ssa_build_with_cfg(struct ssa *ssa, const struct code *code, struct cfg *cfg);
