@@ -10,7 +10,17 @@ static bool is_library_detail(const struct source_type *record, const char *memb
 	       (member[1] == '_' || isupper((unsigned char)member[1]));
 }
 
+/* libstdc++ keeps a node's element in raw storage that is a template of its type. */
+static struct source_type *type_stored_in(struct source_type *type)
+{
+	if (!text_starts_with(type->name ?: "", "__aligned_"))
+		return NULL;
+	struct source_type *stored = source_type_argument(type);
+	return stored && stored->size == type->size ? source_type_element(stored) : NULL;
+}
+
 void idioms_add_cxx(struct idioms *idioms)
 {
 	idioms->types.is_library_detail = is_library_detail;
+	idioms->types.type_stored_in = type_stored_in;
 }

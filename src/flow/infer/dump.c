@@ -4,34 +4,51 @@
 
 #include "types/export.h"
 
-static const char *const kinds[] = {
-	[CLAIM_POINTER] = "&",	 [CLAIM_NUMBER] = "",	  [CLAIM_VTABLE] = "vtable of ",
-	[CLAIM_STACK] = "stack", [CLAIM_TABLE] = "table", [CLAIM_CONFLICT] = "conflict",
+static const char *const meanings[] = {
+	[CLAIM_POINTER] = "points to ",
+	[CLAIM_NUMBER] = "is a number of type ",
+	[CLAIM_VTABLE] = "points into the vtable of ",
+	[CLAIM_STACK] = "is in the stack frame",
+	[CLAIM_TABLE] = "is in a table of constants",
+	[CLAIM_CONFLICT] = "has different types on different paths",
 };
 
 static const char *const origins[] = {
-	[ORIGIN_VARIABLE] = "variable",	   [ORIGIN_OBJECT] = "address of",
-	[ORIGIN_PARAMETER] = "parameter",  [ORIGIN_LOAD] = "load",
-	[ORIGIN_RESULT] = "result",	   [ORIGIN_PHI] = "phi",
-	[ORIGIN_CURRENT_TASK] = "current", [ORIGIN_ARGUMENT] = "argument",
-	[ORIGIN_STORE] = "store",	   [ORIGIN_RETURN] = "return",
-	[ORIGIN_SCOPE] = "scope",
+	[ORIGIN_VARIABLE] = "it is in the variable",
+	[ORIGIN_OBJECT] = "it is the address of",
+	[ORIGIN_PARAMETER] = "it is the parameter",
+	[ORIGIN_LOAD] = "it is loaded from",
+	[ORIGIN_RESULT] = "it is the result of",
+	[ORIGIN_PHI] = "all paths agree, one of them from",
+	[ORIGIN_CURRENT_TASK] = "it is the kernel's",
+	[ORIGIN_ARGUMENT] = "it is passed as the argument",
+	[ORIGIN_STORE] = "it is stored in",
+	[ORIGIN_RETURN] = "it is returned",
+	[ORIGIN_SCOPE] = "this type fits best, of those in scope:",
 };
+
+void claim_describe(const struct claim *claim, struct text *out)
+{
+	text_append(out, meanings[claim->kind]);
+	if (!claim->type)
+		return;
+	if (claim->type->kind == SOURCE_FUNCTION)
+		text_append(out, "a function");
+	else
+		source_type_display_name(claim->type, out);
+	if (claim->offset && claim->kind != CLAIM_NUMBER)
+		text_append_format(out, " %+" PRId64, claim->offset);
+	if (claim->index.stride && claim->kind != CLAIM_NUMBER)
+		text_append_format(out, ", indexed by %" PRIu64, claim->index.stride);
+	text_append_format(out, ": %s%s", origins[claim->origin],
+			   claim->source_name.name ? " " : "");
+}
 
 static void dump_claim(value_id id, const struct claim *claim, struct text *out)
 {
-	text_append_format(out, "v%" PRIu32 "  %s", id, kinds[claim->kind]);
-	if (!claim->type)
-		return;
-	source_type_display_name(claim->type, out);
-	if (claim->offset)
-		text_append_format(out, "%+" PRId64, claim->offset);
-	if (claim->index.stride)
-		text_append_format(out, "+%" PRIu64 "*i", claim->index.stride);
-	text_append_format(out, "%s (%s", claim->is_guessed ? "?" : "", origins[claim->origin]);
-	if (claim->source_name.name)
-		text_append_format(out, " %s", claim->source_name.name);
-	text_append(out, ")");
+	text_append_format(out, "v%" PRIu32 "%s  ", id, claim->is_guessed ? "?" : "");
+	claim_describe(claim, out);
+	text_append(out, claim->source_name.name ?: "");
 }
 
 void claims_dump(const struct inference *inference, struct text *out)
@@ -41,7 +58,7 @@ void claims_dump(const struct inference *inference, struct text *out)
 	for (value_id id = 0; id < inference->ssa.values.all.count; id++) {
 		if (inference_definition(inference, id)->kind != CLAIM_NONE) {
 			dump_claim(id, inference_definition(inference, id), out);
-			text_append(out, " by definition\n");
+			text_append(out, ", by definition\n");
 		}
 		claims_for_each_assertion(assertion, claims, id) {
 			dump_claim(id, &assertion->claim, out);

@@ -1,8 +1,10 @@
-/* Prints the claims on each value, for `resolve --dump`. */
+/* Puts claims into words, for `resolve --dump` and `--explain`. */
 #pragma once
 
 #include "base/text.h"
 #include "flow/infer/inference.h"
 
-/* One line a claim: "v9  &struct leaf+8 (variable leaf) 1140..1152". A guess has a "?". */
+/* "points to struct leaf +8: it is in the variable ", for the caller to add the name. */
+void claim_describe(const struct claim *claim, struct text *out);
+/* One line a claim, with its value and its spans. A guess has a "?". */
 void claims_dump(const struct inference *inference, struct text *out);

@@ -16,6 +16,8 @@ struct type_idioms {
 	struct claim (*claim_of_sum)(const struct inference *inference, value_id sum);
 	/* What the byte pointer at the end of a path really points to, or null. */
 	struct source_type *(*erased_target)(const struct member_path *path);
+	/* The type that a record of raw storage really holds, or null. */
+	struct source_type *(*type_stored_in)(struct source_type *type);
 	/* Whether a member is inside a standard container, where names tell users nothing. */
 	bool (*is_library_detail)(const struct source_type *record, const char *member);
 	/* If set, it replaces the guess that a struct may be an element of an undeclared array. */

@@ -5,7 +5,6 @@ libdtprof_a_SOURCES += \
 	src/flow/infer/dump.c src/flow/infer/dump.h \
 	src/flow/infer/inference.h \
 	src/flow/infer/layout.c src/flow/infer/layout.h \
-	src/flow/infer/meet.c src/flow/infer/meet.h \
 	src/flow/infer/propagate.c src/flow/infer/propagate.h \
 	src/flow/infer/statics.c src/flow/infer/statics.h \
 	src/flow/infer/uses.c src/flow/infer/uses.h \

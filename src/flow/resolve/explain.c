@@ -3,71 +3,24 @@
 #include <inttypes.h>
 
 #include "flow/infer/candidates.h"
+#include "flow/infer/dump.h"
 #include "flow/resolve/naming.h"
 #include "flow/resolve/resolve.h"
-#include "types/export.h"
 
 enum { MAX_STEPS = 8 };
-
-static void append_meaning(const struct claim *claim, struct text *text)
-{
-	static const char *const phrases[] = {
-		[CLAIM_POINTER] = "points to ",
-		[CLAIM_NUMBER] = "is a number of type ",
-		[CLAIM_VTABLE] = "points into the vtable of ",
-		[CLAIM_STACK] = "is in the stack frame",
-		[CLAIM_TABLE] = "is in a table of constants",
-		[CLAIM_CONFLICT] = "has different types on different paths",
-	};
-	text_append(text, phrases[claim->kind]);
-	if (!claim->type)
-		return;
-	if (claim->type->kind == SOURCE_FUNCTION)
-		text_append(text, "a function");
-	else
-		source_type_display_name(claim->type, text);
-	if (claim->offset && claim->kind != CLAIM_NUMBER)
-		text_append_format(text, " %+" PRId64, claim->offset);
-	if (claim->index.stride && claim->kind != CLAIM_NUMBER)
-		text_append_format(text, ", indexed by %" PRIu64, claim->index.stride);
-}
-
-static void append_origin(const struct inference *inference, const struct claim *claim,
-			  struct text *text)
-{
-	static const char *const phrases[] = {
-		[ORIGIN_VARIABLE] = "it is in the variable",
-		[ORIGIN_OBJECT] = "it is the address of",
-		[ORIGIN_PARAMETER] = "it is the parameter",
-		[ORIGIN_LOAD] = "it is loaded from",
-		[ORIGIN_RESULT] = "it is the result of",
-		[ORIGIN_PHI] = "all paths agree, one of them from",
-		[ORIGIN_CURRENT_TASK] = "it is the kernel's",
-		[ORIGIN_ARGUMENT] = "it is passed as the argument",
-		[ORIGIN_STORE] = "it is stored in",
-		[ORIGIN_RETURN] = "it is returned",
-		[ORIGIN_SCOPE] = "this type fits best, of those in scope:",
-	};
-	if (!claim->type)
-		return;
-	text_append_format(text, ": %s", phrases[claim->origin]);
-	struct source_name name = claim->source_name;
-	if (name.indirections)
-		name.indirections--;
-	if (name.name)
-		text_append(text, " ");
-	naming_append_provenance(text, &name);
-	if (claim->at != NOWHERE)
-		text_append_format(text, " at %#" PRIx64,
-				   inference->code.instructions.items[claim->at].address);
-}
 
 static void append_claim(const struct inference *inference, const char *lead,
 			 const struct claim *claim, struct text *text)
 {
 	text_append(text, lead);
-	append_meaning(claim, text);
-	append_origin(inference, claim, text);
+	claim_describe(claim, text);
+	struct source_name name = claim->source_name;
+	if (name.indirections)
+		name.indirections--;
+	naming_append_provenance(text, &name);
+	if (claim->type && claim->at != NOWHERE)
+		text_append_format(text, " at %#" PRIx64,
+				   inference->code.instructions.items[claim->at].address);
 	text_append(text, "\n");
 }
 

@@ -35,22 +35,18 @@ static void add_access(struct footprints *footprints, struct term term,
 	footprints->first_accesses.items[term.value] = (uint32_t)footprints->accesses.count;
 }
 
-static void pass_to_base(struct footprints *footprints, const struct inference *inference,
-			 value_id base, value_id index, struct footprint_access access)
-{
-	const struct index_range *step = &inference->index_ranges[index];
-	if (step->index.stride <= 1)
-		return;
-	access.index = indexing_join(access.index, step->index);
-	add_access(footprints, term_of(base, step->start), access);
-}
-
 static void pass_to_inputs(struct footprints *footprints, const struct inference *inference,
 			   const struct value *value, struct footprint_access access)
 {
-	if (value->kind == VALUE_SUM) {
-		pass_to_base(footprints, inference, value->left, value->right, access);
-		pass_to_base(footprints, inference, value->right, value->left, access);
+	for (unsigned side = 0; value->kind == VALUE_SUM && side < 2; side++) {
+		const struct index_range *step =
+			&inference->index_ranges[side ? value->left : value->right];
+		struct footprint_access indexed = access;
+		indexed.index = indexing_join(access.index, step->index);
+		if (step->index.stride > 1)
+			add_access(footprints,
+				   term_of(side ? value->right : value->left, step->start),
+				   indexed);
 	}
 	for (uint32_t i = 0; value->kind == VALUE_PHI && i < value->input_count; i++) {
 		const struct phi_input *input = &values_inputs(&inference->ssa.values, value)[i];
@@ -118,7 +114,8 @@ struct footprint_fit footprint_fit(const struct inference *inference, struct ter
 		struct probe probe = { .size = access->size,
 				       .data = access->data,
 				       .uses = access->uses,
-				       .index = access->index };
+				       .index = access->index,
+				       .idioms = inference->idioms };
 		uint64_t at = (uint64_t)wrapping_sum(offset, access->offset);
 		bool is_element = type->size && access->index.stride % type->size == 0;
 		struct member_path path;

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "flow/resolve/unions.h"
 
 /* Unions in unions multiply the paths. */
@@ -111,21 +110,14 @@ static bool enter_record(struct search *search, struct member_path *path,
 	return union_choice_finish(&choice, path);
 }
 
-/* C++ containers keep their elements in raw storage that is a template of the element's type. */
-static struct source_type *type_stored_in(struct source_type *type)
-{
-	if (type->language != LANGUAGE_CXX || !text_starts_with(type->name ?: "", "__aligned_"))
-		return NULL;
-	struct source_type *stored = source_type_argument(type);
-	return stored && stored->size == type->size ? source_type_element(stored) : NULL;
-}
-
 static bool descend(struct search *search, struct member_path *path, struct source_type *type,
 		    uint64_t offset)
 {
 	if (++search->visits > MAX_VISITS || path->depth == MAX_NESTING)
 		return false;
-	struct source_type *stored = type_stored_in(type);
+	const struct type_idioms *idioms = search->probe->idioms;
+	struct source_type *stored =
+		idioms && idioms->type_stored_in ? idioms->type_stored_in(type) : NULL;
 	if (stored && stored->size) {
 		path->root = type = stored;
 		path->offset = offset %= stored->size;

@@ -11,7 +11,8 @@ struct probe memref_probe(const struct inference *inference, const struct memref
 	struct probe probe = { .size = memref->size,
 			       .data = inference->code.instructions.items[memref->at].memory.data,
 			       .uses = data->uses,
-			       .memref = memref };
+			       .memref = memref,
+			       .idioms = inference->idioms };
 	if (data->kind == VALUE_NARROW || data->kind == VALUE_SCALED)
 		probe.uses |= USE_INTEGER;
 	if (data->kind == VALUE_SUM || (memref->data.offset && memref->data.value != ROOT_ZERO))

@@ -19,6 +19,7 @@ struct probe {
 	uint64_t chosen_bits; /* see bit_fields.h */
 	struct indexing index;
 	const struct memref *memref;
+	const struct type_idioms *idioms;
 	/* Other claims about the address. A path that leads through one of them is preferred. */
 	const struct claim *hints;
 	size_t hint_count;
