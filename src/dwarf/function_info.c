@@ -11,9 +11,6 @@
 /* This bounds the memory that one function takes. */
 enum { MAX_VARIABLE_LOCATIONS = 1 << 21 };
 
-/* An inlined accessor is one load, which takes at most this many bytes of code. */
-enum { MAX_ACCESSOR_SIZE = 8 };
-
 struct walk {
 	struct function_info *info;
 	struct debug_reader *reader;
@@ -123,16 +120,9 @@ static void add_result(struct walk *walk, struct scope *caller, struct die *call
 		add_mention(walk, caller, source_type_of(walk->reader, call), NULL, false);
 	if (!mention)
 		return;
-	uint64_t size = 0;
 	Dwarf_Addr base, start, end;
-	for (ptrdiff_t at = 0;
-	     (at = dwarf_ranges(DIE_HANDLE(call), at, &base, &start, &end)) > 0;) {
-		size += end - start;
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(DIE_HANDLE(call), at, &base, &start, &end)) > 0;)
 		mention->code_end = MAX(mention->code_end, start < end ? end : 0);
-	}
-	struct die origin;
-	if (size <= MAX_ACCESSOR_SIZE && die_reference(call, DW_AT_abstract_origin, &origin))
-		mention->accessor = source_type_from_die(walk->reader, &origin);
 }
 
 static void add_variable(struct walk *walk, struct scope *scope, struct die *die)

@@ -23,9 +23,8 @@ struct variable_location {
 /* A record that a scope holds pointers to, whether or not it says where they are. */
 struct mention {
 	struct source_type *record;
-	const char *name;	      /* null for the result of an inlined function */
-	struct source_type *accessor; /* that function, if it came to one instruction or none */
-	uint64_t code_end;	      /* of that function */
+	const char *name;		   /* null for the result of an inlined function */
+	uint64_t code_end;		   /* of that function */
 	uint32_t first_range, range_count; /* of its scope, in `scope_ranges` */
 	uint16_t depth;
 	bool has_location;
