@@ -53,7 +53,8 @@ static struct analysis *create(const struct analysis_options *options)
 
 static struct search_options search_options_of(const struct analysis_options *options)
 {
-	return (struct search_options){ options->vmlinux, options->symfs, options->debug_dir };
+	return (struct search_options){ options->vmlinux, options->symfs, options->debug_dir,
+					options->kallsyms };
 }
 
 static void open_entry(struct analysis *analysis)

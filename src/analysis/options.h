@@ -6,8 +6,8 @@
 #include <stdint.h>
 
 struct analysis_options {
-	const char *vmlinux, *symfs, *debug_dir; /* each may be null */
-	unsigned threads;			 /* 0 for one a processor */
+	const char *vmlinux, *symfs, *debug_dir, *kallsyms; /* each may be null */
+	unsigned threads;				    /* 0 for one a processor */
 	bool no_cache;
 	bool verbose; /* says how many functions were found in the cache, and how many analysed */
 	/* Called now and then on the calling thread, if set. Returning false stops the work. */

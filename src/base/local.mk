@@ -7,6 +7,7 @@ libdtprof_a_SOURCES += \
 	src/base/file_time.h \
 	src/base/heap.c src/base/heap.h \
 	src/base/leb128.h \
+	src/base/library.c src/base/library.h \
 	src/base/macros.h \
 	src/base/map.c src/base/map.h \
 	src/base/memory.c src/base/memory.h \

@@ -20,7 +20,7 @@ struct binary;
 
 /* Where to look for files. Each may be null. The strings must outlast the binary. */
 struct search_options {
-	const char *vmlinux, *symfs, *debug_dir;
+	const char *vmlinux, *symfs, *debug_dir, *kallsyms;
 };
 
 struct symbol {
@@ -81,6 +81,10 @@ const struct dependency *binary_dependencies(const struct binary *binary, size_t
 bool binary_has_dwarf(const struct binary *binary);
 /* Why some or all debug information is missing, and the remedy; else null. */
 const char *binary_debug_problem(const struct binary *binary);
+/* The BTF of a kernel or a module, or null. */
+const uint8_t *binary_btf(const struct binary *binary, size_t *size);
+/* For a module with no DWARF: its kernel's BTF, which its own continues. Else null. */
+const uint8_t *binary_base_btf(const struct binary *binary, size_t *size);
 
 enum machine binary_machine(const struct binary *binary);
 /* The kernel or a module. */

@@ -197,6 +197,18 @@ bool binary_has_dwarf(const struct binary *binary)
 	return binary->has_dwarf;
 }
 
+const uint8_t *binary_btf(const struct binary *binary, size_t *size)
+{
+	*size = binary->btf.size;
+	return binary->btf.bytes;
+}
+
+const uint8_t *binary_base_btf(const struct binary *binary, size_t *size)
+{
+	*size = binary->base_btf.size;
+	return binary->base_btf.bytes;
+}
+
 const char *binary_debug_problem(const struct binary *binary)
 {
 	return binary->debug_problem;

@@ -35,6 +35,11 @@ struct exception_table {
 	uint64_t code, table;
 };
 
+struct btf_bytes {
+	const uint8_t *bytes;
+	size_t size;
+};
+
 typedef VECTOR(struct symbol) symbol_vector;
 
 enum lazy_table { LAZY_EXCEPTIONS, LAZY_STATIC_KEYS, LAZY_TABLE_COUNT };
@@ -54,6 +59,7 @@ struct binary {
 	bool has_dwarf, has_split_units, is_provisional;
 	char *debug_problem;
 	VECTOR(struct dependency) dependencies;
+	struct btf_bytes btf, base_btf;
 
 	VECTOR(struct mapped_section) sections; /* by address, as are the other tables */
 	struct elf_symbols symbol_table, dynamic_symbols;

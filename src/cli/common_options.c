@@ -5,8 +5,10 @@
 const struct option_group analysis_option_group = {
 	"Binaries and analysis",
 	(const struct option_spec[]){
-		{ 'k', "vmlinux", "FILE", "the kernel, with its debug information",
+		{ 'k', "vmlinux", "FILE", "the kernel: a vmlinux, or a compressed image",
 		  STORE(TEXT, struct analysis_options, vmlinux) },
+		{ 0, "kallsyms", "FILE", "its symbols: a copy of /proc/kallsyms, or System.map",
+		  STORE(TEXT, struct analysis_options, kallsyms) },
 		{ 0, "symfs", "DIR", "look for the recorded paths under DIR",
 		  STORE(TEXT, struct analysis_options, symfs) },
 		{ 0, "debug-dir", "DIR", "look for debug files in DIR, in place of /usr/lib/debug",
