@@ -30,6 +30,7 @@ include src/arch/local.mk
 include src/types/local.mk
 include src/abi/local.mk
 include src/dwarf/local.mk
+include src/btf/local.mk
 include src/flow/local.mk
 include src/analysis/local.mk
 include src/record/local.mk

@@ -3,12 +3,28 @@
 #include "analysis/guard.h"
 #include "base/faults.h"
 #include "base/memory.h"
+#include "btf/provider.h"
 #include "dwarf/debug_info.h"
 
 /* The one place that names a format. All of a binary's types come from one source. */
-static struct type_source *choose_type_source(struct binary *binary)
+static void choose_type_source(struct analysis *analysis)
 {
-	return debug_info_create(binary);
+	struct binary *binary = analysis->binary;
+	struct cache_summary *summary = &analysis->summary;
+	summary->debug_problem = binary_debug_problem(binary) ?: "";
+	summary->has_debug_information = binary_has_dwarf(binary);
+	size_t size;
+	if (!binary_has_dwarf(binary) && binary_btf(binary, &size)) {
+		struct error *error = btf_source_create(binary, &analysis->source);
+		summary->has_debug_information = !error;
+		if (!error)
+			return;
+		summary->debug_problem = arena_copy_string(&analysis->arena, error->message);
+		error_destroy(error);
+		/* A library that is installed later changes none of the entry's files. */
+		free(TAKE(analysis->cache_folder));
+	}
+	analysis->source = debug_info_create(binary);
 }
 
 /* The symbols and the type source's index each take several milliseconds for a kernel. */
@@ -34,13 +50,11 @@ static void load(struct analysis *analysis)
 	struct binary *binary = analysis->binary;
 	binary_load(binary);
 	faults_watch();
-	analysis->source = choose_type_source(binary);
+	choose_type_source(analysis);
 	guard_note_library_fault(analysis);
 	parallel_for(2, analysis->options.threads, read_table, analysis);
 	struct cache_summary *summary = &analysis->summary;
 	summary->path = binary_path(binary);
-	summary->debug_problem = binary_debug_problem(binary) ?: "";
-	summary->has_debug_information = binary_has_dwarf(binary);
 	summary->dependencies = binary_dependencies(binary, &summary->dependency_count);
 
 	if (analysis->entry &&

@@ -25,7 +25,7 @@ struct source_type;
 
 /* A binary's debug information, with the indexes that its providers share. Thread-safe. */
 struct type_source {
-	/* Builds the first index now, in place of on first need. */
+	/* Builds the first index. It is called once, before open(). */
 	void (*prepare)(struct type_source *source);
 	struct type_provider *(*open)(struct type_source *source);
 	void (*destroy)(struct type_source *source);
