@@ -17,6 +17,10 @@ const struct option_group list_option_group = {
 	(const struct option_spec[]){
 		{ 0, "binary", "ELF", "the input is a list of addresses in this file",
 		  STORE(TEXT, struct recording_options, list_binary) },
+		{ 0, "time", "RANGES",
+		  "only the samples from START,STOP in seconds, or from a part such as 60%-100% or "
+		  "10%/2",
+		  STORE(TEXT, struct recording_options, times) },
 		{ 0 },
 	},
 };
@@ -31,6 +35,8 @@ const struct option_group selection_option_group = {
 		{ 'd', "dsos", "NAMES", "only these binaries", STORE_LIST(dsos) },
 		{ 'S', "symbols", "NAMES", "only these functions", STORE_LIST(symbols) },
 		{ 'c', "comms", "NAMES", "only these commands", STORE_LIST(comms) },
+		{ 0, "cgroups", "NAMES", "only these cgroups, and those below them",
+		  STORE_LIST(cgroups) },
 		{ 0, "pid", "LIST", "only these processes", STORE_LIST(pids) },
 		{ 0, "tid", "LIST", "only these threads", STORE_LIST(tids) },
 		{ 'C', "cpu", "LIST", "only these processors, such as 0-3,8", STORE_LIST(cpus) },
@@ -64,6 +70,8 @@ int profile_settings_load(struct profile_settings *settings, const struct comman
 {
 	struct profile_options options = settings->options;
 	struct error *error = selection_check(&options.selection);
+	if (!error && options.recording.times)
+		error = time_ranges_check(options.recording.times);
 	if (error)
 		return command_refuse(command, error);
 

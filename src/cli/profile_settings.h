@@ -12,8 +12,8 @@ struct profile_settings {
 	struct progress progress;
 };
 
-extern const struct option_group input_option_group;	 /* struct word_list: -i */
-extern const struct option_group list_option_group;	 /* struct recording_options: --binary */
+extern const struct option_group input_option_group; /* struct word_list: -i */
+extern const struct option_group list_option_group; /* struct recording_options: --binary, --time */
 extern const struct option_group selection_option_group; /* struct selection: filters, --skid */
 extern const struct option_group weight_option_group;	 /* struct selection: --weight */
 

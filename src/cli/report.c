@@ -21,7 +21,7 @@ static const struct option_group view_option_group = {
 		  SETTING(OPTIONAL_TEXT, type) },
 		{ 's', "sort", "KEYS",
 		  "a table by these keys (default: type): type typeoff typecln var sym symoff "
-		  "srcline dso comm pid tid cpu op mem snoop tlb",
+		  "srcline dso comm pid tid cpu cgroup op mem snoop tlb",
 		  SETTING(COMMA_LIST, keys) },
 		{ 'H', "hierarchy", NULL, "make the table a tree, with one level a key",
 		  SETTING(FLAG, is_hierarchy) },
@@ -223,6 +223,11 @@ int report_run(struct report_settings *settings, const struct command *command)
 	key_list_prepare(&keys, &settings->profile.options);
 	settings->profile.options.skips_analysis &= !settings->shows_type_stat && !browses;
 	settings->profile.options.recording.wants_branches = browses;
+	if (browses || settings->html)
+		settings->profile.options.recording.history =
+			settings->profile.options.selection.weighting == WEIGHT_AUTO
+				? HISTORY_OF_COST
+				: HISTORY_OF_PERIOD;
 	settings->profile.options.needs_only_sites = !browses;
 
 	AUTO_PROFILE *profile = NULL;

@@ -1,12 +1,14 @@
 libdtprof_a_SOURCES += \
 	src/input/common/address_space.c src/input/common/address_space.h \
 	src/input/common/cursor.h \
+	src/input/common/history.c src/input/common/history.h \
 	src/input/common/hit_table.c src/input/common/hit_table.h \
 	src/input/common/lines.c src/input/common/lines.h \
 	src/input/common/samples.h \
 	src/input/common/source.c src/input/common/source.h \
 	src/input/common/tally.c src/input/common/tally.h \
-	src/input/common/tasks.c src/input/common/tasks.h
+	src/input/common/tasks.c src/input/common/tasks.h \
+	src/input/common/time_filter.c src/input/common/time_filter.h
 
 libdtprof_a_SOURCES += \
 	src/input/perf/changes.c src/input/perf/changes.h \

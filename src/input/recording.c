@@ -1,5 +1,6 @@
 #include "input/recording.h"
 
+#include <inttypes.h>
 #include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -23,11 +24,13 @@ struct input {
 	bool is_directory;
 	struct source source; /* stays open if it could not be opened a second time */
 	size_t window;
+	struct time_filter times;
 };
 
 struct recording_sources {
 	VECTOR(struct input) inputs;
 	struct tally tally;
+	const char *times;
 	bool reads_again;
 };
 
@@ -73,6 +76,13 @@ static struct error *refuse(struct source *source)
 			    source->name);
 }
 
+static struct error *refuse_times(const struct source *source)
+{
+	return error_create("%s has no samples with times, which --time needs. Leave it out, or "
+			    "make a recording with `dtprof record` and no --simulate",
+			    source->name);
+}
+
 static struct error *read_perf_input(struct tally *tally, struct input *input,
 				     struct perf_reading *reading)
 {
@@ -95,6 +105,12 @@ static struct error *read_input(struct recording_sources *sources, struct input 
 	bool is_callgrind = !is_perf && callgrind_is_present(source);
 	if (!is_perf && !is_callgrind && !options->list_binary)
 		return refuse(source);
+	if (options->times && !is_perf)
+		return refuse_times(source);
+	if (options->times && time_ranges_are_percentages(options->times) && !source->is_seekable)
+		return error_create("%s is a pipe, whose length --time cannot know. Give seconds "
+				    "in place of percentages, or save it to a file first",
+				    source->name);
 	if (sources->reads_again)
 		TRY(source_spool(source));
 	if (is_callgrind)
@@ -104,6 +120,8 @@ static struct error *read_input(struct recording_sources *sources, struct input 
 
 	struct perf_reading reading = { .wants_branches = options->wants_branches };
 	TRY(read_perf_input(&sources->tally, input, &reading));
+	if (options->times && !input->times.seen.first && !reading.window_was_too_small)
+		return refuse_times(source);
 	*must_start_over = reading.window_was_too_small && reading.can_widen_window;
 	if (*must_start_over)
 		input->window *= WINDOW_GROWTH;
@@ -117,29 +135,55 @@ static void clear_results(struct recording *recording)
 	string_table_deinit(&recording->strings);
 	vector_deinit(&recording->events);
 	vector_deinit(&recording->binaries);
+	vector_for_each(hit, &recording->hits)
+		free(hit->history);
 	vector_deinit(&recording->hits);
+	vector_deinit(&recording->cgroups);
 	vector_deinit(&recording->branch_runs);
 	*recording = (struct recording){ .sources = sources };
+}
+
+static struct input *turn_to_input(struct recording_sources *sources, size_t number)
+{
+	struct input *input = &sources->inputs.items[number];
+	sources->tally.input = number;
+	sources->tally.times = sources->times ? &input->times : NULL;
+	return input;
 }
 
 static struct error *read_inputs(struct recording *recording,
 				 const struct recording_options *options)
 {
 	struct recording_sources *sources = recording->sources;
+	vector_for_each(input, &sources->inputs)
+		if (options->times)
+			TRY(time_filter_parse(&input->times, options->times));
+	for (bool must_start = true; must_start;) {
+		clear_results(recording);
+		tally_init(&sources->tally, recording, options->context_fields);
+		recording->history.measure = options->history;
+		must_start = false;
+		for (size_t i = 0; i < sources->inputs.count && !must_start; i++) {
+			struct input *input = turn_to_input(sources, i);
+			TRY(read_input(sources, input, options, &must_start));
+			release_input(input);
+		}
+	}
+	return NULL;
+}
+
+static struct error *read_all(struct recording *recording, const struct recording_options *options)
+{
+	struct recording_sources *sources = recording->sources;
 	for (size_t i = 0; i < options->path_count; i++) {
 		vector_push(&sources->inputs, (struct input){ 0 });
 		TRY(describe_input(vector_last(&sources->inputs), options->paths[i]));
 	}
-	for (bool must_start = true; must_start;) {
-		clear_results(recording);
-		tally_init(&sources->tally, recording, options->context_fields);
-		must_start = false;
-		for (size_t i = 0; i < sources->inputs.count && !must_start; i++) {
-			sources->tally.input = i;
-			TRY(read_input(sources, &sources->inputs.items[i], options, &must_start));
-			release_input(&sources->inputs.items[i]);
-		}
-	}
+	sources->times = options->times;
+	/* Percentages are of each input's length, which a first reading finds. */
+	if (options->times && time_ranges_are_percentages(options->times))
+		TRY(read_inputs(recording, options));
+	TRY(read_inputs(recording, options));
 	tally_finish(&sources->tally);
 	return NULL;
 }
@@ -154,6 +198,14 @@ static struct error *check_for_samples(const struct recording *recording,
 		text_append_format(&names, "%s%s", i ? ", " : "",
 				   strcmp(options->paths[i], "-") ? options->paths[i]
 								  : "standard input");
+	const struct time_span seen = recording->sources->inputs.items[0].times.seen;
+	if (options->times)
+		return error_create(
+			"%s: no sample lies in --time '%s'. Times are as `perf script` shows them, "
+			"here from %" PRIu64 ".%09" PRIu64 " to %" PRIu64 ".%09" PRIu64,
+			text_string(&names), options->times, seen.first / NANOSECONDS_A_SECOND,
+			seen.first % NANOSECONDS_A_SECOND, seen.last / NANOSECONDS_A_SECOND,
+			seen.last % NANOSECONDS_A_SECOND);
 	return error_create("%s: there are no samples. Record for longer, or with a higher -F",
 			    text_string(&names));
 }
@@ -162,7 +214,7 @@ struct error *recording_read(struct recording *recording, const struct recording
 {
 	*recording = (struct recording){ .sources = ALLOCATE(struct recording_sources, 1) };
 	recording->sources->reads_again = options->wants_replay || options->path_count > 1;
-	struct error *error = read_inputs(recording, options);
+	struct error *error = read_all(recording, options);
 	if (!error) {
 		vector_for_each(warning, &recording->sources->tally.warnings)
 			print_warning("%s", *warning);
@@ -181,10 +233,17 @@ void recording_deinit(struct recording *recording)
 	clear_results(recording);
 	vector_for_each(input, &sources->inputs) {
 		source_close(&input->source);
+		time_filter_deinit(&input->times);
 		free(input->path);
 	}
 	vector_deinit(&sources->inputs);
 	free(TAKE(recording->sources));
+}
+
+const char *recording_cgroup(const struct recording *recording, cgroup_number cgroup)
+{
+	string_id path = cgroup ? recording->cgroups.items[cgroup - 1] : STRING_EMPTY;
+	return path ? string_table_text(&recording->strings, path) : NULL;
 }
 
 /* Holds back what a file that changed since the first reading would bring. */
@@ -211,13 +270,12 @@ struct error *recording_replay(struct recording *recording,
 	const struct sample_visitor visitor = { visit_if_known, &replay };
 	sources->tally.recording = recording;
 	for (size_t i = 0; i < sources->inputs.count; i++) {
-		struct input *input = &sources->inputs.items[i];
+		struct input *input = turn_to_input(sources, i);
 		/* Whole records wait in the window this time, so it must be wider. */
 		struct perf_reading reading = {
 			.visitor = &visitor,
 			.window = MIN(input->window * WINDOW_GROWTH, (size_t)LAST_WINDOW),
 		};
-		sources->tally.input = i;
 		TRY(open_input(input));
 		if (perf_header_is_present(&input->source))
 			TRY(read_perf_input(&sources->tally, input, &reading));

@@ -9,6 +9,8 @@ struct recording_options {
 	size_t path_count;
 	const char *list_binary; /* the ELF file of an address list, or null */
 	unsigned context_fields; /* of enum context_field */
+	const char *times;	 /* the ranges of --time, or null for all samples */
+	enum history_measure history;
 	bool wants_branches;
 	bool wants_replay; /* keeps standard input, for recording_replay() */
 };
@@ -20,6 +22,8 @@ struct recording_options {
 MUST_USE struct error *recording_read(struct recording *recording,
 				      const struct recording_options *options);
 void recording_deinit(struct recording *recording);
+/* The path, or null if the recording does not give it. */
+const char *recording_cgroup(const struct recording *recording, cgroup_number cgroup);
 
 /*
  * Streams the samples again, one file after another, each in time order. Callgrind files and

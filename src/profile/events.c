@@ -35,6 +35,18 @@ static void note_latencies(struct profile *profile)
 			event->has_latency && profile->options.selection.weighting == WEIGHT_AUTO;
 }
 
+static struct error *check_cgroups(const struct profile *profile)
+{
+	bool is_served = !(profile->options.recording.context_fields & CONTEXT_CGROUP);
+	vector_for_each(event, &profile->events)
+		is_served |= event->recorded->has_cgroup;
+	if (is_served)
+		return NULL;
+	return error_create("%s does not say which cgroup a sample is from. Record with `dtprof "
+			    "record --all-cgroups`, or `perf record --all-cgroups`",
+			    profile->options.recording.paths[0]);
+}
+
 struct error *events_choose(struct profile *profile)
 {
 	const struct recording *recording = profile->recording;
@@ -71,5 +83,5 @@ struct error *events_choose(struct profile *profile)
 			    });
 	}
 	note_latencies(profile);
-	return NULL;
+	return check_cgroups(profile);
 }

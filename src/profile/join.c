@@ -230,8 +230,10 @@ struct error *profile_join(const struct profile_options *options, struct recordi
 	TRY(join(joined));
 	if (!joined->hits.count)
 		return error_create("no sample of %s passes the filters; `dtprof report -s "
-				    "comm,pid,dso,sym` shows what it has",
-				    options->recording.paths[0]);
+				    "%s` shows what it has",
+				    options->recording.paths[0],
+				    options->selection.cgroups ? "cgroup,comm,dso"
+							       : "comm,pid,dso,sym");
 	totals_compute(joined);
 	*profile = TAKE(joined);
 	return NULL;

@@ -150,6 +150,12 @@ static void describe_comm(const struct subject *subject, struct text *text)
 			       : "[unknown]");
 }
 
+static void describe_cgroup(const struct subject *subject, struct text *text)
+{
+	text_append(text, recording_cgroup(subject->profile->recording, subject->context->cgroup)
+				  ?: "[unknown]");
+}
+
 /* An unknown number is all ones, which shows as -1, as in perf. */
 #define NUMBER_KEY(field)                                                              \
 	static void describe_##field(const struct subject *subject, struct text *text) \
@@ -188,6 +194,7 @@ static const struct key all_keys[KEY_COUNT] = {
 	[KEY_PID] = { "pid", "Process", "tgid", describe_pid, identify_pid, CONTEXT_PID, false },
 	[KEY_TID] = { "tid", "Thread", NULL, describe_tid, identify_tid, CONTEXT_TID, false },
 	[KEY_CPU] = { "cpu", "CPU", NULL, describe_cpu, identify_cpu, CONTEXT_CPU, false },
+	[KEY_CGROUP] = { "cgroup", "Cgroup", NULL, describe_cgroup, NULL, CONTEXT_CGROUP, false },
 	[KEY_OP] = { "op", "Operation", NULL, describe_operation, NULL, 0, false },
 	[KEY_MEM] = { "mem", "Memory access", NULL, describe_level, NULL, 0, false },
 	[KEY_SNOOP] = { "snoop", "Snoop", NULL, describe_snoop, NULL, 0, false },

@@ -16,6 +16,7 @@ enum key_id {
 	KEY_PID,
 	KEY_TID,
 	KEY_CPU,
+	KEY_CGROUP,
 	KEY_OP,
 	KEY_MEM,
 	KEY_SNOOP,

@@ -85,7 +85,8 @@ struct error *selection_check(const struct selection *selection)
 unsigned selection_context_fields(const struct selection *selection)
 {
 	return (selection->comms ? CONTEXT_COMM : 0U) | (selection->pids ? CONTEXT_PID : 0U) |
-	       (selection->tids ? CONTEXT_TID : 0U) | (selection->cpus ? CONTEXT_CPU : 0U);
+	       (selection->tids ? CONTEXT_TID : 0U) | (selection->cpus ? CONTEXT_CPU : 0U) |
+	       (selection->cgroups ? CONTEXT_CGROUP : 0U);
 }
 
 bool selection_takes_event(const struct selection *selection, const char *name, size_t *rank)
@@ -124,11 +125,30 @@ bool selection_takes_symbol(const struct selection *selection, const char *name)
 	return !selection->symbols || find_name(selection->symbols, name, "(.");
 }
 
+/* "/a/b/c" is named by "/a/b/c", by the cgroups above it such as "/a", and by "b" or "b/c". */
+static bool names_cgroup(const char *list, const char *path)
+{
+	for (const char *start = path; *start; start++) {
+		if (start > path && start[-1] != '/')
+			continue;
+		for (const char *end = start; *end;) {
+			end += 1 + strcspn(end + 1, "/");
+			if (find_in_list(list, start, (size_t)(end - start)))
+				return true;
+		}
+	}
+	return false;
+}
+
 bool selection_takes_context(const struct selection *selection, const struct recording *recording,
 			     const struct context *context)
 {
 	if (selection->comms &&
 	    !find_name(selection->comms, string_table_text(&recording->strings, context->comm), ""))
+		return false;
+	if (selection->cgroups &&
+	    !names_cgroup(selection->cgroups,
+			  recording_cgroup(recording, context->cgroup) ?: "[unknown]"))
 		return false;
 	return takes_number(selection->pids, context->pid) &&
 	       takes_number(selection->tids, context->tid) &&

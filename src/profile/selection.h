@@ -12,7 +12,7 @@ enum weighting {
 
 /* Each list is comma-separated, or null for all. Those of numbers take ranges, such as "0-3,8". */
 struct selection {
-	const char *events, *dsos, *symbols, *comms;
+	const char *events, *dsos, *symbols, *comms, *cgroups;
 	const char *pids, *tids, *cpus;
 	enum skid_mode skid;
 	enum weighting weighting;

@@ -25,8 +25,10 @@ libdtprof_a_SOURCES += \
 	src/render/report/contents.h \
 	src/render/report/csv.c \
 	src/render/report/export.h \
+	src/render/report/history_view.c src/render/report/history_view.h \
 	src/render/report/html.c src/render/report/html.h \
 	src/render/report/html_heat_map.c src/render/report/html_heat_map.h \
+	src/render/report/html_history.c src/render/report/html_history.h \
 	src/render/report/html_page.c \
 	src/render/report/json.c \
 	src/render/report/overview.c \

@@ -1,5 +1,7 @@
 #include "input/common/hit_table.h"
 
+#include "input/common/history.h"
+
 /* A collision costs a mispredicted branch for each sample, so the map starts out sparse. */
 enum { FIRST_ROOM = 1 << 13 };
 
@@ -10,7 +12,8 @@ void hit_table_init(struct hit_table *table, struct recording *recording, unsign
 		.kept = { .comm = context_fields & CONTEXT_COMM ? UINT32_MAX : 0,
 			  .pid = context_fields & CONTEXT_PID ? UINT32_MAX : 0,
 			  .tid = context_fields & CONTEXT_TID ? UINT32_MAX : 0,
-			  .cpu = context_fields & CONTEXT_CPU ? UINT32_MAX : 0 },
+			  .cpu = context_fields & CONTEXT_CPU ? UINT32_MAX : 0,
+			  .cgroup = context_fields & CONTEXT_CGROUP ? UINT32_MAX : 0 },
 	};
 	map_reserve(&table->numbers, FIRST_ROOM);
 }
@@ -22,15 +25,16 @@ void hit_table_deinit(struct hit_table *table)
 
 struct hit_kind hit_table_kind_of(const struct hit_table *table, const struct hit *hit)
 {
-	const struct context context = { hit->context.data_source,
-					 hit->context.comm & table->kept.comm,
-					 hit->context.pid & table->kept.pid,
-					 hit->context.tid & table->kept.tid,
-					 hit->context.cpu & table->kept.cpu };
+	const struct context context = {
+		hit->context.data_source,	    hit->context.comm & table->kept.comm,
+		hit->context.pid & table->kept.pid, hit->context.tid & table->kept.tid,
+		hit->context.cpu & table->kept.cpu, hit->context.cgroup & table->kept.cgroup
+	};
 	uint64_t hash = map_mix((uint64_t)hit->site.binary << 32 | (uint64_t)hit->event << 1 |
 					hit->is_exact,
 				context.data_source);
 	hash = map_mix(hash, (uint64_t)context.comm << 32 | context.cpu);
+	hash = map_mix(hash, context.cgroup);
 	return (struct hit_kind){
 		.model = { .site.binary = hit->site.binary,
 			   .context = context,
@@ -57,6 +61,7 @@ void hit_table_add(struct hit_table *table, const struct hit *hit)
 	sums->samples += hit->samples;
 	sums->period += hit->period;
 	sums->weight += hit->weight;
+	history_merge(sums, hit->history);
 }
 
 /* In place, since a hit is written only after it has been read. */

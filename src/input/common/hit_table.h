@@ -22,6 +22,7 @@ void hit_table_deinit(struct hit_table *table);
 /* Sums the hits again, after their sites were changed. */
 void hit_table_regroup(struct hit_table *table);
 
+/* Takes over the hit's history. */
 void hit_table_add(struct hit_table *table, const struct hit *hit);
 
 struct hit_kind hit_table_kind_of(const struct hit_table *table, const struct hit *hit);

@@ -5,10 +5,12 @@
 #include <stdint.h>
 
 #include "base/string_table.h"
+#include "input/common/time_filter.h"
 #include "model/identity.h"
 
-typedef uint32_t binary_index; /* in `binaries` */
-typedef uint32_t event_index;  /* in `events` */
+typedef uint32_t binary_index;	/* in `binaries` */
+typedef uint32_t cgroup_number; /* in `cgroups`, plus one; 0 if unknown */
+typedef uint32_t event_index;	/* in `events` */
 
 /* The name of the event of an address list, which does not say what was sampled. */
 #define UNNAMED_EVENT "samples"
@@ -17,7 +19,7 @@ struct event {
 	const char *name;
 	uint64_t samples, period;
 	bool is_simulated; /* exact counts, with no sampling noise */
-	bool has_weight, has_data_source, has_data_address, has_registers, has_branches;
+	bool has_weight, has_data_source, has_data_address, has_registers, has_branches, has_cgroup;
 	bool has_filtered_branches; /* some taken branches are left out, so they give no runs */
 };
 
@@ -27,6 +29,7 @@ enum context_field {
 	CONTEXT_PID = 1 << 1,
 	CONTEXT_TID = 1 << 2,
 	CONTEXT_CPU = 1 << 3,
+	CONTEXT_CGROUP = 1 << 4,
 };
 
 enum { CPU_UNKNOWN = UINT32_MAX };
@@ -35,6 +38,20 @@ struct context {
 	uint64_t data_source; /* perf_mem_data_src; always kept, 0 if not recorded */
 	string_id comm;	      /* in `strings` */
 	uint32_t pid, tid, cpu;
+	cgroup_number cgroup;
+};
+
+/* A history uses at least half of them, which is about what a terminal has room for. */
+enum { HISTORY_SLICES = 64 };
+
+enum history_measure { HISTORY_NONE, HISTORY_OF_COST, HISTORY_OF_PERIOD };
+
+/* The slices of time that all hits share; see history.h. */
+struct history {
+	enum history_measure measure; /* the cost is the latency where that was recorded */
+	bool slides;		      /* old slices are forgotten, not merged */
+	unsigned shift;		      /* a slice lasts 2^shift nanoseconds */
+	struct time_span span;
 };
 
 struct site {
@@ -50,6 +67,7 @@ struct hit {
 	bool is_exact; /* flagged exact, a page fault, or simulated: not a late sample */
 	uint64_t samples, period;
 	uint64_t weight; /* the sum of the latencies */
+	float *history;	 /* its own HISTORY_SLICES sums, or null */
 };
 
 /* The position at which a run starts, if that is not in the stack or not in the same mapping. */
@@ -98,6 +116,8 @@ struct recording {
 	VECTOR(struct binary_identity) binaries;
 	VECTOR(struct hit) hits; /* every sample is in exactly one */
 	VECTOR(struct branch_run) branch_runs;
+	VECTOR(string_id) cgroups; /* their paths; empty where the recording gives none */
+	struct history history;
 	uint64_t lost_samples;
 	bool is_incomplete;	  /* an input was cut short or damaged */
 	uint32_t cache_line_size; /* as recorded, else 64 */

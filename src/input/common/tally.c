@@ -18,6 +18,7 @@ void tally_deinit(struct tally *tally)
 	map_deinit(&tally->events);
 	map_deinit(&tally->binaries);
 	map_deinit(&tally->branch_runs);
+	map_deinit(&tally->cgroups);
 	vector_for_each(warning, &tally->warnings)
 		free(*warning);
 	vector_deinit(&tally->warnings);
@@ -46,6 +47,7 @@ event_index tally_event(struct tally *tally, const struct event *event, uint64_t
 	merged->has_data_address |= event->has_data_address;
 	merged->has_registers |= event->has_registers;
 	merged->has_branches |= event->has_branches;
+	merged->has_cgroup |= event->has_cgroup;
 	merged->has_filtered_branches |= event->has_filtered_branches;
 	return index;
 }
@@ -66,6 +68,23 @@ binary_index tally_binary(struct tally *tally, uint64_t key, const struct binary
 	return (binary_index)(map_get(&tally->binaries, key) - 1);
 }
 
+cgroup_number tally_cgroup(struct tally *tally, uint64_t id)
+{
+	uint64_t key = map_mix(id, tally->input);
+	if (!map_get(&tally->cgroups, key)) {
+		vector_push(&tally->recording->cgroups, STRING_EMPTY);
+		map_put(&tally->cgroups, key, tally->recording->cgroups.count);
+	}
+	return (cgroup_number)map_get(&tally->cgroups, key);
+}
+
+void tally_name_cgroup(struct tally *tally, uint64_t id, const char *path)
+{
+	struct recording *recording = tally->recording;
+	cgroup_number cgroup = tally_cgroup(tally, id);
+	recording->cgroups.items[cgroup - 1] = string_table_intern(&recording->strings, path);
+}
+
 void tally_branch_run(struct tally *tally, const struct branch_run *run)
 {
 	struct recording *recording = tally->recording;
@@ -73,11 +92,11 @@ void tally_branch_run(struct tally *tally, const struct branch_run *run)
 	const struct context context = { .comm = run->context.comm & kept->comm,
 					 .pid = run->context.pid & kept->pid,
 					 .tid = run->context.tid & kept->tid,
-					 .cpu = run->context.cpu & kept->cpu };
-	const uint64_t parts[] = {
-		run->first.binary, run->first.position, run->last,   run->event,
-		context.comm,	   context.pid,		context.tid, context.cpu
-	};
+					 .cpu = run->context.cpu & kept->cpu,
+					 .cgroup = run->context.cgroup & kept->cgroup };
+	const uint64_t parts[] = { run->first.binary, run->first.position, run->last,
+				   run->event,	      context.comm,	   context.pid,
+				   context.tid,	      context.cpu,	   context.cgroup };
 	uint64_t key = map_hash(parts, sizeof(parts));
 	uint64_t found = map_get(&tally->branch_runs, key);
 	if (!found) {

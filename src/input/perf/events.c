@@ -182,6 +182,7 @@ static void list_event(struct perf_events *events, struct tally *tally, struct p
 		.has_data_address = fields & PERF_SAMPLE_ADDR,
 		.has_registers = fields & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR),
 		.has_branches = fields & PERF_SAMPLE_BRANCH_STACK,
+		.has_cgroup = fields & PERF_SAMPLE_CGROUP,
 		.has_filtered_branches = perf_event_filters_branches(event),
 	};
 	event->index = tally_event(tally, &listed, occurrence);

@@ -28,6 +28,21 @@ static void queue(struct perf_intake *intake, const struct timed_entry *entry)
 	time_order_commit(intake->order, entry);
 }
 
+static struct tally *tally_of(const struct perf_intake *intake)
+{
+	return intake->header->files->tally;
+}
+
+/* Queues the sample, unless --time leaves it out. */
+static void queue_sample(struct perf_intake *intake, const struct timed_entry *entry)
+{
+	struct time_filter *times = tally_of(intake)->times;
+	if (!times || time_filter_takes(times, entry->time))
+		queue(intake, entry);
+	else
+		free(entry->record);
+}
+
 /* How far a counter went since its last sample. One that is inherited counts for each thread. */
 static uint64_t counter_advance(struct perf_intake *intake, const struct perf_event *event,
 				const uint64_t id, uint32_t tid, uint64_t value)
@@ -49,7 +64,7 @@ static void queue_counters(struct perf_intake *intake, const struct perf_event *
 		if (!entry.period)
 			continue;
 		entry.event = (uint16_t)(event - events->all.items);
-		queue(intake, &entry);
+		queue_sample(intake, &entry);
 		entry.record = NULL; /* its branches and registers count once */
 	}
 	free(entry.record);
@@ -63,22 +78,28 @@ static void take_sample_with_tail(struct perf_intake *intake, const struct perf_
 		intake->damaged_records++;
 		/* Whether a sample counts must not depend on which details a command asks for. */
 		if (!(event->sample_type & COUNTED_TAIL_FIELDS))
-			queue(intake, &entry);
+			queue_sample(intake, &entry);
 		return;
 	}
 	entry.weight = tail.weight;
 	entry.data_source = tail.data_source;
+	if (tail.cgroup && tally_of(intake)->hits.kept.cgroup)
+		entry.cgroup = tally_cgroup(tally_of(intake), tail.cgroup);
 	if (event->sample_type & intake->kept_fields)
 		entry.record = keep_record(&record);
 	if (event->sample_type & PERF_SAMPLE_READ && event->read_format & PERF_FORMAT_ID)
 		queue_counters(intake, event, tail.counters, entry);
 	else
-		queue(intake, &entry);
+		queue_sample(intake, &entry);
 }
 
-static bool has_tail(const struct perf_intake *intake, const struct perf_event *event)
+/* Whether its leading fields alone say that a sample counts, and how. */
+static bool is_plain(const struct perf_intake *intake, const struct perf_event *event)
 {
-	return event->sample_type & (COUNTED_TAIL_FIELDS | intake->kept_fields);
+	const struct tally *tally = tally_of(intake);
+	uint64_t wanted = COUNTED_TAIL_FIELDS | intake->kept_fields |
+			  (tally->hits.kept.cgroup ? PERF_SAMPLE_CGROUP : 0);
+	return !(event->sample_type & wanted) && !tally->times;
 }
 
 /* Returns the sample's time. */
@@ -97,7 +118,7 @@ static inline uint64_t take_sample(struct perf_intake *intake, const struct reco
 	entry->event = (uint16_t)(event - events->all.items);
 
 	uint64_t time = entry->time;
-	if (has_tail(intake, event))
+	if (!is_plain(intake, event))
 		take_sample_with_tail(intake, event, *record, *entry);
 	else if (perf_timeline_is_timeless(intake->timeline, entry))
 		perf_timeline_count_timeless(intake->timeline, entry);
@@ -138,6 +159,12 @@ static void take_other(struct perf_intake *intake, struct record record)
 		if (!(record.misc & MISC_LOST_TO_FILTER))
 			intake->lost_by_events += cursor_u64(&record.body);
 		break;
+	case PERF_RECORD_CGROUP: {
+		uint64_t id = cursor_u64(&record.body);
+		if (tally_of(intake)->hits.kept.cgroup)
+			tally_name_cgroup(tally_of(intake), id, cursor_text(&record.body));
+		break;
+	}
 	case RECORD_FINISHED_ROUND:
 		if (intake->trusts_rounds)
 			time_order_finish_round(intake->order);
@@ -158,7 +185,7 @@ static size_t take_plain_samples(struct perf_intake *intake, struct byte_window 
 				 size_t most, uint64_t *latest)
 {
 	const struct perf_events *events = intake->header->events;
-	if (events->all.count != 1 || has_tail(intake, events->all.items) ||
+	if (events->all.count != 1 || !is_plain(intake, events->all.items) ||
 	    intake->header->is_swapped)
 		return 0;
 	const struct perf_event event = *events->all.items;

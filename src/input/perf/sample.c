@@ -120,5 +120,9 @@ bool perf_sample_read_tail(const struct perf_event *event, struct record record,
 		cursor_u64(body);
 	if (fields & PERF_SAMPLE_REGS_INTR)
 		take_registers(event->interrupt_registers, body, true, tail);
+	if (fields & PERF_SAMPLE_PHYS_ADDR)
+		cursor_u64(body);
+	if (fields & PERF_SAMPLE_CGROUP)
+		tail->cgroup = cursor_u64(body);
 	return !body->has_overrun;
 }

@@ -10,7 +10,7 @@ struct sample_tail {
 	struct cursor branches;	 /* for perf_sample_next_branch(); the latest is first */
 	struct cursor registers; /* a value for each bit of the mask */
 	uint64_t register_mask;
-	uint64_t weight, data_source;
+	uint64_t weight, data_source, cgroup;
 };
 
 struct branch {
@@ -32,6 +32,7 @@ static inline void perf_sample_read_head(const struct perf_event *event,
 	entry->pid = at.tid < 0 ? UINT32_MAX : load_u32(body + at.tid, is_swapped);
 	entry->tid = at.tid < 0 ? UINT32_MAX : load_u32(body + at.tid + 4, is_swapped);
 	entry->cpu = at.cpu < 0 ? CPU_UNKNOWN : load_u32(body + at.cpu, is_swapped);
+	entry->cgroup = 0;
 	entry->misc = record->misc | (event->is_fault ? PERF_RECORD_MISC_EXACT_IP : 0);
 	entry->record = NULL;
 }

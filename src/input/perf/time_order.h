@@ -14,7 +14,7 @@
 struct timed_entry {
 	uint64_t time;
 	uint64_t ip, period, weight, data_source;
-	uint32_t pid, tid, cpu;
+	uint32_t pid, tid, cpu, cgroup;
 	uint16_t event; /* in the file's events, or ENTRY_IS_CHANGE */
 	uint16_t misc;
 	struct kept_record *record; /* if the fields above do not say it all */

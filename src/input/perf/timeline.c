@@ -1,5 +1,6 @@
 #include "input/perf/timeline.h"
 
+#include "input/common/history.h"
 #include "input/perf/changes.h"
 #include "input/perf/sample.h"
 
@@ -151,7 +152,8 @@ static struct hit hit_of(const struct perf_header *header, const struct timed_en
 	return (struct hit){
 		.site = { entry->ip + mapping->to_position,
 			  mapped_files_use(header->files, mapping->file) },
-		.context = { entry->data_source, comm, entry->pid, entry->tid, entry->cpu },
+		.context = { entry->data_source, comm, entry->pid, entry->tid, entry->cpu,
+			     entry->cgroup },
 		.event = event->index,
 		.is_exact = entry->misc & PERF_RECORD_MISC_EXACT_IP ||
 			    is_from_spe(header, entry->data_source),
@@ -164,7 +166,8 @@ static inline bool is_in_lane(const struct lane *lane, const struct timed_entry 
 	return entry->ip >= lane->mapping.start && entry->ip < lane->mapping.end &&
 	       entry->data_source == first->data_source && entry->pid == first->pid &&
 	       entry->tid == first->tid && entry->cpu == first->cpu &&
-	       entry->event == first->event && entry->misc == first->misc;
+	       entry->event == first->event && entry->misc == first->misc &&
+	       entry->cgroup == first->cgroup;
 }
 
 static void enter_lane(const struct perf_header *header, struct lane *lane,
@@ -195,6 +198,9 @@ static inline size_t count_run_in_lane(struct hit_table *table, const struct lan
 		sums->period += entries[i].period;
 		sums->weight += entries[i].weight;
 	}
+	for (size_t i = 0; table->recording->history.measure && i < count; i++)
+		history_add(table->recording, &table->recording->hits.items[numbers[i]],
+			    entries[i].time, entries[i].period, entries[i].weight);
 	return count;
 }
 

@@ -10,6 +10,7 @@
 #include "render/report/export.h"
 #include "render/report/html.h"
 #include "render/report/html_heat_map.h"
+#include "render/report/html_history.h"
 #include "render/report/views.h"
 #include "render/summary.h"
 
@@ -56,6 +57,15 @@ static const char page_start[] =
 	"[open]>summary:before{content:'-'}\n"
 	":target>summary{outline:2px solid #1c7ed6;outline-offset:-2px}\n"
 	"details>div{margin:.2em 0 .5em 4em;border-left:2px solid var(--cold)}\n"
+	".strips{display:grid;grid-template-columns:auto auto 3fr 1fr;gap:4px 1em;\n"
+	" margin-top:.6em;align-items:center;font-size:12.5px}\n"
+	".strips>b,.strips span{text-align:right;font-variant-numeric:tabular-nums}\n"
+	".strips p{display:flex;justify-content:space-between}\n"
+	".strips a{overflow:hidden;white-space:nowrap;text-overflow:ellipsis}\n"
+	".strips div{position:relative;height:24px;background:var(--cold)}\n"
+	".strips i{position:absolute;bottom:0;min-height:1px;background:#f76707}\n"
+	".strips div:last-of-type i{background:var(--faint)}\n"
+	".strips i:hover{background:#1c7ed6}\n"
 	".faint{color:var(--faint)}\n"
 	".titles{font-weight:bold}\n"
 	"</style>\n";
@@ -230,6 +240,7 @@ void export_html(const struct report *report, FILE *stream)
 	print_navigation(stream, report);
 	fputs("<main>\n", stream);
 	print_head(stream, report->profile);
+	html_print_history(stream, report);
 	vector_for_each(type, report->types)
 		if (report_shows_type(report, *type))
 			print_type(stream, report, *type);
