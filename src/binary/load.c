@@ -17,9 +17,8 @@ void binary_load(struct binary *binary)
 	if (binary->file->header.e_type == ET_REL)
 		module_link(binary, &binary->added_symbols);
 	sections_map(binary);
-	if (binary->is_kernel)
-		binary->btf.bytes = elf_section_bytes(elf_file_section(binary->file, ".BTF"),
-						      &binary->btf.size);
+	binary->btf.bytes =
+		elf_section_bytes(elf_file_section(binary->file, ".BTF"), &binary->btf.size);
 	slots_index(binary);
 	binary_note_fault(binary);
 

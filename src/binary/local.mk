@@ -26,3 +26,6 @@ libdtprof_a_SOURCES += \
 	src/binary/static_keys.c \
 	src/binary/symbol_lookup.c \
 	src/binary/symbols.c src/binary/symbols.h
+
+libdtprof_a_SOURCES += \
+	src/binary/kernel/kallsyms.c src/binary/kernel/kallsyms.h
