@@ -121,6 +121,15 @@ static int run(void *parsed, struct word_list arguments)
 		settings_for_side(settings, SIDE_OLD, &paths[SIDE_OLD]);
 	struct profile_settings new_settings =
 		settings_for_side(settings, SIDE_NEW, &paths[SIDE_NEW]);
+	/* As in perf, a colon parts the old recording's ranges from the new one's. */
+	const char *times = settings->profile.options.recording.times;
+	const char *colon = times ? strchr(times, ':') : NULL;
+	AUTO_FREE char *old_times =
+		colon ? memory_format("%.*s", (int)(colon - times), times) : NULL;
+	if (colon) {
+		old_settings.options.recording.times = *old_times ? old_times : NULL;
+		new_settings.options.recording.times = colon[1] ? colon + 1 : NULL;
+	}
 	AUTO_PROFILE *old = NULL;
 	AUTO_PROFILE *new = NULL;
 	int status = profile_settings_load(&old_settings, &diff_command, &old);

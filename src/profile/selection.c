@@ -125,6 +125,13 @@ bool selection_takes_symbol(const struct selection *selection, const char *name)
 	return !selection->symbols || find_name(selection->symbols, name, "(.");
 }
 
+/* A shell completes a folder's name with a slash. */
+static bool find_with_slash(const char *list, const char *name, size_t length)
+{
+	AUTO_FREE char *folder = memory_format("%.*s/", (int)length, name);
+	return find_name(list, folder, "");
+}
+
 /* "/a/b/c" is named by "/a/b/c", by the cgroups above it such as "/a", and by "b" or "b/c". */
 static bool names_cgroup(const char *list, const char *path)
 {
@@ -133,7 +140,8 @@ static bool names_cgroup(const char *list, const char *path)
 			continue;
 		for (const char *end = start; *end;) {
 			end += 1 + strcspn(end + 1, "/");
-			if (find_in_list(list, start, (size_t)(end - start)))
+			if (find_in_list(list, start, (size_t)(end - start)) ||
+			    find_with_slash(list, start, (size_t)(end - start)))
 				return true;
 		}
 	}

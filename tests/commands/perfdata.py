@@ -18,7 +18,7 @@ import subprocess
 PID = 4242
 KERNEL, USER = 1, 2
 MMAP, LOST, COMM, FORK, SAMPLE, MMAP2, FINISHED_ROUND, AUXTRACE = 1, 2, 3, 7, 9, 10, 68, 71
-COMPRESSED, COMPRESSED2 = 81, 83
+CGROUP, COMPRESSED, COMPRESSED2 = 19, 81, 83
 
 # Data sources: an operation | a level, and optionally | a snoop result | a TLB result.
 LOAD, STORE = 0x02, 0x04
@@ -41,7 +41,7 @@ RAW, BRANCHES, REGS_USER, STACK_USER, WEIGHT, DATA_SRC = (1 << bit for bit in ra
 IDENTIFIER, REGS_INTR, WEIGHT_STRUCT = 1 << 16, 1 << 18, 1 << 24
 FIELD_OF = {"address": ADDR, "counters": READ, "callchain": CALLCHAIN, "raw": RAW, "branches": BRANCHES,
             "registers": REGS_USER, "stack": STACK_USER, "weight": WEIGHT, "source": DATA_SRC,
-            "interrupt_registers": REGS_INTR, "latencies": WEIGHT_STRUCT}
+            "interrupt_registers": REGS_INTR, "latencies": WEIGHT_STRUCT, "physical": 1 << 19, "cgroup": 1 << 21}
 ATTRIBUTES_SIZE = 128
 
 
@@ -178,6 +178,9 @@ class PerfData:
         for _ in range(count):
             self.records.append((event, misc, ip, pid, pid if tid is None else tid, self.tick(time), cpu, period, extras))
 
+    def cgroup(self, number, path):
+        self.add(CGROUP, 0, self.words([number]) + text(path))
+
     def lost(self, count):
         self.add(LOST, 0, self.words([1, count]))
 
@@ -221,7 +224,7 @@ class PerfData:
         return self.record(SAMPLE, misc, self.pack("QQIIQ", event + 1, ip, pid, tid, time) + optional("address")
                            + self.pack("IIQ", cpu, 0, period)
                            + optional("counters", "callchain", "raw", "branches", "registers", "stack", "weight",
-                                      "latencies", "source", "interrupt_registers"))
+                                      "latencies", "source", "interrupt_registers", "physical", "cgroup"))
 
     def attributes(self, event):
         kind, config = KINDS.get(self.events[event].split(":")[0], (4, 0x1cd + event))

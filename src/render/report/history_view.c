@@ -29,10 +29,27 @@ static void choose_types(struct strips *strips, const struct profile *profile,
 	}
 }
 
-static void add_hit(struct strip *strip, const struct history *history, const struct hit *hit)
+/* A sliver at either end joins its neighbour, since its few samples would make a false peak. */
+static void cut_slices(struct strips *strips, const struct history *history)
+{
+	const struct time_span span = history->span;
+	const uint64_t half = ((uint64_t)1 << history->shift) / 2;
+	for (size_t i = 1; i < history_slice_count(history); i++) {
+		uint64_t start = history_slice_start(history, i);
+		if (start - span.first > half && span.last - start > half)
+			strips->borders[++strips->slice_count] = 100 *
+								 (double)(start - span.first) /
+								 (double)(span.last - span.first);
+		strips->slice_of[i] = strips->slice_count;
+	}
+	strips->borders[++strips->slice_count] = 100;
+}
+
+static void add_hit(const struct strips *strips, struct strip *strip, const struct history *history,
+		    const struct hit *hit)
 {
 	for (size_t i = 0; i < history_slice_count(history); i++)
-		strip->values[i] += hit->history[history_slice_place(history, i)];
+		strip->values[strips->slice_of[i]] += hit->history[history_slice_place(history, i)];
 }
 
 static void find_peak(struct strip *strip)
@@ -60,53 +77,45 @@ static void sum_hits(struct strips *strips, const struct profile *profile, size_
 	vector_for_each(hit, &profile->hits) {
 		if (hit->event != event || !hit->recorded->history)
 			continue;
-		add_hit(&strips->all, history, hit->recorded);
+		add_hit(strips, &strips->all, history, hit->recorded);
 		uint64_t left = hit->site->type
 					? map_get(&strips_of_site, site_key(profile, hit->site))
 					: 0;
 		for (; left; left &= left - 1)
-			add_hit(&strips->types[__builtin_ctzll(left)], history, hit->recorded);
+			add_hit(strips, &strips->types[__builtin_ctzll(left)], history,
+				hit->recorded);
 	}
 }
 
 void strips_init(struct strips *strips, const struct profile *profile, const type_list *types,
 		 size_t event)
 {
-	*strips = (struct strips){ .slice_count = history_slice_count(&profile->recording->history),
-				   .all.percent = 100 };
-	if (!strips->slice_count)
+	*strips = (struct strips){ .all.percent = 100 };
+	if (!history_slice_count(&profile->recording->history))
 		return;
+	cut_slices(strips, &profile->recording->history);
 	choose_types(strips, profile, types, event);
 	sum_hits(strips, profile, event);
 	struct strip *all = &strips->all;
-	find_peak(all);
 	for (size_t slice = 0; slice < strips->slice_count; slice++) {
 		if (all->values[slice] <= 0)
 			continue;
 		for (size_t i = 0; i < strips->count; i++)
 			strips->types[i].values[slice] *= 100 / all->values[slice];
-		all->values[slice] *= 100 / all->peak;
+		all->values[slice] /= strips->borders[slice + 1] - strips->borders[slice];
 	}
 	find_peak(all);
+	for (size_t slice = 0; all->peak > 0 && slice < strips->slice_count; slice++)
+		all->values[slice] *= 100 / all->peak;
+	all->peak = 100;
 	for (size_t i = 0; i < strips->count; i++)
 		find_peak(&strips->types[i]);
-}
-
-double strips_border(const struct profile *profile, size_t slice)
-{
-	const struct history *history = &profile->recording->history;
-	const struct time_span span = history->span;
-	if (slice >= history_slice_count(history))
-		return 100;
-	return slice ? 100 * (double)(history_slice_start(history, slice) - span.first) /
-			       (double)(span.last - span.first)
-		     : 0;
 }
 
 void strips_describe(const struct profile *profile, struct text *text)
 {
 	const struct time_span span = profile->recording->history.span;
-	text_append_format(text, "%.3f s from %.3f. A full bar is the row's peak.",
+	text_append_format(text, "%.3f seconds, starting at %.3f. A full bar is the row's peak.",
 			   (double)(span.last - span.first) / NANOSECONDS_A_SECOND,
 			   (double)span.first / NANOSECONDS_A_SECOND);
 }
@@ -195,5 +204,5 @@ void history_view_build(struct sheet *sheet, const struct profile *profile,
 		add_type(&chart, &strips.types[i]);
 	sheet_add_row(sheet, ROW_TEXT, 0)->style = STYLE_FAINT;
 	set_bars(&chart, &strips.all);
-	sheet_set(sheet, NAME_COLUMN, "(all samples)");
+	sheet_set(sheet, NAME_COLUMN, "(sample rate)");
 }

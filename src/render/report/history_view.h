@@ -10,11 +10,14 @@ struct strip {
 	const struct profile_type *type; /* null for all the samples */
 	double percent;			 /* over the whole time */
 	double peak;			 /* the largest of `values` */
-	double values[HISTORY_SLICES];	 /* percent of the slice; with no type, of the busiest */
+	double values[HISTORY_SLICES];	 /* percent of the slice; for all, of the highest rate */
 };
 
 struct strips {
 	size_t slice_count; /* 0 if the samples have no times */
+	/* Where each starts and the last ends, in percent of the time, as --time counts. */
+	double borders[HISTORY_SLICES + 1];
+	size_t slice_of[HISTORY_SLICES]; /* for each of the history's own */
 	size_t count;
 	struct strip types[MAX_STRIPS], all;
 };
@@ -22,8 +25,6 @@ struct strips {
 /* For the types with the largest share of that event. `types` may be null, for all. */
 void strips_init(struct strips *strips, const struct profile *profile, const type_list *types,
 		 size_t event);
-/* Where a slice starts, or the last one ends, in percent of the time, as --time counts. */
-double strips_border(const struct profile *profile, size_t slice);
 /* Says how long the time is, and how to read the strips. */
 void strips_describe(const struct profile *profile, struct text *text);
 

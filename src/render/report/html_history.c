@@ -3,14 +3,13 @@
 #include "render/report/history_view.h"
 #include "render/report/html.h"
 
-static void print_bars(FILE *stream, const struct profile *profile, const struct strips *strips,
-		       const struct strip *strip)
+static void print_bars(FILE *stream, const struct strips *strips, const struct strip *strip)
 {
 	fputs("<div>", stream);
 	for (size_t i = 0; i < strips->slice_count; i++) {
 		if (strip->values[i] <= 0)
 			continue;
-		double from = strips_border(profile, i), to = strips_border(profile, i + 1);
+		double from = strips->borders[i], to = strips->borders[i + 1];
 		fprintf(stream,
 			"<i style=\"left:%.2f%%;width:%.2f%%;height:%.0f%%\" "
 			"title=\"%s%% in %.1f%%-%.1f%% of the time\"></i>",
@@ -41,7 +40,7 @@ void html_print_history(FILE *stream, const struct report *report)
 			continue;
 		fprintf(stream, "<span>%s</span><span>%s</span>",
 			format_percent(strip->percent).text, format_percent(strip->peak).text);
-		print_bars(stream, profile, &strips, strip);
+		print_bars(stream, &strips, strip);
 		fputs("<a href=\"#", stream);
 		html_print_anchor(stream, strip->type, NULL);
 		fputs("\">", stream);
@@ -49,6 +48,6 @@ void html_print_history(FILE *stream, const struct report *report)
 		fputs("</a>\n", stream);
 	}
 	fputs("<span></span><span></span>", stream);
-	print_bars(stream, profile, &strips, &strips.all);
-	fputs("<a class=faint>(all samples)</a></div>\n", stream);
+	print_bars(stream, &strips, &strips.all);
+	fputs("<a class=faint>(sample rate)</a></div>\n", stream);
 }

@@ -213,7 +213,7 @@ static void print_head(FILE *stream, const struct profile *profile)
 		print_element(stream, "p", "problem", text_string(&line));
 	print_problems(stream, profile, 0, summary_count_leading_problems(profile));
 	print_element(stream, "p", "faint",
-		      "Each bar is a cache line, and holes are hatched. "
+		      "In a type's map each bar is a cache line, and holes are hatched. "
 		      "Open a member's row for the code that touches it.");
 }
 
