@@ -1,13 +1,12 @@
 #include "base/file_stamp.h"
 
-#include <sys/stat.h>
-
 #include "base/map.h"
+#include "base/path.h"
 
 uint64_t file_stamp(const char *path)
 {
 	struct stat status;
-	if (stat(path, &status))
+	if (path_stat(path, &status))
 		return 0;
 	/* The change time is among them because no program can set it back. */
 	const int64_t parts[] = {

@@ -21,7 +21,7 @@ struct search {
 	bool may_succeed_later; /* with every file's stamp as it is */
 };
 
-static bool has_linked_checksum(const struct elf_file *candidate, const struct elf_file *file)
+bool debug_file_has_linked_checksum(const struct elf_file *candidate, const struct elf_file *file)
 {
 	GElf_Word expected;
 	size_t size;
@@ -33,10 +33,11 @@ static bool has_linked_checksum(const struct elf_file *candidate, const struct e
 static struct error *check_candidate(const struct search *search, struct elf_file *candidate,
 				     enum warrant warrant)
 {
-	bool belongs = search->id.size && candidate->build_id.size
-			       ? build_id_equals(&search->id, &candidate->build_id)
-			       : warrant == WARRANT_CHECKSUM &&
-					 has_linked_checksum(candidate, search->binary->file);
+	bool belongs =
+		search->id.size && candidate->build_id.size
+			? build_id_equals(&search->id, &candidate->build_id)
+			: warrant == WARRANT_CHECKSUM &&
+				  debug_file_has_linked_checksum(candidate, search->binary->file);
 	if (!belongs || elf_machine_of(&candidate->header) != search->binary->machine)
 		return error_create("it is from another build");
 	if (search->wants_units && !elf_file_has_dwarf(candidate))

@@ -4,3 +4,5 @@
 #include "binary/image.h"
 
 void debug_files_find(struct binary *binary);
+/* Whether `candidate` has the checksum that the debug link of `file` gives. */
+bool debug_file_has_linked_checksum(const struct elf_file *candidate, const struct elf_file *file);

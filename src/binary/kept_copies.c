@@ -1,5 +1,6 @@
 /*
  * perf's layout: FOLDER/PATH/ID/elf is the copy, and FOLDER/.build-id/xx/yyyy links to its folder.
+ * `debug` beside the copy is its debug file. A container's PATH starts with CONTAINERS.
  * FOLDER/.recorded/KEY is our own, and holds the bytes of an id.
  */
 #include "binary/kept_copies.h"
@@ -9,12 +10,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/path.h"
 #include "binary/elf/build_id.h"
+
+#define CONTAINERS "/[container]"
 
 char *kept_copies_folder(void)
 {
@@ -44,12 +46,11 @@ static bool copy_file(const struct elf_file *file, const char *target)
 	int descriptor = make_parents(temporary) ? mkostemp(temporary, O_CLOEXEC) : -1;
 	if (descriptor < 0)
 		return false;
-	off_t offset = 0;
-	ssize_t count;
-	do
-		count = sendfile(descriptor, file->descriptor, &offset, 1 << 30);
-	while (count > 0);
-	if (close(descriptor) == 0 && count == 0 && rename(temporary, target) == 0)
+	size_t left = 0;
+	const char *bytes = elf_rawfile(file->elf, &left);
+	for (ssize_t count; left && (count = write(descriptor, bytes, left)) > 0; bytes += count)
+		left -= (size_t)count;
+	if (close(descriptor) == 0 && bytes && !left && rename(temporary, target) == 0)
 		return true;
 	int cause = errno;
 	unlink(temporary);
@@ -68,16 +69,20 @@ static bool is_kept(const char *copy, const struct elf_file *file, const struct 
 	return is_good;
 }
 
-static bool add(const char *folder, const struct elf_file *file, const char *path)
+static bool add(const char *folder, const struct elf_file *file, const char *path,
+		const struct build_id *owner, const char *name)
 {
 	struct build_id build = elf_file_id(file);
-	struct build_id_text id = build_id_format(&build);
+	struct build_id_text id = build_id_format(owner);
 	AUTO_FREE char *link =
 		memory_format("%s/.build-id/%.2s/%s", folder, id.digits, id.digits + 2);
-	AUTO_FREE char *linked_copy = memory_format("%s/elf", link);
+	AUTO_FREE char *linked_copy = memory_format("%s/%s", link, name);
 	if (is_kept(linked_copy, file, &build))
 		return true;
-	AUTO_FREE char *copy = memory_format("%s%s/%s/elf", folder, path, id.digits);
+	/* The build's folder may hold its other file already. */
+	if (access(link, W_OK) == 0)
+		return copy_file(file, linked_copy);
+	AUTO_FREE char *copy = memory_format("%s%s/%s/%s", folder, path, id.digits, name);
 	AUTO_FREE char *target = memory_format("../..%s/%s", path, id.digits);
 	if (!copy_file(file, copy) || !make_parents(link))
 		return false;
@@ -94,7 +99,8 @@ static bool is_of_another_user(const char *folder)
 	       geteuid() == 0;
 }
 
-struct error *kept_copy_add(const struct elf_file *file, const char *path)
+static struct error *keep(const struct elf_file *file, const char *path,
+			  const struct build_id *owner, const char *name)
 {
 	AUTO_FREE char *folder = kept_copies_folder();
 	if (!folder)
@@ -104,10 +110,29 @@ struct error *kept_copy_add(const struct elf_file *file, const char *path)
 	/* The path becomes part of the copy's, and must not lead out of the folder. */
 	if (*path != '/' || strstr(path, "/../"))
 		return error_create("cannot keep a copy of %s: that is no full path", path);
-	if (!add(folder, file, path))
+	AUTO_FREE char *place =
+		memory_format("%s%s", path_root_length(file->path) ? CONTAINERS : "", path);
+	if (!add(folder, file, place, owner, name))
 		return error_create("cannot keep a copy of %s in %s: %s", path, folder,
 				    strerror(errno));
 	return NULL;
+}
+
+struct error *kept_copy_add(const struct elf_file *file, const char *path)
+{
+	struct build_id id = elf_file_id(file);
+	return keep(file, path, &id, "elf");
+}
+
+struct error *kept_copy_add_debug_file(const struct elf_file *file, const char *path,
+				       const struct build_id *owner)
+{
+	return keep(file, path, owner, "debug");
+}
+
+bool kept_copy_is_of_container(const char *resolved_path)
+{
+	return strstr(resolved_path, CONTAINERS "/");
 }
 
 static char *note_path(uint64_t key)

@@ -7,6 +7,10 @@
 char *kept_copies_folder(void);
 /* Files it under `path`, wherever it was opened. Does nothing if there is a copy already. */
 MUST_USE struct error *kept_copy_add(const struct elf_file *file, const char *path);
+/* The debug file of the build `owner`. A dwz file is its own owner. */
+MUST_USE struct error *kept_copy_add_debug_file(const struct elf_file *file, const char *path,
+						const struct build_id *owner);
+bool kept_copy_is_of_container(const char *resolved_path);
 
 /* Notes that a recording's `copy_key` stands for this build. */
 MUST_USE struct error *kept_copy_name(uint64_t key, const struct build_id *id);

@@ -8,6 +8,7 @@ libdtprof_a_SOURCES += \
 
 libdtprof_a_SOURCES += \
 	src/binary/binary.h \
+	src/binary/containers.c src/binary/containers.h \
 	src/binary/debug_files.c src/binary/debug_files.h \
 	src/binary/debuginfod.c src/binary/debuginfod.h \
 	src/binary/demangle.c \

@@ -4,15 +4,18 @@
 #include <elfutils/libdwfl.h>
 #include <inttypes.h>
 #include <linux/fs.h>
+#include <linux/magic.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/ioctl.h>
 #include <sys/sysmacros.h>
 #include <sys/utsname.h>
+#include <sys/vfs.h>
 #include <xxhash.h>
 
 #include "base/file_time.h"
 #include "base/memory.h"
+#include "binary/containers.h"
 #include "binary/debuginfod.h"
 #include "binary/elf/build_id.h"
 #include "binary/image.h"
@@ -56,11 +59,27 @@ struct error *binary_open(const char *path, const struct search_options *options
 static int64_t written_at(const struct elf_file *file, enum warrant warrant)
 {
 	const struct stat *status = &file->status;
-	if (warrant != WARRANT_MAPPING)
+	if (warrant != WARRANT_MAPPING && warrant != WARRANT_CONTAINER)
 		return nanoseconds_of(status->st_mtim);
 	/* perf makes no link to a file that has no build id, so its change time always counts. */
 	return MAX(file_written_at(status),
 		   file->build_id.size ? 0 : nanoseconds_of(status->st_ctim));
+}
+
+static bool is_on_mapped_device(const struct elf_file *file, const struct binary_identity *identity)
+{
+	return file->status.st_dev == makedev(identity->device_major, identity->device_minor);
+}
+
+/* An inode's number alone says little among containers, whose file systems each count anew. */
+static bool may_be_on_mapped_device(const struct elf_file *file,
+				    const struct binary_identity *identity)
+{
+	struct statfs system;
+	return identity->inode &&
+	       (is_on_mapped_device(file, identity) ||
+		(fstatfs(file->descriptor, &system) == 0 &&
+		 (system.f_type == OVERLAYFS_SUPER_MAGIC || system.f_type == BTRFS_SUPER_MAGIC)));
 }
 
 static bool is_mapped_inode(const struct elf_file *file, const struct binary_identity *identity)
@@ -68,7 +87,7 @@ static bool is_mapped_inode(const struct elf_file *file, const struct binary_ide
 	if (!identity->inode)
 		return true;
 	/* overlayfs and btrfs show another device, and overlayfs may set an inode's high bits. */
-	if (file->status.st_dev != makedev(identity->device_major, identity->device_minor))
+	if (!is_on_mapped_device(file, identity))
 		return (uint32_t)file->status.st_ino == (uint32_t)identity->inode;
 	if (file->status.st_ino != identity->inode)
 		return false;
@@ -91,7 +110,10 @@ static char *find_difference(const struct elf_file *file, const struct binary_id
 	if (machine && identity->machine != MACHINE_UNKNOWN &&
 	    machine->machine != identity->machine)
 		return memory_copy_string("it is for another processor");
-	if (warrant == WARRANT_MAPPING && !is_mapped_inode(file, identity))
+	if (warrant == WARRANT_CONTAINER && !may_be_on_mapped_device(file, identity))
+		return memory_copy_string("it is another container's");
+	if ((warrant == WARRANT_MAPPING || warrant == WARRANT_CONTAINER) &&
+	    !is_mapped_inode(file, identity))
 		return memory_copy_string("another inode was mapped");
 	if (warrant != WARRANT_USER && identity->recorded_at &&
 	    written_at(file, warrant) > identity->recorded_at)
@@ -133,9 +155,11 @@ static void object(struct search *search, enum reason reason, const char *path, 
 
 static void try_path(struct search *search, const struct search_path *candidate)
 {
-	bool is_expected = candidate->warrant != WARRANT_NONE;
-	if (search->found || (!is_expected && !search->identity->build_id.size))
+	if (search->found ||
+	    (candidate->warrant == WARRANT_NONE && !search->identity->build_id.size))
 		return;
+	bool is_expected =
+		candidate->warrant != WARRANT_NONE && candidate->warrant != WARRANT_CONTAINER;
 	bool is_named = search->identity->kind == BINARY_KERNEL && search->options->vmlinux;
 	if (!is_named && !file_stamp(candidate->path))
 		return;
@@ -168,6 +192,42 @@ static void try_paths(struct search *search, void (*list)(search_path_vector *pa
 		try_path(search, candidate);
 }
 
+static void try_container(struct search *search, pid_t pid)
+{
+	AUTO_FREE char *path = container_path(pid, search->identity->path);
+	try_path(search, &(struct search_path){ path, WARRANT_CONTAINER });
+}
+
+/*
+ * A container's file is better than one found already if that has no DWARF, since the debug file
+ * may be in the container, or if only its inode's number spoke for it. The pid is just a hint.
+ */
+static void try_containers(struct search *search)
+{
+	const struct binary_identity *identity = search->identity;
+	const struct elf_file *found = search->found;
+	if (*identity->path != '/' ||
+	    (found && (search->options->symfs ||
+		       (elf_file_has_dwarf(found) &&
+			(identity->build_id.size || is_on_mapped_device(found, identity))))))
+		return;
+	bool is_the_hosts = found && strcmp(found->path, identity->path) == 0 &&
+			    (identity->build_id.size || is_on_mapped_device(found, identity));
+	struct elf_file *earlier = TAKE(search->found);
+	if (process_is_contained((pid_t)identity->pid))
+		try_container(search, (pid_t)identity->pid);
+	pid_vector others = { 0 };
+	if (!search->found && !is_the_hosts)
+		containers_list(&others);
+	vector_for_each(pid, &others)
+		try_container(search, *pid);
+	vector_deinit(&others);
+	if (search->found)
+		elf_file_destroy(earlier);
+	else
+		search->found = earlier;
+}
+
 /* The running kernel maps the same image into every 64-bit process, this one too. */
 static void try_own_vdso(struct search *search)
 {
@@ -198,6 +258,22 @@ static void try_server(struct search *search, enum served_file kind)
 		try_path(search, &(struct search_path){ path, WARRANT_NONE });
 }
 
+/*
+ * For a process that has ended, perf reads the build id at the recorded path on the host, even if
+ * the process ran in a container. The sign is a file of that build which was there, but not mapped.
+ */
+static bool has_id_of_namesake(const struct binary_identity *identity)
+{
+	struct elf_file *file = NULL;
+	if (identity->is_id_by_local_path && identity->inode)
+		error_destroy(elf_file_open(identity->path, &file));
+	bool is_namesake = file && build_id_equals(&file->build_id, &identity->build_id) &&
+			   !is_mapped_inode(file, identity) &&
+			   file_written_at(&file->status) < identity->recorded_at;
+	elf_file_destroy(file);
+	return is_namesake;
+}
+
 static struct error *not_found(const struct binary_identity *identity)
 {
 	if (identity->kind == BINARY_KERNEL)
@@ -219,10 +295,14 @@ struct error *binary_locate(const struct binary_identity *identity,
 	struct binary_identity known = *identity;
 	if (identity->copy_key)
 		known.build_id = kept_copy_id(identity->copy_key);
+	if (has_id_of_namesake(identity))
+		known.build_id = (struct build_id){ 0 };
 	struct search search = { &known, options, .reason = REASON_NO_BINARY };
 	if (identity->kind == BINARY_VDSO)
 		try_own_vdso(&search);
 	try_paths(&search, search_paths_of_binary);
+	if (identity->pid && identity->kind == BINARY_USER)
+		try_containers(&search);
 	if (identity->kind == BINARY_MODULE)
 		try_paths(&search, search_paths_of_stray_module);
 	if (identity->kind != BINARY_KERNEL || !options->vmlinux) {

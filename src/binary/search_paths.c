@@ -37,6 +37,16 @@ static struct roots roots_create(const struct search_options *options)
 	return roots;
 }
 
+/* A file in a container has its debug files there too. */
+static struct roots roots_create_for(const struct elf_file *file,
+				     const struct search_options *options)
+{
+	AUTO_FREE char *root = memory_format("%.*s", (int)path_root_length(file->path), file->path);
+	struct search_options own = *options;
+	own.symfs = own.symfs ?: *root ? root : NULL;
+	return roots_create(&own);
+}
+
 static void roots_deinit(struct roots *roots)
 {
 	free(roots->system);
@@ -186,20 +196,46 @@ void search_paths_of_stray_module(search_path_vector *paths, const struct binary
 	add_modules_under(paths, roots.system, release, name, roots.system_warrant);
 }
 
+/* Drops the paths from `first` on by which a name in a container's file could lead to the host. */
+static void confine(search_path_vector *paths, size_t first, const struct elf_file *file,
+		    const char *name)
+{
+	if (!strchr(name, '/') || !file_is_of_container(file))
+		return;
+	size_t count = first;
+	for (size_t i = first; i < paths->count; i++) {
+		if (path_root_length(paths->items[i].path))
+			paths->items[count++] = paths->items[i];
+		else
+			free(paths->items[i].path);
+	}
+	paths->count = count;
+}
+
+bool file_is_of_container(const struct elf_file *file)
+{
+	AUTO_FREE char *path = path_resolved(file->path);
+	return path_root_length(path) || kept_copy_is_of_container(path);
+}
+
 void search_paths_of_debug_file(search_path_vector *paths, const struct elf_file *file,
 				const struct search_options *options)
 {
-	AUTO_ROOTS roots = roots_create(options);
+	AUTO_ROOTS roots = roots_create_for(file, options);
 	AUTO_FREE char *path = path_resolved(file->path), *folder = path_folder(file->path);
 	add_debug_files_by_id(paths, &roots, &file->build_id);
 	GElf_Word checksum;
 	const char *link = dwelf_elf_gnu_debuglink(file->elf, &checksum);
 	if (link) {
 		AUTO_FREE char *beside = memory_format("%s/%s", folder, link);
+		size_t first = paths->count;
 		ADD(paths, WARRANT_CHECKSUM, "%s", beside);
 		ADD(paths, WARRANT_CHECKSUM, "%s/.debug/%s", folder, link);
 		add_mirrors(paths, &roots, beside, WARRANT_CHECKSUM);
 		ADD(paths, WARRANT_CHECKSUM, "%s/%s", roots.debug, link);
+		confine(paths, first, file, link);
+		if (kept_copy_is_of_container(path))
+			ADD(paths, WARRANT_CHECKSUM, "%s/debug", folder);
 	}
 	if (!file->build_id.size)
 		return;
@@ -215,8 +251,9 @@ void search_paths_of_shared_file(search_path_vector *paths, const struct elf_fil
 				 const char *name, const struct build_id *id,
 				 const struct search_options *options)
 {
-	AUTO_ROOTS roots = roots_create(options);
+	AUTO_ROOTS roots = roots_create_for(debug_file, options);
 	AUTO_FREE char *folder = path_folder(debug_file->path);
+	size_t first = paths->count;
 	if (text_starts_with(name, SYSTEM_DEBUG_FOLDER "/"))
 		ADD(paths, WARRANT_NONE, "%s%s", roots.debug, name + strlen(SYSTEM_DEBUG_FOLDER));
 	if (*name == '/' && *roots.system)
@@ -225,6 +262,7 @@ void search_paths_of_shared_file(search_path_vector *paths, const struct elf_fil
 		ADD(paths, WARRANT_NONE, "%s", name);
 	else
 		ADD(paths, WARRANT_NONE, "%s/%s", folder, name);
+	confine(paths, first, debug_file, name);
 	ADD(paths, WARRANT_NONE, "%s/%s", folder, basename(name));
 	ADD(paths, WARRANT_NONE, "%s/.dwz/%s", roots.debug, basename(name));
 	add_debug_files_by_id(paths, &roots, id);

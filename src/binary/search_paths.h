@@ -7,10 +7,11 @@
 
 /* What vouches for a file when there is no build id to compare. */
 enum warrant {
-	WARRANT_USER,	  /* the user pointed to it */
-	WARRANT_MAPPING,  /* it is at the recorded path: its inode and time must agree */
-	WARRANT_RELEASE,  /* it belongs to the recorded kernel release: its time must agree */
-	WARRANT_CHECKSUM, /* of the debug link */
+	WARRANT_USER,	   /* the user pointed to it */
+	WARRANT_MAPPING,   /* it is at the recorded path: its inode and time must agree */
+	WARRANT_CONTAINER, /* it is at that path in some container: its device must agree too */
+	WARRANT_RELEASE,   /* it belongs to the recorded kernel release: its time must agree */
+	WARRANT_CHECKSUM,  /* of the debug link */
 	WARRANT_NONE,
 };
 
@@ -35,6 +36,9 @@ void search_paths_of_debug_file(search_path_vector *paths, const struct elf_file
 void search_paths_of_shared_file(search_path_vector *paths, const struct elf_file *debug_file,
 				 const char *name, const struct build_id *id,
 				 const struct search_options *options);
+
+/* Whether it is in a container, or is a copy from one. The names in it are not the host's. */
+bool file_is_of_container(const struct elf_file *file);
 
 /* Appends all that decides where the file's debug files are looked for. */
 void search_paths_describe(const struct elf_file *file, const struct search_options *options,

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "binary/search_paths.h"
 
 struct survey {
 	struct binary *binary;
@@ -13,7 +14,7 @@ struct survey {
 	size_t total_count, unit_count, found_count; /* all units, split ones, readable ones */
 	char *package;
 	char *first_problem;
-	bool is_unsafe;
+	bool is_unsafe, is_of_container;
 };
 
 static const char *text_attribute(Dwarf_Die *unit, unsigned name)
@@ -98,6 +99,10 @@ static void survey_unit(struct survey *survey, Dwarf_Die *unit)
 		text_attribute(unit, DW_AT_dwo_name) ?: text_attribute(unit, DW_AT_GNU_dwo_name);
 	if (!name)
 		return;
+	if (survey->is_of_container) {
+		survey->unit_count++;
+		return;
+	}
 	if (!survey->unit_count++)
 		note_file(survey, survey->package);
 	AUTO_FREE char *build_folder =
@@ -117,6 +122,15 @@ static void survey_unit(struct survey *survey, Dwarf_Die *unit)
 static void conclude(struct survey *survey)
 {
 	struct binary *binary = survey->binary;
+	/* libdw would look for the container's .dwo files among the host's. */
+	if (survey->is_of_container) {
+		binary->has_dwarf = false;
+		binary->debug_problem = memory_format(
+			"%s has split debug information, which is not read from a container; copy "
+			"it and its .dwo files into a folder, and use --symfs",
+			binary->file->path);
+		return;
+	}
 	bool has_package = file_stamp(survey->package);
 	if (survey->is_unsafe)
 		binary->has_dwarf = false;
@@ -142,7 +156,8 @@ void split_units_check(struct binary *binary)
 	Dwarf *dwarf = binary_open_dwarf(binary);
 	AUTO_FREE char *path = path_resolved(binary->debug_file->path);
 	struct survey survey = { binary, .folder = path_folder(path),
-				 .package = memory_format("%s.dwp", path) };
+				 .package = memory_format("%s.dwp", path),
+				 .is_of_container = file_is_of_container(binary->debug_file) };
 	Dwarf_Die die;
 	for (Dwarf_CU *unit = NULL;
 	     dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;) {

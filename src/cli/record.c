@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "cli/command.h"
 #include "record/recorder.h"
 
@@ -18,6 +20,10 @@ static const struct option_spec specs[] = {
 	  STORE(COMMA_LIST, struct record_settings, cpus) },
 	{ 'p', "pid", "LIST", "record these running processes",
 	  STORE(COMMA_LIST, struct record_settings, pids) },
+	{ 'G', "cgroup", "NAME", "record whatever runs in this cgroup, such as a container's",
+	  STORE(COMMA_LIST, struct record_settings, cgroups) },
+	{ 0, "all-cgroups", NULL, "note each sample's cgroup (default with -a, -C and -G)",
+	  STORE(FLAG, struct record_settings, all_cgroups) },
 	{ 'N', "no-buildid-cache", NULL, "keep no copies of the binaries in ~/.debug",
 	  STORE(FLAG, struct record_settings, keeps_no_binaries) },
 	{ 0 },
@@ -28,11 +34,17 @@ static const struct option_binding bindings[] = { { &group, 0 }, { 0 } };
 
 static const char *misuse_of(const struct record_settings *settings, struct word_list command)
 {
-	bool has_target = settings->all_cpus || settings->cpus || settings->pids;
-	if (settings->simulate &&
-	    (has_target || settings->events || settings->frequency || settings->period))
+	bool has_target =
+		settings->all_cpus || settings->cpus || settings->pids || settings->cgroups;
+	if (settings->simulate && (has_target || settings->all_cgroups || settings->events ||
+				   settings->frequency || settings->period))
 		return "--simulate counts every access of one command, so it takes none of -e, -F, "
-		       "-c, -a, -C and -p";
+		       "-c, -a, -C, -p, -G and --all-cgroups";
+	if (settings->cgroups && settings->pids)
+		return "-G and -p both say what to record; give one of them";
+	if (settings->cgroups && strchr(settings->cgroups, ',') && !settings->events)
+		return "-G pairs several cgroups with the events of -e, in order; name one cgroup, "
+		       "such as their parent, or record with -a and report with --cgroups";
 	if (settings->frequency && settings->period)
 		return "-F and -c both set the rate; give one of them";
 	if (!command.count && !has_target)
@@ -56,7 +68,7 @@ const struct command record_command = {
 	.name = "record",
 	.summary = "record a program with the best memory event that this machine has",
 	.usage = "[OPTION]... [--] COMMAND [ARGUMENT]...\n"
-		 "[OPTION]... -p PID | -a [[--] COMMAND [ARGUMENT]...]",
+		 "[OPTION]... -p PID | -a | -G NAME [[--] COMMAND [ARGUMENT]...]",
 	.description =
 		"Runs perf with precise memory sampling where the processor has it, else\n"
 		"with precise cycles, else with the timer. The exit status is the command's.",

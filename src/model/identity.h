@@ -1,6 +1,7 @@
 /* What a recording knows about a file whose code ran. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum machine { MACHINE_UNKNOWN, MACHINE_X86_64, MACHINE_ARM64, MACHINE_OTHER };
@@ -37,7 +38,9 @@ struct binary_identity {
 	const char *anchor;	    /* the kernel symbol that undoes KASLR, such as _text */
 	const char *kernel_release; /* null if unknown */
 	struct build_id build_id;
+	bool is_id_by_local_path; /* perf read it at its end, from this machine's file at `path` */
 	uint32_t device_major, device_minor;
+	uint32_t pid; /* of a process that mapped it; another may have that pid by now */
 	uint64_t inode, generation;
 	int64_t recorded_at; /* nanoseconds since 1970; a file written later has changed */
 	uint64_t copy_key;   /* with no build id: names the copy that `dtprof record` kept */

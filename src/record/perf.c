@@ -33,11 +33,12 @@ struct plan {
 	struct event_choice choice;
 	const char *period;		/* the user's, unless it was meant for another event */
 	bool has_build_ids_in_mappings; /* needs Linux 5.12 */
+	bool has_cgroups;		/* in samples; needs Linux 5.7 with CONFIG_CGROUP_PERF */
 };
 
 static bool watches_processors(const struct record_settings *settings)
 {
-	return settings->all_cpus || settings->cpus;
+	return settings->all_cpus || settings->cpus || settings->cgroups;
 }
 
 static void add_options(struct command_line *line, const struct record_settings *settings,
@@ -64,7 +65,11 @@ static void add_options(struct command_line *line, const struct record_settings 
 		COMMAND_LINE_ADD(line, "-c", plan.period ?: TRACE_PERIOD);
 	else if (settings->frequency)
 		COMMAND_LINE_ADD(line, "-F", settings->frequency);
-	if (settings->all_cpus)
+	if (plan.has_cgroups)
+		COMMAND_LINE_ADD(line, "--all-cgroups");
+	if (settings->cgroups)
+		COMMAND_LINE_ADD(line, "-G", settings->cgroups);
+	if (settings->all_cpus || (settings->cgroups && !settings->cpus))
 		COMMAND_LINE_ADD(line, "-a");
 	if (settings->cpus)
 		COMMAND_LINE_ADD(line, "-C", settings->cpus);
@@ -134,18 +139,36 @@ static struct error *refusal(const struct record_settings *settings, const char 
 	    strstr(complaints, "not permitted"))
 		return no_permission(settings);
 	AUTO_FREE char *summary = summary_of(complaints);
+	if (settings->cgroups && strstr(complaints, "cgroup"))
+		return error_create(
+			"-G %s: perf cannot record this (%s). Name a cgroup by its path "
+			"below /sys/fs/cgroup, as /proc/PID/cgroup gives it",
+			settings->cgroups, summary);
 	return error_create(
 		"perf cannot record this (%s). `dtprof record --simulate` needs no perf", summary);
 }
 
-static bool try_choice(const struct record_settings *settings, struct plan *plan,
-		       struct text *complaints)
+static bool try_build_ids(const struct record_settings *settings, struct plan *plan,
+			  struct text *complaints)
 {
 	plan->has_build_ids_in_mappings = true;
 	if (works(settings, *plan, complaints))
 		return true;
 	plan->has_build_ids_in_mappings = false;
 	return strstr(text_string(complaints), "build") && works(settings, *plan, complaints);
+}
+
+/* Cgroups come unasked where several are likely, unless the kernel or perf refuses them. */
+static bool try_choice(const struct record_settings *settings, struct plan *plan,
+		       struct text *complaints)
+{
+	plan->has_cgroups = settings->all_cgroups || watches_processors(settings);
+	if (try_build_ids(settings, plan, complaints))
+		return true;
+	if (settings->all_cgroups || !plan->has_cgroups)
+		return false;
+	plan->has_cgroups = false;
+	return try_build_ids(settings, plan, complaints);
 }
 
 /* perf puts the timer in the place of cycles that it cannot count, and says so only with -v. */
@@ -220,6 +243,8 @@ static void look_at_targets(struct record_run *run, pid_t command)
 {
 	if (!run->watch.keeps_copies)
 		return;
+	if (watches_processors(run->settings))
+		binary_watch_sweep(&run->watch);
 	binary_watch_look(&run->watch, command);
 	AUTO_FREE char *pids = memory_copy_string(run->settings->pids ?: "");
 	for (char *rest = pids, *pid; (pid = strsep(&rest, ","));)

@@ -7,7 +7,8 @@
 struct record_settings {
 	const char *output;
 	const char *events, *frequency, *period, *pids, *cpus; /* as perf takes them, or null */
-	bool all_cpus;
+	const char *cgroups;
+	bool all_cpus, all_cgroups;
 	bool simulate;
 	bool keeps_no_binaries;
 };

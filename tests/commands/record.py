@@ -117,6 +117,20 @@ class StandIn(support.CommandTest):
         self.assertTrue((self.folder / "-p").exists())
         self.assertRegex(" ".join(self.record({}, "-c", "1000", "-p", "1,2", "true")[0]), " -c 1000 -p 1,2 .*-o perf.data ")
 
+    def test_cgroups(self):
+        self.assertRegex(" ".join(self.record({}, "-G", "web", "true")[0]), "-e cpu-clock .* --all-cgroups -G web -a ")
+        self.assertNotIn("-a", self.record({}, "-G", "web", "-C", "0", "true")[0])
+        self.assertIn("web,db", self.record({}, "-e", "a,b", "-G", "web,db", "true")[0])
+        for misuse in (["-G", "web,db"], ["-G", "web", "-p", "1"], ["-G", "web", "--simulate"]):
+            self.record({}, *misuse, "true", status=2)
+        self.record({}, "-G", "web", "true", refused={"web": "no access to cgroup /sys/fs/cgroup/web"}, status=1)
+        self.assertRegex(self.said, "-G web: .*/proc/PID/cgroup")
+
+    def test_a_kernel_without_cgroups_in_samples(self):
+        refused = {"--all-cgroups": "Kernel has no cgroup sampling support"}
+        self.assertNotIn("--all-cgroups", self.record({}, "-a", "true", refused=refused)[0])
+        self.record({}, "--all-cgroups", "true", refused=refused, status=1)
+
     def test_the_earlier_recording_is_kept(self):
         (self.folder / "perf.data").write_text("earlier")
         self.record({}, refused={"perf.data": "out of luck"}, status=1)

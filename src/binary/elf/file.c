@@ -2,7 +2,6 @@
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -10,6 +9,7 @@
 
 #include "base/faults.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "binary/elf/build_id.h"
 
@@ -68,12 +68,12 @@ static bool is_compressed_module(const char *path)
 static struct error *open_regular(struct elf_file *file)
 {
 	/* Merely opening a device can act on it, and opening a FIFO waits. */
-	if (stat(file->path, &file->status))
+	if (path_stat(file->path, &file->status))
 		return error_create("%s", strerror(errno));
 	if (!S_ISREG(file->status.st_mode))
 		return error_create(S_ISDIR(file->status.st_mode) ? "it is a folder"
 								  : "it is not a regular file");
-	file->descriptor = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	file->descriptor = path_open(file->path);
 	if (file->descriptor < 0 || fstat(file->descriptor, &file->status))
 		return error_create("%s", strerror(errno));
 	if (file->status.st_size < (off_t)sizeof(Elf32_Ehdr))
@@ -125,7 +125,7 @@ bool elf_file_has_changed(const struct elf_file *file)
 {
 	const struct stat *then = &file->status;
 	struct stat now;
-	if (!then->st_ino || stat(file->path, &now) || now.st_ino != then->st_ino ||
+	if (!then->st_ino || path_stat(file->path, &now) || now.st_ino != then->st_ino ||
 	    now.st_dev != then->st_dev)
 		return false;
 	/*

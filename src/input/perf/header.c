@@ -1,10 +1,14 @@
 #include "input/perf/header.h"
 
+#include <string.h>
+#include <sys/utsname.h>
+
 #include "base/memory.h"
 #include "input/perf/stream.h"
 
 enum feature {
 	FEATURE_BUILD_IDS = 2,
+	FEATURE_HOST_NAME = 3,
 	FEATURE_KERNEL_RELEASE = 4,
 	FEATURE_ARCH = 6,
 	FEATURE_EVENT_NAMES = 12,
@@ -97,6 +101,12 @@ void perf_header_take_feature(struct perf_header *header, uint64_t feature, stru
 	case FEATURE_BUILD_IDS:
 		take_build_ids(header, contents);
 		break;
+	case FEATURE_HOST_NAME: {
+		struct utsname system;
+		header->files->is_of_this_host =
+			uname(&system) == 0 && strcmp(read_string(&contents), system.nodename) == 0;
+		break;
+	}
 	case FEATURE_KERNEL_RELEASE: {
 		const char *release = read_string(&contents);
 		free(header->kernel_release);

@@ -123,6 +123,7 @@ struct mapped_file *mapped_files_user(struct mapped_files *files,
 		path[strlen(path) - strlen(DELETED_SUFFIX)] = '\0';
 	identity.path = path;
 	identity.name = basename(path);
+	identity.pid = pid;
 	identity.kind = is_vdso ? BINARY_VDSO : BINARY_USER;
 	identity.position_kind = POSITION_FILE_OFFSET;
 	return intern_mapping(files, &identity, time);
@@ -183,9 +184,16 @@ void mapped_files_note_build_id(struct mapped_files *files, const char *path, bo
 		noted->size = 0;
 }
 
+static bool is_on_same_device(const struct binary_identity *left,
+			      const struct binary_identity *right)
+{
+	return left->device_major == right->device_major &&
+	       left->device_minor == right->device_minor;
+}
+
 static bool is_other_file(const struct binary_identity *left, const struct binary_identity *right)
 {
-	return left->inode != right->inode ||
+	return left->inode != right->inode || !is_on_same_device(left, right) ||
 	       (left->generation && right->generation && left->generation != right->generation);
 }
 
@@ -229,9 +237,35 @@ static bool was_rewritten_after_use(const struct recording_span *span,
 	       (uint64_t)(file->rewritten_at - span->created_at) > file->last_sampled - span->first;
 }
 
+/* A copy of a recording is written faster than its samples came. */
+static bool is_original(const struct recording_span *span)
+{
+	/* Files' times lag by up to a tick of the scheduler. */
+	const uint64_t tick = 10000000;
+	return span->created_at &&
+	       (uint64_t)(span->modified_at - span->created_at) + tick >= span->last - span->first;
+}
+
+/*
+ * Two containers can have files with one path and one inode number, since each new file system
+ * counts from the start. `namesakes` has the first of each such set.
+ */
+static uint64_t copy_key_of(const struct binary_identity *binary, struct map *namesakes,
+			    const struct recording_span *span)
+{
+	/* The last time, to the nanosecond, tells this recording from every other. */
+	uint64_t key = map_mix(map_mix(map_hash_string(binary->path), binary->inode), span->last);
+	const struct binary_identity *first = map_get_pointer(namesakes, key);
+	if (first && !is_on_same_device(first, binary))
+		return map_mix(map_mix(key, binary->device_major), binary->device_minor);
+	map_put_pointer(namesakes, key, (void *)binary);
+	return key;
+}
+
 void mapped_files_finish(struct mapped_files *files, const struct binary_identity *common)
 {
 	const struct recording_span *span = &files->span;
+	CLEANUP(map_deinit) struct map namesakes = { 0 };
 	drop_ambiguous_build_ids(files);
 	vector_for_each(file, &files->all) {
 		if (!(*file)->is_used)
@@ -248,11 +282,11 @@ void mapped_files_finish(struct mapped_files *files, const struct binary_identit
 		const struct build_id *noted =
 			map_get_pointer(&files->build_ids, map_hash_string(name));
 		/* The table describes the file that was at the path when the recording ended. */
-		if (noted && !binary->build_id.size && !(*file)->rewritten_at)
+		if (noted && !binary->build_id.size && !(*file)->rewritten_at) {
 			binary->build_id = *noted;
-		/* The last time, to the nanosecond, tells this recording from every other. */
+			binary->is_id_by_local_path = files->is_of_this_host && is_original(span);
+		}
 		if (binary->inode && !binary->build_id.size)
-			binary->copy_key =
-				map_mix(map_mix(map_hash_string(name), binary->inode), span->last);
+			binary->copy_key = copy_key_of(binary, &namesakes, span);
 	}
 }

@@ -27,6 +27,7 @@ struct mapped_files {
 	VECTOR(struct mapped_file *) all;
 	struct map build_ids; /* from the header's table, by the hash of a name */
 	struct recording_span span;
+	bool is_of_this_host;
 };
 
 void mapped_files_deinit(struct mapped_files *files);
