@@ -10,7 +10,7 @@
 struct cache_summary {
 	const char *path;
 	const char *debug_problem; /* empty if there is none */
-	bool has_debug_information;
+	bool has_debug_information, has_only_btf;
 	const char *anchor; /* the name of a symbol, or empty */
 	uint64_t anchor_address;
 	const struct dependency *dependencies;

@@ -27,6 +27,7 @@ bool catalogue_get(struct catalogue *catalogue, struct byte_reader bytes)
 	summary->path = get_text(&bytes);
 	summary->debug_problem = get_text(&bytes);
 	summary->has_debug_information = get_below(&bytes, 2);
+	summary->has_only_btf = get_below(&bytes, 2);
 	summary->anchor = get_text(&bytes);
 	summary->anchor_address = get_number(&bytes);
 	for (uint32_t count = get_count(&bytes); count && !bytes.has_failed; count--) {
@@ -46,6 +47,7 @@ void catalogue_put(byte_vector *bytes, const struct cache_summary *summary,
 	put_text(bytes, summary->path);
 	put_text(bytes, summary->debug_problem);
 	put_number(bytes, summary->has_debug_information);
+	put_number(bytes, summary->has_only_btf);
 	put_text(bytes, summary->anchor);
 	put_number(bytes, summary->anchor_address);
 	put_number(bytes, summary->dependency_count);

@@ -53,12 +53,16 @@ static struct analysis *create(const struct analysis_options *options)
 
 static struct search_options search_options_of(const struct analysis_options *options)
 {
-	return (struct search_options){ options->vmlinux, options->symfs, options->debug_dir,
-					options->kallsyms };
+	return (struct search_options){ .vmlinux = options->vmlinux,
+					.symfs = options->symfs,
+					.debug_dir = options->debug_dir,
+					.kallsyms = options->kallsyms };
 }
 
 static void open_entry(struct analysis *analysis)
 {
+	if (analysis->options.no_cache)
+		return;
 	struct error *error = cache_folder_find(&analysis->cache_folder);
 	if (error) {
 		cache_warn_once(error);
@@ -90,8 +94,6 @@ static void start(struct analysis *analysis, const char *anchor)
 		refuse_machine(analysis, binary_path(analysis->binary));
 		return;
 	}
-	if (!analysis->options.no_cache)
-		open_entry(analysis);
 	const struct cache_summary *stored =
 		analysis->entry ? cache_entry_summary(analysis->entry) : NULL;
 	if (stored && (!anchor || strcmp(anchor, stored->anchor) == 0)) {
@@ -107,6 +109,24 @@ static void start(struct analysis *analysis, const char *anchor)
 		analysis->problem = REASON_NO_DEBUGINFO;
 }
 
+/* Only the recorded build gets a cache entry, so a compressed file with one need not be unpacked.
+ */
+static struct error *find_binary(struct analysis *analysis, const struct binary_identity *identity)
+{
+	struct search_options search = search_options_of(&analysis->options);
+	search.defers_unpacking = true;
+	TRY(binary_locate(identity, &search, &analysis->binary, &analysis->problem));
+	open_entry(analysis);
+	if (analysis->entry || binary_unpack(analysis->binary))
+		return NULL;
+	binary_destroy(TAKE(analysis->binary));
+	free(TAKE(analysis->cache_folder));
+	search.defers_unpacking = false;
+	TRY(binary_locate(identity, &search, &analysis->binary, &analysis->problem));
+	open_entry(analysis);
+	return NULL;
+}
+
 static struct analysis *locate(const struct binary_identity *identity,
 			       const struct analysis_options *options)
 {
@@ -116,9 +136,7 @@ static struct analysis *locate(const struct binary_identity *identity,
 		refuse_machine(analysis, identity->path);
 		return analysis;
 	}
-	struct search_options search = search_options_of(options);
-	struct error *error =
-		binary_locate(identity, &search, &analysis->binary, &analysis->problem);
+	struct error *error = find_binary(analysis, identity);
 	if (error)
 		analysis->failure = keep_error(analysis, error);
 	else
@@ -158,6 +176,7 @@ struct error *analysis_create_for_path(const char *path, const struct analysis_o
 	(*analysis)->binary = binary;
 	(*analysis)->position_kind = POSITION_ADDRESS;
 	debuginfod_observe(options->download_progress, options->progress_context);
+	open_entry(*analysis);
 	start(*analysis, NULL);
 	debuginfod_observe(NULL, NULL);
 	return NULL;
@@ -201,11 +220,17 @@ enum reason analysis_problem(const struct analysis *analysis)
 	return analysis->problem;
 }
 
+bool analysis_has_only_btf(const struct analysis *analysis)
+{
+	return analysis->summary.has_only_btf;
+}
+
 const char *analysis_remedy(struct analysis *analysis, enum reason reason)
 {
 	if (analysis->failure || analysis->fault)
 		return analysis->failure ?: analysis->fault;
-	if (*analysis->summary.anchor && !analysis->summary.anchor_address)
+	if (*analysis->summary.anchor && !analysis->summary.anchor_address &&
+	    analysis->summary.has_debug_information)
 		return keep_error(
 			analysis,
 			error_create("%s has no symbol %s, from which the samples are counted; "

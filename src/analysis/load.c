@@ -13,12 +13,19 @@ static void choose_type_source(struct analysis *analysis)
 	struct cache_summary *summary = &analysis->summary;
 	summary->debug_problem = binary_debug_problem(binary) ?: "";
 	summary->has_debug_information = binary_has_dwarf(binary);
+	summary->has_only_btf = false;
 	size_t size;
 	if (!binary_has_dwarf(binary) && binary_btf(binary, &size)) {
 		struct error *error = btf_source_create(binary, &analysis->source);
-		summary->has_debug_information = !error;
-		if (!error)
+		summary->has_debug_information = summary->has_only_btf = !error;
+		if (!error) {
+			AUTO_FREE char *problem = memory_format(
+				"%s has only BTF, which has no source lines and leaves out some "
+				"functions; install its debug package",
+				binary_path(binary));
+			summary->debug_problem = arena_copy_string(&analysis->arena, problem);
 			return;
+		}
 		summary->debug_problem = arena_copy_string(&analysis->arena, error->message);
 		error_destroy(error);
 		/* A library that is installed later changes none of the entry's files. */

@@ -21,6 +21,8 @@ struct binary;
 /* Where to look for files. Each may be null. The strings must outlast the binary. */
 struct search_options {
 	const char *vmlinux, *symfs, *debug_dir, *kallsyms;
+	/* Takes a compressed kernel or module to be the recorded one until binary_unpack(). */
+	bool defers_unpacking;
 };
 
 struct symbol {
@@ -64,6 +66,8 @@ struct landing_site {
 	uint64_t start, end, pad;
 };
 
+/* Does what `defers_unpacking` put off. False if the file is damaged, or is another build. */
+bool binary_unpack(struct binary *binary);
 /* Finds the debug files. What is missing is no failure. */
 void binary_load(struct binary *binary);
 /* Call it once, after binary_load(). Meanwhile, another thread may use all but the symbols. */

@@ -23,11 +23,15 @@ static void read_segments(struct binary *binary)
 
 static bool is_kernel_file(const struct elf_file *file)
 {
+	/* Only a compressed kernel or module has a stand-in. */
+	if (!file->elf)
+		return true;
 	if (file->header.e_type == ET_REL)
 		return elf_file_section(file, ".modinfo") ||
 		       elf_file_section(file, ".gnu.linkonce.this_module");
 	const struct elf_section *code = elf_file_section(file, ".text");
-	return code && code->address >> 63 && elf_file_section(file, ".init.text");
+	return code && code->address >> 63 &&
+	       (elf_file_section(file, ".init.text") || elf_file_section(file, ".BTF"));
 }
 
 struct binary *binary_create(struct elf_file *file, const struct search_options *options)
@@ -51,10 +55,8 @@ void binary_note_fault(struct binary *binary)
 		binary->is_provisional = true;
 }
 
-void binary_destroy(struct binary *binary)
+static void destroy_one(struct binary *binary)
 {
-	if (!binary)
-		return;
 	while (binary->handles.count)
 		binary_close_dwarf(binary, *vector_last(&binary->handles));
 	if (binary->debug_file != binary->file)
@@ -76,6 +78,14 @@ void binary_destroy(struct binary *binary)
 	pthread_mutex_destroy(&binary->lock);
 	free(binary->debug_problem);
 	free(binary);
+}
+
+void binary_destroy(struct binary *binary)
+{
+	if (binary && binary->kernel)
+		destroy_one(binary->kernel);
+	if (binary)
+		destroy_one(binary);
 }
 
 void binary_build_once(const struct binary *binary, enum lazy_table table,

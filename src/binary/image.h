@@ -60,6 +60,8 @@ struct binary {
 	char *debug_problem;
 	VECTOR(struct dependency) dependencies;
 	struct btf_bytes btf, base_btf;
+	struct build_id kernel_id; /* of a module's kernel, if it is known */
+	struct binary *kernel;	   /* that holds `base_btf` */
 
 	VECTOR(struct mapped_section) sections; /* by address, as are the other tables */
 	struct elf_symbols symbol_table, dynamic_symbols;

@@ -29,4 +29,8 @@ libdtprof_a_SOURCES += \
 	src/binary/symbols.c src/binary/symbols.h
 
 libdtprof_a_SOURCES += \
-	src/binary/kernel/kallsyms.c src/binary/kernel/kallsyms.h
+	src/binary/kernel/base_btf.c src/binary/kernel/base_btf.h \
+	src/binary/kernel/kallsyms.c src/binary/kernel/kallsyms.h \
+	src/binary/kernel/packed.c src/binary/kernel/packed.h \
+	src/binary/kernel/symbol_list.c src/binary/kernel/symbol_list.h \
+	src/binary/kernel/unpack.c src/binary/kernel/unpack.h

@@ -20,6 +20,7 @@
 #include "binary/elf/build_id.h"
 #include "binary/image.h"
 #include "binary/kept_copies.h"
+#include "binary/kernel/packed.h"
 #include "binary/search_paths.h"
 
 struct search {
@@ -31,8 +32,12 @@ struct search {
 	enum reason reason;
 };
 
-static struct error *open_code(const char *path, struct elf_file **file)
+/* With no `options`, a compressed file will not do. */
+static struct error *open_code(const char *path, const struct search_options *options,
+			       struct elf_file **file)
 {
+	if (options && packed_file_is_at(path))
+		return packed_file_open(path, options, file);
 	TRY(elf_file_open(path, file));
 	if (elf_file_has_code(*file))
 		return NULL;
@@ -44,7 +49,7 @@ struct error *binary_open(const char *path, const struct search_options *options
 			  struct binary **binary)
 {
 	struct elf_file *file;
-	struct error *cause = open_code(path, &file);
+	struct error *cause = open_code(path, options, &file);
 	if (!cause) {
 		*binary = binary_create(file, options);
 		return NULL;
@@ -131,9 +136,11 @@ static const char *remedy_for(const struct binary_identity *identity)
 {
 	switch (identity->kind) {
 	case BINARY_KERNEL:
-		return "install that kernel's debug package, or name its vmlinux with -k";
+		return "name its vmlinux, or its image from /boot, with -k, or install its debug "
+		       "package";
 	case BINARY_MODULE:
-		return "install that kernel's debug package, or name its folder with --debug-dir";
+		return "put that kernel's lib/modules under a folder and use --symfs, or install "
+		       "its debug package, or name that with --debug-dir";
 	case BINARY_VDSO:
 		return "report under the recorded kernel, or bring the files with `perf archive`";
 	default:
@@ -163,8 +170,16 @@ static void try_path(struct search *search, const struct search_path *candidate)
 	bool is_named = search->identity->kind == BINARY_KERNEL && search->options->vmlinux;
 	if (!is_named && !file_stamp(candidate->path))
 		return;
+	const struct binary_identity *identity = search->identity;
+	bool may_be_packed = identity->kind == BINARY_KERNEL || identity->kind == BINARY_MODULE;
+	if (may_be_packed && search->options->defers_unpacking && identity->build_id.size &&
+	    identity->machine != MACHINE_UNKNOWN && packed_file_is_at(candidate->path)) {
+		search->found = packed_file_assume(candidate->path, identity);
+		return;
+	}
 	struct elf_file *file;
-	struct error *error = open_code(candidate->path, &file);
+	struct error *error =
+		open_code(candidate->path, may_be_packed ? search->options : NULL, &file);
 	if (!file) {
 		if (error && is_expected)
 			object(search, REASON_NO_BINARY, candidate->path, error->message);
@@ -277,7 +292,7 @@ static bool has_id_of_namesake(const struct binary_identity *identity)
 static struct error *not_found(const struct binary_identity *identity)
 {
 	if (identity->kind == BINARY_KERNEL)
-		return error_create("no vmlinux was found for the kernel %s; %s",
+		return error_create("no vmlinux or boot image was found for the kernel %s; %s",
 				    identity->kernel_release ?: "that was recorded",
 				    remedy_for(identity));
 	return error_create("%s was not found; %s", identity->path, remedy_for(identity));
@@ -311,6 +326,8 @@ struct error *binary_locate(const struct binary_identity *identity,
 			try_server(&search, SERVED_DEBUG_FILE);
 		try_server(&search, SERVED_EXECUTABLE);
 	}
+	if (identity->kind == BINARY_KERNEL && !options->vmlinux)
+		try_paths(&search, search_paths_of_boot_image);
 	if (!search.found) {
 		*reason = search.reason;
 		return search.objection ?: not_found(identity);
@@ -318,6 +335,7 @@ struct error *binary_locate(const struct binary_identity *identity,
 	error_destroy(search.objection);
 	*reason = REASON_NONE;
 	*binary = binary_create(search.found, options);
+	(*binary)->kernel_id = identity->kernel_id;
 	return NULL;
 }
 
@@ -336,5 +354,10 @@ void binary_describe(const struct binary *binary, struct text *description)
 	text_append_format(description, " %jd %jd.%ld\n", (intmax_t)file->status.st_size,
 			   (intmax_t)file->status.st_mtim.tv_sec, file->status.st_mtim.tv_nsec);
 	text_append_format(description, "libdw %s\n", dwfl_version(NULL));
+	const struct search_options *options = &binary->options;
+	if (binary->is_kernel)
+		text_append_format(description, "%s\n%s %" PRIx64 "\n", options->vmlinux ?: "",
+				   options->kallsyms ?: "",
+				   options->kallsyms ? file_stamp(options->kallsyms) : 0);
 	search_paths_describe(file, &binary->options, description);
 }

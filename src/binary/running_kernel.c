@@ -40,12 +40,16 @@ static struct build_id running_build_id(void)
 	return id;
 }
 
+bool running_kernel_has_id(const struct build_id *id)
+{
+	struct build_id running = running_build_id();
+	return build_id_equals(id, &running);
+}
+
 static bool is_running(const struct binary_identity *recorded)
 {
-	if (recorded->build_id.size) {
-		struct build_id id = running_build_id();
-		return build_id_equals(&recorded->build_id, &id);
-	}
+	if (recorded->build_id.size)
+		return running_kernel_has_id(&recorded->build_id);
 	struct utsname system;
 	return recorded->kernel_release && uname(&system) == 0 &&
 	       strcmp(system.release, recorded->kernel_release) == 0;

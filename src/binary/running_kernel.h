@@ -21,6 +21,8 @@ struct running_kernel {
 	struct arena arena;
 };
 
+bool running_kernel_has_id(const struct build_id *id);
+
 void running_kernel_deinit(struct running_kernel *kernel);
 /*
  * The function at a position of the recorded kernel, and the position's distance from its start.

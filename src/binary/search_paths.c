@@ -1,7 +1,9 @@
 #include "binary/search_paths.h"
 
+#include <ctype.h>
 #include <elfutils/libdwelf.h>
 #include <fts.h>
+#include <limits.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -9,6 +11,7 @@
 #include "binary/debuginfod.h"
 #include "binary/elf/build_id.h"
 #include "binary/kept_copies.h"
+#include "binary/running_kernel.h"
 
 #define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
 
@@ -216,6 +219,57 @@ bool file_is_of_container(const struct elf_file *file)
 {
 	AUTO_FREE char *path = path_resolved(file->path);
 	return path_root_length(path) || kept_copy_is_of_container(path);
+}
+
+void search_paths_of_boot_image(search_path_vector *paths, const struct binary_identity *identity,
+				const struct search_options *options)
+{
+	AUTO_ROOTS roots = roots_create(options);
+	const char *release = identity->kernel_release;
+	if (release) {
+		ADD(paths, roots.system_warrant, "%s/boot/vmlinuz-%s", roots.system, release);
+		ADD(paths, roots.system_warrant, "%s/boot/Image-%s", roots.system, release);
+		ADD(paths, roots.system_warrant, "%s/lib/modules/%s/vmlinuz", roots.system,
+		    release);
+		ADD(paths, roots.system_warrant, "%s/usr/lib/modules/%s/vmlinuz", roots.system,
+		    release);
+	}
+	ADD(paths, WARRANT_NONE, "%s/boot/vmlinuz", roots.system);
+	ADD(paths, WARRANT_NONE, "%s/boot/Image", roots.system);
+}
+
+/* The release in "Linux version 6.1.0-50-amd64 (...", or null. The caller frees it. */
+static char *release_in_banner(const struct elf_file *kernel)
+{
+	static const char start[] = "Linux version ";
+	size_t size = 0;
+	const char *bytes = elf_rawfile(kernel->elf, &size), *end = bytes + size;
+	while (bytes && (bytes = memmem(bytes, (size_t)(end - bytes), start, strlen(start)))) {
+		bytes += strlen(start);
+		const char *space = memchr(bytes, ' ', (size_t)(end - bytes));
+		if (space && isdigit((unsigned char)*bytes))
+			return memory_format("%.*s", (int)MIN(space - bytes, NAME_MAX), bytes);
+	}
+	return NULL;
+}
+
+void search_paths_of_symbol_list(search_path_vector *paths, const struct elf_file *kernel,
+				 const struct search_options *options)
+{
+	if (options->kallsyms) {
+		ADD(paths, WARRANT_USER, "%s", options->kallsyms);
+		return;
+	}
+	AUTO_ROOTS roots = roots_create(options);
+	add_by_id(paths, roots.perf, &kernel->build_id, "/kallsyms");
+	if (running_kernel_has_id(&kernel->build_id))
+		ADD(paths, WARRANT_NONE, "/proc/kallsyms");
+	AUTO_FREE char *release = release_in_banner(kernel);
+	if (!release || strchr(release, '/'))
+		return;
+	ADD(paths, WARRANT_RELEASE, "%s/boot/System.map-%s", roots.system, release);
+	ADD(paths, WARRANT_RELEASE, "%s/lib/modules/%s/System.map", roots.system, release);
+	ADD(paths, WARRANT_RELEASE, "%s/boot/System.map-%s", roots.debug, release);
 }
 
 void search_paths_of_debug_file(search_path_vector *paths, const struct elf_file *file,

@@ -30,6 +30,11 @@ void search_paths_of_binary(search_path_vector *paths, const struct binary_ident
 /* Walks the kernel's module folders, for a module that is not where the recording says. */
 void search_paths_of_stray_module(search_path_vector *paths, const struct binary_identity *identity,
 				  const struct search_options *options);
+void search_paths_of_boot_image(search_path_vector *paths, const struct binary_identity *identity,
+				const struct search_options *options);
+/* Of the kallsyms or System.map of a kernel. */
+void search_paths_of_symbol_list(search_path_vector *paths, const struct elf_file *kernel,
+				 const struct search_options *options);
 void search_paths_of_debug_file(search_path_vector *paths, const struct elf_file *file,
 				const struct search_options *options);
 /* Of the dwz file that `debug_file` refers to by this name and id. */

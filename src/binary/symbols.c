@@ -166,6 +166,9 @@ static void choose_table(struct builder *builder)
 	};
 	builder->file = binary->file;
 	builder->table = &binary->symbol_table;
+	/* A stripped kernel has been given a table from its symbol list. */
+	if (binary->symbol_table.count)
+		return;
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
 		const struct elf_section *table =
 			files[i] ? elf_file_section_of_type(files[i], SHT_SYMTAB) : NULL;

@@ -38,7 +38,8 @@ struct binary_identity {
 	const char *anchor;	    /* the kernel symbol that undoes KASLR, such as _text */
 	const char *kernel_release; /* null if unknown */
 	struct build_id build_id;
-	bool is_id_by_local_path; /* perf read it at its end, from this machine's file at `path` */
+	bool is_id_by_local_path;  /* perf read it at its end, from this machine's file at `path` */
+	struct build_id kernel_id; /* of a module's kernel */
 	uint32_t device_major, device_minor;
 	uint32_t pid; /* of a process that mapped it; another may have that pid by now */
 	uint64_t inode, generation;

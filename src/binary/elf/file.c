@@ -50,7 +50,7 @@ static bool read_headers(struct elf_file *file)
 	return true;
 }
 
-static struct elf_file *create(const char *path)
+struct elf_file *elf_file_create(const char *path)
 {
 	elf_version(EV_CURRENT);
 	struct elf_file *file = ALLOCATE(struct elf_file, 1);
@@ -98,20 +98,25 @@ static struct error *open_regular(struct elf_file *file)
 
 struct error *elf_file_open(const char *path, struct elf_file **file)
 {
-	*file = create(path);
+	*file = elf_file_create(path);
 	struct error *error = open_regular(*file);
 	if (error)
 		elf_file_destroy(TAKE(*file));
 	return error;
 }
 
+bool elf_file_read_memory(struct elf_file *file, void *bytes, size_t size)
+{
+	file->elf = elf_memory(bytes, size);
+	return read_headers(file);
+}
+
 struct elf_file *elf_file_from_memory(const char *name, const void *bytes, size_t size)
 {
-	struct elf_file *file = create(name);
+	struct elf_file *file = elf_file_create(name);
 	char *copy = memcpy(memory_allocate(size, 1), bytes, size);
 	vector_push(&file->buffers, copy);
-	file->elf = elf_memory(copy, size);
-	if (!read_headers(file))
+	if (!elf_file_read_memory(file, copy, size))
 		elf_file_destroy(TAKE(file));
 	return file;
 }

@@ -42,6 +42,10 @@ struct elf_symbols {
 
 /* Refuses all but regular files, without opening them. Errors leave the path to the caller. */
 MUST_USE struct error *elf_file_open(const char *path, struct elf_file **file);
+/* With no contents yet. */
+struct elf_file *elf_file_create(const char *path);
+/* Gives it bytes that outlast it. False if they are no ELF file. */
+bool elf_file_read_memory(struct elf_file *file, void *bytes, size_t size);
 /* From a copy of the bytes; null if they are no ELF file. */
 struct elf_file *elf_file_from_memory(const char *name, const void *bytes, size_t size);
 void elf_file_destroy(struct elf_file *file);

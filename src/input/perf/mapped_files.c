@@ -267,6 +267,8 @@ void mapped_files_finish(struct mapped_files *files, const struct binary_identit
 	const struct recording_span *span = &files->span;
 	CLEANUP(map_deinit) struct map namesakes = { 0 };
 	drop_ambiguous_build_ids(files);
+	const struct build_id *kernel_id =
+		map_get_pointer(&files->build_ids, map_hash_string(KERNEL_NAME));
 	vector_for_each(file, &files->all) {
 		if (!(*file)->is_used)
 			continue;
@@ -276,6 +278,8 @@ void mapped_files_finish(struct mapped_files *files, const struct binary_identit
 		if (binary->kind == BINARY_ANONYMOUS)
 			continue;
 		binary->kernel_release = tally_string(files->tally, common->kernel_release);
+		if (binary->kind == BINARY_MODULE && kernel_id)
+			binary->kernel_id = *kernel_id;
 		bool is_gone = was_rewritten_after_use(span, *file);
 		binary->recorded_at = is_gone ? span->created_at : span->modified_at;
 		const char *name = binary->kind == BINARY_MODULE ? binary->name : binary->path;
