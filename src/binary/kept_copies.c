@@ -80,7 +80,8 @@ static bool add(const char *folder, const struct elf_file *file, const char *pat
 	if (is_kept(linked_copy, file, &build))
 		return true;
 	/* The build's folder may hold its other file already. */
-	if (access(link, W_OK) == 0)
+	struct stat status;
+	if (stat(link, &status) == 0 && S_ISDIR(status.st_mode))
 		return copy_file(file, linked_copy);
 	AUTO_FREE char *copy = memory_format("%s%s/%s/%s", folder, path, id.digits, name);
 	AUTO_FREE char *target = memory_format("../..%s/%s", path, id.digits);

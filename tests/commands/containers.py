@@ -126,6 +126,18 @@ class Recording(ContainerTest):
         self.record("red", "blue")
         self.assertEqual(self.chased(), {"red", "blue"})
 
+    def test_a_debug_link_never_climbs_to_the_host(self):
+        program, outside = self.build("red"), self.folder / "outside.debug"
+        self.tool("objcopy", "--only-keep-debug", program, outside)
+        name = ("../" * 30 + str(outside)).encode()
+        (self.folder / "link").write_bytes(name + bytes(4 - len(name) % 4 + 4))
+        self.tool("objcopy", "--strip-debug", "--add-section", ".gnu_debuglink=link", program)
+        self.record("red")
+        self.assertEqual(self.chased(), set())
+        outside.rename(self.inside("red", outside))
+        self.record("red")
+        self.assertEqual(self.chased(), {"red"})
+
     @support.needs("dwz")
     def test_a_dwz_file_is_kept_and_never_the_hosts(self):
         program = self.build("red")
@@ -170,6 +182,21 @@ class Reporting(ContainerTest):
         self.build_on_host()
         self.perf(*self.command("red", 300))
         self.assertNotIn("host", self.chased())
+
+    def test_a_reused_pid(self):
+        self.build("blue", NO_ID)
+        pid = self.start("blue").pid
+        status = os.stat(f"/proc/{pid}/root{self.path}")
+        for minor, expected in ((os.minor(status.st_dev), {"blue"}), (os.minor(status.st_dev) + 1, set())):
+            data = PerfData()
+            image = data.map(self.inside("blue", self.path), name="/elsewhere", pid=pid + 1)
+            for offset, address, size in image.code():
+                data.map_range(str(self.path), address, size, offset, pid, identity=(0, minor, status.st_ino, 0))
+            for byte in range(128):
+                data.sample(image.at("main") + byte, pid=pid)
+            time.sleep(0.02)  # so that the recording is younger than the file
+            data.write(self.folder / "perf.data")
+            self.assertEqual(self.chased(), expected)
 
     def test_symfs(self):
         program = self.build("red")
