@@ -10,6 +10,7 @@ dtprof_SOURCES = \
 	src/cli/progress.c src/cli/progress.h
 
 # One line a command.
+dtprof_SOURCES += src/cli/top.c
 dtprof_SOURCES += src/cli/record.c
 dtprof_SOURCES += src/cli/report.c src/cli/report.h
 dtprof_SOURCES += src/cli/annotate.c

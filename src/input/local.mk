@@ -29,6 +29,7 @@ libdtprof_a_SOURCES += \
 libdtprof_a_SOURCES += \
 	src/input/address_list.c src/input/address_list.h \
 	src/input/callgrind.c src/input/callgrind.h \
+	src/input/live.c src/input/live.h \
 	src/input/recording.c src/input/recording.h
 
 check_PROGRAMS += tests/unit/input tests/fuzz/address_list tests/fuzz/callgrind tests/fuzz/perf_data

@@ -131,7 +131,8 @@ static struct error *read_input(struct recording_sources *sources, struct input 
 static void clear_results(struct recording *recording)
 {
 	struct recording_sources *sources = recording->sources;
-	tally_deinit(&sources->tally);
+	if (sources)
+		tally_deinit(&sources->tally);
 	string_table_deinit(&recording->strings);
 	vector_deinit(&recording->events);
 	vector_deinit(&recording->binaries);
@@ -228,9 +229,9 @@ struct error *recording_read(struct recording *recording, const struct recording
 void recording_deinit(struct recording *recording)
 {
 	struct recording_sources *sources = recording->sources;
+	clear_results(recording);
 	if (!sources)
 		return;
-	clear_results(recording);
 	vector_for_each(input, &sources->inputs) {
 		source_close(&input->source);
 		time_filter_deinit(&input->times);

@@ -221,7 +221,7 @@ static struct error *join(struct profile *profile)
 	return error;
 }
 
-struct error *profile_join(const struct profile_options *options, struct recording *recording,
+static struct error *join_or_skip(const struct profile_options *options, struct recording *recording,
 			   struct analyses *analyses, struct profile **profile)
 {
 	AUTO_PROFILE *joined = ALLOCATE(struct profile, 1);
@@ -236,6 +236,27 @@ struct error *profile_join(const struct profile_options *options, struct recordi
 							       : "comm,pid,dso,sym");
 	totals_compute(joined);
 	*profile = TAKE(joined);
+	return NULL;
+}
+
+struct error *profile_join(const struct profile_options *options, struct recording *recording,
+			   struct analyses *analyses, struct profile **profile)
+{
+	*profile = NULL;
+	TRY(join_or_skip(options, recording, analyses, profile));
+	if (!*profile)
+		return error_create("no sample of %s passes the filters; `dtprof report -s "
+				    "comm,pid,dso,sym` shows what it has",
+				    options->recording.paths[0]);
+	return NULL;
+}
+
+struct error *profile_join_any(const struct profile_options *options, struct recording *recording,
+			       struct analyses *analyses, struct profile **profile)
+{
+	vector_for_each(event, &recording->events)
+		if (event->samples)
+			return join_or_skip(options, recording, analyses, profile);
 	return NULL;
 }
 

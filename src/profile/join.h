@@ -5,8 +5,8 @@
  *	analyse	`struct analyses` gains the facts of the functions that were hit.
  *	join	Each hit is put down to a site, and the sites are summed by member and type.
  *
- * create.h does all three once. To follow samples as they arrive, keep one `struct
- * analyses`, and call profile_join() again with the recording as it then is.
+ * create.h does all three once. live.h keeps one `struct analyses`, and joins again as
+ * samples arrive.
  */
 #pragma once
 
@@ -19,6 +19,11 @@
 MUST_USE struct error *profile_join(const struct profile_options *options,
 				    struct recording *recording, struct analyses *analyses,
 				    struct profile **profile);
+
+/* Likewise, but with no sample to show it succeeds, and leaves `profile` alone. */
+MUST_USE struct error *profile_join_any(const struct profile_options *options,
+					struct recording *recording, struct analyses *analyses,
+					struct profile **profile);
 
 /* One sample of recording_replay(), as the profile has counted it. */
 struct placed_sample {

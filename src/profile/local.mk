@@ -11,6 +11,7 @@ libdtprof_a_SOURCES += \
 	src/profile/inner_types.c src/profile/inner_types.h \
 	src/profile/join.c src/profile/join.h \
 	src/profile/keys.c src/profile/keys.h \
+	src/profile/live.c src/profile/live.h \
 	src/profile/member_tree.c src/profile/member_tree.h \
 	src/profile/names.c src/profile/names.h \
 	src/profile/parts.c src/profile/parts.h \

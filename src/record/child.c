@@ -177,6 +177,9 @@ static void try_exec(struct command_line *line)
 {
 	/* A child must not outlive a dtprof that is killed outright. */
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	for (int i = 0; i < (int)ARRAY_SIZE(line->streams); i++)
+		if (line->streams[i])
+			dup2(line->streams[i], i);
 	vector_push(&line->words, NULL);
 	execvp(line->words.items[0], line->words.items);
 }

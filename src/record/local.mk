@@ -7,6 +7,7 @@ libdtprof_a_SOURCES += \
 	src/record/perf.c src/record/perf.h \
 	src/record/recorder.c src/record/recorder.h \
 	src/record/run.h \
+	src/record/sampler.c src/record/sampler.h \
 	src/record/simulate.c src/record/simulate.h
 
 COMMAND_TESTS += tests/commands/containers.py tests/commands/record.py

@@ -105,8 +105,7 @@ static struct error *no_permission(const struct record_settings *settings)
 			    MIN(needed, 1), level);
 }
 
-/* What perf said, on one line and without the usage text that follows it. */
-static char *summary_of(const char *complaints)
+char *perf_summarize(const char *complaints)
 {
 	struct text summary = { 0 };
 	AUTO_FREE char *copy = memory_copy_string(complaints);
@@ -138,7 +137,7 @@ static struct error *refusal(const struct record_settings *settings, const char 
 	if (strcasestr(complaints, "paranoid") || strcasestr(complaints, "permission") ||
 	    strstr(complaints, "not permitted"))
 		return no_permission(settings);
-	AUTO_FREE char *summary = summary_of(complaints);
+	AUTO_FREE char *summary = perf_summarize(complaints);
 	if (settings->cgroups && strstr(complaints, "cgroup"))
 		return error_create(
 			"-G %s: perf cannot record this (%s). Name a cgroup by its path "
@@ -206,7 +205,7 @@ static struct error *choose(const struct record_settings *settings,
 	vector_for_each(choice, &choices->all) {
 		*plan = (struct plan){ *choice, .period = settings->period };
 		if (!try_choice(settings, plan, &complaints)) {
-			cause = cause ?: summary_of(text_string(&complaints));
+			cause = cause ?: perf_summarize(text_string(&complaints));
 			continue;
 		}
 		if (becomes_the_timer(settings, *plan))
@@ -229,7 +228,7 @@ static void decode_trace(const char *path)
 	COMMAND_LINE_ADD(&line, "perf", "inject", "--itrace=M", "--strip", "-i", path, "-o",
 			 decoded);
 	bool is_decoded = child_try(&line, &complaints) && rename(decoded, path) == 0;
-	AUTO_FREE char *summary = summary_of(text_string(&complaints));
+	AUTO_FREE char *summary = perf_summarize(text_string(&complaints));
 	if (!is_decoded) {
 		unlink(decoded);
 		print_warning("perf inject could not turn the trace in %s into samples: %s", path,
@@ -309,18 +308,45 @@ static struct error *run_perf(struct record_run *run, struct plan plan)
 	return error;
 }
 
-struct error *record_with_perf(struct record_run *run)
+static struct error *list_choices(const struct record_settings *settings, struct event_choices *choices)
 {
-	const struct record_settings *settings = run->settings;
 	if (!program_exists("perf"))
 		return error_create(
 			"perf is not installed. Install linux-perf (Debian) or "
 			"linux-tools-generic (Ubuntu), or use `dtprof record --simulate`");
-	CLEANUP(event_choices_deinit) struct event_choices choices = { 0 };
 	if (settings->events && *settings->events)
-		event_choices_given(&choices, settings->events);
+		event_choices_given(choices, settings->events);
 	else
-		event_choices_discover(&choices);
+		event_choices_discover(choices);
+	return NULL;
+}
+
+struct error *perf_plan_live(const struct record_settings *settings, struct command_line *line)
+{
+	CLEANUP(event_choices_deinit) struct event_choices choices = { 0 };
+	TRY(list_choices(settings, &choices));
+	size_t kept = 0;
+	vector_for_each(choice, &choices.all)
+		if (choice->kind != SAMPLING_TRACE)
+			choices.all.items[kept++] = *choice;
+	choices.all.count = kept;
+	if (!kept)
+		return error_create("a trace cannot be decoded as it arrives; use `dtprof record`");
+	struct plan plan = { 0 };
+	TRY(choose(settings, &choices, &plan));
+	print_notice("sampling with %s: %s", plan.choice.description, plan.choice.events);
+	/* Data addresses and registers serve only `sharing`. */
+	if (plan.choice.kind != SAMPLING_MEMORY)
+		plan.choice.kind = SAMPLING_PLAIN;
+	add_options(line, settings, plan);
+	return NULL;
+}
+
+struct error *record_with_perf(struct record_run *run)
+{
+	const struct record_settings *settings = run->settings;
+	CLEANUP(event_choices_deinit) struct event_choices choices = { 0 };
+	TRY(list_choices(settings, &choices));
 	struct plan plan = { 0 };
 	TRY(choose(settings, &choices, &plan));
 	print_notice("recording with %s: %s%s", plan.choice.description, plan.choice.events,

@@ -11,6 +11,7 @@ const struct binding bindings[] = {
 	{ OPEN_KEYS, REQUEST_OPEN, SCOPE_SITES, "show the code at the site", "code" },
 	{ OPEN_KEYS, REQUEST_OPEN, SCOPE_CODE, "follow a jump or call, or open an access's type", "follow" },
 	{ { KEY_ESCAPE, KEY_LEFT, KEY_BACKSPACE }, REQUEST_BACK, SCOPE_ALL, "go back", "back" },
+	{ { 'f' }, REQUEST_FREEZE, SCOPE_LIVE, "freeze the view, or let it follow the samples again", "freeze" },
 	{ { 'a' }, REQUEST_OPEN_CODE, SCOPE_TABLE | SCOPE_MEMBERS, "show the code of the row's hottest site", "code" },
 	{ { 'y' }, REQUEST_OPEN_TYPE, SCOPE_TABLE, "open the type at the row's hottest site", NULL },
 	{ { 'y' }, REQUEST_OPEN_TYPE, SCOPE_SITES | SCOPE_CODE, "open the type that the instruction touches", "type" },

@@ -211,6 +211,19 @@ static void describe(const struct page *page, const struct sheet_row *row, struc
 	}
 }
 
+static struct error *follow_profile(struct page *page)
+{
+	struct annotation *annotation = &((struct code_page *)page)->annotation, next;
+	/* A live recording never drops a binary. */
+	const struct profile_binary *binary = page->viewer->profile->binaries;
+	while (binary->analysis != annotation->binary->analysis)
+		binary++;
+	TRY(annotation_init(&next, &page->viewer->annotator, binary, annotation->function->start));
+	annotation_deinit(annotation);
+	*annotation = next;
+	return NULL;
+}
+
 static void deinit(struct page *page)
 {
 	struct code_page *self = (struct code_page *)page;
@@ -227,6 +240,7 @@ static const struct page_class code_class = {
 	.margin = 2,
 	.describe = describe,
 	.description_lines = 2,
+	.follow = follow_profile,
 	.deinit = deinit,
 };
 

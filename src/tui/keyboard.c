@@ -78,6 +78,16 @@ struct key_press keyboard_read(struct keyboard *keyboard)
 	return press_of(key);
 }
 
+struct key_press keyboard_read_within(struct keyboard *keyboard, int milliseconds)
+{
+	if (keyboard->next < keyboard->pending.count)
+		return keyboard_read(keyboard);
+	timeout(milliseconds);
+	int key = getch();
+	timeout(-1);
+	return press_of(key != ERR ? key : terminal_is_lost() ? KEY_HANGUP : KEY_TIMEOUT);
+}
+
 bool keyboard_asks_to_stop(struct keyboard *keyboard)
 {
 	for (int key; (key = key_at_hand()) != ERR;) {

@@ -27,8 +27,9 @@ static void build(struct page *page, const struct view_options *options)
 
 /* Hottest first. */
 static void list_sites(const struct page *page, const struct sheet_row *row,
-		       site_share_list *shares)
+		       struct arena *arena, site_share_list *shares)
 {
+	(void)arena;
 	CLEANUP(vector_deinit) site_list sites = { 0 };
 	type_view_list_sites(page->viewer->profile, type_of(page), row, page->viewer->view.event,
 			     &sites);
@@ -39,7 +40,7 @@ static void list_sites(const struct page *page, const struct sheet_row *row,
 static void open_sites(struct page *page, const struct sheet_row *row, enum request request)
 {
 	CLEANUP(vector_deinit) site_share_list sites = { 0 };
-	list_sites(page, row, &sites);
+	list_sites(page, row, NULL, &sites);
 	if (!sites.count) {
 		viewer_say(page->viewer, "No sample touches this; Tab goes to the hot members");
 	} else if (request == REQUEST_OPEN_CODE) {
@@ -52,7 +53,7 @@ static void open_sites(struct page *page, const struct sheet_row *row, enum requ
 		AUTO_TEXT subject = { 0 };
 		text_append_format(&subject, "%s%s%s", text_string(&path),
 				   path.length ? " of " : "", type_of(page)->label);
-		sites_page_open(page->viewer, text_string(&subject), &sites);
+		sites_page_open(page, row, text_string(&subject));
 	}
 }
 
@@ -83,6 +84,33 @@ static int draw_panel(const struct page *page, int end, int room)
 							page_selected(page), end, room);
 }
 
+static struct profile_type *make_cold_type(struct members_page *self,
+						 const struct type_table *table, type_id id)
+{
+	struct profile_type *type = ARENA_NEW(&self->arena, struct profile_type, 1);
+	totals_init_type(type, table, id, &self->arena, self->page.viewer->profile->events.count);
+	return type;
+}
+
+/* A type whose samples have faded stays on the screen, with no hits. */
+static struct error *follow(struct page *page)
+{
+	struct members_page *self = (struct members_page *)page;
+	const struct profile_type *old = self->type;
+	CLEANUP(arena_deinit) struct arena old_arena = self->arena;
+	self->arena = (struct arena){ 0 };
+	vector_for_each(type, &page->viewer->profile->types)
+		if ((*type)->identity == old->identity) {
+			self->type = *type;
+			return NULL;
+		}
+	struct profile_type *cold = make_cold_type(self, old->members.table, old->id);
+	cold->identity = old->identity;
+	cold->label = arena_copy_string(&self->arena, old->label);
+	self->type = cold;
+	return NULL;
+}
+
 static void deinit(struct page *page)
 {
 	arena_deinit(&((struct members_page *)page)->arena);
@@ -97,6 +125,8 @@ static const struct page_class members_class = {
 	.handle = handle,
 	.margin = 4,
 	.draw_panel = draw_panel,
+	.list_sites = list_sites,
+	.follow = follow,
 	.deinit = deinit,
 };
 
@@ -154,14 +184,6 @@ static void follow_route(struct page *page, const char *route)
 		first = page->cursor + 1;
 		depth++;
 	}
-}
-
-static const struct profile_type *make_cold_type(struct members_page *self,
-						 const struct type_table *table, type_id id)
-{
-	struct profile_type *type = ARENA_NEW(&self->arena, struct profile_type, 1);
-	totals_init_type(type, table, id, &self->arena, self->page.viewer->profile->events.count);
-	return type;
 }
 
 void members_page_open_access(struct viewer *viewer, const struct type_table *table,

@@ -16,7 +16,7 @@ void *page_create(const struct page_class *class, struct viewer *viewer, size_t 
 	return page;
 }
 
-static void page_destroy(struct page *page)
+void page_destroy(struct page *page)
 {
 	if (page->class->deinit)
 		page->class->deinit(page);
@@ -70,6 +70,11 @@ static struct sheet build_aside(struct page *page, size_t width, bool unfolds_al
 	return built;
 }
 
+struct sheet page_build_copy(struct page *page)
+{
+	return build_aside(page, page->width, false);
+}
+
 struct sheet page_build_unfolded(struct page *page)
 {
 	return build_aside(page, page->width, true);
@@ -104,7 +109,9 @@ void page_refresh(struct page *page)
 		return;
 	size_t above = page->cursor - MIN(page->top, page->cursor);
 	page->cursor = page_find(&page->sheet, &page->selected);
-	page->top = page->cursor - MIN(above, page->cursor);
+	/* The hottest rows of a live view stay in sight when the selected one sinks. */
+	if (page->top || !page->viewer->start->live)
+		page->top = page->cursor - MIN(above, page->cursor);
 }
 
 void page_print(struct page *page, FILE *stream)

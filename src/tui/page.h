@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "render/view.h"
+#include "render/report/site_view.h"
 #include "tui/bindings.h"
 #include "tui/state.h"
 
@@ -24,6 +24,11 @@ struct page_class {
 	int description_lines;
 	/* Draws at the bottom, in up to `room` lines above `end`. Returns how many it took. */
 	int (*draw_panel)(const struct page *page, int end, int room);
+	/* Lists the sites behind a row. Counts that the profile does not have go in the arena. */
+	void (*list_sites)(const struct page *page, const struct sheet_row *row, struct arena *arena,
+			   site_share_list *sites);
+	/* Moves to the viewer's new profile, while the old one is still valid. */
+	struct error *(*follow)(struct page *page);
 	void (*deinit)(struct page *page);
 };
 
@@ -46,12 +51,16 @@ struct page {
 
 /* `size` is that of the struct that starts with the page. */
 void *page_create(const struct page_class *class, struct viewer *viewer, size_t size);
+/* For a page that was never pushed. */
+void page_destroy(struct page *page);
 
 /* Frees the sheet, for example because options have changed. */
 void page_invalidate(struct page *page);
 /* Builds the sheet if need be, with the cursor on the same row as before, or the nearest. */
 void page_refresh(struct page *page);
 
+/* A sheet as the page would show it, for the caller to release. The page stays as it is. */
+struct sheet page_build_copy(struct page *page);
 /* A sheet with every row, for the caller to release. The page stays as it is. */
 struct sheet page_build_unfolded(struct page *page);
 /* As text, with what a narrow screen leaves out. */

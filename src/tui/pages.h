@@ -1,7 +1,6 @@
 /* The kinds of page. Each function shows a new one, or says why it cannot. */
 #pragma once
 
-#include "render/report/site_view.h"
 #include "tui/page.h"
 
 /* The table of the viewer's start. */
@@ -13,8 +12,8 @@ void members_page_open(struct viewer *viewer, const struct profile_type *type);
 void members_page_open_access(struct viewer *viewer, const struct type_table *table,
 			      const struct access *access);
 
-/* The sites and their counts are copied. */
-void sites_page_open(struct viewer *viewer, const char *subject, const site_share_list *sites);
+/* Of a row of `parent`, whose class has `list_sites`. */
+void sites_page_open(struct page *parent, const struct sheet_row *row, const char *subject);
 
 /* With the cursor at the site. False if the page was not opened. */
 bool code_page_open_site(struct viewer *viewer, const struct profile_site *site);

@@ -138,6 +138,11 @@ static void draw_row(struct page *page, size_t number, int y)
 	draw_margin(page, number, y);
 }
 
+static const char *const PACE_WORDS[] = {
+	[PACE_RECORDED] = "", [PACE_LIVE] = " live ", [PACE_UPDATING] = " updating ",
+	[PACE_IDLE] = " no samples ", [PACE_FROZEN] = " frozen ", [PACE_ENDED] = " ended ",
+};
+
 static void describe_position(const struct page *page, struct text *text)
 {
 	const struct viewer *viewer = page->viewer;
@@ -149,6 +154,7 @@ static void describe_position(const struct page *page, struct text *text)
 	}
 	if (has_figures && viewer->view.percent_is_global && !viewer->view.hides_percent)
 		text_append(text, " global ");
+	text_append(text, PACE_WORDS[viewer->pace]);
 	text_append_format(text, " %zu/%zu", page->cursor + (page->sheet.rows.count > 0),
 			   page->sheet.rows.count);
 }
@@ -157,7 +163,7 @@ static void append_hints(const struct page *page, size_t room, struct text *text
 {
 	text_append(text, "h help");
 	for (const struct binding *binding = bindings; binding->request; binding++) {
-		if (!binding->hint || !(binding->scope & page->class->scope) ||
+		if (!binding->hint || !(binding->scope & viewer_scope(page->viewer, page->class->scope)) ||
 		    (binding->request == REQUEST_BACK && page->viewer->pages.count == 1))
 			continue;
 		size_t before = text->length;
@@ -188,8 +194,23 @@ static void draw_status(const struct page *page)
 	stroke_write(&stroke, text_string(&position));
 }
 
+static void draw_wait(const struct viewer *viewer)
+{
+	const char *state = viewer->pace == PACE_UPDATING ? "Reading the binaries that were sampled"
+			    : viewer->pace == PACE_FROZEN ? "Frozen until f"
+							  : "Waiting for samples; q quits";
+	erase();
+	canvas_write_wrapped(&viewer->canvas, 0, LINES, A_NORMAL,
+			     viewer->message.length ? text_string(&viewer->message) : state);
+	refresh();
+}
+
 void screen_draw(struct viewer *viewer)
 {
+	if (!viewer->pages.count) {
+		draw_wait(viewer);
+		return;
+	}
 	struct page *page = viewer_page(viewer);
 	page_refresh(page);
 	erase();

@@ -6,6 +6,8 @@
 
 struct sites_page {
 	struct page page;
+	struct page *parent;
+	uint64_t row; /* the identity of the parent's row */
 	char *subject;
 	site_share_list sites;
 	struct arena arena; /* for their counts */
@@ -60,6 +62,27 @@ static void describe(const struct page *page, const struct sheet_row *row, struc
 	page_describe_line(text, &line);
 }
 
+static struct error *list_sites(struct sites_page *self, const struct sheet_row *row)
+{
+	self->parent->class->list_sites(self->parent, row, &self->arena, &self->sites);
+	CLEANUP(vector_deinit) site_list plain = { 0 };
+	vector_for_each(share, &self->sites)
+		vector_push(&plain, share->site);
+	return sites_require_lines(self->page.viewer->profile, plain.items, plain.count);
+}
+
+static struct error *follow(struct page *page)
+{
+	struct sites_page *self = (struct sites_page *)page;
+	self->sites.count = 0;
+	arena_deinit(&self->arena);
+	AUTO_SHEET sheet = page_build_copy(self->parent);
+	vector_for_each(row, &sheet.rows)
+		if (row->identity == self->row)
+			return list_sites(self, row);
+	return NULL;
+}
+
 static void deinit(struct page *page)
 {
 	struct sites_page *self = (struct sites_page *)page;
@@ -76,25 +99,19 @@ static const struct page_class sites_class = {
 	.margin = 4,
 	.describe = describe,
 	.description_lines = 4,
+	.follow = follow,
 	.deinit = deinit,
 };
 
-void sites_page_open(struct viewer *viewer, const char *subject, const site_share_list *sites)
+void sites_page_open(struct page *parent, const struct sheet_row *row, const char *subject)
 {
-	CLEANUP(vector_deinit) site_list plain = { 0 };
-	vector_for_each(share, sites)
-		vector_push(&plain, share->site);
-	if (viewer_say_error(viewer,
-			     sites_require_lines(viewer->profile, plain.items, plain.count)))
-		return;
-
+	struct viewer *viewer = parent->viewer;
 	struct sites_page *self = page_create(&sites_class, viewer, sizeof(*self));
+	self->parent = parent;
+	self->row = row->identity;
 	self->subject = memory_copy_string(subject);
-	vector_for_each(share, sites)
-		vector_push(
-			&self->sites,
-			(struct site_share){ share->site, arena_copy(&self->arena, share->counts,
-								     viewer->profile->events.count,
-								     sizeof(struct counts)) });
-	viewer_push(viewer, &self->page);
+	if (viewer_say_error(viewer, list_sites(self, row)))
+		page_destroy(&self->page);
+	else
+		viewer_push(viewer, &self->page);
 }

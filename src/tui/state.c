@@ -2,7 +2,20 @@
 
 #include <stdarg.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
+
+enum { PROGRESS_MILLISECONDS = 100 };
+
+void viewer_delay_progress(struct viewer *viewer)
+{
+	viewer->next_progress = milliseconds_now() + PROGRESS_MILLISECONDS;
+}
+
+enum scope viewer_scope(const struct viewer *viewer, enum scope of_page)
+{
+	return viewer->start->live ? of_page | SCOPE_LIVE : of_page;
+}
 
 void viewer_say(struct viewer *viewer, const char *format, ...)
 {

@@ -79,32 +79,38 @@ static bool group_has(const struct table *table, const struct group *group,
 	return true;
 }
 
-static void open_sites(struct table_page *self, const struct group *group)
+static void list_sites(const struct page *page, const struct sheet_row *row, struct arena *arena,
+		       site_share_list *sites)
 {
-	const struct profile *profile = self->table.profile;
-	CLEANUP(arena_deinit) struct arena arena = { 0 };
+	const struct table *table = &((const struct table_page *)page)->table;
+	const struct profile *profile = table->profile;
 	CLEANUP(map_deinit) struct map counts_by_site = { 0 };
-	CLEANUP(vector_deinit) site_share_list sites = { 0 };
 	vector_for_each(hit, &profile->hits) {
-		if (!group_has(&self->table, group, hit))
+		if (!group_has(table, row->group, hit))
 			continue;
 		struct counts *counts = map_get_pointer(&counts_by_site, (uintptr_t)hit->site);
 		if (!counts) {
-			counts = ARENA_NEW(&arena, struct counts, profile->events.count);
+			counts = ARENA_NEW(arena, struct counts, profile->events.count);
 			map_put_pointer(&counts_by_site, (uintptr_t)hit->site, counts);
-			vector_push(&sites, (struct site_share){ hit->site, counts });
+			vector_push(sites, (struct site_share){ hit->site, counts });
 		}
 		profile_count_hit(profile, hit, counts);
 	}
+}
+
+static void open_sites(struct page *page, const struct sheet_row *row)
+{
+	const struct group *group = row->group;
 	AUTO_TEXT subject = { 0 };
 	for (size_t i = 0; i < group->key_count; i++)
 		text_append_format(&subject, "%s%s", i ? "  " : "", group->values[i]);
-	sites_page_open(self->page.viewer, text_string(&subject), &sites);
+	sites_page_open(page, row, text_string(&subject));
 }
 
 /* The most particular of a row's own keys says what the row is about. */
-static void open_group(struct table_page *self, const struct group *group)
+static void open_group(struct table_page *self, const struct sheet_row *row)
 {
+	const struct group *group = row->group;
 	struct viewer *viewer = self->page.viewer;
 	const struct profile_site *site = group->example->site;
 	struct key_list own = { .count = group->key_count };
@@ -117,13 +123,13 @@ static void open_group(struct table_page *self, const struct group *group)
 	else if (site_has_members(site) && key_list_has(&own, KEY_TYPE))
 		members_page_open(viewer, site->type);
 	else
-		open_sites(self, group);
+		open_sites(&self->page, row);
 }
 
 static bool handle(struct page *page, enum request request, const struct sheet_row *row)
 {
 	if (row && request == REQUEST_OPEN)
-		open_group((struct table_page *)page, row->group);
+		open_group((struct table_page *)page, row);
 	else if (row && request == REQUEST_OPEN_CODE)
 		code_page_open_site(page->viewer, row->group->example->site);
 	else if (row && request == REQUEST_OPEN_TYPE)
@@ -148,6 +154,15 @@ static void describe(const struct page *page, const struct sheet_row *row, struc
 	page_describe_line(text, &line);
 }
 
+static struct error *follow(struct page *page)
+{
+	struct table *table = &((struct table_page *)page)->table, next;
+	TRY(table_init(&next, page->viewer->profile, &table->keys, table->is_hierarchy));
+	table_deinit(table);
+	*table = next;
+	return NULL;
+}
+
 static void deinit(struct page *page)
 {
 	table_deinit(&((struct table_page *)page)->table);
@@ -161,6 +176,8 @@ static const struct page_class table_class = {
 	.margin = 8,
 	.describe = describe,
 	.description_lines = 2,
+	.list_sites = list_sites,
+	.follow = follow,
 	.deinit = deinit,
 };
 

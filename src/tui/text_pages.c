@@ -28,7 +28,7 @@ static void build_help(struct page *page, const struct view_options *options)
 	size_t keys_column = sheet_add_column(sheet, "", true);
 	size_t help_column = sheet_add_column(sheet, "", true);
 	for (const struct binding *binding = bindings; binding->request; binding++) {
-		if (!(binding->scope & subject->scope))
+		if (!(binding->scope & viewer_scope(page->viewer, subject->scope)))
 			continue;
 		AUTO_TEXT keys = { 0 };
 		for (size_t i = 0; i < MAX_KEYS_A_BINDING && binding->keys[i]; i++) {

@@ -8,19 +8,20 @@
 #include "base/memory.h"
 #include "render/figures.h"
 #include "tui/folds.h"
+#include "tui/follow.h"
 #include "tui/pages.h"
 #include "tui/screen.h"
 #include "tui/search.h"
 #include "tui/terminal.h"
 
-enum { WHEEL_ROWS = 3, PROGRESS_MILLISECONDS = 100 };
+enum { WHEEL_ROWS = 3 };
 
 static bool show_progress(void *context, const char *binary, size_t done, size_t total)
 {
 	struct viewer *viewer = context;
 	if (done >= total || milliseconds_now() < viewer->next_progress)
 		return true;
-	viewer->next_progress = milliseconds_now() + PROGRESS_MILLISECONDS;
+	viewer_delay_progress(viewer);
 	AUTO_TEXT line = { 0 };
 	text_append_format(&line, "Analysing (Esc stops): %zu of %zu functions of ", done, total);
 	text_append_printable(&line, binary);
@@ -135,6 +136,9 @@ static void handle_request(struct viewer *viewer, struct page *page, enum reques
 	case REQUEST_SUMMARY:
 		summary_page_open(viewer);
 		break;
+	case REQUEST_FREEZE:
+		follow_toggle_freeze(viewer);
+		break;
 	case REQUEST_PRINT:
 		print_page(viewer, page);
 		break;
@@ -177,7 +181,7 @@ static void handle_key(struct viewer *viewer, struct key_press press)
 {
 	struct page *page = viewer_page(viewer);
 	text_truncate(&viewer->message, 0);
-	viewer->next_progress = milliseconds_now() + PROGRESS_MILLISECONDS;
+	viewer_delay_progress(viewer);
 	if (press.key == KEY_HANGUP)
 		viewer->is_done = true;
 	else if (press.key == KEY_WHEEL_UP || press.key == KEY_WHEEL_DOWN)
@@ -185,10 +189,41 @@ static void handle_key(struct viewer *viewer, struct key_press press)
 	else if (press.key == KEY_CLICK)
 		click(page, press.line);
 	else if (press.key != KEY_IGNORED && press.key != KEY_RESIZE)
-		dispatch(viewer, binding_request(press.key, page->class->scope));
+		dispatch(viewer, binding_request(press.key, viewer_scope(viewer, page->class->scope)));
 }
 
-static struct error *browse(struct viewer *viewer)
+static void handle_key_with_no_page(struct viewer *viewer, int key)
+{
+	enum request request = binding_request(key, SCOPE_TEXT | SCOPE_LIVE);
+	viewer->is_done = key == KEY_HANGUP || request == REQUEST_QUIT;
+	if (request == REQUEST_FREEZE) {
+		text_truncate(&viewer->message, 0);
+		follow_toggle_freeze(viewer);
+	}
+}
+
+static struct error *browse_live(struct viewer *viewer)
+{
+	struct live_profile *live = viewer->start->live;
+	live->options.analysis.progress = show_progress;
+	live->options.analysis.progress_context = viewer;
+	viewer->pace = PACE_IDLE;
+	screen_draw(viewer);
+	while (!viewer->is_done) {
+		struct key_press press = keyboard_read_within(
+			&viewer->keyboard, (int)MIN(live->delay, LIVE_POLL_MILLISECONDS));
+		bool is_key = press.key != KEY_TIMEOUT;
+		if (is_key && viewer->pages.count)
+			handle_key(viewer, press);
+		else if (is_key)
+			handle_key_with_no_page(viewer, press.key);
+		if (!viewer->is_done && (follow_poll(viewer) || is_key))
+			screen_draw(viewer);
+	}
+	return NULL;
+}
+
+static struct error *browse_pages(struct viewer *viewer)
 {
 	const struct viewer_start *start = viewer->start;
 	TRY(table_page_open(viewer));
@@ -204,24 +239,30 @@ static struct error *browse(struct viewer *viewer)
 	return NULL;
 }
 
+static struct error *browse_recorded(struct viewer *viewer)
+{
+	const struct profile *profile = viewer->profile;
+	annotator_init(&viewer->annotator, profile, &viewer->start->source);
+	direct_progress(profile, show_progress, viewer);
+	struct error *error = browse_pages(viewer);
+	direct_progress(profile, profile->options.analysis.progress,
+			profile->options.analysis.progress_context);
+	return error;
+}
+
 struct error *viewer_run(const struct viewer_start *start)
 {
 	if (!terminal_open())
 		return error_create("cannot take over the terminal; --stdio prints text");
-	const struct profile *profile = start->profile;
 	struct viewer viewer = {
-		.profile = profile, .start = start, .view = start->view, .code = start->code
+		.profile = start->profile, .start = start, .annotator.sources.options = start->source, .view = start->view, .code = start->code
 	};
 	viewer.code.shows_offsets = true;
 	canvas_init(&viewer.canvas, start->has_color);
-	annotator_init(&viewer.annotator, profile, &start->source);
-	direct_progress(profile, show_progress, &viewer);
 
-	struct error *error = browse(&viewer);
+	struct error *error = start->live ? browse_live(&viewer) : browse_recorded(&viewer);
 
 	terminal_close();
-	direct_progress(profile, profile->options.analysis.progress,
-			profile->options.analysis.progress_context);
 	while (viewer.pages.count)
 		viewer_pop(&viewer);
 	vector_deinit(&viewer.pages);

@@ -39,7 +39,13 @@ struct error *source_open(struct source *source, const char *path)
 				    errno == EACCES ? ". If root recorded it, give it to "
 						      "yourself with `sudo chown`"
 						    : "");
+	source_adopt(source, descriptor, name);
+	return NULL;
+}
 
+void source_adopt(struct source *source, int descriptor, const char *name)
+{
+	*source = (struct source){ 0 };
 	struct stat status;
 	if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
 		source->is_seekable = lseek(descriptor, 0, SEEK_CUR) == 0;
@@ -52,7 +58,6 @@ struct error *source_open(struct source *source, const char *path)
 	source->capacity = BUFFER_SIZE;
 	source->buffer = memory_resize(NULL, BUFFER_SIZE, 1);
 	source_seek(source, 0, UINT64_MAX);
-	return NULL;
 }
 
 void source_close(struct source *source)
@@ -73,13 +78,16 @@ struct error *source_error(const struct source *source)
 
 static size_t read_some(struct source *source, uint8_t *bytes, size_t size, uint64_t offset)
 {
+	if (source->lock)
+		pthread_mutex_unlock(source->lock);
 	ssize_t count = TEMP_FAILURE_RETRY(
 		source->is_seekable ? pread(source->descriptor, bytes, size, (off_t)offset)
 				    : read(source->descriptor, bytes, size));
-	if (count >= 0)
-		return (size_t)count;
-	source->read_errno = errno;
-	return 0;
+	if (count < 0)
+		source->read_errno = errno;
+	if (source->lock)
+		pthread_mutex_lock(source->lock);
+	return (size_t)MAX(count, 0);
 }
 
 bool source_fill(struct source *source, size_t wanted)

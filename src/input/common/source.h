@@ -1,6 +1,7 @@
 /* The bytes of one input, a file or a pipe, read through a buffer. */
 #pragma once
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -29,10 +30,13 @@ struct source {
 	uint8_t *buffer;
 	size_t capacity;
 	uint64_t next_offset, limit; /* of the byte after the window, and where reading stops */
+	pthread_mutex_t *lock; /* if set, the reader holds it, and lets go while it waits for bytes */
 };
 
 /* "-" is standard input. A source that is zeroed, or failed to open, needs no closing. */
 MUST_USE struct error *source_open(struct source *source, const char *path);
+/* Takes over an open descriptor. */
+void source_adopt(struct source *source, int descriptor, const char *name);
 void source_close(struct source *source);
 /* Copies a pipe of which nothing was consumed to a temporary file, and so makes it seekable. */
 MUST_USE struct error *source_spool(struct source *source);

@@ -146,6 +146,14 @@ static void apply_fork(struct tasks *tasks, struct record record)
 			   !(record.misc & PERF_RECORD_MISC_FORK_EXEC));
 }
 
+static void apply_exit(struct tasks *tasks, struct cursor body)
+{
+	cursor_u64(&body); /* the process, and its parent */
+	uint32_t tid = cursor_u32(&body);
+	if (!body.has_overrun)
+		tasks_exit(tasks, tid);
+}
+
 /* BPF programs and trampolines. */
 static void apply_kernel_symbol(struct tasks *tasks, struct mapped_files *files, struct cursor body)
 {
@@ -165,6 +173,8 @@ void perf_change_apply(struct tasks *tasks, struct mapped_files *files, struct r
 		apply_name(tasks, record);
 	else if (record.type == PERF_RECORD_FORK)
 		apply_fork(tasks, record);
+	else if (record.type == PERF_RECORD_EXIT)
+		apply_exit(tasks, record.body);
 	else if (record.type == PERF_RECORD_KSYMBOL)
 		apply_kernel_symbol(tasks, files, record.body);
 	else

@@ -215,12 +215,25 @@ static size_t take_plain_samples(struct perf_intake *intake, struct byte_window 
 	return taken;
 }
 
+/*
+ * A stream with no end must keep nothing of the processes that come and go: it heeds their exits,
+ * and leaves out their mappings of data, which serve only to place data addresses.
+ */
+static bool is_change(const struct perf_intake *intake, const struct record *record)
+{
+	bool is_mapping = record->type == PERF_RECORD_MMAP || record->type == PERF_RECORD_MMAP2;
+	if (intake->is_live && is_mapping)
+		return !(record->misc & PERF_RECORD_MISC_MMAP_DATA);
+	return perf_change_is_type(record->type) ||
+	       (intake->is_live && record->type == PERF_RECORD_EXIT);
+}
+
 static void take_record(struct perf_intake *intake, const struct record *record, uint64_t *latest)
 {
 	uint64_t time = 0;
 	if (record->type == PERF_RECORD_SAMPLE)
 		time = take_sample(intake, record);
-	else if (perf_change_is_type(record->type))
+	else if (is_change(intake, record))
 		time = take_change(intake, record);
 	else
 		take_other(intake, *record);

@@ -5,13 +5,14 @@
 #include "input/perf/stream.h"
 #include "input/perf/timeline.h"
 
-/* Zeroed but for the first five fields, it has seen nothing. */
+/* Zeroed but for the first six fields, it has seen nothing. */
 struct perf_intake {
 	struct perf_header *header;
 	struct time_order *order;
 	struct perf_timeline *timeline; /* to which the order delivers */
 	uint64_t kept_fields; /* samples with one of these PERF_SAMPLE_ fields are queued whole */
 	bool trusts_rounds;
+	bool is_live;
 
 	struct map counters; /* the last value of each counter that samples read, plus one */
 	uint64_t lost_in_buffers, lost_by_events, damaged_records;

@@ -36,6 +36,7 @@ struct perf_reader {
 	struct time_order order;
 	struct perf_intake intake;
 	VECTOR(struct part *) parts;
+	uint64_t counted_losses;
 };
 
 static void reader_init(struct perf_reader *reader)
@@ -51,6 +52,8 @@ static void reader_init(struct perf_reader *reader)
 	reader->intake = (struct perf_intake){ .header = &reader->header,
 					       .order = &reader->order,
 					       .timeline = &reader->timeline };
+	reader->intake.is_live = reading->is_live;
+	reader->reading->reader = reader;
 	if (reading->visitor)
 		reader->intake.kept_fields =
 			PERF_SAMPLE_ADDR | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR;
@@ -60,6 +63,7 @@ static void reader_init(struct perf_reader *reader)
 
 static void reader_deinit(struct perf_reader *reader)
 {
+	reader->reading->reader = NULL;
 	vector_for_each(part, &reader->parts) {
 		read_ahead_destroy((*part)->ahead);
 		perf_stream_deinit(&(*part)->stream);
@@ -215,7 +219,8 @@ static void warn_of_gaps(const struct perf_reader *reader)
 			   name, reader->order.window >> 20);
 }
 
-static void finish(struct perf_reader *reader)
+/* It may be called again, once more has been read. */
+static void complete_tally(struct perf_reader *reader)
 {
 	const struct perf_header *header = &reader->header;
 	perf_events_list(&reader->events, reader->tally, NULL);
@@ -226,8 +231,22 @@ static void finish(struct perf_reader *reader)
 						       .kernel_release = header->kernel_release });
 	tally_cache_line_size(reader->tally, header->cache_line_size);
 	/* Since 6.1, perf repeats the buffers' losses in each event's own count. */
-	reader->tally->recording->lost_samples +=
-		MAX(reader->intake.lost_in_buffers, reader->intake.lost_by_events);
+	uint64_t lost = MAX(reader->intake.lost_in_buffers, reader->intake.lost_by_events);
+	reader->tally->recording->lost_samples += lost - reader->counted_losses;
+	reader->counted_losses = lost;
+}
+
+void perf_reader_settle(struct perf_reader *reader)
+{
+	time_order_settle(&reader->order);
+	/* Events get their names from records that come before the first sample. */
+	if (reader->tally->recording->hits.count)
+		complete_tally(reader);
+}
+
+static void finish(struct perf_reader *reader)
+{
+	complete_tally(reader);
 	warn_of_damage(reader);
 	warn_of_gaps(reader);
 }

@@ -12,7 +12,11 @@ struct perf_reading {
 	size_t window;			      /* for putting records in time order, in bytes */
 	bool can_widen_window;		      /* then reading stops once the window is too small */
 	bool window_was_too_small;	      /* a result */
+	bool is_live; /* the stream may never end, so what is past is forgotten */
+	struct perf_reader *reader; /* set while perf_read() runs */
 };
 
 MUST_USE struct error *perf_read(struct tally *tally, struct source *source,
 				 struct perf_reading *reading);
+/* Brings the tally up to date, while perf_read() waits for more of a live stream. */
+void perf_reader_settle(struct perf_reader *reader);

@@ -188,10 +188,17 @@ void time_order_finish_round(struct time_order *order)
 		turn_over(order);
 	else if (is_due)
 		flush(order, order->latest_of_last_round);
+	order->whole_up_to = order->latest_of_last_round;
 	order->latest_of_last_round = order->latest;
 }
 
 void time_order_finish(struct time_order *order)
 {
 	flush(order, UINT64_MAX);
+}
+
+void time_order_settle(struct time_order *order)
+{
+	flush(order, order->latest == order->latest_when_settled ? UINT64_MAX : order->whole_up_to);
+	order->latest_when_settled = order->latest;
 }

@@ -42,6 +42,8 @@ struct time_order {
 		older; /* plain samples that came before those, and wait only for a round to end */
 	size_t held;   /* bytes */
 	uint64_t latest, latest_of_last_round;
+	uint64_t whole_up_to;	   /* nothing older can come */
+	uint64_t latest_when_settled;
 	uint64_t earliest_change; /* of those that wait, if `change_count` */
 	size_t change_count, count_after_flush;
 	uint64_t forced_up_to, last_change_delivered;
@@ -75,3 +77,5 @@ void time_order_commit_samples(struct time_order *order, size_t count, uint64_t 
 /* After a round, nothing can come that is older than the latest entry of the round before. */
 void time_order_finish_round(struct time_order *order);
 void time_order_finish(struct time_order *order);
+/* Delivers all that is known to be in order; everything, if nothing came since the last call. */
+void time_order_settle(struct time_order *order);

@@ -1,0 +1,100 @@
+#include "profile/live.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "profile/join.h"
+
+enum {
+	HALF_LIFE_MILLISECONDS = 10000, /* as in perf top at its default delay */
+	FADE_MILLISECONDS = 2000,	/* a step passes over every hit, so it is not taken often */
+	FIRST_DELAY_MILLISECONDS = 500, /* until there is something to show */
+};
+
+struct error *live_profile_init(struct live_profile *live, const struct profile_options *options,
+				const struct live_options *sampling)
+{
+	static const char *const NAMES[] = { "perf's output" };
+	*live = (struct live_profile){ .options = *options, .delay = sampling->delay };
+	struct recording_options *recording = &live->options.recording;
+	recording->paths = NAMES;
+	recording->path_count = ARRAY_SIZE(NAMES);
+	recording->context_fields |= selection_context_fields(&options->selection);
+	TRY(sampler_init(&live->sampler, &sampling->record, sampling->command));
+
+	int ends[2];
+	if (pipe2(ends, O_CLOEXEC) < 0)
+		return error_create("cannot make a pipe for perf: %s", strerror(errno));
+	struct error *error =
+		live_recording_create(ends[0], recording->context_fields, &live->source)
+			?: sampler_start(&live->sampler, &sampling->record, ends[1],
+					 sampling->command_output);
+	close(ends[1]);
+	live->faded_at = milliseconds_now();
+	live->next_update = live->faded_at + MIN(live->delay, FIRST_DELAY_MILLISECONDS);
+	return error;
+}
+
+static void snapshot_destroy(struct live_snapshot *snapshot)
+{
+	if (!snapshot)
+		return;
+	profile_destroy(snapshot->profile);
+	recording_deinit(&snapshot->recording);
+	free(snapshot);
+}
+
+void live_profile_deinit(struct live_profile *live)
+{
+	sampler_deinit(&live->sampler);
+	snapshot_destroy(live->previous);
+	snapshot_destroy(live->latest);
+	analyses_deinit(&live->analyses);
+	live_recording_destroy(live->source);
+}
+
+bool live_profile_poll(struct live_profile *live)
+{
+	if (live_recording_has_ended(live->source))
+		return !live->is_complete;
+	sampler_poll(&live->sampler);
+	int64_t now = milliseconds_now(), age = now - live->faded_at;
+	if (age >= FADE_MILLISECONDS) {
+		/* What came during a long analysis has not been seen yet, and is not all old. */
+		age = MIN(age, HALF_LIFE_MILLISECONDS);
+		live_recording_fade(live->source, exp2(-(double)age / HALF_LIFE_MILLISECONDS));
+		live->faded_at = now;
+	}
+	return now >= live->next_update;
+}
+
+struct error *live_profile_update(struct live_profile *live, struct profile **profile)
+{
+	snapshot_destroy(TAKE(live->previous));
+	bool has_ended = live_recording_has_ended(live->source);
+	struct live_snapshot *next = ALLOCATE(struct live_snapshot, 1);
+	struct error *error = live_recording_copy(live->source, &next->recording)
+				      ?: profile_join_any(&live->options, &next->recording,
+							  &live->analyses, &next->profile);
+	*profile = next->profile;
+	if (next->profile) {
+		live->previous = live->latest;
+		live->latest = next;
+	} else {
+		snapshot_destroy(next);
+	}
+	live->is_complete = has_ended && !error;
+	live->next_update = milliseconds_now() +
+			    (live->latest ? live->delay : MIN(live->delay, FIRST_DELAY_MILLISECONDS));
+	return error;
+}
+
+struct error *live_profile_check_end(struct live_profile *live)
+{
+	return sampler_check_end(&live->sampler);
+}
