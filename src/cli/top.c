@@ -43,6 +43,8 @@ static const struct option_group sampling_option_group = {
 		  SETTING(COMMA_LIST, profile.selection.symbols) },
 		{ 0, "comms", "NAMES", "only these commands",
 		  SETTING(COMMA_LIST, profile.selection.comms) },
+		{ 0, "cgroups", "NAMES", "only these cgroups, and those below them",
+		  SETTING(COMMA_LIST, profile.selection.cgroups) },
 		{ 0 },
 	},
 };
@@ -54,7 +56,7 @@ static const struct option_group view_option_group = {
 		  SETTING(TEXT, delay) },
 		{ 's', "sort", "KEYS",
 		  "a table by these keys (default: type): type typeoff typecln var sym symoff "
-		  "srcline dso comm pid tid cpu op mem snoop tlb",
+		  "srcline dso comm pid tid cpu cgroup op mem snoop tlb",
 		  SETTING(COMMA_LIST, keys) },
 		{ 'H', "hierarchy", NULL, "make the table a tree, with one level a key",
 		  SETTING(FLAG, is_hierarchy) },
@@ -157,8 +159,11 @@ static int run(void *parsed, struct word_list command)
 	bool browses = output_wants_viewer(&settings->output);
 	key_list_prepare(&start.keys, &settings->profile);
 	settings->profile.skips_analysis &= !browses;
+	record->all_cgroups = key_list_has(&start.keys, KEY_CGROUP) || settings->profile.selection.cgroups;
 	struct progress progress;
-	if (!browses)
+	if (browses)
+		settings->profile.recording.history = HISTORY_OF_COST;
+	else
 		progress_init(&progress, &settings->profile.analysis);
 	return command_finish(browses && command.count ? browse_command(settings, start)
 						       : watch(settings, start, browses));

@@ -1,7 +1,6 @@
 #include "input/live.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -46,7 +45,7 @@ static void release(struct live_recording *live)
 	free(live);
 }
 
-struct error *live_recording_create(int descriptor, unsigned context_fields,
+struct error *live_recording_create(int descriptor, const struct recording_options *options,
 				    struct live_recording **created)
 {
 	struct live_recording *live = ALLOCATE(struct live_recording, 1);
@@ -54,7 +53,8 @@ struct error *live_recording_create(int descriptor, unsigned context_fields,
 	source_adopt(&live->source, descriptor, "perf's output");
 	live->source.lock = &live->lock;
 	live->reading = (struct perf_reading){ .window = WINDOW, .is_live = true };
-	tally_init(&live->tally, &live->recording, context_fields);
+	live->recording.history = (struct history){ .measure = options->history, .slides = true };
+	tally_init(&live->tally, &live->recording, options->context_fields);
 	int cause = pthread_create(&live->thread, NULL, read_stream, live);
 	if (cause) {
 		release(live);
@@ -94,6 +94,14 @@ static void fade_hit(struct hit *hit, double share, double *owed)
 	hit->weight = (uint64_t)((double)hit->weight * ratio);
 }
 
+static bool is_remembered(const struct hit *hit)
+{
+	for (size_t i = 0; hit->history && i < HISTORY_SLICES; i++)
+		if (hit->history[i] > 0)
+			return true;
+	return false;
+}
+
 void live_recording_fade(struct live_recording *live, double share)
 {
 	pthread_mutex_lock(&live->lock);
@@ -101,8 +109,10 @@ void live_recording_fade(struct live_recording *live, double share)
 	size_t kept = 0;
 	vector_for_each(hit, &recording->hits) {
 		fade_hit(hit, share, &live->owed);
-		if (hit->samples)
+		if (hit->samples || is_remembered(hit))
 			recording->hits.items[kept++] = *hit;
+		else
+			free(hit->history);
 	}
 	recording->hits.count = kept;
 	hit_table_regroup(&live->tally.hits);
@@ -119,14 +129,18 @@ static string_id copy_string(struct recording *copy, const struct recording *rec
 static void copy_recording(struct recording *copy, const struct recording *recording)
 {
 	*copy = (struct recording){ .lost_samples = recording->lost_samples,
-				    .cache_line_size = recording->cache_line_size };
+				    .cache_line_size = recording->cache_line_size, .history = recording->history };
 	vector_for_each(event, &recording->events)
 		vector_push(&copy->events, *event);
 	vector_for_each(binary, &recording->binaries)
 		vector_push(&copy->binaries, *binary);
+	vector_for_each(path, &recording->cgroups)
+		vector_push(&copy->cgroups, copy_string(copy, recording, *path));
 	vector_for_each(hit, &recording->hits) {
 		struct hit copied = *hit;
 		copied.context.comm = copy_string(copy, recording, hit->context.comm);
+		if (hit->history)
+			copied.history = memcpy(ALLOCATE(float, HISTORY_SLICES), hit->history, HISTORY_SLICES * sizeof(float));
 		vector_push(&copy->hits, copied);
 	}
 }

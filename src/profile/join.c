@@ -201,7 +201,8 @@ static struct error *join_binary(struct profile *profile, struct profile_binary 
 
 static bool takes_hit(const struct profile *profile, const struct hit *hit)
 {
-	return hit->samples && profile_takes(profile, hit->event, &hit->context);
+	/* A live hit whose samples have faded still has its part in the past. */
+	return (hit->samples || hit->history) && profile_takes(profile, hit->event, &hit->context);
 }
 
 static struct error *join(struct profile *profile)
@@ -229,11 +230,7 @@ static struct error *join_or_skip(const struct profile_options *options, struct 
 	TRY(events_choose(joined));
 	TRY(join(joined));
 	if (!joined->hits.count)
-		return error_create("no sample of %s passes the filters; `dtprof report -s "
-				    "%s` shows what it has",
-				    options->recording.paths[0],
-				    options->selection.cgroups ? "cgroup,comm,dso"
-							       : "comm,pid,dso,sym");
+		return NULL;
 	totals_compute(joined);
 	*profile = TAKE(joined);
 	return NULL;
@@ -246,8 +243,10 @@ struct error *profile_join(const struct profile_options *options, struct recordi
 	TRY(join_or_skip(options, recording, analyses, profile));
 	if (!*profile)
 		return error_create("no sample of %s passes the filters; `dtprof report -s "
-				    "comm,pid,dso,sym` shows what it has",
-				    options->recording.paths[0]);
+				    "%s` shows what it has",
+				    options->recording.paths[0],
+				    options->selection.cgroups ? "cgroup,comm,dso"
+							       : "comm,pid,dso,sym");
 	return NULL;
 }
 

@@ -31,7 +31,7 @@ struct error *live_profile_init(struct live_profile *live, const struct profile_
 	if (pipe2(ends, O_CLOEXEC) < 0)
 		return error_create("cannot make a pipe for perf: %s", strerror(errno));
 	struct error *error =
-		live_recording_create(ends[0], recording->context_fields, &live->source)
+		live_recording_create(ends[0], recording, &live->source)
 			?: sampler_start(&live->sampler, &sampling->record, ends[1],
 					 sampling->command_output);
 	close(ends[1]);

@@ -4,6 +4,7 @@ libdtprof_a_SOURCES += \
 	src/tui/code_page.c \
 	src/tui/folds.c src/tui/folds.h \
 	src/tui/follow.c src/tui/follow.h \
+	src/tui/history_page.c \
 	src/tui/keyboard.c src/tui/keyboard.h \
 	src/tui/map_panel.c src/tui/map_panel.h \
 	src/tui/members_page.c \

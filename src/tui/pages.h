@@ -18,5 +18,6 @@ void sites_page_open(struct page *parent, const struct sheet_row *row, const cha
 /* With the cursor at the site. False if the page was not opened. */
 bool code_page_open_site(struct viewer *viewer, const struct profile_site *site);
 
+void history_page_open(struct viewer *viewer);
 void help_page_open(struct viewer *viewer);
 void summary_page_open(struct viewer *viewer);

@@ -146,7 +146,7 @@ static const char *const PACE_WORDS[] = {
 static void describe_position(const struct page *page, struct text *text)
 {
 	const struct viewer *viewer = page->viewer;
-	bool has_figures = page->class->scope & SCOPE_FIGURES;
+	bool has_figures = page->class->scope & (SCOPE_FIGURES | SCOPE_HISTORY);
 	if (has_figures && viewer->profile->events.count > 1) {
 		text_append(text, " ");
 		text_append_printable(text, viewer->profile->events.items[viewer->view.event].name);

@@ -136,6 +136,9 @@ static void handle_request(struct viewer *viewer, struct page *page, enum reques
 	case REQUEST_SUMMARY:
 		summary_page_open(viewer);
 		break;
+	case REQUEST_HISTORY:
+		history_page_open(viewer);
+		break;
 	case REQUEST_FREEZE:
 		follow_toggle_freeze(viewer);
 		break;
