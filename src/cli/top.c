@@ -140,7 +140,8 @@ static int run(void *parsed, struct word_list command)
 	struct top_settings *settings = parsed;
 	struct record_settings *record = &settings->live.record;
 	if (record->frequency && record->period)
-		return command_misuse(&top_command, "-F and -c both set the rate; give one of them");
+		return command_misuse(&top_command,
+				      "-F and -c both set the rate; give one of them");
 	struct viewer_start start = {
 		.is_hierarchy = settings->is_hierarchy,
 		.view = { .shows_samples = settings->shows_samples,
@@ -149,8 +150,9 @@ static int run(void *parsed, struct word_list command)
 		.has_color = output_wants_color(&settings->output),
 	};
 	const char *default_keys = settings->is_hierarchy ? "type,typeoff" : "type";
-	struct error *error = read_delay(settings->delay, &settings->live.delay)
-				      ?: key_list_parse(settings->keys ?: default_keys, &start.keys);
+	struct error *error =
+		read_delay(settings->delay, &settings->live.delay)
+			?: key_list_parse(settings->keys ?: default_keys, &start.keys);
 	if (error)
 		return command_refuse(&top_command, error);
 	record->all_cpus |= !command.count && !record->pids && !record->cpus;
@@ -159,7 +161,8 @@ static int run(void *parsed, struct word_list command)
 	bool browses = output_wants_viewer(&settings->output);
 	key_list_prepare(&start.keys, &settings->profile);
 	settings->profile.skips_analysis &= !browses;
-	record->all_cgroups = key_list_has(&start.keys, KEY_CGROUP) || settings->profile.selection.cgroups;
+	record->all_cgroups =
+		key_list_has(&start.keys, KEY_CGROUP) || settings->profile.selection.cgroups;
 	struct progress progress;
 	if (browses)
 		settings->profile.recording.history = HISTORY_OF_COST;

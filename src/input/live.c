@@ -129,7 +129,8 @@ static string_id copy_string(struct recording *copy, const struct recording *rec
 static void copy_recording(struct recording *copy, const struct recording *recording)
 {
 	*copy = (struct recording){ .lost_samples = recording->lost_samples,
-				    .cache_line_size = recording->cache_line_size, .history = recording->history };
+				    .cache_line_size = recording->cache_line_size,
+				    .history = recording->history };
 	vector_for_each(event, &recording->events)
 		vector_push(&copy->events, *event);
 	vector_for_each(binary, &recording->binaries)
@@ -140,7 +141,8 @@ static void copy_recording(struct recording *copy, const struct recording *recor
 		struct hit copied = *hit;
 		copied.context.comm = copy_string(copy, recording, hit->context.comm);
 		if (hit->history)
-			copied.history = memcpy(ALLOCATE(float, HISTORY_SLICES), hit->history, HISTORY_SLICES * sizeof(float));
+			copied.history = memcpy(ALLOCATE(float, HISTORY_SLICES), hit->history,
+						HISTORY_SLICES * sizeof(float));
 		vector_push(&copy->hits, copied);
 	}
 }

@@ -6,7 +6,8 @@
 struct live_recording;
 
 /* Takes over the descriptor. Of the options, the context fields and the history count. */
-MUST_USE struct error *live_recording_create(int descriptor, const struct recording_options *options,
+MUST_USE struct error *live_recording_create(int descriptor,
+					     const struct recording_options *options,
 					     struct live_recording **live);
 /* Waits for the end of the stream, so its writer must be gone. Takes null too. */
 void live_recording_destroy(struct live_recording *live);

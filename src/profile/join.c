@@ -222,8 +222,9 @@ static struct error *join(struct profile *profile)
 	return error;
 }
 
-static struct error *join_or_skip(const struct profile_options *options, struct recording *recording,
-			   struct analyses *analyses, struct profile **profile)
+static struct error *join_or_skip(const struct profile_options *options,
+				  struct recording *recording, struct analyses *analyses,
+				  struct profile **profile)
 {
 	AUTO_PROFILE *joined = ALLOCATE(struct profile, 1);
 	*joined = (struct profile){ *options, recording, analyses, .owns_sources = false };

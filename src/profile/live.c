@@ -30,10 +30,9 @@ struct error *live_profile_init(struct live_profile *live, const struct profile_
 	int ends[2];
 	if (pipe2(ends, O_CLOEXEC) < 0)
 		return error_create("cannot make a pipe for perf: %s", strerror(errno));
-	struct error *error =
-		live_recording_create(ends[0], recording, &live->source)
-			?: sampler_start(&live->sampler, &sampling->record, ends[1],
-					 sampling->command_output);
+	struct error *error = live_recording_create(ends[0], recording, &live->source)
+				      ?: sampler_start(&live->sampler, &sampling->record, ends[1],
+						       sampling->command_output);
 	close(ends[1]);
 	live->faded_at = milliseconds_now();
 	live->next_update = live->faded_at + MIN(live->delay, FIRST_DELAY_MILLISECONDS);
@@ -89,8 +88,9 @@ struct error *live_profile_update(struct live_profile *live, struct profile **pr
 		snapshot_destroy(next);
 	}
 	live->is_complete = has_ended && !error;
-	live->next_update = milliseconds_now() +
-			    (live->latest ? live->delay : MIN(live->delay, FIRST_DELAY_MILLISECONDS));
+	live->next_update =
+		milliseconds_now() +
+		(live->latest ? live->delay : MIN(live->delay, FIRST_DELAY_MILLISECONDS));
 	return error;
 }
 

@@ -125,8 +125,11 @@ void table_sort(struct table *table, size_t event)
 
 bool table_shows(const struct table *table, const struct group *group, double percent_limit)
 {
-	return counts_reach(group->counts, table->root.counts, table->profile->events.count,
-			    percent_limit);
+	size_t count = table->profile->events.count;
+	bool has_samples = false; /* those of a live profile fade */
+	for (size_t event = 0; event < count; event++)
+		has_samples |= group->counts[event].samples > 0;
+	return has_samples && counts_reach(group->counts, table->root.counts, count, percent_limit);
 }
 
 bool table_group_names_data(const struct table *table, const struct group *group)

@@ -12,7 +12,8 @@
 /* A zeroed command line is empty. It holds copies of its words. */
 struct command_line {
 	VECTOR(char *) words;
-	int streams[3]; /* what to run it with as standard input, output and error; 0 for dtprof's */
+	int streams[3]; /* what to run it with as standard input, output and error; 0 for dtprof's
+			 */
 	struct arena arena;
 };
 

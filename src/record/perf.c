@@ -308,7 +308,8 @@ static struct error *run_perf(struct record_run *run, struct plan plan)
 	return error;
 }
 
-static struct error *list_choices(const struct record_settings *settings, struct event_choices *choices)
+static struct error *list_choices(const struct record_settings *settings,
+				  struct event_choices *choices)
 {
 	if (!program_exists("perf"))
 		return error_create(

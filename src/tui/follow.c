@@ -31,7 +31,8 @@ static struct error *update(struct viewer *viewer)
 	viewer->pace = live->is_complete ? PACE_ENDED : profile ? PACE_LIVE : PACE_IDLE;
 	if (live->is_complete && !viewer_say_error(viewer, live_profile_check_end(live)))
 		viewer_say(viewer, "The target has ended%s; q quits",
-			   viewer->pages.count ? ", and this is the last view" : " with no samples");
+			   viewer->pages.count ? ", and this is the last view"
+					       : " with no samples");
 	return NULL;
 }
 

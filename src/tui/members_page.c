@@ -26,8 +26,8 @@ static void build(struct page *page, const struct view_options *options)
 }
 
 /* Hottest first. */
-static void list_sites(const struct page *page, const struct sheet_row *row,
-		       struct arena *arena, site_share_list *shares)
+static void list_sites(const struct page *page, const struct sheet_row *row, struct arena *arena,
+		       site_share_list *shares)
 {
 	(void)arena;
 	CLEANUP(vector_deinit) site_list sites = { 0 };
@@ -85,7 +85,7 @@ static int draw_panel(const struct page *page, int end, int room)
 }
 
 static struct profile_type *make_cold_type(struct members_page *self,
-						 const struct type_table *table, type_id id)
+					   const struct type_table *table, type_id id)
 {
 	struct profile_type *type = ARENA_NEW(&self->arena, struct profile_type, 1);
 	totals_init_type(type, table, id, &self->arena, self->page.viewer->profile->events.count);

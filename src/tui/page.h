@@ -25,8 +25,8 @@ struct page_class {
 	/* Draws at the bottom, in up to `room` lines above `end`. Returns how many it took. */
 	int (*draw_panel)(const struct page *page, int end, int room);
 	/* Lists the sites behind a row. Counts that the profile does not have go in the arena. */
-	void (*list_sites)(const struct page *page, const struct sheet_row *row, struct arena *arena,
-			   site_share_list *sites);
+	void (*list_sites)(const struct page *page, const struct sheet_row *row,
+			   struct arena *arena, site_share_list *sites);
 	/* Moves to the viewer's new profile, while the old one is still valid. */
 	struct error *(*follow)(struct page *page);
 	void (*deinit)(struct page *page);

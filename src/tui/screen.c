@@ -139,7 +139,7 @@ static void draw_row(struct page *page, size_t number, int y)
 }
 
 static const char *const PACE_WORDS[] = {
-	[PACE_RECORDED] = "", [PACE_LIVE] = " live ", [PACE_UPDATING] = " updating ",
+	[PACE_RECORDED] = "",	      [PACE_LIVE] = " live ",	  [PACE_UPDATING] = " updating ",
 	[PACE_IDLE] = " no samples ", [PACE_FROZEN] = " frozen ", [PACE_ENDED] = " ended ",
 };
 
@@ -163,7 +163,8 @@ static void append_hints(const struct page *page, size_t room, struct text *text
 {
 	text_append(text, "h help");
 	for (const struct binding *binding = bindings; binding->request; binding++) {
-		if (!binding->hint || !(binding->scope & viewer_scope(page->viewer, page->class->scope)) ||
+		if (!binding->hint ||
+		    !(binding->scope & viewer_scope(page->viewer, page->class->scope)) ||
 		    (binding->request == REQUEST_BACK && page->viewer->pages.count == 1))
 			continue;
 		size_t before = text->length;

@@ -192,7 +192,8 @@ static void handle_key(struct viewer *viewer, struct key_press press)
 	else if (press.key == KEY_CLICK)
 		click(page, press.line);
 	else if (press.key != KEY_IGNORED && press.key != KEY_RESIZE)
-		dispatch(viewer, binding_request(press.key, viewer_scope(viewer, page->class->scope)));
+		dispatch(viewer,
+			 binding_request(press.key, viewer_scope(viewer, page->class->scope)));
 }
 
 static void handle_key_with_no_page(struct viewer *viewer, int key)
@@ -257,9 +258,11 @@ struct error *viewer_run(const struct viewer_start *start)
 {
 	if (!terminal_open())
 		return error_create("cannot take over the terminal; --stdio prints text");
-	struct viewer viewer = {
-		.profile = start->profile, .start = start, .annotator.sources.options = start->source, .view = start->view, .code = start->code
-	};
+	struct viewer viewer = { .profile = start->profile,
+				 .start = start,
+				 .annotator.sources.options = start->source,
+				 .view = start->view,
+				 .code = start->code };
 	viewer.code.shows_offsets = true;
 	canvas_init(&viewer.canvas, start->has_color);
 

@@ -30,7 +30,8 @@ struct source {
 	uint8_t *buffer;
 	size_t capacity;
 	uint64_t next_offset, limit; /* of the byte after the window, and where reading stops */
-	pthread_mutex_t *lock; /* if set, the reader holds it, and lets go while it waits for bytes */
+	pthread_mutex_t
+		*lock; /* if set, the reader holds it, and lets go while it waits for bytes */
 };
 
 /* "-" is standard input. A source that is zeroed, or failed to open, needs no closing. */

@@ -93,7 +93,8 @@ static void forget_early_exits(struct tasks *tasks)
 	kept.arena = (struct arena){ 0 };
 	for (size_t i = 0; i < tasks->threads.capacity; i++) {
 		const struct thread *old = tasks->threads.entries[i].pointer;
-		if (!old || (old->exit_number && tasks->exits - old->exit_number >= REMEMBERED_EXITS))
+		if (!old ||
+		    (old->exit_number && tasks->exits - old->exit_number >= REMEMBERED_EXITS))
 			continue;
 		struct thread *thread = arena_copy(&kept.arena, old, 1, sizeof(*old));
 		thread->space = space_of(&kept, old->pid);

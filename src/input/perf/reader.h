@@ -12,7 +12,7 @@ struct perf_reading {
 	size_t window;			      /* for putting records in time order, in bytes */
 	bool can_widen_window;		      /* then reading stops once the window is too small */
 	bool window_was_too_small;	      /* a result */
-	bool is_live; /* the stream may never end, so what is past is forgotten */
+	bool is_live;		    /* the stream may never end, so what is past is forgotten */
 	struct perf_reader *reader; /* set while perf_read() runs */
 };
 

@@ -42,7 +42,7 @@ struct time_order {
 		older; /* plain samples that came before those, and wait only for a round to end */
 	size_t held;   /* bytes */
 	uint64_t latest, latest_of_last_round;
-	uint64_t whole_up_to;	   /* nothing older can come */
+	uint64_t whole_up_to; /* nothing older can come */
 	uint64_t latest_when_settled;
 	uint64_t earliest_change; /* of those that wait, if `change_count` */
 	size_t change_count, count_after_flush;

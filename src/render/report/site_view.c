@@ -70,7 +70,9 @@ void site_view_build(struct sheet *sheet, const struct profile *profile, const c
 		const struct profile_site *site = sites->items[i].site;
 		struct sheet_row *row = sheet_add_row(sheet, ROW_ENTRY, 0);
 		row->number = i;
-		row->identity = map_mix(map_mix(binary_identity_hash(site->binary->identity), site->address), site->reason);
+		row->identity = map_mix(
+			map_mix(binary_identity_hash(site->binary->identity), site->address),
+			site->reason);
 		figures_set(&figures, sites->items[i].counts);
 		if (site->access)
 			sheet_set(sheet, access_column, access_kind_name(site->access->kind));
