@@ -33,8 +33,7 @@ struct hit_kind hit_table_kind_of(const struct hit_table *table, const struct hi
 	uint64_t hash = map_mix((uint64_t)hit->site.binary << 32 | (uint64_t)hit->event << 1 |
 					hit->is_exact,
 				context.data_source);
-	hash = map_mix(hash, (uint64_t)context.comm << 32 | context.cpu);
-	hash = map_mix(hash, context.cgroup);
+	hash = map_mix(hash + context.cgroup, (uint64_t)context.comm << 32 | context.cpu);
 	return (struct hit_kind){
 		.model = { .site.binary = hit->site.binary,
 			   .context = context,

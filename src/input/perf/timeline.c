@@ -166,8 +166,8 @@ static inline bool is_in_lane(const struct lane *lane, const struct timed_entry 
 	return entry->ip >= lane->mapping.start && entry->ip < lane->mapping.end &&
 	       entry->data_source == first->data_source && entry->pid == first->pid &&
 	       entry->tid == first->tid && entry->cpu == first->cpu &&
-	       entry->event == first->event && entry->misc == first->misc &&
-	       entry->cgroup == first->cgroup;
+	       entry->cgroup == first->cgroup && entry->event == first->event &&
+	       entry->misc == first->misc;
 }
 
 static void enter_lane(const struct perf_header *header, struct lane *lane,
@@ -185,22 +185,23 @@ static void enter_lane(const struct perf_header *header, struct lane *lane,
 static inline size_t count_run_in_lane(struct hit_table *table, const struct lane *lane,
 				       const struct timed_entry *entries, size_t most)
 {
+	struct recording *recording = table->recording;
 	size_t numbers[BATCH], count = 0;
 	do {
 		numbers[count] = hit_table_require(table, &lane->kind,
 						   entries[count].ip + lane->mapping.to_position);
-		__builtin_prefetch(&table->recording->hits.items[numbers[count]].period);
+		__builtin_prefetch(&recording->hits.items[numbers[count]].period);
 	} while (++count < MIN(most, BATCH) && is_in_lane(lane, &entries[count]) &&
 		 !entries[count].record);
 	for (size_t i = 0; i < count; i++) {
-		struct hit *sums = &table->recording->hits.items[numbers[i]];
+		struct hit *sums = &recording->hits.items[numbers[i]];
 		sums->samples++;
 		sums->period += entries[i].period;
 		sums->weight += entries[i].weight;
 	}
-	for (size_t i = 0; table->recording->history.measure && i < count; i++)
-		history_add(table->recording, &table->recording->hits.items[numbers[i]],
-			    entries[i].time, entries[i].period, entries[i].weight);
+	for (size_t i = 0; recording->history.measure && i < count; i++)
+		history_add(recording, &recording->hits.items[numbers[i]], entries[i].time,
+			    entries[i].period, entries[i].weight);
 	return count;
 }
 
