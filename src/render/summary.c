@@ -36,6 +36,8 @@ void summary_describe_event(const struct profile *profile, size_t event, struct 
 {
 	const struct profile_event *described = &profile->events.items[event];
 	append_samples(profile, event, line);
+	if (profile->options.recording.times)
+		text_append_format(line, " in --time %s", profile->options.recording.times);
 	if (profile->total[event].samples != described->recorded->samples)
 		text_append_format(line, " (filtered from %s)",
 				   format_number(described->recorded->samples).text);
@@ -112,6 +114,22 @@ bool summary_describe_loss(const struct profile *profile, struct text *line)
 	return true;
 }
 
+bool summary_describe_btf(const struct profile *profile, struct text *line)
+{
+	for (size_t i = 0; i < profile->recording->binaries.count; i++) {
+		const struct profile_binary *binary = &profile->binaries[i];
+		if (!binary->analysis || !analysis_has_only_btf(binary->analysis))
+			continue;
+		text_append_printable(line, binary->identity->kind == BINARY_KERNEL
+						    ? "The kernel"
+						    : binary->identity->name);
+		text_append(line, "'s types are from BTF; a debug package would add source lines "
+				  "and local variables");
+		return true;
+	}
+	return false;
+}
+
 void summary_print_head(const struct profile *profile, FILE *stream, bool has_color)
 {
 	AUTO_TEXT line = { 0 };
@@ -120,6 +138,9 @@ void summary_print_head(const struct profile *profile, FILE *stream, bool has_co
 		style_print_line(stream, has_color, STYLE_PLAIN, text_string(&line));
 		text_truncate(&line, 0);
 	}
+	if (summary_describe_btf(profile, &line))
+		style_print_line(stream, has_color, STYLE_PLAIN, text_string(&line));
+	text_truncate(&line, 0);
 	if (summary_describe_loss(profile, &line))
 		style_print_line(stream, has_color, STYLE_NOTICE, text_string(&line));
 	for (size_t i = 0; i < summary_count_leading_problems(profile); i++)

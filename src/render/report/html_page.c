@@ -209,6 +209,9 @@ static void print_head(FILE *stream, const struct profile *profile)
 		print_element(stream, "p", NULL, text_string(&line));
 		text_truncate(&line, 0);
 	}
+	if (summary_describe_btf(profile, &line))
+		print_element(stream, "p", NULL, text_string(&line));
+	text_truncate(&line, 0);
 	if (summary_describe_loss(profile, &line))
 		print_element(stream, "p", "problem", text_string(&line));
 	print_problems(stream, profile, 0, summary_count_leading_problems(profile));
