@@ -21,6 +21,6 @@ dtprof_SOURCES += src/cli/cache.c
 dtprof_SOURCES += src/cli/resolve.c
 
 COMMAND_TESTS += tests/commands/diff.py tests/commands/exports.py tests/commands/output_safety.py \
-	tests/commands/report.py tests/commands/report_events.py
+	tests/commands/report.py tests/commands/report_events.py tests/commands/top.py
 EXTRA_DIST += tests/commands/members.py tests/programs/members.c tests/programs/paravirt.c
-dist_man_MANS += man/dtprof.1 man/dtprof-diff.1 man/dtprof-report.1
+dist_man_MANS += man/dtprof.1 man/dtprof-diff.1 man/dtprof-report.1 man/dtprof-top.1
