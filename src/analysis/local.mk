@@ -11,6 +11,10 @@ libdtprof_a_SOURCES += \
 
 check_PROGRAMS += tests/fuzz/elf_file
 tests_fuzz_elf_file_LDADD = $(FUZZ_LDADD)
+check_PROGRAMS += tests/fuzz/stock_kernel
+tests_fuzz_stock_kernel_LDADD = $(FUZZ_LDADD)
+COMMAND_TESTS += tests/commands/stock_kernel.py
+EXTRA_DIST += tests/programs/stock_kernel.c tests/programs/stock_kernel.lds
 COMMAND_TESTS += tests/commands/debug_files.py tests/commands/extreme_binaries.py \
 	tests/commands/passing_faults.py tests/commands/resolve.py tests/commands/right_binary.py
 EXTRA_DIST += tests/commands/binaries.py tests/programs/ledger.c tests/programs/ledger_audit.c \

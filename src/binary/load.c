@@ -1,15 +1,15 @@
 /* The steps that load a binary, in their order. */
 #include "base/faults.h"
 #include "base/memory.h"
+#include "binary/base_btf.h"
 #include "binary/debug_files.h"
 #include "binary/elf/build_id.h"
-#include "binary/kernel/base_btf.h"
-#include "binary/kernel/packed.h"
-#include "binary/kernel/symbol_list.h"
 #include "binary/module.h"
+#include "binary/packed.h"
 #include "binary/sections.h"
 #include "binary/slots.h"
 #include "binary/split_units.h"
+#include "binary/symbol_list.h"
 #include "binary/symbols.h"
 
 bool binary_unpack(struct binary *binary)

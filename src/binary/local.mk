@@ -4,9 +4,11 @@ libdtprof_a_SOURCES += \
 	src/binary/elf/compression.c src/binary/elf/compression.h \
 	src/binary/elf/file.c src/binary/elf/file.h \
 	src/binary/elf/machine.h \
+	src/binary/elf/writer.c src/binary/elf/writer.h \
 	src/binary/elf/x86_64.c
 
 libdtprof_a_SOURCES += \
+	src/binary/base_btf.c src/binary/base_btf.h \
 	src/binary/binary.h \
 	src/binary/containers.c src/binary/containers.h \
 	src/binary/debug_files.c src/binary/debug_files.h \
@@ -19,18 +21,18 @@ libdtprof_a_SOURCES += \
 	src/binary/locate.c src/binary/locate.h \
 	src/binary/mini_debuginfo.c src/binary/mini_debuginfo.h \
 	src/binary/module.c src/binary/module.h \
+	src/binary/packed.c src/binary/packed.h \
 	src/binary/running_kernel.c src/binary/running_kernel.h \
 	src/binary/search_paths.c src/binary/search_paths.h \
 	src/binary/sections.c src/binary/sections.h \
 	src/binary/slots.c src/binary/slots.h \
 	src/binary/split_units.c src/binary/split_units.h \
 	src/binary/static_keys.c \
+	src/binary/symbol_list.c src/binary/symbol_list.h \
 	src/binary/symbol_lookup.c \
 	src/binary/symbols.c src/binary/symbols.h
 
 libdtprof_a_SOURCES += \
-	src/binary/kernel/base_btf.c src/binary/kernel/base_btf.h \
+	src/binary/kernel/arm64_image.c src/binary/kernel/arm64_image.h \
 	src/binary/kernel/kallsyms.c src/binary/kernel/kallsyms.h \
-	src/binary/kernel/packed.c src/binary/kernel/packed.h \
-	src/binary/kernel/symbol_list.c src/binary/kernel/symbol_list.h \
 	src/binary/kernel/unpack.c src/binary/kernel/unpack.h

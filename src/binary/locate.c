@@ -20,7 +20,7 @@
 #include "binary/elf/build_id.h"
 #include "binary/image.h"
 #include "binary/kept_copies.h"
-#include "binary/kernel/packed.h"
+#include "binary/packed.h"
 #include "binary/search_paths.h"
 
 struct search {

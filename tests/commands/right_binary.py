@@ -114,7 +114,7 @@ class Kernel(BinaryTest):
             data.write(self.folder / "perf.data")
             self.assertEqual(self.outcome("-k", kernel), DEBIT)
             self.assertEqual(self.outcome("--debug-dir", "debug"), DEBIT)
-        self.assert_problem("no-binary", "no vmlinux was found for the kernel 9.9.*-k")
+        self.assert_problem("no-binary", "no vmlinux or boot image was found for the kernel 9.9.*-k")
         self.assert_problem("no-binary", "absent cannot be used", "-k", "absent")
         self.assert_problem("no-symbol", "program has no symbol _text.*-k", "-k", self.ledger())
 

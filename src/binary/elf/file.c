@@ -59,12 +59,6 @@ struct elf_file *elf_file_create(const char *path)
 	return file;
 }
 
-static bool is_compressed_module(const char *path)
-{
-	return text_ends_with(path, ".ko.xz") || text_ends_with(path, ".ko.zst") ||
-	       text_ends_with(path, ".ko.gz");
-}
-
 static struct error *open_regular(struct elf_file *file)
 {
 	/* Merely opening a device can act on it, and opening a FIFO waits. */
@@ -79,9 +73,7 @@ static struct error *open_regular(struct elf_file *file)
 	if (file->status.st_size < (off_t)sizeof(Elf32_Ehdr))
 		return error_create("it is not an ELF file");
 	faults_watch();
-	file->elf = is_compressed_module(file->path)
-			    ? dwelf_elf_begin(file->descriptor)
-			    : elf_begin(file->descriptor, ELF_C_READ_MMAP, NULL);
+	file->elf = elf_begin(file->descriptor, ELF_C_READ_MMAP, NULL);
 	bool is_elf = read_headers(file);
 	if (faults_seen())
 		return error_create("%s", strerror(errno));
@@ -91,7 +83,7 @@ static struct error *open_regular(struct elf_file *file)
 		return error_create("it is cut short or damaged");
 	/* libelf uses the header in place only if it could map the file. */
 	void *image = elf_rawfile(file->elf, &file->mapping_size);
-	if (!is_compressed_module(file->path) && image == elf64_getehdr(file->elf))
+	if (image == elf64_getehdr(file->elf))
 		file->mapping = image;
 	return NULL;
 }

@@ -262,13 +262,21 @@ static uint64_t copy_key_of(const struct binary_identity *binary, struct map *na
 	return key;
 }
 
+/* From the kernel's mapping, else from the header's table; or null. */
+static const struct build_id *find_kernel_id(const struct mapped_files *files)
+{
+	vector_for_each(file, &files->all)
+		if ((*file)->identity.kind == BINARY_KERNEL && (*file)->identity.build_id.size)
+			return &(*file)->identity.build_id;
+	return map_get_pointer(&files->build_ids, map_hash_string(KERNEL_NAME));
+}
+
 void mapped_files_finish(struct mapped_files *files, const struct binary_identity *common)
 {
 	const struct recording_span *span = &files->span;
 	CLEANUP(map_deinit) struct map namesakes = { 0 };
 	drop_ambiguous_build_ids(files);
-	const struct build_id *kernel_id =
-		map_get_pointer(&files->build_ids, map_hash_string(KERNEL_NAME));
+	const struct build_id *kernel_id = find_kernel_id(files);
 	vector_for_each(file, &files->all) {
 		if (!(*file)->is_used)
 			continue;

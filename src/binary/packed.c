@@ -1,4 +1,4 @@
-#include "binary/kernel/packed.h"
+#include "binary/packed.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -8,7 +8,9 @@
 #include "base/file_stamp.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "binary/kernel/arm64_image.h"
 #include "binary/kernel/unpack.h"
+#include "binary/symbol_list.h"
 
 struct unpacked_kernel {
 	uint64_t stamp;
@@ -47,9 +49,25 @@ static struct error *read_payload(struct elf_file *file, byte_vector *payload)
 	return error;
 }
 
+static struct error *convert_with(void *image, struct kallsyms *list)
+{
+	return arm64_image_convert(image, list);
+}
+
+static struct error *convert_arm64(byte_vector *image, const struct search_options *options)
+{
+	/* The search for a list needs only the build id and the bytes. */
+	struct elf_file *raw = elf_file_create("");
+	elf_file_read_memory(raw, image->items, image->count);
+	raw->build_id = arm64_image_build_id(image);
+	AUTO_SEARCH_PATHS paths = { 0 };
+	search_paths_of_symbol_list(&paths, raw, options);
+	elf_file_destroy(raw);
+	return symbol_list_try(&paths, "it", convert_with, image);
+}
+
 static struct error *fill(struct elf_file *file, const struct search_options *options)
 {
-	(void)options;
 	uint64_t stamp = file_stamp(file->path);
 	vector_for_each(kernel, &kernels.all)
 		if (kernel->stamp == stamp &&
@@ -57,6 +75,8 @@ static struct error *fill(struct elf_file *file, const struct search_options *op
 			return NULL;
 	CLEANUP(vector_deinit) byte_vector payload = { 0 };
 	TRY(read_payload(file, &payload));
+	if (is_arm64_image(payload.items, payload.count))
+		TRY(convert_arm64(&payload, options));
 	if (!elf_file_read_memory(file, payload.items, payload.count) || file->sections.count <= 1)
 		return error_create("what it holds is not a whole ELF file");
 	if (file->header.e_type == ET_REL)

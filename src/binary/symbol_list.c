@@ -1,11 +1,9 @@
-#include "binary/kernel/symbol_list.h"
+#include "binary/symbol_list.h"
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "binary/kernel/kallsyms.h"
 #include "binary/search_paths.h"
-
-#define REMEDY "name a copy of that kernel's /proc/kallsyms, read as root, with --kallsyms"
 
 /* An entry of __ksymtab. Each field counts from its own address. */
 struct export
@@ -173,36 +171,46 @@ static void make_table(struct binary *binary, const struct kallsyms *list)
 		(struct elf_symbols){ symbols, entries.count, names, .names_size = names_size };
 }
 
-static struct error *use_list(struct binary *binary, const char *path)
+static struct error *use_list(void *context, struct kallsyms *list)
 {
-	AUTO_KALLSYMS list = { 0 };
-	TRY(kallsyms_read(&list, path));
-	TRY(undo_kaslr(&list, binary->file));
-	TRY(check_landmarks(&list, binary->file));
-	TRY(check_exports(&list, binary, "__ksymtab"));
-	TRY(check_exports(&list, binary, "__ksymtab_gpl"));
-	make_table(binary, &list);
+	struct binary *binary = context;
+	TRY(undo_kaslr(list, binary->file));
+	TRY(check_landmarks(list, binary->file));
+	TRY(check_exports(list, binary, "__ksymtab"));
+	TRY(check_exports(list, binary, "__ksymtab_gpl"));
+	make_table(binary, list);
 	return NULL;
 }
 
-struct error *symbol_list_find(struct binary *binary)
+struct error *symbol_list_try(const search_path_vector *paths, const char *kernel,
+			      struct error *(*use)(void *context, struct kallsyms *list),
+			      void *context)
 {
-	AUTO_SEARCH_PATHS paths = { 0 };
-	search_paths_of_symbol_list(&paths, binary->file, &binary->options);
 	AUTO_TEXT objections = { 0 };
-	vector_for_each(candidate, &paths) {
-		/* One build has the same symbols at each boot, though this file's stamp changes. */
-		if (strcmp(candidate->path, "/proc/kallsyms") != 0)
-			binary_depend_on(binary, candidate->path);
-		if (!binary->options.kallsyms && !file_stamp(candidate->path))
+	vector_for_each(candidate, paths) {
+		if (candidate->warrant != WARRANT_USER && !file_stamp(candidate->path))
 			continue;
-		struct error *cause = use_list(binary, candidate->path);
+		AUTO_KALLSYMS list = { 0 };
+		struct error *cause = kallsyms_read(&list, candidate->path) ?: use(context, &list);
 		if (!cause)
 			return NULL;
 		text_append_format(&objections, " (%s cannot be used: %s)", candidate->path,
 				   cause->message);
 		error_destroy(cause);
 	}
-	return error_create("%s has no symbols%s; " REMEDY, binary->file->path,
-			    text_string(&objections));
+	return error_create("%s has no symbols%s; name a copy of that kernel's /proc/kallsyms, "
+			    "read as root, with --kallsyms",
+			    kernel, text_string(&objections));
+}
+
+struct error *symbol_list_find(struct binary *binary)
+{
+	AUTO_SEARCH_PATHS paths = { 0 };
+	search_paths_of_symbol_list(&paths, binary->file, &binary->options);
+	/* One build has the same symbols at each boot, though the stamp of /proc/kallsyms changes.
+	 */
+	vector_for_each(candidate, &paths)
+		if (strcmp(candidate->path, "/proc/kallsyms") != 0)
+			binary_depend_on(binary, candidate->path);
+	return symbol_list_try(&paths, binary->file->path, use_list, binary);
 }

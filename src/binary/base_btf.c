@@ -1,4 +1,4 @@
-#include "binary/kernel/base_btf.h"
+#include "binary/base_btf.h"
 
 #include "base/memory.h"
 #include "base/text.h"
