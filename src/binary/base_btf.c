@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "binary/kernel/snapshot.h"
 #include "binary/locate.h"
 
 /* .modinfo is a row of strings, among them "vermagic=6.1.0-50-amd64 SMP preempt". */
@@ -46,7 +47,7 @@ static struct error *find_in_kernel(struct binary *module)
 struct error *base_btf_find(struct binary *module)
 {
 	module->base_btf.bytes = elf_section_bytes(
-		elf_file_section(module->file, ".BTF.base_kernel"), &module->base_btf.size);
+		elf_file_section(module->file, SNAPSHOT_BASE_BTF), &module->base_btf.size);
 	struct error *cause = module->base_btf.bytes ? NULL : find_in_kernel(module);
 	if (!cause)
 		return NULL;

@@ -1,7 +1,7 @@
 /*
  * perf's layout: FOLDER/PATH/ID/elf is the copy, and FOLDER/.build-id/xx/yyyy links to its folder.
  * `debug` beside the copy is its debug file. A container's PATH starts with CONTAINERS.
- * FOLDER/.recorded/KEY is our own, and holds the bytes of an id.
+ * FOLDER/.recorded/KEY is our own, and holds the bytes of an id. So is FOLDER/.kernels/ID.
  */
 #include "binary/kept_copies.h"
 
@@ -39,23 +39,29 @@ static bool make_parents(char *path)
 	return true;
 }
 
-/* Not a hard link, which a `cp` over the program would change too. */
-static bool copy_file(const struct elf_file *file, const char *target)
+/* With mode 0600, and whole or not at all. */
+static bool write_file(const char *bytes, size_t left, const char *target)
 {
 	AUTO_FREE char *temporary = memory_format("%s.XXXXXX", target);
 	int descriptor = make_parents(temporary) ? mkostemp(temporary, O_CLOEXEC) : -1;
 	if (descriptor < 0)
 		return false;
-	size_t left = 0;
-	const char *bytes = elf_rawfile(file->elf, &left);
 	for (ssize_t count; left && (count = write(descriptor, bytes, left)) > 0; bytes += count)
 		left -= (size_t)count;
-	if (close(descriptor) == 0 && bytes && !left && rename(temporary, target) == 0)
+	if (close(descriptor) == 0 && !left && rename(temporary, target) == 0)
 		return true;
 	int cause = errno;
 	unlink(temporary);
 	errno = cause;
 	return false;
+}
+
+/* Not a hard link, which a `cp` over the program would change too. */
+static bool copy_file(const struct elf_file *file, const char *target)
+{
+	size_t size = 0;
+	const char *bytes = elf_rawfile(file->elf, &size);
+	return bytes && write_file(bytes, size, target);
 }
 
 /* perf's own copy is a hard link, and an earlier one may be of the same build stripped. */
@@ -164,4 +170,27 @@ struct build_id kept_copy_id(uint64_t key)
 		fclose(note);
 	}
 	return id;
+}
+
+char *kept_kernel_path(const struct build_id *id, enum kept_kernel_part part)
+{
+	AUTO_FREE char *folder = id->size ? kept_copies_folder() : NULL;
+	return folder ? memory_format("%s/.kernels/%s/%s", folder, build_id_format(id).digits,
+				      part == KEPT_KERNEL_CODE ? "code" : "kallsyms")
+		      : NULL;
+}
+
+struct error *kept_kernel_write(const struct build_id *id, enum kept_kernel_part part,
+				const char *bytes, size_t size)
+{
+	AUTO_FREE char *folder = kept_copies_folder(), *path = kept_kernel_path(id, part);
+	if (!path)
+		return error_create("cannot keep a copy of the kernel: HOME is not set");
+	if (is_of_another_user(folder))
+		return error_create("cannot keep a copy of the kernel: %s is another user's",
+				    folder);
+	if (!write_file(bytes, size, path))
+		return error_create("cannot keep a copy of the kernel in %s: %s", folder,
+				    strerror(errno));
+	return NULL;
 }

@@ -16,3 +16,11 @@ bool kept_copy_is_of_container(const char *resolved_path);
 MUST_USE struct error *kept_copy_name(uint64_t key, const struct build_id *id);
 /* Its size is 0 if there is no such note. */
 struct build_id kept_copy_id(uint64_t key);
+
+/* What is kept of a kernel or a module. perf would misread a snapshot, so these lie apart. */
+enum kept_kernel_part { KEPT_KERNEL_CODE, KEPT_KERNEL_SYMBOLS };
+
+/* Null if there is no folder, or no id. The caller frees it. */
+char *kept_kernel_path(const struct build_id *id, enum kept_kernel_part part);
+MUST_USE struct error *kept_kernel_write(const struct build_id *id, enum kept_kernel_part part,
+					 const char *bytes, size_t size);

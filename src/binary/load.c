@@ -4,6 +4,7 @@
 #include "binary/base_btf.h"
 #include "binary/debug_files.h"
 #include "binary/elf/build_id.h"
+#include "binary/kernel/snapshot.h"
 #include "binary/module.h"
 #include "binary/packed.h"
 #include "binary/sections.h"
@@ -47,12 +48,12 @@ static bool has_symbol_table(const struct elf_file *file)
 /* A stock kernel lacks its symbols, and a module lacks most of its types. */
 static struct error *complete_kernel(struct binary *binary)
 {
-	if (binary->file->header.e_type == ET_REL ||
-	    elf_file_section(binary->file, ".BTF.base_kernel"))
-		return binary->btf.bytes && !binary->has_dwarf ? base_btf_find(binary) : NULL;
-	if (has_symbol_table(binary->file) || has_symbol_table(binary->debug_file))
-		return NULL;
-	return symbol_list_find(binary);
+	bool is_relocatable = binary->file->header.e_type == ET_REL;
+	if (!is_relocatable && !has_symbol_table(binary->file) &&
+	    !has_symbol_table(binary->debug_file))
+		TRY(symbol_list_find(binary));
+	bool needs_base = binary_module_base(binary) && binary->btf.bytes && !binary->has_dwarf;
+	return needs_base ? base_btf_find(binary) : NULL;
 }
 
 void binary_load(struct binary *binary)
@@ -66,7 +67,12 @@ void binary_load(struct binary *binary)
 				     binary->file->path));
 		return;
 	}
-	debug_files_find(binary);
+	/* A debug file's addresses are not those of a snapshot. */
+	if (!elf_file_section(binary->file, SNAPSHOT_SYMBOLS))
+		debug_files_find(binary);
+	else if (!elf_file_section(binary->file, ".BTF"))
+		binary->debug_problem = memory_copy_string(
+			"the kernel or one of its modules has no BTF; install the debug package");
 	faults_watch();
 	if (binary->file->header.e_type == ET_REL)
 		module_link(binary, &binary->added_symbols);

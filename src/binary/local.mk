@@ -8,6 +8,14 @@ libdtprof_a_SOURCES += \
 	src/binary/elf/x86_64.c
 
 libdtprof_a_SOURCES += \
+	src/binary/kernel/arm64_image.c src/binary/kernel/arm64_image.h \
+	src/binary/kernel/kallsyms.c src/binary/kernel/kallsyms.h \
+	src/binary/kernel/kcore.c src/binary/kernel/kcore.h \
+	src/binary/kernel/snapshot.c src/binary/kernel/snapshot.h \
+	src/binary/kernel/sysfs.c src/binary/kernel/sysfs.h \
+	src/binary/kernel/unpack.c src/binary/kernel/unpack.h
+
+libdtprof_a_SOURCES += \
 	src/binary/base_btf.c src/binary/base_btf.h \
 	src/binary/binary.h \
 	src/binary/containers.c src/binary/containers.h \
@@ -32,7 +40,5 @@ libdtprof_a_SOURCES += \
 	src/binary/symbol_lookup.c \
 	src/binary/symbols.c src/binary/symbols.h
 
-libdtprof_a_SOURCES += \
-	src/binary/kernel/arm64_image.c src/binary/kernel/arm64_image.h \
-	src/binary/kernel/kallsyms.c src/binary/kernel/kallsyms.h \
-	src/binary/kernel/unpack.c src/binary/kernel/unpack.h
+COMMAND_TESTS += tests/commands/running_kernel.py
+EXTRA_DIST += tests/programs/running_kernel.c

@@ -20,7 +20,9 @@
 #include "binary/elf/build_id.h"
 #include "binary/image.h"
 #include "binary/kept_copies.h"
+#include "binary/kernel/snapshot.h"
 #include "binary/packed.h"
+#include "binary/running_kernel.h"
 #include "binary/search_paths.h"
 
 struct search {
@@ -30,6 +32,7 @@ struct search {
 	/* About the first file that was in the right place, but would not do. */
 	struct error *objection;
 	enum reason reason;
+	struct error *no_snapshot; /* why the code cannot be read from memory, though it is there */
 };
 
 /* With no `options`, a compressed file will not do. */
@@ -289,6 +292,38 @@ static bool has_id_of_namesake(const struct binary_identity *identity)
 	return is_namesake;
 }
 
+static void try_kept_kernel(struct search *search)
+{
+	AUTO_FREE char *path = kept_kernel_path(&search->identity->build_id, KEPT_KERNEL_CODE);
+	if (path)
+		try_path(search, &(struct search_path){ path, WARRANT_NONE });
+}
+
+static void try_running_kernel(struct search *search, const char *root)
+{
+	if (search->found || !root)
+		return;
+	struct error *error = running_kernel_open(root, search->identity, &search->found);
+	if (search->no_snapshot)
+		error_destroy(error);
+	else
+		search->no_snapshot = error;
+}
+
+/* What has BTF in the place of DWARF. A container's /proc/kcore is masked, but the host's serves.
+ */
+static void try_stock_kernel(struct search *search)
+{
+	try_kept_kernel(search);
+	if (search->identity->kind == BINARY_KERNEL)
+		try_paths(search, search_paths_of_boot_image);
+	/* With no build id, a module that was rebuilt may have been loaded anew too. */
+	if (!search->identity->build_id.size && search->objection)
+		return;
+	try_running_kernel(search, search->options->symfs);
+	try_running_kernel(search, "");
+}
+
 static struct error *not_found(const struct binary_identity *identity)
 {
 	if (identity->kind == BINARY_KERNEL)
@@ -296,6 +331,18 @@ static struct error *not_found(const struct binary_identity *identity)
 				    identity->kernel_release ?: "that was recorded",
 				    remedy_for(identity));
 	return error_create("%s was not found; %s", identity->path, remedy_for(identity));
+}
+
+static struct error *explain_failure(struct search *search)
+{
+	struct error *no_file = search->objection ?: not_found(search->identity);
+	if (!search->no_snapshot)
+		return no_file;
+	struct error *error = error_create("%s. Its code in memory would do too, but %s",
+					   no_file->message, search->no_snapshot->message);
+	error_destroy(no_file);
+	error_destroy(search->no_snapshot);
+	return error;
 }
 
 struct error *binary_locate(const struct binary_identity *identity,
@@ -326,13 +373,15 @@ struct error *binary_locate(const struct binary_identity *identity,
 			try_server(&search, SERVED_DEBUG_FILE);
 		try_server(&search, SERVED_EXECUTABLE);
 	}
-	if (identity->kind == BINARY_KERNEL && !options->vmlinux)
-		try_paths(&search, search_paths_of_boot_image);
+	if (identity->kind == BINARY_MODULE ||
+	    (identity->kind == BINARY_KERNEL && !options->vmlinux))
+		try_stock_kernel(&search);
 	if (!search.found) {
 		*reason = search.reason;
-		return search.objection ?: not_found(identity);
+		return explain_failure(&search);
 	}
 	error_destroy(search.objection);
+	error_destroy(search.no_snapshot);
 	*reason = REASON_NONE;
 	*binary = binary_create(search.found, options);
 	(*binary)->kernel_id = identity->kernel_id;
@@ -342,7 +391,9 @@ struct error *binary_locate(const struct binary_identity *identity,
 void binary_describe(const struct binary *binary, struct text *description)
 {
 	const struct elf_file *file = binary->file;
-	if (file->build_id.size) {
+	/* Each boot puts one build at other addresses, and patches it in its own way. */
+	bool is_in_memory = elf_file_section(file, SNAPSHOT_SYMBOLS) && !file->status.st_ino;
+	if (file->build_id.size && !is_in_memory) {
 		text_append(description, build_id_format(&file->build_id).digits);
 	} else {
 		size_t size = 0;

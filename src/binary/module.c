@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "binary/kernel/snapshot.h"
 
 /* High enough that no constant passes for an address, and within reach of 32-bit fields. */
 static const uint64_t MODULE_BASE = 0xffffffffc0000000;
@@ -23,7 +24,11 @@ struct linker {
 
 uint64_t binary_module_base(const struct binary *binary)
 {
-	return binary->file->header.e_type == ET_REL ? MODULE_BASE : 0;
+	if (binary->file->header.e_type == ET_REL)
+		return MODULE_BASE;
+	const struct elf_section *loaded =
+		binary->is_kernel ? elf_file_section(binary->file, SNAPSHOT_MODULE_CODE) : NULL;
+	return loaded ? loaded->address : 0;
 }
 
 /* Samples are counted from .text, which the other code that stays after start-up follows. */

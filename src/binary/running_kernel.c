@@ -1,112 +1,117 @@
 #include "binary/running_kernel.h"
 
-#include <elf.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/utsname.h>
+#include <time.h>
 
+#include "base/file_time.h"
 #include "base/memory.h"
 #include "binary/elf/build_id.h"
-
-enum { MAX_NOTE_SIZE = 4096, NOTE_ALIGNMENT = 4 };
-
-void running_kernel_deinit(struct running_kernel *kernel)
-{
-	vector_deinit(&kernel->functions);
-	arena_deinit(&kernel->arena);
-}
-
-static size_t padded(size_t size)
-{
-	return (size + NOTE_ALIGNMENT - 1) / NOTE_ALIGNMENT * NOTE_ALIGNMENT;
-}
-
-static struct build_id running_build_id(void)
-{
-	struct build_id id = { 0 };
-	FILE *notes = fopen("/sys/kernel/notes", "re");
-	if (!notes)
-		return id;
-	char body[MAX_NOTE_SIZE];
-	for (Elf64_Nhdr note; !id.size && fread(&note, sizeof(note), 1, notes);) {
-		size_t size = padded(note.n_namesz) + padded(note.n_descsz);
-		if (size > sizeof(body) || fread(body, 1, size, notes) < size)
-			break;
-		if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof(ELF_NOTE_GNU) &&
-		    memcmp(body, ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU)) == 0)
-			id = build_id_from_bytes(body + sizeof(ELF_NOTE_GNU), note.n_descsz);
-	}
-	fclose(notes);
-	return id;
-}
+#include "binary/kept_copies.h"
+#include "binary/kernel/snapshot.h"
+#include "binary/kernel/sysfs.h"
 
 bool running_kernel_has_id(const struct build_id *id)
 {
-	struct build_id running = running_build_id();
+	struct build_id running = sysfs_build_id("", NULL);
 	return build_id_equals(id, &running);
 }
 
-static bool is_running(const struct binary_identity *recorded)
+/* A module's name without its brackets, or null for the kernel. */
+static char *module_of(const struct binary_identity *recorded)
 {
-	if (recorded->build_id.size)
-		return running_kernel_has_id(&recorded->build_id);
+	if (recorded->kind != BINARY_MODULE)
+		return NULL;
+	const char *name = recorded->name + (*recorded->name == '[');
+	return memory_format("%.*s", (int)strcspn(name, "]/"), name);
+}
+
+/* All that vouches for a recording that has no build id. */
+static bool is_of_this_boot(const struct binary_identity *recorded)
+{
 	struct utsname system;
+	struct timespec now, uptime;
+	clock_gettime(CLOCK_REALTIME, &now);
+	clock_gettime(CLOCK_BOOTTIME, &uptime);
 	return recorded->kernel_release && uname(&system) == 0 &&
-	       strcmp(system.release, recorded->kernel_release) == 0;
+	       strcmp(system.release, recorded->kernel_release) == 0 &&
+	       (!recorded->recorded_at ||
+		recorded->recorded_at >= nanoseconds_of(now) - nanoseconds_of(uptime));
+}
+
+struct build_id running_kernel_match(const char *root, const struct binary_identity *recorded)
+{
+	AUTO_FREE char *module = module_of(recorded);
+	struct build_id id = sysfs_build_id(root, module);
+	bool matches = recorded->build_id.size ? build_id_equals(&recorded->build_id, &id)
+					       : is_of_this_boot(recorded);
+	return matches ? id : (struct build_id){ 0 };
+}
+
+struct error *running_kernel_open(const char *root, const struct binary_identity *recorded,
+				  struct elf_file **file)
+{
+	*file = NULL;
+	AUTO_FREE char *module = module_of(recorded);
+	return running_kernel_match(root, recorded).size ? snapshot_take(root, module, file) : NULL;
+}
+
+void running_kernel_deinit(struct running_kernel *kernel)
+{
+	kallsyms_deinit(&kernel->functions);
 }
 
 /* Of several names for one address, the best comes last, where a search ends. */
 static int compare_functions(const void *left, const void *right)
 {
-	const struct kernel_function *a = left, *b = right;
+	const struct kallsyms_entry *a = left, *b = right;
 	return COMPARE(a->address, b->address)
-		       ?: COMPARE(a->is_global, b->is_global)
+		       ?: COMPARE(a->type == 'T', b->type == 'T')
 				  ?: COMPARE(strspn(b->name, "_"), strspn(a->name, "_"))
 					     ?: strcmp(b->name, a->name);
 }
 
-/* "ffffffff81000000 T _text". A module's symbols have its name after a tab. */
-static void take_line(struct running_kernel *kernel, const char *anchor, const char *line)
+static char *symbol_list_of(const struct binary_identity *recorded)
 {
-	char *rest;
-	uint64_t address = strtoull(line, &rest, 16);
-	if (!address || strlen(rest) < sizeof(" T x") || strchr(rest, '\t'))
-		return;
-	const char *name = rest + strlen(" T ");
-	size_t length = strcspn(name, "\n");
-	if (length == strlen(anchor) && memcmp(name, anchor, length) == 0)
-		kernel->anchor_address = address;
-	if (strchr("TtWw", rest[1]))
-		vector_push(&kernel->functions,
-			    (struct kernel_function){ address,
-						      arena_copy_text(&kernel->arena, name, length),
-						      rest[1] == 'T' });
+	if (running_kernel_match("", recorded).size)
+		return memory_copy_string("/proc/kallsyms");
+	return kept_kernel_path(&recorded->build_id, KEPT_KERNEL_SYMBOLS);
 }
 
-static void read_functions(struct running_kernel *kernel, const char *anchor)
+static void read_functions(struct running_kernel *kernel, const struct binary_identity *recorded)
 {
-	FILE *symbols = fopen("/proc/kallsyms", "re");
-	if (!symbols)
+	AUTO_FREE char *path = symbol_list_of(recorded), *module = module_of(recorded);
+	struct kallsyms *list = &kernel->functions;
+	if (!path)
 		return;
-	AUTO_FREE char *line = NULL;
-	for (size_t capacity = 0; getline(&line, &capacity, symbols) > 0;)
-		take_line(kernel, anchor, line);
-	fclose(symbols);
-	vector_sort(&kernel->functions, compare_functions);
+	list->module = module;
+	struct error *error = kallsyms_read(list, path);
+	list->module = NULL;
+	if (error) {
+		error_destroy(error);
+		return;
+	}
+	const struct kallsyms_entry *anchor = module ? NULL : kallsyms_find(list, recorded->anchor);
+	if (anchor)
+		kernel->anchor_address = anchor->address;
+	else if (module)
+		kernel->anchor_address = sysfs_section_address("", module, ".text");
+	vector_sort(&list->entries, compare_functions);
 }
 
 const char *running_kernel_function_at(struct running_kernel *kernel,
 				       const struct binary_identity *recorded, uint64_t position,
 				       uint64_t *offset)
 {
-	if (!kernel->is_read && is_running(recorded))
-		read_functions(kernel, recorded->anchor);
+	if (!kernel->is_read)
+		read_functions(kernel, recorded);
 	kernel->is_read = true;
+	const struct kallsyms_entry *entries = kernel->functions.entries.items;
 	uint64_t address = kernel->anchor_address + position;
-	size_t count = sorted_count_up_to(kernel->functions.items, kernel->functions.count,
-					  sizeof(*kernel->functions.items), address);
-	if (!kernel->anchor_address || !count || count == kernel->functions.count)
+	size_t count = sorted_count_up_to(entries, kernel->functions.entries.count,
+					  sizeof(*entries), address);
+	if (!kernel->anchor_address || !count || count == kernel->functions.entries.count ||
+	    !strchr("TtWw", entries[count - 1].type))
 		return NULL;
-	*offset = address - kernel->functions.items[count - 1].address;
-	return kernel->functions.items[count - 1].name;
+	*offset = address - entries[count - 1].address;
+	return entries[count - 1].name;
 }

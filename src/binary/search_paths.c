@@ -261,6 +261,9 @@ void search_paths_of_symbol_list(search_path_vector *paths, const struct elf_fil
 		return;
 	}
 	AUTO_ROOTS roots = roots_create(options);
+	char *kept = kept_kernel_path(&kernel->build_id, KEPT_KERNEL_SYMBOLS);
+	if (kept)
+		vector_push(paths, (struct search_path){ kept, WARRANT_NONE });
 	add_by_id(paths, roots.perf, &kernel->build_id, "/kallsyms");
 	if (running_kernel_has_id(&kernel->build_id))
 		ADD(paths, WARRANT_NONE, "/proc/kallsyms");

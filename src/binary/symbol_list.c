@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "binary/kernel/kallsyms.h"
+#include "binary/kernel/snapshot.h"
 #include "binary/search_paths.h"
 
 /* An entry of __ksymtab. Each field counts from its own address. */
@@ -182,6 +183,26 @@ static struct error *use_list(void *context, struct kallsyms *list)
 	return NULL;
 }
 
+/* A snapshot has its own list, at its own addresses. */
+static struct error *use_section(struct binary *binary, const struct elf_section *section)
+{
+	size_t size;
+	const void *bytes = elf_section_bytes(section, &size);
+	FILE *stream = bytes ? fmemopen((void *)bytes, size, "r") : NULL;
+	AUTO_KALLSYMS list = { 0 };
+	struct error *cause = stream ? kallsyms_parse(&list, stream) : error_create("it is empty");
+	if (stream)
+		fclose(stream);
+	if (!cause) {
+		make_table(binary, &list);
+		return NULL;
+	}
+	struct error *error = error_create("the symbol list in %s is damaged: %s; remove the file",
+					   binary->file->path, cause->message);
+	error_destroy(cause);
+	return error;
+}
+
 struct error *symbol_list_try(const search_path_vector *paths, const char *kernel,
 			      struct error *(*use)(void *context, struct kallsyms *list),
 			      void *context)
@@ -205,6 +226,9 @@ struct error *symbol_list_try(const search_path_vector *paths, const char *kerne
 
 struct error *symbol_list_find(struct binary *binary)
 {
+	const struct elf_section *own = elf_file_section(binary->file, SNAPSHOT_SYMBOLS);
+	if (own)
+		return use_section(binary, own);
 	AUTO_SEARCH_PATHS paths = { 0 };
 	search_paths_of_symbol_list(&paths, binary->file, &binary->options);
 	/* One build has the same symbols at each boot, though the stamp of /proc/kallsyms changes.

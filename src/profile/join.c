@@ -183,7 +183,9 @@ static void open_binaries(struct profile *profile, const candidate_list *by_bina
 		if (!analysed)
 			continue;
 		binary->analysis = analysed->analysis;
-		if (binary->identity->kind == BINARY_KERNEL && reason_for_no_facts(binary))
+		if ((binary->identity->kind == BINARY_KERNEL ||
+		     binary->identity->kind == BINARY_MODULE) &&
+		    reason_for_no_facts(binary))
 			binary->running = &analysed->running;
 	}
 }

@@ -3,6 +3,7 @@ libdtprof_a_SOURCES += \
 	src/record/child.c src/record/child.h \
 	src/record/events.c src/record/events.h \
 	src/record/held_files.c src/record/held_files.h \
+	src/record/kernel.c src/record/kernel.h \
 	src/record/output.c src/record/output.h \
 	src/record/perf.c src/record/perf.h \
 	src/record/recorder.c src/record/recorder.h \

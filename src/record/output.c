@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/shell.h"
 #include "input/recording.h"
+#include "record/kernel.h"
 
 bool record_output_is_file(const char *path)
 {
@@ -99,6 +100,8 @@ void record_output_finish(struct record_run *run)
 		return;
 	}
 	binary_watch_finish(&run->watch, &recording);
+	if (run->watch.keeps_copies)
+		record_keep_kernel(&recording);
 	bool is_default = strcmp(path, "perf.data") == 0;
 	AUTO_FREE char *word = shell_quote(path);
 	print_notice("wrote %s; next: dtprof report --type%s%s", path, is_default ? "" : " -i ",

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 
 enum {
 	MAX_LINE = 2048,     /* the kernel allows a name 512 bytes */
@@ -16,6 +17,12 @@ void kallsyms_deinit(struct kallsyms *list)
 {
 	vector_deinit(&list->entries);
 	arena_deinit(&list->arena);
+}
+
+static bool is_wanted_module(const struct kallsyms *list, const char *bracketed)
+{
+	return list->module && text_starts_with(bracketed + 1, list->module) &&
+	       strcmp(bracketed + 1 + strlen(list->module), "]") == 0;
 }
 
 /* "ffffffff81000000 T _text", and then "[name]" for a module's symbol. */
@@ -34,7 +41,7 @@ static bool take_line(struct kallsyms *list, char *line)
 	if (!name || address[digits] || digits > MAX_ADDRESS_DIGITS || type[1] ||
 	    !isgraph((unsigned char)*type))
 		return false;
-	if (module)
+	if (module && !is_wanted_module(list, module))
 		return *module == '[';
 	vector_push(&list->entries,
 		    (struct kallsyms_entry){ strtoull(address, NULL, 16),
@@ -75,6 +82,13 @@ struct error *kallsyms_read(struct kallsyms *list, const char *path)
 	struct error *error = kallsyms_parse(list, stream);
 	fclose(stream);
 	return error;
+}
+
+void kallsyms_format(const struct kallsyms *list, struct text *text)
+{
+	vector_for_each(entry, &list->entries)
+		text_append_format(text, "%016" PRIx64 " %c %s\n", entry->address, entry->type,
+				   entry->name);
 }
 
 const struct kallsyms_entry *kallsyms_find(const struct kallsyms *list, const char *name)

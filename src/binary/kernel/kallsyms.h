@@ -6,6 +6,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "base/vector.h"
 
 struct kallsyms_entry {
@@ -16,7 +17,8 @@ struct kallsyms_entry {
 
 /* Zeroed, it is empty. */
 struct kallsyms {
-	VECTOR(struct kallsyms_entry) entries; /* by address; without those of modules */
+	const char *module; /* set before reading: the one module whose symbols are wanted too */
+	VECTOR(struct kallsyms_entry) entries; /* by address */
 	struct arena arena;
 };
 
@@ -26,6 +28,8 @@ void kallsyms_deinit(struct kallsyms *list);
 /* These refuse a list whose addresses are hidden. Errors leave the path to the caller. */
 MUST_USE struct error *kallsyms_read(struct kallsyms *list, const char *path);
 MUST_USE struct error *kallsyms_parse(struct kallsyms *list, FILE *stream);
+/* Appends what kallsyms_parse() reads, with a module's symbols as the kernel's own. */
+void kallsyms_format(const struct kallsyms *list, struct text *text);
 
 /* Null if there is none. It reads through the whole list. */
 const struct kallsyms_entry *kallsyms_find(const struct kallsyms *list, const char *name);
