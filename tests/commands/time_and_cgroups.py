@@ -130,6 +130,20 @@ class Strips(MembersTest):
         self.assertEqual(self.strips("--time", "40%")["struct conn"][-1][::2], (25, 100))
 
 
+class SecondReading(MembersTest):
+    def test_sharing_sees_only_the_chosen_time(self):
+        """Two threads write one member in the first second, and one thread in the next."""
+        self.build()
+        data = PerfData()
+        program = data.map(self.program)
+        for step in range(2000):
+            thread = step % 2 if step < 1000 else 0
+            data.sample(program.at("set_sent"), time=SECOND + step * 10**6, tid=10 + thread, cpu=thread, address=0x7000)
+        data.write(self.folder / "perf.data")
+        self.assertTrue(self.json("sharing", "--time", "50%/1")["findings"])
+        self.assertEqual(self.json("sharing", "--time", "50%/2")["findings"], [])
+
+
 class Cgroups(recordings.RecordingTest):
     def write(self, name="perf.data", web="/system.slice/web.service", **options):
         data = PerfData(**options)

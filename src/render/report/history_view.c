@@ -69,7 +69,7 @@ static void sum_hits(struct strips *strips, const struct profile *profile, size_
 {
 	const struct history *history = &profile->recording->history;
 	CLEANUP(map_deinit) struct map strips_of_site = { 0 }; /* a bit for each */
-	for (size_t i = 0; i < strips->count; i++)
+	for (size_t i = 0; i < MAX_STRIPS && strips->types[i].type; i++)
 		vector_for_each(site, &strips->types[i].type->sites) {
 			uint64_t key = site_key(profile, *site);
 			map_put(&strips_of_site, key, map_get(&strips_of_site, key) | 1U << i);

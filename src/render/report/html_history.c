@@ -11,9 +11,9 @@ static void print_bars(FILE *stream, const struct strips *strips, const struct s
 			continue;
 		double from = strips->borders[i], to = strips->borders[i + 1];
 		fprintf(stream,
-			"<i style=\"left:%.2f%%;width:%.2f%%;height:%.0f%%\" "
+			"<i style=\"left:%.2f%%;right:%.2f%%;height:%.0f%%\" "
 			"title=\"%s%% in %.1f%%-%.1f%% of the time\"></i>",
-			from, to - from, 100 * strip->values[i] / strip->peak,
+			from, 100 - to, 100 * strip->values[i] / strip->peak,
 			format_percent(strip->values[i]).text, from, to);
 	}
 	fputs("</div>\n", stream);
