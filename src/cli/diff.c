@@ -17,7 +17,7 @@ struct diff_settings {
 	struct output_settings output;
 	const char *type;
 	struct percent percent_limit, growth_limit;
-	const char *old_vmlinux, *old_symfs, *old_binary;
+	const char *old_vmlinux, *old_kallsyms, *old_symfs, *old_binary;
 };
 
 #define SETTING(how, field) STORE(how, struct diff_settings, field)
@@ -45,6 +45,8 @@ static const struct option_group old_option_group = {
 		  SETTING(TEXT, old_binary) },
 		{ 0, "old-vmlinux", "FILE", "in place of --vmlinux, for OLD",
 		  SETTING(TEXT, old_vmlinux) },
+		{ 0, "old-kallsyms", "FILE", "in place of --kallsyms, for OLD",
+		  SETTING(TEXT, old_kallsyms) },
 		{ 0, "old-symfs", "DIR", "in place of --symfs, for OLD", SETTING(TEXT, old_symfs) },
 		{ 0 },
 	},
@@ -60,6 +62,7 @@ static struct profile_settings settings_for_side(const struct diff_settings *set
 	if (side == SIDE_OLD) {
 		struct profile_options *options = &result.options;
 		options->analysis.vmlinux = settings->old_vmlinux ?: options->analysis.vmlinux;
+		options->analysis.kallsyms = settings->old_kallsyms ?: options->analysis.kallsyms;
 		options->analysis.symfs = settings->old_symfs ?: options->analysis.symfs;
 		options->recording.list_binary =
 			settings->old_binary ?: options->recording.list_binary;

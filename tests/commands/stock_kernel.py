@@ -98,6 +98,16 @@ class BzImage(KernelTest):
         self.write(f".debug/{self.build_id_path(self.vmlinux)}/kallsyms", self.symbols(self.vmlinux))
         self.assertEqual(self.outcome("-k", "vmlinuz"), CHECKSUM)
 
+    def test_static_keys_are_found_by_their_symbols(self):
+        self.assertEqual(self.touched("vmlinuz", "socket_state", "--kallsyms", "kallsyms"), [("struct socket", "state")])
+        self.write("kallsyms", self.symbols(self.vmlinux).replace("___jump_table", "___other"))
+        self.assertEqual(self.touched("vmlinuz", "socket_state", "--kallsyms", "kallsyms"), [])
+
+    def test_diff_takes_a_list_for_each_side(self):
+        self.write("old", self.symbols(self.vmlinux))
+        self.write("kallsyms", "")
+        self.assertIn("struct packet", self.dtprof("diff", "perf.data", "perf.data", *FILES, "--old-kallsyms", "old").stdout)
+
     def test_a_list_as_users_save_it(self):
         lines = self.symbols(self.vmlinux).splitlines() + ["ffffffffc0000000 t packet_checksum\t[disk]"]
         self.write("kallsyms", "\ufeff" + "\r\n\r\n".join(reversed(lines)))

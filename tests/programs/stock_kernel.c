@@ -29,6 +29,7 @@ const char linux_banner[] = "Linux version 9.9 (test)";
 
 long socket_backlog(const struct socket *socket);
 long packet_checksum(const struct packet *packet);
+long socket_state(const struct socket *socket);
 void start_kernel(void);
 
 /* The two have one size, so another order moves nothing else. */
@@ -40,6 +41,18 @@ __attribute__((section(FIRST))) long socket_backlog(const struct socket *socket)
 __attribute__((section(SECOND))) long packet_checksum(const struct packet *packet)
 {
 	return packet->checksum;
+}
+
+/* Only the table of static keys leads to the access. */
+long socket_state(const struct socket *socket)
+{
+	__asm__ goto("1: nop\n"
+		     ".pushsection __jump_table, \"a\"\n"
+		     ".long 1b - ., %l0 - ., 0, 0\n"
+		     ".popsection" :: ::enabled);
+	return 0;
+enabled:
+	return socket->state;
 }
 
 __attribute__((section(".init.text"))) void start_kernel(void)
