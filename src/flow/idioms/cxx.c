@@ -13,7 +13,7 @@ static bool is_library_detail(const struct source_type *record, const char *memb
 /* libstdc++ keeps a node's element in raw storage that is a template of its type. */
 static struct source_type *type_stored_in(struct source_type *type)
 {
-	if (!text_starts_with(type->name ?: "", "__aligned_"))
+	if (type->language != LANGUAGE_CXX || !text_starts_with(type->name ?: "", "__aligned_"))
 		return NULL;
 	struct source_type *stored = source_type_argument(type);
 	return stored && stored->size == type->size ? source_type_element(stored) : NULL;
