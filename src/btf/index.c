@@ -49,6 +49,7 @@ void btf_index_init(struct btf_index *index, const struct btf_graph *graph)
 		if (btf_is_composite(type)) {
 			add_name(index, graph, BTF_RECORDS, id);
 			add_holder(index, graph, id);
+			vector_push(&index->by_size, (struct btf_sized_record){ type->size, id });
 		} else if (btf_is_typedef(type)) {
 			add_name(index, graph, BTF_TYPEDEFS, id);
 			index->typedefs[type->type] = index->typedefs[type->type] ?: id;
@@ -57,6 +58,7 @@ void btf_index_init(struct btf_index *index, const struct btf_graph *graph)
 				 id);
 		}
 	}
+	vector_sort_by_key(&index->by_size);
 }
 
 void btf_index_deinit(struct btf_index *index)
@@ -64,6 +66,7 @@ void btf_index_deinit(struct btf_index *index)
 	map_deinit(&index->names);
 	free(index->first_holders);
 	vector_deinit(&index->holders);
+	vector_deinit(&index->by_size);
 	free(index->typedefs);
 }
 

@@ -13,10 +13,16 @@ struct btf_holder {
 	uint32_t next;
 };
 
+struct btf_sized_record {
+	uint64_t size;
+	btf_id id;
+};
+
 struct btf_index {
 	struct map names;
 	uint32_t *first_holders; /* by id */
 	VECTOR(struct btf_holder) holders;
+	VECTOR(struct btf_sized_record) by_size;
 	btf_id *typedefs; /* by id: the one that names an anonymous record */
 };
 

@@ -6,3 +6,5 @@ libdtprof_a_SOURCES += \
 	src/btf/records.c src/btf/records.h \
 	src/btf/source_type.c src/btf/source_type.h \
 	src/btf/symbols.c src/btf/symbols.h
+
+COMMAND_TESTS += tests/commands/btf.py

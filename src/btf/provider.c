@@ -31,6 +31,7 @@ static const struct provider_operations operations = {
 	.record_of_typedef = btf_record_of_typedef,
 	.unit_to_search = btf_unit_to_search,
 	.list_records = btf_list_records,
+	.list_records_by_size = btf_list_records_by_size,
 	.target = btf_target,
 	.fields = btf_fields,
 	.field_type = btf_field_type,

@@ -119,6 +119,13 @@ const void *btf_unit_to_search(struct type_provider *provider, struct source_typ
 	return part->unaliased;
 }
 
+/* The record itself, or the typedef that names it, or BTF_VOID. */
+static btf_id name_of(const struct btf_reader *reader, btf_id record)
+{
+	return btf_graph_type(reader->graph, record)->name_off ? record
+							       : reader->index->typedefs[record];
+}
+
 static void list_holders(struct btf_reader *reader, btf_id part, uint64_t size, struct map *seen,
 			 source_type_vector *records)
 {
@@ -130,9 +137,8 @@ static void list_holders(struct btf_reader *reader, btf_id part, uint64_t size, 
 			continue;
 		map_put(seen, id, true);
 		const struct btf_type *type = btf_graph_type(reader->graph, id);
-		btf_id named = type->name_off ? id : index->typedefs[id];
-		if (named && type->size > size)
-			vector_push(records, btf_source_type(reader, named));
+		if (type->size > size && name_of(reader, id))
+			vector_push(records, btf_source_type(reader, name_of(reader, id)));
 		if (btf_graph_strip(reader->graph, btf_members(type)->type) == part)
 			list_holders(reader, id, size, seen, records);
 	}
@@ -143,6 +149,20 @@ void btf_list_records(struct type_provider *provider, const void *unit, uint64_t
 {
 	CLEANUP(map_deinit) struct map seen = { 0 };
 	list_holders(btf_reader_of(provider), btf_id_of(unit), size, &seen, records);
+}
+
+void btf_list_records_by_size(struct type_provider *provider, uint64_t least, uint64_t most,
+			      source_type_vector *records)
+{
+	struct btf_reader *reader = btf_reader_of(provider);
+	const struct btf_sized_record *all = reader->index->by_size.items;
+	size_t end = sorted_count_up_to(all, reader->index->by_size.count, sizeof(*all), most);
+	for (; end && all[end - 1].size >= least; end--) {
+		btf_id id = all[end - 1].id;
+		/* An anonymous struct that is in no other is a variable's type. */
+		if (name_of(reader, id) || !reader->index->first_holders[id])
+			vector_push(records, btf_source_type(reader, name_of(reader, id) ?: id));
+	}
 }
 
 struct source_type *btf_first_member(struct source_type *record)

@@ -105,6 +105,7 @@ bool btf_read_function(struct type_provider *provider, uint64_t address, struct 
 	info->entry = symbol->address;
 	info->language = LANGUAGE_C;
 	info->is_assembly = false;
+	info->lacks_variables = true;
 	info->has_own_result = function;
 	return true;
 }

@@ -26,6 +26,7 @@
 #include "flow/resolve/contents.h"
 #include "flow/resolve/explain.h"
 #include "flow/resolve/footprint.h"
+#include "flow/resolve/vicinity.h"
 
 struct flow {
 	struct inference inference;
@@ -55,6 +56,7 @@ void flow_destroy(struct flow *flow)
 	cfg_deinit(&inference->cfg);
 	ssa_deinit(&inference->ssa);
 	footprints_deinit(&inference->footprints);
+	vicinity_deinit(&inference->vicinity);
 	claims_deinit(&inference->claims);
 	vector_deinit(&inference->void_loads);
 	free(inference->index_ranges);

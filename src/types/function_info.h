@@ -36,8 +36,9 @@ struct function_info {
 	enum language language;
 	bool is_assembly;
 	bool is_shared; /* its code serves functions of different types, so it has no variables */
-	bool is_cut_short;   /* it is over a limit, so some variables are missing */
-	bool has_own_result; /* a clone may have been made to return nothing */
+	bool lacks_variables; /* the format has no locals, and not every global */
+	bool is_cut_short;    /* it is over a limit, so some variables are missing */
+	bool has_own_result;  /* a clone may have been made to return nothing */
 	VECTOR(struct code_range) ranges, scope_ranges;
 	VECTOR(struct variable_location) variables;
 	VECTOR(struct mention) mentions;

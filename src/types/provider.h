@@ -112,6 +112,10 @@ struct provider_operations {
 	/* A field's alignment after its type's typedefs and qualifiers. `size` is an element's. */
 	uint32_t (*declared_alignment)(struct source_field *field, uint64_t size, uint32_t natural);
 
+	/* Needed where functions lack variables. The types must last as long as the provider. */
+	void (*list_records_by_size)(struct type_provider *provider, uint64_t least, uint64_t most,
+				     source_type_vector *records);
+
 	/* For what C lacks. The first two give null if the record itself declares none. */
 
 	struct source_type *(*type_argument)(struct source_type *record);

@@ -3,6 +3,7 @@
 
 #include "flow/idioms/idioms.h"
 #include "flow/idioms/packets.h"
+#include "flow/ssa/linkage.h"
 #include "types/globals.h"
 
 static bool never_returns(const char *name)
@@ -73,6 +74,45 @@ static struct claim claim_current_task(const struct code *code, struct term term
 			     (struct source_name){ .name = "current", .indirections = 1 });
 }
 
+static bool points_to(const struct code *code, uint64_t address, uint64_t target)
+{
+	struct slot slot;
+	return binary_slot_at(code->binary, address, &slot) && !slot.import && slot.value == target;
+}
+
+/*
+ * BTF has no type for most globals. Interrupts are enabled through `pv_ops`, so it must not be left
+ * to a guess; and both pointers of a LIST_HEAD() start out as its own address.
+ */
+static const char *record_of_global(const struct code *code, const struct symbol *symbol)
+{
+	enum { MAX_LIST_SIZE = 4 * SLOT_SIZE }; /* a list of symbols counts the padding */
+	if (strcmp(symbol->name, "pv_ops") == 0)
+		return "paravirt_patch_template";
+	bool is_list = symbol->size <= MAX_LIST_SIZE &&
+		       points_to(code, symbol->address, symbol->address) &&
+		       points_to(code, symbol->address + SLOT_SIZE, symbol->address);
+	return is_list ? "list_head" : NULL;
+}
+
+static struct claim claim_global(const struct code *code, uint64_t address)
+{
+	const struct symbol *symbol = binary_symbol_at(code->binary, address);
+	const char *name = symbol ? record_of_global(code, symbol) : NULL;
+	struct source_type *record = name ? globals_record_named(code->provider, name) : NULL;
+	if (!record || address - symbol->address >= record->size)
+		return (struct claim){ 0 };
+	return claim_pointer(record, (int64_t)(address - symbol->address), ORIGIN_OBJECT,
+			     (struct source_name){ .name = symbol->name });
+}
+
+static struct claim claim_at_root(const struct code *code, struct term term)
+{
+	return code->info.lacks_variables && linkage_is_image_address(code, term)
+		       ? claim_global(code, (uint64_t)term.offset)
+		       : claim_current_task(code, term);
+}
+
 /* All pages are in one array, and `page[1]` holds the rest of a compound page. */
 static bool is_always_in_array(const struct source_type *record)
 {
@@ -92,8 +132,9 @@ void idioms_add_linux(struct idioms *idioms)
 	/* WARN() is a trap that returns, and boot patches some jumps out. */
 	idioms->cfg.resumes_after_traps = true;
 	idioms->cfg.holds_per_cpu_base = holds_per_cpu_base;
-	idioms->types.claim_at_root = claim_current_task;
+	idioms->types.claim_at_root = claim_at_root;
 	idioms->types.claim_of_sum = packets_part;
+	idioms->types.claim_of_storage = packets_control_block;
 	idioms->types.is_always_in_array = is_always_in_array;
 	idioms->enables_interrupts = enables_interrupts;
 }

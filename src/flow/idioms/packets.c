@@ -3,20 +3,45 @@
 #include <string.h>
 
 #include "flow/infer/candidates.h"
+#include "flow/resolve/footprint.h"
 #include "flow/resolve/locate.h"
 #include "types/globals.h"
 
 enum { MAX_ADDENDS = 4, MAX_PROTOCOLS = 6 };
 
+/* A struct, and what the functions that use it have in their names. */
+struct protocol {
+	const char *record, *topic;
+};
+
 /* A member of sk_buff, and the structs that can lie that far from `head`. */
 static const struct part {
 	const char *member;
-	const char *records[MAX_PROTOCOLS];
+	struct protocol protocols[MAX_PROTOCOLS];
 } parts[] = {
-	{ "end", { "skb_shared_info" } },
-	{ "mac_header", { "ethhdr", "vlan_ethhdr" } },
-	{ "network_header", { "iphdr", "ipv6hdr", "arphdr" } },
-	{ "transport_header", { "tcphdr", "udphdr", "icmphdr", "icmp6hdr", "igmphdr", "sctphdr" } },
+	{ "end", { { "skb_shared_info", "" } } },
+	{ "mac_header", { { "ethhdr", "eth" }, { "vlan_ethhdr", "vlan" } } },
+	{ "network_header", { { "ipv6hdr", "6" }, { "arphdr", "arp" }, { "iphdr", "" } } },
+	{ "transport_header",
+	  { { "tcphdr", "tcp" },
+	    { "udphdr", "udp" },
+	    { "icmp6hdr", "icmpv6" },
+	    { "icmphdr", "icmp" },
+	    { "igmphdr", "igmp" },
+	    { "sctphdr", "sctp" } } },
+};
+
+/* What each layer keeps in sk_buff.cb. The first that applies counts: tcp_gro_receive() is GRO's.
+ */
+static const struct protocol control_blocks[] = {
+	{ "napi_gro_cb", "gro_" },
+	{ "tcp_skb_cb", "tcp_" },
+	{ "netlink_skb_parms", "netlink_" },
+	{ "unix_skb_parms", "unix_" },
+	{ "udp_skb_cb", "udp" },
+	{ "qdisc_skb_cb", "qdisc_" },
+	{ "inet6_skb_parm", "ip6_" },
+	{ "inet_skb_parm", "ip_" },
 };
 
 struct addends {
@@ -83,15 +108,36 @@ static const struct part *part_at(const struct inference *inference, value_id id
 	return NULL;
 }
 
+static bool is_about(const struct code *code, const struct protocol *protocol)
+{
+	return strstr(binary_symbol_at(code->binary, code->info.entry)->name, protocol->topic);
+}
+
+/* With no variables to go by, the function's name must tell, and all the accesses must fit. */
+static struct source_type *guess_protocol(const struct inference *inference,
+					  const struct part *part, value_id sum, int64_t offset)
+{
+	for (size_t i = 0; i < MAX_PROTOCOLS && part->protocols[i].record; i++) {
+		if (!is_about(&inference->code, &part->protocols[i]))
+			continue;
+		struct source_type *record =
+			globals_record_named(inference->code.provider, part->protocols[i].record);
+		return record && !footprint_fit(inference, term_of(sum, 0), record, offset).misfits
+			       ? record
+			       : NULL;
+	}
+	return NULL;
+}
+
 /* A header's protocol is known where the function inlines the accessor of just one. */
 static struct source_type *record_of(const struct code *code, const struct part *part)
 {
-	if (!part->records[1])
-		return globals_record_named(code->provider, part->records[0]);
+	if (!part->protocols[1].record)
+		return globals_record_named(code->provider, part->protocols[0].record);
 	struct source_type *found = NULL;
 	vector_for_each(mention, &code->info.mentions)
-		for (size_t i = 0; i < MAX_PROTOCOLS && part->records[i]; i++) {
-			if (strcmp(mention->record->name ?: "", part->records[i]) != 0)
+		for (size_t i = 0; i < MAX_PROTOCOLS && part->protocols[i].record; i++) {
+			if (strcmp(mention->record->name ?: "", part->protocols[i].record) != 0)
 				continue;
 			if (found && !source_type_equal(found, mention->record))
 				return NULL;
@@ -119,7 +165,30 @@ struct claim packets_part(const struct inference *inference, value_id sum)
 		claim.offset = wrapping_sum(claim.offset, step->start);
 		claim.index = indexing_join(claim.index, step->index);
 	}
-	claim.type = part && claim.index.stride != 1 ? record_of(&inference->code, part) : NULL;
-	claim.is_guessed |= part && part->records[1];
+	if (!part || claim.index.stride == 1)
+		return (struct claim){ 0 };
+	claim.type = record_of(&inference->code, part);
+	if (!claim.type && inference->code.info.lacks_variables)
+		claim.type = guess_protocol(inference, part, sum, claim.offset);
+	claim.is_guessed |= part->protocols[1].record != NULL;
 	return claim.type ? claim : (struct claim){ 0 };
+}
+
+struct claim packets_control_block(const struct code *code, const struct member_path *path)
+{
+	const struct level *level = member_path_named_level(path);
+	if (!level || !is_packet(path->root) || strcmp(level->field->name, "cb") != 0)
+		return (struct claim){ 0 };
+	for (size_t i = 0; i < ARRAY_SIZE(control_blocks); i++) {
+		struct source_type *record =
+			is_about(code, &control_blocks[i])
+				? globals_record_named(code->provider, control_blocks[i].record)
+				: NULL;
+		if (record)
+			return claim_pointer(
+				record, (int64_t)(path->offset - level->field->offset),
+				ORIGIN_MATCH,
+				(struct source_name){ .name = "cb", .owner = path->root });
+	}
+	return (struct claim){ 0 };
 }

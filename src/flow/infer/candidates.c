@@ -36,9 +36,8 @@ static void add(const struct gathering *gathering, const struct claim *claim,
 	added->claim.index = indexing_join(claim->index, displacement->index);
 }
 
-/* The frame is one value with many objects, and none of them is an element of an array. */
-static bool is_in_frame_object(const struct assertion *assertion,
-			       const struct displacement *displacement)
+/* No object of the frame or the image is an element of an array that holds the next. */
+static bool is_in_object(const struct assertion *assertion, const struct displacement *displacement)
 {
 	const struct claim *claim = &assertion->claim;
 	if (claim->kind != CLAIM_POINTER)
@@ -68,7 +67,7 @@ static void add_assertions(const struct gathering *gathering, value_id id,
 {
 	const struct inference *inference = gathering->inference;
 	claims_for_each_assertion(assertion, &inference->claims, id) {
-		if (id == ROOT_FRAME && !is_in_frame_object(assertion, displacement))
+		if (claims_are_of_objects(id) && !is_in_object(assertion, displacement))
 			continue;
 		enum distance distance = claims_distance(&inference->claims, &inference->cfg,
 							 assertion, gathering->at);
@@ -119,7 +118,7 @@ static void gather(const struct gathering *gathering, value_id id, struct displa
 {
 	const struct inference *inference = gathering->inference;
 	const struct value *value = inference_value(inference, id);
-	add_assertions(gathering, id, &displacement);
+	add_assertions(gathering, id == ROOT_ZERO ? ROOT_IMAGE : id, &displacement);
 	if (value->kind == VALUE_ROOT || value->kind == VALUE_IMPORT)
 		add_statics(gathering, id, &displacement);
 	else
@@ -130,6 +129,17 @@ static void gather(const struct gathering *gathering, value_id id, struct displa
 	displacement.anchor = value->constant;
 	gather_indexed(gathering, value->left, value->right, displacement);
 	gather_indexed(gathering, value->right, value->left, displacement);
+}
+
+/*
+ * Per-CPU addresses can be as small as the offsets in a large struct. Without variables, the
+ * pointer to that struct often has no claim to set against them.
+ */
+static bool may_be_member_offset(const struct inference *inference, struct term term)
+{
+	return inference->code.info.lacks_variables && term.offset > 0 &&
+	       inference_value(inference, term.value)->kind == VALUE_LOAD &&
+	       binary_region_at(inference->code.binary, (uint64_t)term.offset) == REGION_PER_CPU;
 }
 
 void candidates_gather(struct candidates *candidates, const struct inference *inference,
@@ -143,7 +153,8 @@ void candidates_gather(struct candidates *candidates, const struct inference *in
 	gather(&gathering, term.value, displacement);
 	/* Where addresses are fixed, the constant can be the array and all the rest its index. */
 	if (term.value >= ROOT_COUNT &&
-	    linkage_is_image_address(&inference->code, term_of(ROOT_ZERO, term.offset)))
+	    linkage_is_image_address(&inference->code, term_of(ROOT_ZERO, term.offset)) &&
+	    !may_be_member_offset(inference, term))
 		gather_indexed(&gathering, ROOT_IMAGE, term.value, displacement);
 }
 
@@ -151,7 +162,8 @@ static bool has_changed(const struct inference *inference, value_id id, timestam
 			unsigned sums)
 {
 	const struct value *value = inference_value(inference, id);
-	return inference->claims.of_values.items[id].changed >= since ||
+	return inference->claims.of_values.items[id == ROOT_ZERO ? ROOT_IMAGE : id].changed >=
+		       since ||
 	       (value->kind == VALUE_SUM && sums < MAX_SUMS &&
 		(has_changed(inference, value->left, since, sums + 1) ||
 		 has_changed(inference, value->right, since, sums + 1)));

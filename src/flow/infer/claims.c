@@ -5,7 +5,7 @@
 #include "flow/infer/layout.h"
 
 /* Each access scans these lists. The frame is one value, with an assertion for each variable. */
-enum { MAX_ASSERTIONS = 48, MAX_FRAME_ASSERTIONS = 8192, MAX_SPANS = 128 };
+enum { MAX_ASSERTIONS = 48, MAX_OBJECT_ASSERTIONS = 8192, MAX_SPANS = 128 };
 
 void claims_reset(struct claims *claims, size_t value_count)
 {
@@ -62,8 +62,8 @@ static void add_span(struct claims *claims, struct assertion *assertion, positio
 void claims_assert(struct claims *claims, struct term term, struct assertion assertion,
 		   position first, position last)
 {
-	bool is_frame_object = term.value == ROOT_FRAME && assertion.claim.kind == CLAIM_POINTER;
-	if (term.value < ROOT_COUNT && !is_frame_object && term.value != ROOT_CURRENT_TASK)
+	bool is_object = claims_are_of_objects(term.value) && assertion.claim.kind == CLAIM_POINTER;
+	if (term.value < ROOT_COUNT && !is_object && term.value != ROOT_CURRENT_TASK)
 		return;
 	assertion.claim.offset = wrapping_difference(assertion.claim.offset, term.offset);
 	uint64_t key = key_of(term.value, &assertion);
@@ -71,7 +71,7 @@ void claims_assert(struct claims *claims, struct term term, struct assertion ass
 	if (!number) {
 		struct value_claims *own = &claims->of_values.items[term.value];
 		if (own->assertion_count ==
-		    (term.value == ROOT_FRAME ? MAX_FRAME_ASSERTIONS : MAX_ASSERTIONS)) {
+		    (claims_are_of_objects(term.value) ? MAX_OBJECT_ASSERTIONS : MAX_ASSERTIONS)) {
 			own->is_cut_short = true;
 			return;
 		}

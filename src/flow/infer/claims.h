@@ -29,6 +29,7 @@ enum __attribute__((packed)) origin {
 	ORIGIN_STORE,
 	ORIGIN_RETURN,
 	ORIGIN_SCOPE, /* a variable that has no location */
+	ORIGIN_MATCH, /* see resolve/survey.h */
 };
 
 /* How source code would name what a pointer points to: "jiffies", "*p", "*MemPage.aData". */
@@ -110,6 +111,12 @@ struct claims {
 	struct map numbers;	   /* of the assertions, by key, to merge equal ones */
 	struct map array_elements; /* the types that the function steps through */
 };
+
+/* The frame and the image are each one value with many objects. */
+static inline bool claims_are_of_objects(value_id id)
+{
+	return id == ROOT_FRAME || id == ROOT_IMAGE;
+}
 
 void claims_reset(struct claims *claims, size_t value_count);
 void claims_deinit(struct claims *claims);

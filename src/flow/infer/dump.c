@@ -25,6 +25,7 @@ static const char *const origins[] = {
 	[ORIGIN_STORE] = "it is stored in",
 	[ORIGIN_RETURN] = "it is returned",
 	[ORIGIN_SCOPE] = "this type fits best, of those in scope:",
+	[ORIGIN_MATCH] = "this type fits best, of those used nearby:",
 };
 
 void claim_describe(const struct claim *claim, struct text *out)

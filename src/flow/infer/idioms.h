@@ -14,6 +14,8 @@ struct type_idioms {
 	struct claim (*claim_at_root)(const struct code *code, struct term term);
 	/* What a sum of two values points to. */
 	struct claim (*claim_of_sum)(const struct inference *inference, value_id sum);
+	/* What the bytes at the end of a path are cast to, by a macro that leaves no variable. */
+	struct claim (*claim_of_storage)(const struct code *code, const struct member_path *path);
 	/* What the byte pointer at the end of a path really points to, or null. */
 	struct source_type *(*erased_target)(const struct member_path *path);
 	/* The type that a record of raw storage really holds, or null. */

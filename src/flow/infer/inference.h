@@ -20,12 +20,17 @@ struct resolver {
 	/* Of the register-sized piece at an offset in a variable, parameter or result. */
 	struct claim (*piece_content)(const struct inference *inference, struct source_type *type,
 				      uint64_t offset, struct source_name name);
+	/* See resolve/survey.h. */
+	void (*survey_globals)(struct inference *inference);
+	bool (*survey_value)(struct inference *inference, value_id id);
 };
 
 /* The accesses that are made through each value; see resolve/footprint.h. */
 struct footprint_access {
 	int64_t offset;
 	struct indexing index;
+	struct term content; /* what one of them loads or stores */
+	position at;
 	uint32_t size;
 	uint32_t next;
 	uint8_t uses; /* of the value that it moves */
@@ -37,6 +42,19 @@ struct footprints {
 	VECTOR(struct footprint_access) accesses;
 };
 
+struct namesake {
+	uint64_t word; /* the hash of one in the record's name */
+	struct source_type *record;
+};
+
+/* See resolve/vicinity.h. */
+struct vicinity {
+	source_type_vector records;
+	struct map odds; /* by record */
+	const char *function_name;
+	VECTOR(struct namesake) namesakes; /* of all records, by word; kept for the next function */
+};
+
 struct inference {
 	const struct resolver *resolver;
 	const struct type_idioms *idioms;
@@ -45,6 +63,7 @@ struct inference {
 	struct ssa ssa;
 	struct index_range *index_ranges; /* by value */
 	struct footprints footprints;
+	struct vicinity vicinity;
 	struct claims claims;
 	VECTOR(value_id) void_loads; /* of `void *` members, once they are used for guesses */
 	timestamp last_round;

@@ -281,6 +281,21 @@ static void allow_guesses(struct inference *inference)
 	}
 }
 
+/* What follows from each guess is worked out before the next, which it may make needless. */
+static void survey(struct inference *inference)
+{
+	enum { MAX_GUESSES = 64 }; /* each takes a few passes over the function */
+	inference->resolver->survey_globals(inference);
+	run_rounds(inference);
+	unsigned guesses = 0;
+	for (value_id id = ROOT_COUNT;
+	     id < inference->ssa.values.all.count && guesses < MAX_GUESSES; id++)
+		if (inference->resolver->survey_value(inference, id)) {
+			run_rounds(inference);
+			guesses++;
+		}
+}
+
 void propagate(struct inference *inference)
 {
 	claims_reset(&inference->claims, inference->ssa.values.all.count);
@@ -291,6 +306,10 @@ void propagate(struct inference *inference)
 	inference->may_guess = false;
 	inference->last_round = 0;
 	run_rounds(inference);
+	if (inference->code.info.lacks_variables) {
+		survey(inference);
+		return;
+	}
 	allow_guesses(inference);
 	run_rounds(inference);
 }

@@ -2,6 +2,8 @@
 
 #include "flow/infer/calls.h"
 #include "flow/infer/candidates.h"
+#include "flow/ssa/linkage.h"
+#include "types/globals.h"
 
 /* A load that leads to no address still matters: its type tells a union's arms apart. */
 static bool can_matter(const struct inference *inference, value_id id)
@@ -11,9 +13,39 @@ static bool can_matter(const struct inference *inference, value_id id)
 	       id == ROOT_FRAME;
 }
 
+static bool is_untyped_address(const struct inference *inference, struct term term)
+{
+	const struct code *code = &inference->code;
+	struct global global;
+	return code->info.lacks_variables && linkage_is_image_address(code, term) &&
+	       !globals_variable_at(code->provider, (uint64_t)term.offset, &global);
+}
+
+/* A global that has no type takes one from any use of its address, for the whole function. */
+static void assert_global(struct inference *inference, int64_t address, struct claim claim,
+			  enum origin origin, position at)
+{
+	const struct code *code = &inference->code;
+	const struct symbol *symbol = binary_symbol_at(code->binary, (uint64_t)address);
+	if (!symbol || claim.kind != CLAIM_POINTER || !source_type_is_record(claim.type))
+		return;
+	uint64_t start = (uint64_t)wrapping_difference(address, claim.offset) - symbol->address;
+	if (start >= symbol->size || claim.type->size > symbol->size - start)
+		return;
+	claim.origin = origin;
+	claim.at = at;
+	claim.source_name = (struct source_name){ .name = symbol->name };
+	claims_assert(&inference->claims, term_of(ROOT_IMAGE, address),
+		      (struct assertion){ .claim = claim }, 0, code_end(code) - 1);
+}
+
 static void assert_use(struct inference *inference, struct term term, struct claim claim,
 		       enum origin origin, position at)
 {
+	if (is_untyped_address(inference, term)) {
+		assert_global(inference, term.offset, claim, origin, at);
+		return;
+	}
 	bool is_wide_number = claim.kind == CLAIM_NUMBER && claim.type->size >= SLOT_SIZE;
 	if ((claim.kind != CLAIM_POINTER && !is_wide_number) || !can_matter(inference, term.value))
 		return;
@@ -57,12 +89,13 @@ static void assert_store(struct inference *inference, position at, unsigned half
 {
 	struct memref memref;
 	if (!memref_find(inference, at, half, &memref) || memref.size < SLOT_SIZE ||
-	    (memref.data.value < ROOT_COUNT && memref.data.value != ROOT_FRAME))
+	    (memref.data.value < ROOT_COUNT && memref.data.value != ROOT_FRAME &&
+	     !is_untyped_address(inference, memref.data)))
 		return;
 	/* A load is no use of its own value, but a reload from the stack uses the older one. */
 	const struct value *data = inference_value(inference, memref.data.value);
 	if ((data->kind == VALUE_LOAD && data->at == at) ||
-	    !can_matter(inference, memref.data.value))
+	    (memref.data.value >= ROOT_COUNT && !can_matter(inference, memref.data.value)))
 		return;
 	bool is_doubtful;
 	struct claim claim = inference->resolver->memref_content(inference, &memref, &is_doubtful);

@@ -83,3 +83,55 @@ enum merit {
 
 /* Against SampleScanState for a CteScanState, in PostgreSQL's ExecInitExprRec(). */
 enum { MERIT_PER_MISFIT = -2 };
+
+/*
+ * Odds choose the record that an object is, where there are no variables (resolve/survey.h): the
+ * highest sum wins if it is high enough. They were fitted together on linux.btf.
+ */
+enum {
+	/* By where the record is used (vicinity.c). The highest one counts. */
+	ODDS_OWN_SIGNATURE = 14,   /* or its original's: rq in update_rq_clock.part.0 */
+	ODDS_IN_USE = 10,	   /* a value or a callee's parameter points to one */
+	ODDS_CLOSE_NEIGHBOUR = 10, /* in the signature of a function a few symbols away */
+	ODDS_NEIGHBOUR = 8,	   /* of one that may be in the same source file */
+	ODDS_RARE_NAMESAKE = 5,	   /* few records share the word: nh_config in nh_fill_node() */
+	ODDS_TARGET = 3,	   /* a member of one of those points to it */
+	ODDS_NAMESAKE = 2,	   /* enough to be a rival */
+
+	/* By its name, on top of that. */
+	ODDS_PER_WORD = 3,   /* tcp_sock among the sockets in tcp_enter_cwr() */
+	ODDS_WHOLE_NAME = 2, /* net, not netns_ipv4, for init_net */
+
+	/* By each access (match.c). */
+	ODDS_WORD = 2,		/* most records have an 8-byte member at most offsets */
+	ODDS_NARROW = 4,	/* fewer have a narrower one */
+	ODDS_FAR = 2,		/* and few are that large */
+	ODDS_PER_LEVEL = -1,	/* code seldom reaches into a member's members */
+	ODDS_INEXACT = -1,	/* a test of flags, or a copy of two members */
+	ODDS_ELEMENT = -1,	/* an array fits anything: user_namespace in neightbl_set() */
+	ODDS_MISFIT = -8,	/* a cast can explain one among many */
+	ODDS_PER_DOUBLING = -1, /* of the record's size over the part that is used */
+
+	/* By the pointer that a member is seen to hold. */
+	ODDS_SAME_TARGET = 8,
+	ODDS_OTHER_TARGET = -8,
+	ODDS_TARGET_FITS = 2, /* for each of the first accesses through it */
+	ODDS_TARGET_OUTSIDE = -2,
+	ODDS_TARGET_MISFIT = -4,
+
+	/* By the records that are known to lie in the object. */
+	ODDS_PART = 4,
+	ODDS_MISSING_PART = -8,
+	ODDS_RARE_PART = 6, /* all the records that hold it are tried */
+	ODDS_AT_START = 4,  /* container_of() leaves a pointer to the start */
+
+	/* By a global's size (survey.c). */
+	ODDS_PER_SIZE_BIT = 2,
+	ODDS_STRIDE = 8, /* it is indexed by the record's size */
+
+	/* What the winner needs. With less, the true record is too often one that was not tried. */
+	ODDS_NEEDED = 26,
+	ODDS_NEEDED_GLOBAL = 22,
+	ODDS_NEEDED_CONTAINER = 16,
+	ODDS_LEAD = 4, /* over each record that contradicts it */
+};

@@ -2,6 +2,7 @@
 
 #include "flow/resolve/locate.h"
 #include "flow/resolve/resolve.h"
+#include "flow/resolve/survey.h"
 #include "types/signature.h"
 
 static struct claim content_of_scalar(struct source_type *type, struct source_name name)
@@ -91,4 +92,5 @@ static struct claim content_of_memref(const struct inference *inference,
 	return content;
 }
 
-const struct resolver contents_resolver = { content_of_memref, content_of_piece };
+const struct resolver contents_resolver = { content_of_memref, content_of_piece, survey_globals,
+					    survey_value };

@@ -91,6 +91,10 @@ static bool may_be_in_array(const struct fitting *fitting)
 	const struct type_idioms *idioms = fitting->inference->idioms;
 	if (idioms->is_always_in_array && idioms->is_always_in_array(fitting->type))
 		return claim->offset > 0 && distance <= MAX_LEAD;
+	/* Variables would show the larger struct in which two locks or links are neighbours. */
+	if (fitting->inference->code.info.lacks_variables &&
+	    (is_link_node(fitting->type) || claim->origin == ORIGIN_ARGUMENT))
+		return false;
 	if (claims_has_array_of(&fitting->inference->claims, fitting->type))
 		return distance <= 1 || !is_link_node(fitting->type);
 	uint32_t count;

@@ -55,6 +55,17 @@ static void pass_to_inputs(struct footprints *footprints, const struct inference
 	}
 }
 
+struct footprint_access footprint_access_of(const struct inference *inference,
+					    const struct memref *memref)
+{
+	struct probe probe = memref_probe(inference, memref);
+	return (struct footprint_access){ .content = memref->data,
+					  .at = memref->at,
+					  .size = probe.size,
+					  .uses = probe.uses,
+					  .data = probe.data };
+}
+
 void footprints_find(struct footprints *footprints, const struct inference *inference)
 {
 	size_t value_count = inference->ssa.values.all.count;
@@ -64,13 +75,9 @@ void footprints_find(struct footprints *footprints, const struct inference *infe
 	for (position at = 0; at < code_end(&inference->code); at++) {
 		struct memref memref;
 		for (unsigned half = 0; half < 2 && memref_find(inference, at, half, &memref);
-		     half++) {
-			struct probe probe = memref_probe(inference, &memref);
+		     half++)
 			add_access(footprints, memref.address,
-				   (struct footprint_access){ .size = probe.size,
-							      .uses = probe.uses,
-							      .data = probe.data });
-		}
+				   footprint_access_of(inference, &memref));
 	}
 	for (value_id id = (value_id)value_count; id-- > ROOT_COUNT;)
 		for (uint32_t number = footprints->first_accesses.items[id]; number;
@@ -101,6 +108,26 @@ static uint64_t end_of_members(struct source_type *type)
 	return fields[count - 1].offset + source_field_size(type, &fields[count - 1]);
 }
 
+void footprint_fit_access(const struct inference *inference, const struct footprint_access *access,
+			  struct source_type *type, uint64_t at, struct member_path *path,
+			  struct footprint_fit *fit)
+{
+	struct probe probe = { .size = access->size,
+			       .data = access->data,
+			       .uses = access->uses,
+			       .index = access->index,
+			       .idioms = inference->idioms };
+	bool is_element = type->size && access->index.stride % type->size == 0;
+	if (at >= SOURCE_MAX_SIZE || !locate_member(path, type, at, &probe))
+		++*(at < end_of_members(type) ? &fit->misfits : &fit->outside);
+	else if ((!is_element && !path->index_fit) || !suits(path, access))
+		fit->misfits++;
+	else if (path->fit == FIT_EXACT)
+		fit->exact++;
+	else if (path->fit == FIT_PART)
+		fit->partial++;
+}
+
 struct footprint_fit footprint_fit(const struct inference *inference, struct term pointer,
 				   struct source_type *type, int64_t offset)
 {
@@ -111,22 +138,9 @@ struct footprint_fit footprint_fit(const struct inference *inference, struct ter
 	for (uint32_t number = footprints->first_accesses.items[pointer.value]; number;) {
 		const struct footprint_access *access = &footprints->accesses.items[number - 1];
 		number = access->next;
-		struct probe probe = { .size = access->size,
-				       .data = access->data,
-				       .uses = access->uses,
-				       .index = access->index,
-				       .idioms = inference->idioms };
-		uint64_t at = (uint64_t)wrapping_sum(offset, access->offset);
-		bool is_element = type->size && access->index.stride % type->size == 0;
 		struct member_path path;
-		if (at >= SOURCE_MAX_SIZE || !locate_member(&path, type, at, &probe))
-			++*(at < end_of_members(type) ? &fit.misfits : &fit.outside);
-		else if ((!is_element && !path.index_fit) || !suits(&path, access))
-			fit.misfits++;
-		else if (path.fit == FIT_EXACT)
-			fit.exact++;
-		else if (path.fit == FIT_PART)
-			fit.partial++;
+		footprint_fit_access(inference, access, type,
+				     (uint64_t)wrapping_sum(offset, access->offset), &path, &fit);
 	}
 	return fit;
 }

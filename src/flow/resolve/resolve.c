@@ -244,6 +244,23 @@ static bool add_guess(struct ranking *ranking)
 	return true;
 }
 
+/* Adds the record that an array of bytes is cast to, as a packet's control block is. */
+static bool add_overlay(struct ranking *ranking, const struct member_path *storage)
+{
+	const struct inference *inference = ranking->inference;
+	struct candidates *all = &ranking->candidates;
+	if (!inference->idioms->claim_of_storage || all->count == MAX_CANDIDATES)
+		return false;
+	struct claim claim = inference->idioms->claim_of_storage(&inference->code, storage);
+	struct member_path path;
+	if (fitting_cost(inference, &claim, ranking->probe, &path) == DOES_NOT_FIT ||
+	    path.fit < FIT_PART)
+		return false;
+	claim.is_guessed = true;
+	all->items[all->count++] = (struct candidate){ .claim = claim, .distance = DISTANCE_LIVE };
+	return true;
+}
+
 /*
  * Ranks names for the user: a caller's variable before an inlined helper's `p`, and for a scalar
  * the member that it was loaded from before both.
@@ -300,6 +317,8 @@ void resolve_memref(const struct inference *inference, const struct memref *memr
 				   resolution);
 		return;
 	}
+	if (add_overlay(&ranking, &resolution->path))
+		best = rank_candidates(&ranking, &resolution->path);
 	if (weigh_footprints(&ranking, best))
 		best = rank_candidates(&ranking, &resolution->path);
 	if (is_tied(&ranking, best, &resolution->path)) {

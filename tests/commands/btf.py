@@ -1,0 +1,102 @@
+"""Programs that have BTF in place of DWARF."""
+import json
+import struct
+
+import support
+
+SOURCE = """
+#define APART __attribute__((noipa))
+struct link { struct link *next, *prev; };
+struct leaf { long id; int value; };
+struct job {
+	struct leaf *leaf;
+	unsigned ready : 1, kind : 3;
+	int (*run)(const char *, ...);
+	short steps[2][3];
+	long hits __attribute__((aligned(64)));
+};
+struct timer { long due; int period; short slack; char mode; struct link link; };
+struct wheel { long now; int size; short shift; char state; long slots[37]; int last; };
+struct wheel main_wheel;
+APART int value_of(struct job *job) { return job->leaf->value + job->ready; }
+APART long start_timer(struct timer *timer) { return timer->due; }
+APART int turn(struct wheel *wheel) { return wheel->size; }
+APART long next_timer(struct link *link)
+{
+	struct timer *timer = (void *)((char *)link - __builtin_offsetof(struct timer, link));
+	return timer->due + timer->period + timer->slack + timer->mode;
+}
+APART long read_wheel(void) { return main_wheel.now + main_wheel.shift + main_wheel.last; }
+APART long opaque(void *data) { return *(long *)data; }
+int main(void) { return 0; }
+"""
+TWIN = """
+struct NAME { long NAME_id, NAME_size; };
+static __attribute__((noipa)) long size_of(struct NAME *p) { return p->NAME_size; }
+long use_NAME(void *p) { return size_of(p) + 1; }
+"""
+INT, POINTER, ARRAY, STRUCT, TYPEDEF = (kind << 24 for kind in (1, 2, 3, 4, 8))
+
+
+@support.needs("pahole", "objcopy")
+class Btf(support.CommandTest):
+    def build(self, *sources):
+        names = [f"{number}.c" for number in range(len(sources))]
+        for name, source in zip(names, sources):
+            (self.folder / name).write_text(source)
+        self.tool("gcc", "-O2", "-g", *names, "-o", "program")
+        self.tool("pahole", "-J", "program")
+        self.tool("objcopy", "--strip-debug", "program")
+
+    def members(self, function):
+        rows = map(json.loads, self.dtprof("resolve", "--all", "--json", "program").stdout.splitlines())
+        rows = [row for row in rows if row.get("function") == function]
+        self.assertTrue(rows)
+        return {(row["type"], row["member"], row.get("guessed", False)) for row in rows if row.get("member")}
+
+    def test_a_signature_leads_to_members(self):
+        self.build(SOURCE)
+        self.assertEqual(self.members("value_of"), {
+            ("struct job", "leaf", False), ("struct job", "ready", False), ("struct leaf", "value", False)})
+
+    def test_containers_and_globals_are_guessed(self):
+        self.build(SOURCE)
+        self.assertEqual(self.members("next_timer"),
+                         {("struct timer", name, True) for name in ("due", "period", "slack", "mode")})
+        self.assertEqual({row[:2] for row in self.members("read_wheel")},
+                         {("struct wheel", name) for name in ("now", "shift", "last")})
+
+    def test_one_access_is_too_little_for_a_guess(self):
+        self.build(SOURCE)
+        self.assertEqual(self.members("opaque"), set())
+
+    def test_static_functions_of_one_name_do_not_share_a_signature(self):
+        self.build(SOURCE, TWIN.replace("NAME", "apple"), TWIN.replace("NAME", "train"))
+        self.assertEqual(self.members("size_of"), set())
+
+    def test_damage_is_named(self):
+        def btf(*words):
+            size = 4 * len(words)
+            return struct.pack(f"<HBB5I{len(words)}I", 0xEB9F, 1, 0, 24, 0, size, size, 3, *words) + b"\0a\0"
+
+        self.build(SOURCE)
+        cases = {
+            "no header": b"\xff" * 64,
+            "cut short": btf(1, INT, 4, 32)[:30],
+            "a typedef of itself": btf(1, TYPEDEF, 1),
+            "a struct in itself": btf(1, STRUCT | 1, 8, 1, 1, 0),
+            "a missing type": btf(0, POINTER, 99),
+            "a missing name": btf(99, INT, 4, 32),
+            "a member past the end": btf(1, INT, 4, 32, 1, STRUCT | 1, 4, 1, 1, 800),
+            "a huge array": btf(1, INT, 4, 32, 0, ARRAY, 0, 1, 1, 2**32 - 1, 0, ARRAY, 0, 2, 1, 2**32 - 1),
+        }
+        for name, section in cases.items():
+            with self.subTest(name):
+                (self.folder / "section").write_bytes(section)
+                self.tool("objcopy", "--update-section", ".BTF=section", "program", "damaged")
+                result = self.dtprof("resolve", "--all", "damaged")
+                self.assertRegex(result.stderr, "damaged has (damaged BTF|BTF that is damaged)")
+                self.assertNotIn("struct", result.stdout)
+
+
+support.main()
