@@ -215,6 +215,11 @@ void analysis_set_progress(struct analysis *analysis,
 	analysis->options.progress_context = context;
 }
 
+bool analysis_has_fault(const struct analysis *analysis)
+{
+	return analysis->fault;
+}
+
 enum reason analysis_problem(const struct analysis *analysis)
 {
 	return analysis->problem;

@@ -41,6 +41,8 @@ void analysis_set_progress(struct analysis *analysis,
  * REASON_NO_DEBUGINFO if they will have no types; else REASON_NONE.
  */
 enum reason analysis_problem(const struct analysis *analysis);
+/* Whether its files changed or failed under it, after which it answers only with an error. */
+bool analysis_has_fault(const struct analysis *analysis);
 /* Whether the types are from BTF, which has no source lines and no local variables. */
 bool analysis_has_only_btf(const struct analysis *analysis);
 /* For samples lost to `reason` in this binary: a sentence with the file, cause and remedy. */

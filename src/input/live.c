@@ -2,7 +2,9 @@
 
 #include <pthread.h>
 #include <string.h>
+#include <time.h>
 
+#include "base/file_time.h"
 #include "base/memory.h"
 #include "input/perf/header_reader.h"
 #include "input/perf/reader.h"
@@ -20,6 +22,7 @@ struct live_recording {
 	struct perf_reading reading;
 	struct error *error;
 	bool has_ended;
+	VECTOR(int64_t) first_seen; /* for each binary, in nanoseconds since 1970 */
 	double owed; /* the fraction of a sample that fading has rounded away */
 };
 
@@ -41,6 +44,7 @@ static void release(struct live_recording *live)
 	source_close(&live->source);
 	tally_deinit(&live->tally);
 	recording_deinit(&live->recording);
+	vector_deinit(&live->first_seen);
 	pthread_mutex_destroy(&live->lock);
 	free(live);
 }
@@ -147,12 +151,25 @@ static void copy_recording(struct recording *copy, const struct recording *recor
 	}
 }
 
+/* A file with no build id is the one that ran only if it has not been written since. */
+static void date_binaries(struct live_recording *live, struct recording *copy)
+{
+	struct timespec now;
+	clock_gettime(CLOCK_REALTIME, &now);
+	for (size_t i = 0; i < copy->binaries.count; i++) {
+		if (i == live->first_seen.count)
+			vector_push(&live->first_seen, nanoseconds_of(now));
+		copy->binaries.items[i].recorded_at = live->first_seen.items[i];
+	}
+}
+
 struct error *live_recording_copy(struct live_recording *live, struct recording *copy)
 {
 	pthread_mutex_lock(&live->lock);
 	if (live->reading.reader)
 		perf_reader_settle(live->reading.reader);
 	copy_recording(copy, &live->recording);
+	date_binaries(live, copy);
 	struct error *error = TAKE(live->error);
 	pthread_mutex_unlock(&live->lock);
 

@@ -36,6 +36,18 @@ void analyses_open(struct analyses *analyses, const struct binary_identity *cons
 	analysis_create_all(requests.items, requests.count, options);
 }
 
+bool analyses_retire_faulty(struct analyses *analyses)
+{
+	CLEANUP(map_deinit) struct map all = analyses->by_identity;
+	analyses->by_identity = (struct map){ 0 };
+	for (size_t i = 0; i < all.capacity; i++) {
+		struct analysed_binary *binary = all.entries[i].pointer;
+		if (binary && !analysis_has_fault(binary->analysis))
+			map_put_pointer(&analyses->by_identity, all.entries[i].key, binary);
+	}
+	return analyses->by_identity.count < all.count;
+}
+
 const char *analyses_remedy(struct analysed_binary *binary, enum reason reason)
 {
 	if (!binary->remedies[reason])

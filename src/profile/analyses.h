@@ -25,6 +25,11 @@ void analyses_deinit(struct analyses *analyses);
 /* Opens, side by side, the binaries that are not open yet. */
 void analyses_open(struct analyses *analyses, const struct binary_identity *const *identities,
 		   size_t count, const struct analysis_options *options);
+/*
+ * Lets analyses_open() open anew the binaries whose analysis has a fault. The old analysis stays
+ * for the profiles that use it. False if there is none.
+ */
+bool analyses_retire_faulty(struct analyses *analyses);
 /* Null unless it was opened. */
 struct analysed_binary *analyses_find(const struct analyses *analyses,
 				      const struct binary_identity *identity);

@@ -14,6 +14,7 @@ enum {
 	HALF_LIFE_MILLISECONDS = 10000, /* as in perf top at its default delay */
 	FADE_MILLISECONDS = 2000,	/* a step passes over every hit, so it is not taken often */
 	FIRST_DELAY_MILLISECONDS = 500, /* until there is something to show */
+	MAX_JOINS = 16, /* each finds one changed file; with more, the fault is a lasting one */
 };
 
 struct error *live_profile_init(struct live_profile *live, const struct profile_options *options,
@@ -72,14 +73,25 @@ bool live_profile_poll(struct live_profile *live)
 	return now >= live->next_update;
 }
 
+/* A binary that is overwritten must not end the view of all the others. */
+static struct error *join(struct live_profile *live, struct live_snapshot *snapshot)
+{
+	for (unsigned tries = 1;; tries++) {
+		struct error *error = profile_join_any(&live->options, &snapshot->recording,
+						       &live->analyses, &snapshot->profile);
+		if (!error || tries == MAX_JOINS || !analyses_retire_faulty(&live->analyses))
+			return error;
+		error_destroy(error);
+	}
+}
+
 struct error *live_profile_update(struct live_profile *live, struct profile **profile)
 {
 	snapshot_destroy(TAKE(live->previous));
 	bool has_ended = live_recording_has_ended(live->source);
 	struct live_snapshot *next = ALLOCATE(struct live_snapshot, 1);
-	struct error *error = live_recording_copy(live->source, &next->recording)
-				      ?: profile_join_any(&live->options, &next->recording,
-							  &live->analyses, &next->profile);
+	struct error *error =
+		live_recording_copy(live->source, &next->recording) ?: join(live, next);
 	*profile = next->profile;
 	if (next->profile) {
 		live->previous = live->latest;

@@ -214,10 +214,14 @@ static void describe(const struct page *page, const struct sheet_row *row, struc
 static struct error *follow_profile(struct page *page)
 {
 	struct annotation *annotation = &((struct code_page *)page)->annotation, next;
-	/* A live recording never drops a binary. */
-	const struct profile_binary *binary = page->viewer->profile->binaries;
-	while (binary->analysis != annotation->binary->analysis)
+	const struct profile *profile = page->viewer->profile;
+	const struct profile_binary *binary = profile->binaries,
+				    *end = binary + profile->recording->binaries.count;
+	while (binary < end && binary->analysis != annotation->binary->analysis)
 		binary++;
+	if (binary == end)
+		return error_create("%s has changed, so its code is gone",
+				    annotation->binary->identity->path);
 	TRY(annotation_init(&next, &page->viewer->annotator, binary, annotation->function->start));
 	annotation_deinit(annotation);
 	*annotation = next;

@@ -1,6 +1,8 @@
 """`dtprof top`, on a stand-in perf whose stream the test writes."""
 import os
+import pathlib
 import re
+import shutil
 import signal
 import struct
 import subprocess
@@ -102,6 +104,14 @@ class Text(TopTest):
         self.hit("walk", "fd", 100, period=1000, pid=child)
         self.send({("walk", "next"): 100})
         self.assertEqual(self.end()[0][-1], "100.00 workload struct conn")
+
+    def test_a_binary_is_overwritten(self):
+        self.spawn()
+        self.send({("walk", "next"): 100})
+        next(line for line in self.top.stdout if "struct conn" in line)
+        self.program.write_bytes(pathlib.Path(shutil.which("true")).read_bytes())
+        self.send({("get_rounds", "rounds"): 100})
+        self.assertEqual(self.end()[0][-1], "100.00 (binary-changed)")
 
     def test_a_failing_perf_is_quoted(self):
         (self.folder / "complaint").write_text("out of\nbuffers\n")

@@ -23,7 +23,7 @@ TYPES = """
 {RULE}
 Hottest site: walk+{{next}} (program)
 struct conn +0x0 (next)
-h help  Enter open  a code  / search  q quit                                 1/2
+h help  Enter open  a code  / search  w when  q quit                         1/2
 """
 MEMBERS = """
 struct conn  (program)  88 bytes, 2 cache lines  95.0% of 200 samples of cycles
@@ -222,7 +222,7 @@ class Viewer(ScreenTest):
             self.press(key)
             self.see_exactly(before)
             self.press("Enter")
-        self.assertEqual(listed, documented)
+        self.assertEqual(listed, documented - {"f"})  # which only `top` has
         self.press("X")
         self.see("That key does nothing here")
 
