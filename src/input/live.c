@@ -23,7 +23,7 @@ struct live_recording {
 	struct error *error;
 	bool has_ended;
 	VECTOR(int64_t) first_seen; /* for each binary, in nanoseconds since 1970 */
-	double owed; /* the fraction of a sample that fading has rounded away */
+	double owed;		    /* the fraction of a sample that fading has rounded away */
 };
 
 static void *read_stream(void *context)

@@ -47,10 +47,13 @@ static void keep_wanted_rows(struct page *page)
 
 static void add_notes(struct sheet *sheet, const struct profile *profile)
 {
+	AUTO_TEXT note = { 0 };
+	if (summary_describe_btf(profile, &note))
+		sheet_add_note(sheet, text_string(&note));
+	text_truncate(&note, 0);
 	if (!profile->problems.count || !counts_reach(profile->problems.items[0].counts,
 						      profile->total, profile->events.count, 1))
 		return;
-	AUTO_TEXT note = { 0 };
 	summary_describe_problem(profile, &profile->problems.items[0], &note);
 	if (profile->problems.count > 1)
 		text_append_format(&note, " (i lists %zu more)", profile->problems.count - 1);

@@ -102,6 +102,8 @@ static void build_summary(struct page *page, const struct view_options *options)
 		summary_describe_event(profile, event, &line);
 		add_paragraph(page, STYLE_PLAIN, &line);
 	}
+	if (summary_describe_btf(profile, &line))
+		add_paragraph(page, STYLE_PLAIN, &line);
 	if (summary_describe_loss(profile, &line))
 		add_paragraph(page, STYLE_NOTICE, &line);
 	add_reasons(page, options);

@@ -111,7 +111,7 @@ class Text(TopTest):
         next(line for line in self.top.stdout if "struct conn" in line)
         self.program.write_bytes(pathlib.Path(shutil.which("true")).read_bytes())
         self.send({("get_rounds", "rounds"): 100})
-        self.assertEqual(self.end()[0][-1], "100.00 (binary-changed)")
+        self.assertEqual(self.end()[0][-1], "100.00 (changed-binary)")
 
     def test_a_failing_perf_is_quoted(self):
         (self.folder / "complaint").write_text("out of\nbuffers\n")
