@@ -41,4 +41,4 @@ libdtprof_a_SOURCES += \
 	src/binary/symbols.c src/binary/symbols.h
 
 COMMAND_TESTS += tests/commands/running_kernel.py
-EXTRA_DIST += tests/programs/running_kernel.c
+EXTRA_DIST += tests/programs/other_kernel.c tests/programs/running_kernel.c

@@ -1,10 +1,12 @@
 """The running kernel and its modules, from stand-ins for /proc and /sys that --symfs leads to."""
+import os
 import platform
+import shutil
 import struct
 import unittest
 
 from perfdata import KERNEL, Image, PerfData
-from support import CommandTest, main, needs
+from support import DTPROF, CommandTest, main, needs
 
 LINKED_AT, MODULE_AT = 0xffffffff81000000, 0xffffffffc0100000
 SCRIPT = """SECTIONS {
@@ -15,6 +17,13 @@ SCRIPT = """SECTIONS {
     .data : { _sdata = .; *(.data*) *(.bss*) _edata = .; }
     .note.gnu.build-id : { *(.note.gnu.build-id) }
 }"""
+# A perf that writes a prepared recording, and runs its command.
+STAND_IN = """#!/bin/sh
+while [ "$1" != -o ]; do shift; done
+[ "$2" = - ] || cp prepared "$2"
+shift 3
+exec "$@"
+"""
 KERNEL_ID, MODULE_ID = b"\x11" * 20, b"\x22" * 20
 
 
@@ -79,6 +88,48 @@ class RunningKernel(CommandTest):
         self.data.write(self.folder / "perf.data")
         return self.dtprof("report", "--symfs", "root", "--sort", "sym,typeoff").stdout
 
+    def record(self, *addresses):
+        """Runs `record`, which has no --symfs, with a stand-in for perf. Gives the files that are kept."""
+        with open(DTPROF, "rb") as program:
+            if b"san_init" in program.read():
+                self.skipTest("a sanitizer must be the first library")
+        for address in addresses:
+            self.data.sample(address)
+        self.data.write(self.folder / "prepared")
+        (self.folder / "perf").write_text(STAND_IN)
+        (self.folder / "perf").chmod(0o755)
+        library = self.compile("other_kernel.c", "-D_GNU_SOURCE", "-shared", "-fPIC", output="other_kernel.so")
+        self.dtprof("record", "-a", "true", env={
+            "PATH": f"{self.folder}:{os.environ['PATH']}", "LD_PRELOAD": str(library),
+            "KERNEL_ROOT": str(self.folder / "root")})
+        return sorted(self.folder.glob(".debug/.kernels/*/*"))
+
+    def test_what_record_keeps_outlasts_the_kernel(self):
+        kernel, module = self.boot(0x2000000)
+        self.record(kernel.at("socket_state"), module.at("pacer_gain"))
+        shutil.rmtree(self.folder / "root")
+        report = self.dtprof("report", "--sort", "sym,typeoff").stdout
+        self.assertRegex(report, r"socket_state +struct socket.*state")
+        self.assertRegex(report, r"pacer_gain +struct pacer.*gain")
+
+    def test_what_is_kept_is_private_has_no_variables_and_is_written_once(self):
+        kernel, _ = self.boot()
+        self.assertEqual((self.folder / "root/proc/kcore").read_bytes().count(b"a secret"), 2)
+        kept = self.record(kernel.at("socket_state"))
+        self.assertEqual([(path.parent.name, path.name) for path in kept],
+                         [(KERNEL_ID.hex(), "code"), (KERNEL_ID.hex(), "kallsyms")])
+        for path in kept:
+            self.assertEqual(path.stat().st_mode & 0o777, 0o600)
+            self.assertNotIn(b"a secret", path.read_bytes())
+        times = [path.stat().st_mtime_ns for path in kept]
+        self.assertEqual([path.stat().st_mtime_ns for path in self.record()], times)
+
+    def test_with_no_code_the_functions_keep_their_names(self):
+        kernel, _ = self.boot(0x2000000)
+        (self.folder / "root/proc/kcore").unlink()
+        self.record(kernel.at("socket_state"))
+        self.assertRegex(self.dtprof("report", "--sort", "sym,type").stdout, r"socket_state +\(no-binary\)")
+
     def test_members_come_from_memory_and_btf(self):
         kernel, _ = self.boot(0x1e000000)
         self.assertRegex(self.report(kernel.at("socket_bytes") + 5), r"socket_bytes +struct socket.*bytes")
@@ -133,5 +184,4 @@ class RunningKernel(CommandTest):
                 self.assertIn("with -k", report)
 
 
-if __name__ == "__main__":
-    main()
+main()
