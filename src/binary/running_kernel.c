@@ -70,8 +70,11 @@ static int compare_functions(const void *left, const void *right)
 					     ?: strcmp(b->name, a->name);
 }
 
-static char *symbol_list_of(const struct binary_identity *recorded)
+static char *symbol_list_of(const struct running_kernel *kernel,
+			    const struct binary_identity *recorded)
 {
+	if (kernel->named_list && recorded->kind == BINARY_KERNEL)
+		return memory_copy_string(kernel->named_list);
 	if (running_kernel_match("", recorded).size)
 		return memory_copy_string("/proc/kallsyms");
 	return kept_kernel_path(&recorded->build_id, KEPT_KERNEL_SYMBOLS);
@@ -79,7 +82,7 @@ static char *symbol_list_of(const struct binary_identity *recorded)
 
 static void read_functions(struct running_kernel *kernel, const struct binary_identity *recorded)
 {
-	AUTO_FREE char *path = symbol_list_of(recorded), *module = module_of(recorded);
+	AUTO_FREE char *path = symbol_list_of(kernel, recorded), *module = module_of(recorded);
 	struct kallsyms *list = &kernel->functions;
 	if (!path)
 		return;

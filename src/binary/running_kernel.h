@@ -16,6 +16,7 @@ MUST_USE struct error *running_kernel_open(const char *root, const struct binary
 
 /* The functions' names, for where no code can be had. Zeroed, it has read nothing yet. */
 struct running_kernel {
+	const char *named_list; /* --kallsyms, or null */
 	bool is_read;
 	uint64_t anchor_address;
 	struct kallsyms functions;
@@ -24,7 +25,7 @@ struct running_kernel {
 void running_kernel_deinit(struct running_kernel *kernel);
 /*
  * The function at a position of the recorded kernel or module, and the position's distance from its
- * start. Null if no list was kept and another build runs now, or it hides its addresses.
+ * start. Null if no list was named or kept and another build runs now, or it hides its addresses.
  */
 const char *running_kernel_function_at(struct running_kernel *kernel,
 				       const struct binary_identity *recorded, uint64_t position,

@@ -27,6 +27,7 @@ void analyses_open(struct analyses *analyses, const struct binary_identity *cons
 		if (analyses_find(analyses, identities[i]))
 			continue;
 		struct analysed_binary *binary = ALLOCATE(struct analysed_binary, 1);
+		binary->running.named_list = options->kallsyms;
 		vector_push(&analyses->all, binary);
 		map_put_pointer(&analyses->by_identity, binary_identity_hash(identities[i]),
 				binary);

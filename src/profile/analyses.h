@@ -9,7 +9,7 @@
 
 struct analysed_binary {
 	struct analysis *analysis;
-	struct running_kernel running; /* used only by a kernel with no vmlinux */
+	struct running_kernel running; /* used only by a kernel or module with no code */
 	const char *remedies[REASON_COUNT];
 };
 

@@ -24,7 +24,7 @@ struct profile_event {
 struct profile_binary {
 	const struct binary_identity *identity;
 	struct analysis *analysis;	/* null if no selected sample is in it */
-	struct running_kernel *running; /* for a kernel with no vmlinux; else null */
+	struct running_kernel *running; /* for a kernel or module with no code; else null */
 };
 
 /* The samples that are put down to one instruction, for one reason. */

@@ -9,7 +9,9 @@
 static bool is_kept(const struct build_id *id, enum kept_kernel_part part)
 {
 	AUTO_FREE char *path = kept_kernel_path(id, part);
-	return path && file_stamp(path);
+	struct stat status;
+	/* A crash soon after the writing can leave a file empty. */
+	return path && stat(path, &status) == 0 && status.st_size;
 }
 
 static struct error *keep_symbols(const struct build_id *id)

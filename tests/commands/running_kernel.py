@@ -130,6 +130,13 @@ class RunningKernel(CommandTest):
         self.record(kernel.at("socket_state"))
         self.assertRegex(self.dtprof("report", "--sort", "sym,type").stdout, r"socket_state +\(no-binary\)")
 
+    def test_a_named_symbol_list_alone_gives_the_names(self):
+        kernel, _ = self.boot(0x2000000)
+        self.data.sample(kernel.at("socket_state"))
+        self.data.write(self.folder / "perf.data")
+        report = self.dtprof("report", "--kallsyms", "root/proc/kallsyms", "--sort", "sym,type").stdout
+        self.assertRegex(report, r"socket_state +\(no-binary\)")
+
     def test_members_come_from_memory_and_btf(self):
         kernel, _ = self.boot(0x1e000000)
         self.assertRegex(self.report(kernel.at("socket_bytes") + 5), r"socket_bytes +struct socket.*bytes")

@@ -37,15 +37,24 @@ static void snapshot_deinit(struct snapshot *snapshot)
 	elf_writer_deinit(&snapshot->writer);
 }
 
+static uint64_t address_of(const struct kallsyms *symbols, const char *name)
+{
+	const struct kallsyms_entry *entry = kallsyms_find(symbols, name);
+	return entry ? entry->address : 0;
+}
+
 /*
  * While a function is traced, its first instruction calls a trampoline, which would seem to clobber
- * the arguments. A trampoline is ftrace's own, or has been allocated and so has no symbol.
+ * the arguments. A trampoline is one of ftrace's two, or was allocated outside of all linked code.
  */
 static void remove_tracing(const struct kallsyms *symbols, const struct part *part, uint8_t *code)
 {
-	static const uint8_t ENDBR[] = { 0xf3, 0x0f, 0x1e, 0xfa },
-			     NOP[] = { 0x0f, 0x1f, 0x44, 0, 0 };
+	static const uint8_t ENDBR[] = { 0xf3, 0x0f, 0x1e, 0xfa };
+	static const uint8_t NOP[] = { 0x0f, 0x1f, 0x44, 0, 0 };
 	enum { CALL = 0xe8 };
+	uint64_t start = address_of(symbols, "_stext"), end = address_of(symbols, "_etext");
+	uint64_t caller = address_of(symbols, "ftrace_caller");
+	uint64_t regs_caller = address_of(symbols, "ftrace_regs_caller");
 	vector_for_each(symbol, &symbols->entries) {
 		uint64_t at = symbol->address - part->address;
 		if (at >= part->size || part->size - at < sizeof(ENDBR) + sizeof(NOP))
@@ -56,11 +65,9 @@ static void remove_tracing(const struct kallsyms *symbols, const struct part *pa
 		int32_t distance;
 		memcpy(&distance, code + at + 1, sizeof(distance));
 		uint64_t target = part->address + at + sizeof(NOP) + (uint64_t)(int64_t)distance;
-		size_t count = sorted_count_up_to(symbols->entries.items, symbols->entries.count,
-						  sizeof(*symbol), target);
-		const struct kallsyms_entry *callee =
-			&symbols->entries.items[count ? count - 1 : 0];
-		if (callee->address != target || text_starts_with(callee->name, "ftrace_"))
+		bool is_linked =
+			target - start < end - start || target - part->address < part->size;
+		if (!is_linked || target == caller || target == regs_caller)
 			memcpy(code + at, NOP, sizeof(NOP));
 	}
 }
