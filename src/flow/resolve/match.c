@@ -1,6 +1,7 @@
 #include "flow/resolve/match.h"
 
 #include "flow/resolve/footprint.h"
+#include "flow/resolve/vicinity.h"
 
 /* A record is ruled out if more of the accesses misfit than one in so many. */
 enum { CLUES_PER_MISFIT = 5 };
@@ -8,6 +9,8 @@ enum { CLUES_PER_MISFIT = 5 };
 enum { FAR_OFFSET = 128 };
 /* Caps, so that no one access decides. */
 enum { MAX_LEVELS = 2, MAX_TARGET_FITS = 3 };
+/* An object's name says more of its type than a function's does. */
+enum { NAME_FACTOR = 2 };
 
 void match_deinit(struct match *match)
 {
@@ -116,6 +119,9 @@ void match_try(struct match *match, struct source_type *record, int64_t offset, 
 		contender.odds += overlap(record, offset, part->type, part->offset)
 					  ? ODDS_PART
 					  : ODDS_MISSING_PART;
+	contender.odds += vicinity_odds(&match->inference->vicinity, record);
+	if (match->name)
+		contender.odds += NAME_FACTOR * vicinity_odds_of_name(record, match->name);
 	vector_push(&match->contenders, contender);
 }
 

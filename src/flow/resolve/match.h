@@ -22,6 +22,7 @@ struct contender {
 /* Offsets count from one pointer to the object. A zeroed match with its `inference` is empty. */
 struct match {
 	const struct inference *inference;
+	const char *name; /* of a global; else null */
 	struct clue clues[MAX_CLUES];
 	struct claim parts[MAX_CLUES]; /* records that are known to lie in it */
 	size_t clue_count, part_count;
@@ -32,7 +33,7 @@ void match_deinit(struct match *match);
 void match_add_access(struct match *match, struct footprint_access access);
 void match_add_part(struct match *match, const struct claim *part);
 
-/* Tries a record, with the pointer at `offset` in it. `odds` are those before the evidence. */
+/* Tries a record, with the pointer at `offset` in it. `odds` are a head start. */
 void match_try(struct match *match, struct source_type *record, int64_t offset, int odds);
 /* The record that is likely in itself, and well ahead of all that contradict it; or null. */
 const struct contender *match_winner(const struct match *match, int needed);

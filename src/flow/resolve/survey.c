@@ -34,7 +34,7 @@ static const struct symbol *global_at(const struct inference *inference, struct 
 	if (statics_find(inference, address, (struct indexing){ 0 }, 0, known) &&
 	    known->kind == CLAIM_POINTER)
 		return NULL;
-	return symbol && !symbol->is_function && !symbol->is_import && symbol->size >= SLOT_SIZE
+	return symbol && !symbol->is_function && !symbol->is_import && symbol->size > SLOT_SIZE
 		       ? symbol
 		       : NULL;
 }
@@ -65,30 +65,24 @@ static uint64_t add_global_clues(struct match *match, const struct symbol *symbo
 	return stride;
 }
 
-static void try_sizes(struct match *match, const struct symbol *symbol, uint64_t least,
-		      uint64_t most, int exact_odds)
+static void try_sizes(struct match *match, uint64_t least, uint64_t most, int exact_odds)
 {
-	enum { NAME_FACTOR = 2 }; /* a global's name says more of its type than a function's does */
 	struct type_provider *provider = match->inference->code.provider;
 	CLEANUP(vector_deinit) source_type_vector records = { 0 };
 	provider->operations->list_records_by_size(provider, least, most, &records);
 	vector_for_each(record, &records)
-		match_try(match, *record, 0,
-			  vicinity_odds(&match->inference->vicinity, *record) +
-				  NAME_FACTOR * vicinity_odds_of_name(*record, symbol->name) +
-				  ((*record)->size == most ? exact_odds : 0));
+		match_try(match, *record, 0, (*record)->size == most ? exact_odds : 0);
 }
 
 static void survey_global(struct inference *inference, const struct symbol *symbol, position first)
 {
-	CLEANUP(match_deinit) struct match match = { .inference = inference };
+	CLEANUP(match_deinit) struct match match = { .inference = inference, .name = symbol->name };
 	uint64_t stride = add_global_clues(&match, symbol, first), size = symbol->size;
 	/* The larger a size is, the fewer records have it. Buffers have round sizes. */
 	int rarity = 63 - __builtin_clzll(size) - __builtin_ctzll(size) / 2;
-	try_sizes(&match, symbol, size - MIN(size / 4, MAX_PADDING), size,
-		  ODDS_PER_SIZE_BIT * rarity);
+	try_sizes(&match, size - MIN(size / 4, MAX_PADDING), size, ODDS_PER_SIZE_BIT * rarity);
 	if (stride > SLOT_SIZE && stride < size && size % stride == 0)
-		try_sizes(&match, symbol, stride, stride, ODDS_STRIDE);
+		try_sizes(&match, stride, stride, ODDS_STRIDE);
 	const struct contender *winner = match_winner(&match, ODDS_NEEDED_GLOBAL);
 	if (!winner)
 		return;
@@ -133,8 +127,7 @@ static bool explains(const struct inference *inference, value_id id, const struc
 
 static void try_at(struct match *match, struct source_type *record, int64_t offset, int odds)
 {
-	odds += vicinity_odds(&match->inference->vicinity, record) + (offset ? 0 : ODDS_AT_START);
-	match_try(match, record, offset, odds);
+	match_try(match, record, offset, odds + (offset ? 0 : ODDS_AT_START));
 }
 
 /* Tries each place where the part lies in `inner`, which is at `start` in the record. */

@@ -64,10 +64,13 @@ static void add_neighbours(struct vicinity *vicinity, const struct code *code,
  */
 static uint64_t next_word(const char **name)
 {
-	*name += strspn(*name, "_.");
-	size_t length = strcspn(*name, "_.");
-	*name += length;
-	return length ? map_hash(*name - length, length) : 0;
+	uint64_t hash = 0;
+	for (; **name; ++*name)
+		if (**name != '_' && **name != '.')
+			hash = hash * 131 + (uint8_t)(**name); /* a prime above every letter */
+		else if (hash)
+			break;
+	return hash;
 }
 
 static void index_words(struct vicinity *vicinity, struct type_provider *provider)
