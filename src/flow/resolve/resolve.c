@@ -254,7 +254,7 @@ static bool add_overlay(struct ranking *ranking, const struct member_path *stora
 	struct claim claim = inference->idioms->claim_of_storage(&inference->code, storage);
 	struct member_path path;
 	if (fitting_cost(inference, &claim, ranking->probe, &path) == DOES_NOT_FIT ||
-	    path.fit < FIT_PART)
+	    path.fit < (path.has_choices ? FIT_EXACT : FIT_PART))
 		return false;
 	claim.is_guessed = true;
 	all->items[all->count++] = (struct candidate){ .claim = claim, .distance = DISTANCE_LIVE };
