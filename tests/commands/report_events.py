@@ -63,6 +63,13 @@ class Events(MembersTest):
             "Percent Latency Symbol", "75.00 300 get_price", "22.50 10 get_next", "2.50 . set_sent"])
         self.assertEqual(self.lines("report", "-s", "sym", "--weight=period")[2], "50.00 . set_sent")
 
+    def test_a_latency_beyond_32_bits(self):
+        self.start("mem-loads")
+        self.hit("get_next", 1, weight=3 << 32, source=LOAD | RAM_HIT)
+        self.hit("get_price", 1, weight=1 << 32, source=LOAD | RAM_HIT)
+        self.finish()
+        self.assertEqual([line.split()[0] for line in self.lines("report", "-s", "sym")[2:]], ["75.00", "25.00"])
+
     def test_type_view_has_latency_and_levels(self):
         self.record_memory()
         self.assertEqual(self.lines("report", "--type=order")[2:], [

@@ -81,7 +81,7 @@ static void take_sample_with_tail(struct perf_intake *intake, const struct perf_
 			queue_sample(intake, &entry);
 		return;
 	}
-	entry.weight = (uint32_t)MIN(tail.weight, UINT32_MAX);
+	entry.weight = tail.weight;
 	entry.data_source = tail.data_source;
 	if (tail.cgroup && tally_of(intake)->hits.kept.cgroup)
 		entry.cgroup = tally_cgroup(tally_of(intake), tail.cgroup);

@@ -28,7 +28,8 @@ static inline void perf_sample_read_head(const struct perf_event *event,
 	entry->time = at.time < 0 ? 0 : load_u64(body + at.time, is_swapped);
 	entry->ip = at.ip < 0 ? 0 : load_u64(body + at.ip, is_swapped);
 	entry->period = at.period < 0 ? event->period : load_u64(body + at.period, is_swapped);
-	entry->data_source = entry->weight = entry->cgroup = 0;
+	entry->data_source = entry->weight = 0;
+	entry->cgroup = 0;
 	entry->pid = at.tid < 0 ? UINT32_MAX : load_u32(body + at.tid, is_swapped);
 	entry->tid = at.tid < 0 ? UINT32_MAX : load_u32(body + at.tid + 4, is_swapped);
 	entry->cpu = at.cpu < 0 ? CPU_UNKNOWN : load_u32(body + at.cpu, is_swapped);

@@ -13,11 +13,10 @@
 
 struct timed_entry {
 	uint64_t time;
-	uint64_t ip, period, data_source;
+	uint64_t ip, period, weight, data_source;
 	uint32_t pid, tid, cpu, cgroup;
 	uint16_t event; /* in the file's events, or ENTRY_IS_CHANGE */
 	uint16_t misc;
-	uint32_t weight; /* as wide as a processor's, so that an entry fits one cache line */
 	struct kept_record *record; /* if the fields above do not say it all */
 };
 
