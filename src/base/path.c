@@ -14,6 +14,8 @@
 
 /* openat2 gives up on a ".." if anything on the machine is renamed meanwhile, which is brief. */
 enum { MOST_TRIES = 16 };
+/* The kernel takes more symbolic links in one path for a loop. */
+enum { MOST_LINKS = 40 };
 
 size_t path_root_length(const char *path)
 {
@@ -99,11 +101,50 @@ static char *resolve_in_root(const char *path, size_t root_length)
 	return memory_format("%s%s%s", root, *inside ? "/" : "", inside);
 }
 
+/* Stops at /proc/PID/root, whose link reads "/" though it leads elsewhere. */
+char *path_inside(const char *root, const char *path)
+{
+	char *done = memory_copy_string(root);
+	AUTO_FREE char *pending = memory_copy_string(path);
+	const char *rest = pending + strspn(pending, "/");
+	for (int links = 0; *rest && !path_root_length(done); rest += strspn(rest, "/")) {
+		int length = (int)strcspn(rest, "/");
+		AUTO_FREE char *next = memory_format("%s/%.*s", done, length, rest);
+		AUTO_FREE char *target = path_root_length(next) ? NULL : path_link_target(next);
+		rest += length;
+		if (text_ends_with(next, "/..")) {
+			char *slash = strrchr(done + strlen(root), '/');
+			if (slash)
+				*slash = '\0';
+		} else if (target) {
+			if (++links > MOST_LINKS) {
+				*done = '\0';
+				return done;
+			}
+			if (*target == '/')
+				done[strlen(root)] = '\0';
+			char *longer = memory_format("%s%s", target, rest);
+			free(pending);
+			rest = pending = longer;
+		} else if (!text_ends_with(next, "/.")) {
+			free(done);
+			done = TAKE(next);
+		}
+	}
+	char *whole = memory_format("%s%s%s", done, *rest ? "/" : "", rest);
+	free(done);
+	return whole;
+}
+
 char *path_resolved(const char *path)
 {
-	size_t length = path_root_length(path);
-	return (length ? resolve_in_root(path, length) : realpath(path, NULL))
-		       ?: memory_copy_string(path);
+	AUTO_FREE char *absolute =
+		memory_format("%s%s", *path && *path != '/' ? "/proc/self/cwd/" : "", path);
+	AUTO_FREE char *followed = path_inside("", absolute);
+	size_t length = path_root_length(followed);
+	if (length)
+		return resolve_in_root(followed, length) ?: TAKE(followed);
+	return realpath(path, NULL) ?: memory_copy_string(path);
 }
 
 char *path_folder(const char *path)

@@ -17,6 +17,11 @@ int path_open(const char *path);
 
 /* What a symbolic link holds, or null. The caller frees it. */
 char *path_link_target(const char *path);
+/*
+ * What `path` names if the resolved folder `root` is taken for "/", so that no link and no ".."
+ * leads out of it; empty for a loop of links. The caller frees it.
+ */
+char *path_inside(const char *root, const char *path);
 /* Without symbolic links, if the file exists. The caller frees these. */
 char *path_resolved(const char *path);
 char *path_folder(const char *path);

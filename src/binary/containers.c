@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "binary/kept_copies.h"
 
 /* Equal for processes with one mount namespace and one root; 0 if it cannot be told. */
 static uint64_t view_of(const char *process)
@@ -67,4 +68,13 @@ char *container_path(pid_t pid, const char *mapped_path)
 	if (top && text_starts_with(mapped_path, top) && mapped_path[strlen(top)] == '/')
 		mapped_path += strlen(top);
 	return memory_format("%s%s", root, mapped_path);
+}
+
+char *container_root_of(const char *path)
+{
+	AUTO_FREE char *resolved = path_resolved(path);
+	int length = (int)path_root_length(resolved);
+	return length || kept_copy_is_of_container(resolved)
+		       ? memory_format("%.*s", length, resolved)
+		       : NULL;
 }

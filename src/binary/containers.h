@@ -16,3 +16,8 @@ void processes_list(pid_vector *pids);
 void containers_list(pid_vector *pids);
 /* The name under /proc/PID/root of a file that the process has mapped. The caller frees it. */
 char *container_path(pid_t pid, const char *mapped_path);
+/*
+ * The /proc/PID/root that a file is in; empty for a kept copy of a container's file; null for a
+ * file of the host. The caller frees it.
+ */
+char *container_root_of(const char *path);

@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "binary/containers.h"
 #include "binary/debuginfod.h"
 #include "binary/elf/build_id.h"
 #include "binary/kept_copies.h"
@@ -123,12 +124,20 @@ static void add_mirrors(search_path_vector *paths, const struct roots *roots, co
 	ADD(paths, warrant, "%s/usr%.*s.debug", roots->debug, length, path);
 }
 
+/* An image's absolute links mean its own files. One to the host serves only by build id. */
+static void add_under_symfs(search_path_vector *paths, const char *root, const char *path)
+{
+	vector_push(paths, (struct search_path){ path_inside(root, path), WARRANT_USER });
+	if (!path_root_length(root))
+		ADD(paths, WARRANT_NONE, "%s/%s", root, path + (*path == '/'));
+}
+
 static void add_recorded_path(search_path_vector *paths, const struct roots *roots,
 			      const char *path)
 {
 	if (*roots->system) {
-		ADD(paths, WARRANT_USER, "%s%s%s", roots->system, *path == '/' ? "" : "/", path);
-		ADD(paths, WARRANT_USER, "%s/%s", roots->system, basename(path));
+		add_under_symfs(paths, roots->system, path);
+		add_under_symfs(paths, roots->system, basename(path));
 	}
 	ADD(paths, *roots->system ? WARRANT_NONE : WARRANT_MAPPING, "%s", path);
 }
@@ -217,8 +226,8 @@ static void confine(search_path_vector *paths, size_t first, const struct elf_fi
 
 bool file_is_of_container(const struct elf_file *file)
 {
-	AUTO_FREE char *path = path_resolved(file->path);
-	return path_root_length(path) || kept_copy_is_of_container(path);
+	AUTO_FREE char *root = container_root_of(file->path);
+	return root;
 }
 
 void search_paths_of_boot_image(search_path_vector *paths, const struct binary_identity *identity,

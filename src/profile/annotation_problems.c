@@ -1,6 +1,7 @@
 /* What an annotation lacks, or has out of date, in sentences. */
 #include <sys/stat.h>
 
+#include "base/path.h"
 #include "profile/annotation.h"
 
 /* The files of one function that have the same fault are said in one sentence. */
@@ -30,7 +31,7 @@ static void check_files(const struct annotation *annotation, struct faulty_files
 {
 	struct stat binary;
 	const char *path = analysis_path(annotation->binary->analysis);
-	bool has_time = path && stat(path, &binary) == 0;
+	bool has_time = path_stat(path, &binary) == 0;
 	CLEANUP(map_deinit) struct map seen = { 0 };
 	for (uint32_t i = 0; i < annotation->function->instruction_count; i++) {
 		const struct source_place *place =
@@ -40,7 +41,7 @@ static void check_files(const struct annotation *annotation, struct faulty_files
 		map_put(&seen, place->file, true);
 		const char *compiled_path = type_table_text(annotation->table, place->file);
 		const struct source_file *file =
-			source_files_get(&annotation->annotator->sources, compiled_path);
+			source_files_get(&annotation->annotator->sources, path, compiled_path);
 		if (file->problem)
 			add_faulty_file(missing, file, compiled_path);
 		else if (has_time && is_newer(file, &binary))
@@ -83,6 +84,7 @@ void annotation_find_problems(const struct annotation *annotation, bool wants_so
 		text_append_format(&sentence, " (%s); ", missing.first->problem);
 		unsigned strip;
 		if (source_files_suggest_strip(&annotation->annotator->sources,
+					       analysis_path(annotation->binary->analysis),
 					       missing.compiled_path, &strip))
 			text_append_format(&sentence, "try --prefix-strip %u", strip);
 		else

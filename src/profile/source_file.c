@@ -4,10 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/text.h"
+#include "binary/containers.h"
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
@@ -18,15 +19,20 @@ void source_files_deinit(struct source_files *files)
 	map_deinit(&files->by_inode);
 }
 
-static char *relocate(const struct source_options *options, const char *path)
+/* `container` is as from container_root_of(). A container's path never leads out of the prefix. */
+static char *relocate(const struct source_options *options, const char *container, const char *path)
 {
 	if (!options->prefix)
-		return memory_copy_string(path);
+		return container && *container ? path_inside(container, path)
+					       : memory_copy_string(path);
 	path += strspn(path, "/");
 	for (unsigned level = 0; level < options->prefix_strip && strchr(path, '/'); level++) {
 		path = strchr(path, '/');
 		path += strspn(path, "/");
 	}
+	AUTO_FREE char *folder = path_resolved(options->prefix);
+	if (container || path_root_length(folder))
+		return path_inside(strcmp(folder, "/") ? folder : "", path);
 	return memory_format("%s%s%s", options->prefix,
 			     text_ends_with(options->prefix, "/") ? "" : "/", path);
 }
@@ -51,7 +57,8 @@ static void split_lines(struct source_file *file, struct arena *arena, char *tex
 /* Returns the problem, if any. */
 static const char *read_text(struct source_file *file, struct arena *arena, size_t size)
 {
-	FILE *stream = fopen(file->path, "re");
+	int descriptor = path_open(file->path);
+	FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "r");
 	if (!stream)
 		return strerror(errno);
 	AUTO_FREE char *text = ALLOCATE(char, size + 1);
@@ -69,7 +76,7 @@ static const char *read_source(struct source_files *files, struct source_file *f
 {
 	/* The path comes from a binary, and merely opening a FIFO or a device can block. */
 	struct stat status;
-	if (stat(file->path, &status) != 0)
+	if (path_stat(file->path, &status) != 0)
 		return strerror(errno);
 	if (!S_ISREG(status.st_mode))
 		return "Not a regular file";
@@ -91,27 +98,34 @@ static const char *read_source(struct source_files *files, struct source_file *f
 	return read_text(file, &files->arena, (size_t)status.st_size);
 }
 
-const struct source_file *source_files_get(struct source_files *files, const char *path)
+const struct source_file *source_files_get(struct source_files *files, const char *binary,
+					   const char *path)
 {
-	uint64_t key = map_hash_string(path);
+	uint64_t key = map_mix(map_hash_string(binary), map_hash_string(path));
 	struct source_file *file = map_get_pointer(&files->by_path, key);
 	if (file)
 		return file;
-	AUTO_FREE char *relocated = relocate(&files->options, path);
+	AUTO_FREE char *container = container_root_of(binary);
+	AUTO_FREE char *relocated = relocate(&files->options, container, path);
 	file = ARENA_NEW(&files->arena, struct source_file, 1);
 	file->path = arena_copy_string(&files->arena, relocated);
-	file->problem = read_source(files, file);
+	bool is_out_of_reach = container && !*container && !files->options.prefix;
+	file->problem =
+		is_out_of_reach ? "The program ran in a container" : read_source(files, file);
 	map_put_pointer(&files->by_path, key, file);
 	return file;
 }
 
-bool source_files_suggest_strip(const struct source_files *files, const char *path, unsigned *strip)
+bool source_files_suggest_strip(const struct source_files *files, const char *binary,
+				const char *path, unsigned *strip)
 {
+	AUTO_FREE char *container = container_root_of(binary);
+	struct stat status;
 	struct source_options tried = { .prefix = files->options.prefix };
 	for (const char *rest = path; tried.prefix && rest; rest = strchr(rest + 1, '/')) {
-		AUTO_FREE char *relocated = relocate(&tried, path);
+		AUTO_FREE char *relocated = relocate(&tried, container, path);
 		*strip = tried.prefix_strip++;
-		if (*strip != files->options.prefix_strip && access(relocated, R_OK) == 0)
+		if (*strip != files->options.prefix_strip && path_stat(relocated, &status) == 0)
 			return true;
 	}
 	return false;

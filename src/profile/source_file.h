@@ -35,10 +35,14 @@ struct source_files {
 };
 
 void source_files_deinit(struct source_files *files);
-/* `path` is as the debug information has it. The result lasts as long as `files`. */
-const struct source_file *source_files_get(struct source_files *files, const char *path);
+/*
+ * `path` is as the debug information of the file `binary` has it, so it is a container's path if
+ * that is a container's file. The result lasts as long as `files`.
+ */
+const struct source_file *source_files_get(struct source_files *files, const char *binary,
+					   const char *path);
 /* Whether another `prefix_strip` would find a file that is missing, and the least that does. */
-bool source_files_suggest_strip(const struct source_files *files, const char *path,
-				unsigned *strip);
+bool source_files_suggest_strip(const struct source_files *files, const char *binary,
+				const char *path, unsigned *strip);
 /* Lines count from 1. Null if there is no such line. */
 const char *source_file_line(const struct source_file *file, uint32_t number);

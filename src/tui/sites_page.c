@@ -56,7 +56,8 @@ static void describe(const struct page *page, const struct sheet_row *row, struc
 	page_describe_line(text, &line);
 	if (!place || !place->file)
 		return;
-	if (code_text_append_source(&line, &page->viewer->annotator.sources, table, place))
+	if (code_text_append_source(&line, &page->viewer->annotator.sources, site->binary->analysis,
+				    place))
 		page_describe_line(text, &line);
 	code_text_append_chain(&line, table, lines, place);
 	page_describe_line(text, &line);

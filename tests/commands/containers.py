@@ -206,8 +206,49 @@ class Reporting(ContainerTest):
         program.symlink_to("/store/service")
         root = f"/proc/{self.start('red').pid}/root"
         self.assertEqual(self.chased(), set())
-        for spelling in (root, root + "/"):
+        (self.folder / "link").symlink_to(root)
+        for spelling in (root, root + "/", root + "/..", "link", "red/../link/"):
             self.assertEqual(self.chased("--symfs", spelling), {"red"})
+
+    def test_an_unpacked_image_as_symfs(self):
+        for flags, through_host in (([], {"red"}), ([NO_ID], set())):
+            with self.subTest(flags=flags):
+                self.inside("red", self.path).unlink(missing_ok=True)
+                program, target = self.build("red", *flags), self.folder / "target"
+                self.stop(self.record("red", "--buildid-mmap"))
+                program.rename(target)
+                program.symlink_to(target)
+                self.assertEqual(self.chased("--symfs", "red"), through_host)
+                target.rename(self.inside("red", target))
+                self.assertEqual(self.chased("--symfs", "red"), {"red"})
+                self.inside("red", target).unlink()
+
+    def test_source_is_the_containers(self):
+        source, secret = self.folder / "source" / "chase.c", self.folder / "secret"
+        self.build("red", f"-fdebug-prefix-map={support.PROGRAMS}={source.parent}")
+        source.parent.mkdir()
+        for path in (source, secret):
+            path.write_text("of the host\n" * 200)
+        self.inside("red", source).symlink_to(secret)
+        process = self.record("red")
+        root = f"/proc/{process.pid}/root"
+
+        def annotate(*options):
+            return self.dtprof("annotate", "--stdio", *options, "main").stdout
+
+        spellings = ([], ["--prefix", root], ["--prefix", "red"])
+        for options in spellings:
+            self.assertNotIn("of the host", annotate(*options))
+        for path in (f"{root}{secret}", self.inside("red", secret)):
+            with open(path, "w") as file:
+                file.write("of the container\n" * 200)
+        for options in spellings:
+            self.assertIn("of the container", annotate(*options))
+        self.dtprof("record", "-p", process.pid, "sleep", "0.3")
+        self.stop(process)
+        self.assertIn("ran in a container", annotate())
+        self.assertNotIn("of the host", annotate())
+        self.assertIn("of the host", annotate("--prefix", "/"))
 
     def test_links_stay_inside_and_a_fifo_is_not_opened(self):
         program, outside = self.build("red"), self.folder / "outside.debug"

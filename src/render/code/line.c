@@ -32,7 +32,8 @@ void code_line_append_source(struct text *text, const struct annotation *annotat
 			     const struct source_place *place, const struct code_options *options)
 {
 	AUTO_TEXT source = { 0 };
-	code_text_append_source(&source, &annotation->annotator->sources, annotation->table, place);
+	code_text_append_source(&source, &annotation->annotator->sources,
+				annotation->binary->analysis, place);
 	if (!options->hides_line_numbers || !source.length) {
 		code_text_append_place(text, annotation->table, place);
 		text_append(text, source.length ? "  " : "");

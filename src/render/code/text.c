@@ -102,10 +102,11 @@ static bool continues_character(char byte)
 }
 
 bool code_text_append_source(struct text *text, struct source_files *sources,
-			     const struct type_table *table, const struct source_place *place)
+			     const struct analysis *analysis, const struct source_place *place)
 {
+	const char *path = type_table_text(analysis_types(analysis), place->file);
 	const char *line = source_file_line(
-		source_files_get(sources, type_table_text(table, place->file)), place->line);
+		source_files_get(sources, analysis_path(analysis), path), place->line);
 	if (!line)
 		return false;
 	line += strspn(line, " \t\f");

@@ -1,6 +1,7 @@
 /* Instructions, accesses and source places, in words. What is appended may hold any bytes. */
 #pragma once
 
+#include "analysis/analysis.h"
 #include "profile/annotation.h"
 
 enum access_wording {
@@ -24,4 +25,4 @@ void code_text_append_chain(struct text *text, const struct type_table *table,
 			    const struct function_lines *lines, const struct source_place *place);
 /* The source line with no indentation, and a space for each tab. False if it cannot be had. */
 bool code_text_append_source(struct text *text, struct source_files *sources,
-			     const struct type_table *table, const struct source_place *place);
+			     const struct analysis *analysis, const struct source_place *place);
