@@ -175,8 +175,15 @@ void binary_watch_sweep(struct binary_watch *watch)
 {
 	/* In sweeps. A container's start takes a few seconds; later, a process seldom changes. */
 	enum { YOUTH = 60, LATER_INTERVAL = 20 };
+	/* Sweeping this many processes at every call takes about 5% of a processor. */
+	enum { PROCESSES_PER_CALL = 1000 };
+	if (watch->calls_to_skip) {
+		watch->calls_to_skip--;
+		return;
+	}
 	pid_vector pids = { 0 };
 	processes_list(&pids);
+	watch->calls_to_skip = pids.count / PROCESSES_PER_CALL;
 	watch->sweeps++;
 	vector_for_each(pid, &pids) {
 		uint64_t first = map_get(&watch->first_met, (uint64_t)*pid) ?: watch->sweeps;

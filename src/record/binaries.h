@@ -19,6 +19,7 @@ struct binary_watch {
 				 mapping */
 	struct map first_met; /* the number of the sweep, by pid */
 	uint64_t sweeps;
+	size_t calls_to_skip; /* before the next sweep */
 	struct held_files held;
 	struct arena arena;
 };
