@@ -26,7 +26,7 @@ static const char *scratch_folder(void)
 }
 
 /* Reads and removes every entry. Returns whether none was damaged. */
-static bool empty_scratch_folder(void)
+static inline bool empty_scratch_folder(void)
 {
 	CLEANUP(inventory_deinit) struct inventory inventory = { 0 };
 	bool is_sound = !inventory_read(&inventory, scratch_folder());
