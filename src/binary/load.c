@@ -30,7 +30,7 @@ bool binary_unpack(struct binary *binary)
 	return true;
 }
 
-/* What is supplied later may change none of the files that were looked at. */
+/* The result is provisional, since the remedy may change no file that the cache watches. */
 static void give_up(struct binary *binary, struct error *error)
 {
 	free(binary->debug_problem);

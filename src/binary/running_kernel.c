@@ -25,7 +25,7 @@ static char *module_of(const struct binary_identity *recorded)
 	return memory_format("%.*s", (int)strcspn(name, "]/"), name);
 }
 
-/* All that vouches for a recording that has no build id. */
+/* For a recording with no build id: it has this kernel's release, and was made since the boot. */
 static bool is_of_this_boot(const struct binary_identity *recorded)
 {
 	struct utsname system;
@@ -90,6 +90,10 @@ static void read_functions(struct running_kernel *kernel, const struct binary_id
 	struct error *error = kallsyms_read(list, path);
 	list->module = NULL;
 	if (error) {
+		if (kernel->named_list && !module)
+			print_warning("%s cannot be used: %s; name a copy of the kernel's "
+				      "/proc/kallsyms, read as root",
+				      path, error->message);
 		error_destroy(error);
 		return;
 	}

@@ -7,8 +7,7 @@
 #include "binary/search_paths.h"
 
 /* An entry of __ksymtab. Each field counts from its own address. */
-struct export
-{
+struct ksymtab_entry {
 	int32_t value, name, name_space;
 };
 
@@ -20,9 +19,8 @@ static bool is_offset(uint64_t address)
 
 static struct error *undo_kaslr(struct kallsyms *list, const struct elf_file *file)
 {
+	TRY(kallsyms_check_whole(list));
 	const struct kallsyms_entry *start = kallsyms_find(list, "_stext");
-	if (!start || !kallsyms_find(list, "_etext"))
-		return error_create("it is not whole: it lacks _stext or _etext");
 	uint64_t slide = start->address - elf_file_section(file, ".text")->address;
 	vector_for_each(entry, &list->entries)
 		if (!is_offset(entry->address))
@@ -76,12 +74,12 @@ static struct error *check_exports(const struct kallsyms *list, const struct bin
 	const struct elf_section *table = elf_file_section(binary->file, section_name);
 	size_t size, room;
 	const uint8_t *bytes = elf_section_bytes(table, &size);
-	struct export export;
-	for (size_t at = 0; at + sizeof(export) <= size; at += sizeof(export)) {
-		memcpy(&export, bytes + at, sizeof(export));
-		uint64_t place = table->address + at, address = place + (uint64_t) export.value;
+	struct ksymtab_entry entry;
+	for (size_t at = 0; at + sizeof(entry) <= size; at += sizeof(entry)) {
+		memcpy(&entry, bytes + at, sizeof(entry));
+		uint64_t place = table->address + at, address = place + (uint64_t)entry.value;
 		const char *name = (const char *)binary_bytes_at(
-			binary, place + offsetof(struct export, name) + (uint64_t) export.name,
+			binary, place + offsetof(struct ksymtab_entry, name) + (uint64_t)entry.name,
 			&room);
 		if (!name || !memchr(name, '\0', room) ||
 		    binary_region_at(binary, address) != REGION_CODE ||
@@ -231,8 +229,7 @@ struct error *symbol_list_find(struct binary *binary)
 		return use_section(binary, own);
 	AUTO_SEARCH_PATHS paths = { 0 };
 	search_paths_of_symbol_list(&paths, binary->file, &binary->options);
-	/* One build has the same symbols at each boot, though the stamp of /proc/kallsyms changes.
-	 */
+	/* The stamp of /proc/kallsyms changes at each boot, but a build's symbols do not. */
 	vector_for_each(candidate, &paths)
 		if (strcmp(candidate->path, "/proc/kallsyms") != 0)
 			binary_depend_on(binary, candidate->path);

@@ -137,6 +137,14 @@ class RunningKernel(CommandTest):
         report = self.dtprof("report", "--kallsyms", "root/proc/kallsyms", "--sort", "sym,type").stdout
         self.assertRegex(report, r"socket_state +\(no-binary\)")
 
+    def test_a_named_symbol_list_that_is_of_no_use_is_not_passed_over(self):
+        kernel, _ = self.boot()
+        self.data.sample(kernel.at("socket_state"))
+        self.data.write(self.folder / "perf.data")
+        self.write("hidden", b"0 T _text\n0 T socket_state\n")
+        self.assertIn("root/hidden cannot be used: its addresses are all zero",
+                      self.dtprof("report", "--kallsyms", "root/hidden", "--sort", "sym").stderr)
+
     def test_members_come_from_memory_and_btf(self):
         kernel, _ = self.boot(0x1e000000)
         self.assertRegex(self.report(kernel.at("socket_bytes") + 5), r"socket_bytes +struct socket.*bytes")
@@ -165,6 +173,13 @@ class RunningKernel(CommandTest):
     def test_a_traced_function_keeps_its_arguments(self):
         kernel, _ = self.boot(is_traced=True)
         self.assertRegex(self.report(kernel.at("socket_bytes") + 5), r"socket_bytes +struct socket.*bytes")
+
+    def test_a_call_that_starts_a_cold_part_is_not_taken_for_tracing(self):
+        kernel, _ = self.boot(is_traced=True)
+        symbols = (self.folder / "root/proc/kallsyms").read_bytes()
+        self.write("proc/kallsyms", symbols.replace(b"socket_bytes", b"socket_bytes.cold"))
+        code, _ = self.record(kernel.at("socket_state"))
+        self.assertIn(struct.pack("<Bi", 0xe8, 0x10000000), code.read_bytes())
 
     def test_another_build_is_not_used(self):
         kernel, module = self.boot()

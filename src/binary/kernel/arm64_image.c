@@ -73,10 +73,9 @@ static void add_part(struct elf_writer *writer, const struct part *part, const b
 
 struct error *arm64_image_convert(byte_vector *image, const struct kallsyms *list)
 {
+	TRY(kallsyms_check_whole(list));
 	const struct kallsyms_entry *head = kallsyms_find(list, "_text");
 	const struct kallsyms_entry *code = kallsyms_find(list, "_stext");
-	if (!code)
-		return error_create("it is not whole: it lacks _stext");
 	AUTO_ELF_WRITER writer = { 0 };
 	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
 		add_part(&writer, &parts[i], image, list,

@@ -84,6 +84,13 @@ struct error *kallsyms_read(struct kallsyms *list, const char *path)
 	return error;
 }
 
+struct error *kallsyms_check_whole(const struct kallsyms *list)
+{
+	if (kallsyms_find(list, "_stext") && kallsyms_find(list, "_etext"))
+		return NULL;
+	return error_create("it is not whole: it lacks _stext or _etext");
+}
+
 void kallsyms_format(const struct kallsyms *list, struct text *text)
 {
 	vector_for_each(entry, &list->entries)

@@ -28,6 +28,8 @@ void kallsyms_deinit(struct kallsyms *list);
 /* These refuse a list whose addresses are hidden. Errors leave the path to the caller. */
 MUST_USE struct error *kallsyms_read(struct kallsyms *list, const char *path);
 MUST_USE struct error *kallsyms_parse(struct kallsyms *list, FILE *stream);
+/* Refuses a list that lacks the bounds of the code, _stext and _etext. */
+MUST_USE struct error *kallsyms_check_whole(const struct kallsyms *list);
 /* Appends what kallsyms_parse() reads, with a module's symbols as the kernel's own. */
 void kallsyms_format(const struct kallsyms *list, struct text *text);
 

@@ -46,6 +46,7 @@ static uint64_t address_of(const struct kallsyms *symbols, const char *name)
 /*
  * While a function is traced, its first instruction calls a trampoline, which would seem to clobber
  * the arguments. A trampoline is one of ftrace's two, or was allocated outside of all linked code.
+ * A function's cold part is never traced, and may well start with a call into another module.
  */
 static void remove_tracing(const struct kallsyms *symbols, const struct part *part, uint8_t *code)
 {
@@ -60,7 +61,7 @@ static void remove_tracing(const struct kallsyms *symbols, const struct part *pa
 		if (at >= part->size || part->size - at < sizeof(ENDBR) + sizeof(NOP))
 			continue;
 		at += memcmp(code + at, ENDBR, sizeof(ENDBR)) ? 0 : sizeof(ENDBR);
-		if (code[at] != CALL)
+		if (code[at] != CALL || strstr(symbol->name, ".cold"))
 			continue;
 		int32_t distance;
 		memcpy(&distance, code + at + 1, sizeof(distance));
@@ -91,7 +92,7 @@ static struct error *add_part(struct snapshot *snapshot, const struct part *part
 	return NULL;
 }
 
-/* A module's snapshot has these without bytes, for the symbols that its code refers to. */
+/* A module's code refers to the kernel, so its snapshot has these sections too, without bytes. */
 static struct error *add_kernel_parts(struct snapshot *snapshot)
 {
 	static const struct {
@@ -113,11 +114,9 @@ static struct error *add_kernel_parts(struct snapshot *snapshot)
 		const struct kallsyms_entry *start =
 			kallsyms_find(&snapshot->symbols, parts[i].start);
 		const struct kallsyms_entry *end = kallsyms_find(&snapshot->symbols, parts[i].end);
-		if (!i && !(start && end))
-			return error_create("%s/proc/kallsyms lacks _stext or _etext",
-					    snapshot->root);
-		bool is_replaced = snapshot->module && strcmp(parts[i].name, "__jump_table") == 0;
-		if (start && end && start->address != end->address && !is_replaced)
+		bool is_modules_own =
+			snapshot->module && strcmp(parts[i].name, "__jump_table") == 0;
+		if (start && end && start->address != end->address && !is_modules_own)
 			TRY(add_part(snapshot,
 				     &(struct part){ parts[i].name, start->address,
 						     end->address - start->address, parts[i].flags,
@@ -174,7 +173,7 @@ static struct error *add_module_parts(struct snapshot *snapshot)
 	for (size_t i = 0; i < paths.gl_pathc; i++) {
 		const char *name = basename(paths.gl_pathv[i]);
 		uint64_t address = sysfs_section_address(snapshot->root, snapshot->module, name);
-		/* What served the module's start has been freed, and may be another's by now. */
+		/* The .init sections have been freed, and may be another module's by now. */
 		if (address && !text_starts_with(name, ".init"))
 			vector_push(&sections, (struct module_section){ address, name });
 	}
@@ -223,7 +222,8 @@ static void add_symbols(struct snapshot *snapshot)
 static struct error *read_symbols(struct snapshot *snapshot)
 {
 	AUTO_FREE char *path = memory_format("%s/proc/kallsyms", snapshot->root);
-	struct error *cause = kallsyms_read(&snapshot->symbols, path);
+	struct error *cause =
+		kallsyms_read(&snapshot->symbols, path) ?: kallsyms_check_whole(&snapshot->symbols);
 	struct error *error = cause ? error_create("%s: %s", path, cause->message) : NULL;
 	error_destroy(cause);
 	return error;
