@@ -345,15 +345,28 @@ static struct error *explain_failure(struct search *search)
 	return error;
 }
 
+/* Where the kernel hides its addresses, perf maps it at 0 or not at all. */
+static struct error *explain_anonymous(const char *name)
+{
+	static const char remedy[] = "sample as root, or after `sysctl kernel.kptr_restrict=0`";
+	if (strcmp(name, "[kernel.kallsyms]") == 0)
+		return error_create("the kernel hid its addresses; %s", remedy);
+	if (strcmp(name, "[unknown]") == 0)
+		return error_create("%s is code with no file, or a kernel that hid its addresses; "
+				    "for the kernel, %s",
+				    name, remedy);
+	return error_create("%s is code with no file, such as a JIT compiler's, "
+			    "so it has no debug information",
+			    name);
+}
+
 struct error *binary_locate(const struct binary_identity *identity,
 			    const struct search_options *options, struct binary **binary,
 			    enum reason *reason)
 {
 	*reason = REASON_NO_BINARY;
 	if (identity->kind == BINARY_ANONYMOUS)
-		return error_create("%s is code with no file, such as a JIT compiler's, "
-				    "so it has no debug information",
-				    identity->name);
+		return explain_anonymous(identity->name);
 	struct binary_identity known = *identity;
 	if (identity->copy_key)
 		known.build_id = kept_copy_id(identity->copy_key);

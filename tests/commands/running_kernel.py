@@ -181,6 +181,17 @@ class RunningKernel(CommandTest):
         code, _ = self.record(kernel.at("socket_state"))
         self.assertIn(struct.pack("<Bi", 0xe8, 0x10000000), code.read_bytes())
 
+    def test_a_kernel_that_hid_its_addresses_is_not_taken_for_a_jit_compiler(self):
+        for is_mapped in False, True:
+            with self.subTest(is_mapped=is_mapped):
+                self.data = PerfData(machine="x86_64")
+                if is_mapped:
+                    self.data.map_range("[kernel.kallsyms]_text", 0, 0, 0, mode=KERNEL)
+                self.data.sample(LINKED_AT)
+                self.data.write(self.folder / "perf.data")
+                report = " ".join(self.dtprof("report").stdout.split())
+                self.assertRegex(report, "hid its addresses;.* as root, or after `sysctl kernel.kptr_restrict=0`")
+
     def test_another_build_is_not_used(self):
         kernel, module = self.boot()
         for notes in "sys/kernel/notes", "sys/module/pacer/notes/.note.gnu.build-id":
