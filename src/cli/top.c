@@ -52,7 +52,8 @@ static const struct option_group sampling_option_group = {
 static const struct option_group view_option_group = {
 	"View",
 	(const struct option_spec[]){
-		{ 'd', "delay", "SECONDS", "the time between updates (default: 2)",
+		{ 'd', "delay", "SECONDS",
+		  "the time between updates (default: 2, or more if they are costly)",
 		  SETTING(TEXT, delay) },
 		{ 's', "sort", "KEYS",
 		  "a table by these keys (default: type): type typeoff typecln var sym symoff "
@@ -157,6 +158,7 @@ static int run(void *parsed, struct word_list command)
 		return command_refuse(&top_command, error);
 	record->all_cpus |= !command.count && !record->pids && !record->cpus;
 	settings->live.command = command;
+	settings->live.may_slow_down = !settings->delay;
 
 	bool browses = output_wants_viewer(&settings->output);
 	key_list_prepare(&start.keys, &settings->profile);

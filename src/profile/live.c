@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -14,6 +15,7 @@ enum {
 	HALF_LIFE_MILLISECONDS = 10000, /* as in perf top at its default delay */
 	FADE_MILLISECONDS = 2000,	/* a step passes over every hit, so it is not taken often */
 	FIRST_DELAY_MILLISECONDS = 500, /* until there is something to show */
+	DELAY_PER_COST = 40,		/* so that updates take 2.5% of a core */
 	MAX_JOINS = 16, /* each finds one changed file; with more, the fault is a lasting one */
 };
 
@@ -21,7 +23,9 @@ struct error *live_profile_init(struct live_profile *live, const struct profile_
 				const struct live_options *sampling)
 {
 	static const char *const NAMES[] = { "perf's output" };
-	*live = (struct live_profile){ .options = *options, .delay = sampling->delay };
+	*live = (struct live_profile){ .options = *options,
+				       .delay = sampling->delay,
+				       .may_slow_down = sampling->may_slow_down };
 	struct recording_options *recording = &live->options.recording;
 	recording->paths = NAMES;
 	recording->path_count = ARRAY_SIZE(NAMES);
@@ -85,8 +89,20 @@ static struct error *join(struct live_profile *live, struct live_snapshot *snaps
 	}
 }
 
+/* The cheaper of two updates counts, since a binary's first analysis does not recur. */
+static int64_t next_delay(struct live_profile *live, int64_t cost)
+{
+	int64_t thrifty = MIN(cost, live->last_cost) * DELAY_PER_COST;
+	live->last_cost = cost;
+	if (!live->latest)
+		return MIN(live->delay, FIRST_DELAY_MILLISECONDS);
+	thrifty = MIN(thrifty, HALF_LIFE_MILLISECONDS);
+	return live->may_slow_down ? MAX(live->delay, thrifty) : live->delay;
+}
+
 struct error *live_profile_update(struct live_profile *live, struct profile **profile)
 {
+	clock_t started = clock();
 	snapshot_destroy(TAKE(live->previous));
 	bool has_ended = live_recording_has_ended(live->source);
 	struct live_snapshot *next = ALLOCATE(struct live_snapshot, 1);
@@ -101,8 +117,7 @@ struct error *live_profile_update(struct live_profile *live, struct profile **pr
 	}
 	live->is_complete = has_ended && !error;
 	live->next_update =
-		milliseconds_now() +
-		(live->latest ? live->delay : MIN(live->delay, FIRST_DELAY_MILLISECONDS));
+		milliseconds_now() + next_delay(live, (clock() - started) * 1000 / CLOCKS_PER_SEC);
 	return error;
 }
 

@@ -13,6 +13,7 @@ struct live_options {
 	struct word_list command;
 	FILE *command_output; /* or null, for dtprof's own */
 	int64_t delay;	      /* between updates, in milliseconds */
+	bool may_slow_down;   /* the delay grows where updates are costly */
 };
 
 struct live_snapshot {
@@ -28,6 +29,8 @@ struct live_profile {
 	struct analyses analyses;
 	struct live_snapshot *latest, *previous;
 	int64_t delay, next_update, faded_at; /* in milliseconds */
+	int64_t last_cost;		      /* of an update, in milliseconds of processor time */
+	bool may_slow_down;
 	bool is_complete; /* sampling has ended, and the last update has seen all of it */
 };
 
