@@ -213,16 +213,25 @@ static struct error *browse_live(struct viewer *viewer)
 	live->options.analysis.progress_context = viewer;
 	viewer->pace = PACE_IDLE;
 	screen_draw(viewer);
+	bool is_untouched = true;
 	while (!viewer->is_done) {
 		struct key_press press = keyboard_read_within(
 			&viewer->keyboard, (int)MIN(live->delay, LIVE_POLL_MILLISECONDS));
 		bool is_key = press.key != KEY_TIMEOUT;
-		if (is_key && viewer->pages.count)
+		if (is_key && viewer->pages.count) {
+			is_untouched &= press.key == KEY_RESIZE;
 			handle_key(viewer, press);
-		else if (is_key)
+		} else if (is_key) {
 			handle_key_with_no_page(viewer, press.key);
-		if (!viewer->is_done && (follow_poll(viewer) || is_key))
-			screen_draw(viewer);
+		}
+		if (viewer->is_done || !(follow_poll(viewer) || is_key))
+			continue;
+		/* The first table often has only a program's start-up, whose rows soon sink. */
+		if (is_untouched && viewer->pages.count) {
+			page_refresh(viewer_page(viewer));
+			page_handle(viewer_page(viewer), REQUEST_FIRST);
+		}
+		screen_draw(viewer);
 	}
 	return NULL;
 }

@@ -147,8 +147,17 @@ class Viewer(TopTest):
     def see_row(self, pattern):
         self.assertRegex(self.wait(lambda screen: re.search(pattern, screen)), pattern)
 
+    def test_the_hottest_row_is_selected_until_a_key(self):
+        self.watch()
+        self.send({("get_rounds", "rounds"): 4000})
+        self.see("1/2", "rounds")
+        self.see_selected("rounds")
+
     def test_the_selected_row_is_followed(self):
         self.watch()
+        self.press("f")
+        self.see("frozen")
+        self.press("f")
         self.send({("get_rounds", "rounds"): 4000})
         self.see("2/2", "rounds")
         self.see_selected("struct conn")
