@@ -230,6 +230,11 @@ bool analysis_has_only_btf(const struct analysis *analysis)
 	return analysis->summary.has_only_btf;
 }
 
+bool analysis_has_unreadable_btf(const struct analysis *analysis)
+{
+	return analysis->has_unreadable_btf;
+}
+
 const char *analysis_remedy(struct analysis *analysis, enum reason reason)
 {
 	if (analysis->failure || analysis->fault)

@@ -45,6 +45,8 @@ enum reason analysis_problem(const struct analysis *analysis);
 bool analysis_has_fault(const struct analysis *analysis);
 /* Whether the types are from BTF, which has no source lines and no local variables. */
 bool analysis_has_only_btf(const struct analysis *analysis);
+/* Whether BTF is its only source of types, and is damaged or lacks libbpf. */
+bool analysis_has_unreadable_btf(const struct analysis *analysis);
 /* For samples lost to `reason` in this binary: a sentence with the file, cause and remedy. */
 const char *analysis_remedy(struct analysis *analysis, enum reason reason);
 

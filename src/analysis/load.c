@@ -28,6 +28,7 @@ static void choose_type_source(struct analysis *analysis)
 		}
 		summary->debug_problem = arena_copy_string(&analysis->arena, error->message);
 		error_destroy(error);
+		analysis->has_unreadable_btf = true;
 		/* A library that is installed later changes none of the entry's files. */
 		free(TAKE(analysis->cache_folder));
 	}

@@ -50,7 +50,8 @@ struct analysis {
 	bool has_unstored_work;
 
 	struct type_source *source; /* null until the binary is loaded */
-	struct worker explainer;    /* for explain.c, on the calling thread */
+	bool has_unreadable_btf;
+	struct worker explainer; /* for explain.c, on the calling thread */
 	struct retirement retirement;
 	struct type_table types;
 	VECTOR(struct known_item) items; /* by address */

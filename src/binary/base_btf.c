@@ -46,6 +46,11 @@ static struct error *find_in_kernel(struct binary *module)
 
 struct error *base_btf_find(struct binary *module)
 {
+	/* Its ids count from that section's types, so on the kernel's they would name others. */
+	if (elf_file_section(module->file, ".BTF.base"))
+		return error_create("%s was built outside the kernel's tree, and dtprof cannot "
+				    "relocate its BTF (.BTF.base); use a copy with DWARF",
+				    module->file->path);
 	module->base_btf.bytes = elf_section_bytes(
 		elf_file_section(module->file, SNAPSHOT_BASE_BTF), &module->base_btf.size);
 	struct error *cause = module->base_btf.bytes ? NULL : find_in_kernel(module);

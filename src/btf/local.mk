@@ -8,3 +8,4 @@ libdtprof_a_SOURCES += \
 	src/btf/symbols.c src/btf/symbols.h
 
 COMMAND_TESTS += tests/commands/btf.py
+EXTRA_DIST += tests/programs/btf_kernel.c

@@ -201,9 +201,10 @@ static struct error *answer_input(struct resolver *resolver)
 
 static int resolve(struct resolver *resolver, struct word_list words)
 {
-	if (analysis_problem(resolver->analysis) == REASON_UNSUPPORTED_ARCH)
-		return command_finish(error_create(
-			"%s", analysis_remedy(resolver->analysis, REASON_UNSUPPORTED_ARCH)));
+	enum reason problem = analysis_problem(resolver->analysis);
+	if (problem == REASON_UNSUPPORTED_ARCH || analysis_has_unreadable_btf(resolver->analysis))
+		return command_finish(
+			error_create("%s", analysis_remedy(resolver->analysis, problem)));
 	for (size_t i = 0; i < words.count; i++) {
 		struct error *error = add_word(resolver, words.items[i]);
 		if (error)

@@ -1,8 +1,11 @@
 """Programs that have BTF in place of DWARF."""
 import json
+import platform
 import struct
+import unittest
 
 import support
+from perfdata import L1_HIT, L3_HIT, LOAD, SNOOP_HITM, STORE, PerfData
 
 SOURCE = """
 #define APART __attribute__((noipa))
@@ -38,21 +41,30 @@ long use_NAME(void *p) { return size_of(p) + 1; }
 INT, POINTER, ARRAY, STRUCT, TYPEDEF = (kind << 24 for kind in (1, 2, 3, 4, 8))
 
 
+class BtfTest(support.CommandTest):
+    def convert(self, name, *options):
+        self.tool("pahole", "-J", *options, name)
+        self.tool("objcopy", "--strip-debug", name)
+
+    def rows(self, function, *arguments):
+        rows = map(json.loads, self.dtprof("resolve", "--all", "--json", *arguments).stdout.splitlines())
+        rows = [row for row in rows if row.get("function") == function]
+        self.assertTrue(rows)
+        return rows
+
+
 @support.needs("pahole", "objcopy")
-class Btf(support.CommandTest):
+class Program(BtfTest):
     def build(self, *sources):
         names = [f"{number}.c" for number in range(len(sources))]
         for name, source in zip(names, sources):
             (self.folder / name).write_text(source)
-        self.tool("gcc", "-O2", "-g", *names, "-o", "program")
-        self.tool("pahole", "-J", "program")
-        self.tool("objcopy", "--strip-debug", "program")
+        self.tool("gcc", "-O2", "-g", "-fcf-protection=none", *names, "-o", "program")
+        self.convert("program")
 
     def members(self, function):
-        rows = map(json.loads, self.dtprof("resolve", "--all", "--json", "program").stdout.splitlines())
-        rows = [row for row in rows if row.get("function") == function]
-        self.assertTrue(rows)
-        return {(row["type"], row["member"], row.get("guessed", False)) for row in rows if row.get("member")}
+        return {(row["type"], row["member"], row.get("guessed", False))
+                for row in self.rows(function, "program") if row.get("member")}
 
     def test_a_signature_leads_to_members(self):
         self.build(SOURCE)
@@ -74,6 +86,20 @@ class Btf(support.CommandTest):
         self.build(SOURCE, TWIN.replace("NAME", "apple"), TWIN.replace("NAME", "train"))
         self.assertEqual(self.members("size_of"), set())
 
+    def test_layout_and_sharing(self):
+        self.build(SOURCE + "APART void stop(struct timer *timer) { timer->period = 0; }")
+        data = PerfData()
+        program = data.map(self.folder / "program")
+        for _ in range(50):
+            data.sample(program.at("start_timer"), tid=1, cpu=1, address=0x10000, source=LOAD | L3_HIT | SNOOP_HITM)
+            data.sample(program.at("stop"), tid=2, cpu=2, address=0x10008, source=STORE | L1_HIT)
+        data.write(self.folder / "perf.data")
+        layout = self.dtprof("layout", "timer").stdout
+        for declaration in "short int slack;", "int period __attribute__((aligned(64)));":
+            self.assertIn(declaration, layout)
+        self.assertEqual([(found["kind"], found["type"], found["members"]) for found in self.json("sharing")["findings"]],
+                         [("false", "struct timer", ["due", "period"])])
+
     def test_damage_is_named(self):
         def btf(*words):
             size = 4 * len(words)
@@ -94,9 +120,50 @@ class Btf(support.CommandTest):
             with self.subTest(name):
                 (self.folder / "section").write_bytes(section)
                 self.tool("objcopy", "--update-section", ".BTF=section", "program", "damaged")
-                result = self.dtprof("resolve", "--all", "damaged")
+                result = self.dtprof("resolve", "--all", "damaged", status=1)
                 self.assertRegex(result.stderr, "damaged has (damaged BTF|BTF that is damaged)")
-                self.assertNotIn("struct", result.stdout)
+                self.assertEqual(result.stdout, "")
+
+
+@unittest.skipUnless(platform.machine() == "x86_64", "the kernel is built for x86-64")
+@support.needs("pahole", "objcopy")
+class Kernel(BtfTest):
+    def setUp(self):
+        super().setUp()
+        self.compile("btf_kernel.c", "-fno-pie", "-no-pie", "-mcmodel=kernel", "-nostdlib",
+                     "-Wl,-Ttext-segment=0xffffffff81000000,--entry=tcp_end", output="vmlinux")
+        self.convert("vmlinux")
+
+    def build_module(self):
+        self.compile("btf_kernel.c", "-DMODULE", "-c", output="ring.ko")
+        self.convert("ring.ko", "--btf_base=vmlinux")
+
+    def test_idioms(self):
+        for function, member in {
+            "tcp_end": ("struct tcp_skb_cb", "end_seq"),
+            "skip_end": ("struct sk_buff", "cb[]"),
+            "ip_hops": ("struct iphdr", "ttl"),
+            "ip6_hops": ("struct ipv6hdr", "hop_limit"),
+            "enabler": ("struct paravirt_patch_template", "irq_enable"),
+            "last_device": ("struct list_head", "prev"),
+        }.items():
+            with self.subTest(function):
+                last = [row for row in self.rows(function, "vmlinux") if row.get("member")][-1]
+                self.assertEqual((last["type"], last["member"]), member)
+
+    def test_a_modules_types_continue_its_kernels(self):
+        self.build_module()
+        rows = self.rows("first_head", "-k", "vmlinux", "ring.ko")
+        self.assertEqual([(row["type"], row["member"]) for row in rows if row.get("member")],
+                         [("struct ring", "first"), ("struct sk_buff", "head")])
+
+    def test_a_module_with_a_base_of_its_own_gets_no_types_from_the_kernel(self):
+        self.build_module()
+        (self.folder / "base").write_bytes(bytes(24))
+        self.tool("objcopy", "--add-section", ".BTF.base=base", "ring.ko")
+        result = self.dtprof("resolve", "--all", "-k", "vmlinux", "ring.ko")
+        self.assertIn(".BTF.base", result.stderr)
+        self.assertNotIn("struct", result.stdout)
 
 
 support.main()

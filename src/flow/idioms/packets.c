@@ -1,5 +1,6 @@
 #include "flow/idioms/packets.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "flow/infer/candidates.h"
@@ -9,7 +10,7 @@
 
 enum { MAX_ADDENDS = 4, MAX_PROTOCOLS = 6 };
 
-/* A struct, and what the functions that use it have in their names. */
+/* A struct, and what the functions that use it have in their names; "" matches any. */
 struct protocol {
 	const char *record, *topic;
 };
@@ -31,8 +32,7 @@ static const struct part {
 	    { "sctphdr", "sctp" } } },
 };
 
-/* What each layer keeps in sk_buff.cb. The first that applies counts: tcp_gro_receive() is GRO's.
- */
+/* What each layer keeps in sk_buff.cb. The first match counts: tcp_gro_receive() is GRO's. */
 static const struct protocol control_blocks[] = {
 	{ "napi_gro_cb", "gro_" },
 	{ "tcp_skb_cb", "tcp_" },
@@ -108,9 +108,14 @@ static const struct part *part_at(const struct inference *inference, value_id id
 	return NULL;
 }
 
+/* Letters must start a word of the function's name: skip_frame() is not about "ip_". */
 static bool is_about(const struct code *code, const struct protocol *protocol)
 {
-	return strstr(binary_symbol_at(code->binary, code->info.entry)->name, protocol->topic);
+	const char *name = binary_symbol_at(code->binary, code->info.entry)->name;
+	for (const char *at = name; (at = strstr(at, protocol->topic)); at++)
+		if (at == name || at[-1] == '_' || !isalpha((unsigned char)*at))
+			return true;
+	return false;
 }
 
 /* With no variables to go by, the function's name must tell, and all the accesses must fit. */

@@ -1,6 +1,6 @@
 /*
- * Every weight of the type flow. Each comment names a case that goes wrong without the weight,
- * in a program of `make accuracy` or tests/programs. Bounds on work stand beside their loops.
+ * Every weight of the type flow. A cost or merit names a case that goes wrong without it, in a
+ * program of `make accuracy` or tests/programs. Bounds on work stand beside their loops.
  */
 #pragma once
 
@@ -86,7 +86,8 @@ enum { MERIT_PER_MISFIT = -2 };
 
 /*
  * Odds choose the record that an object is, where there are no variables (resolve/survey.h): the
- * highest sum wins if it is high enough. They were fitted together on linux.btf.
+ * highest sum wins if it is high enough. They were fitted together on linux.btf, so each gives
+ * its reason, and few a case that it decides alone.
  */
 enum {
 	/* By where the record is used (vicinity.c). The highest one counts. */

@@ -60,8 +60,7 @@ static void add_neighbours(struct vicinity *vicinity, const struct code *code,
 					      : ODDS_NEIGHBOUR);
 }
 
-/* Names are made of words, with underscores or dots between them. Gives the next one's hash, or 0.
- */
+/* The hash of a name's next word, or 0 at its end. Underscores and dots separate words. */
 static uint64_t next_word(const char **name)
 {
 	uint64_t hash = 0;
