@@ -30,6 +30,11 @@ void analyses_open(struct analyses *analyses, const struct binary_identity *cons
  * for the profiles that use it. False if there is none.
  */
 bool analyses_retire_faulty(struct analyses *analyses);
+/*
+ * Retires all but those that are `hit`, and ends all but those that are `used`, which include the
+ * former. Both sets are of pointers to a struct analysis.
+ */
+void analyses_prune(struct analyses *analyses, const struct map *used, const struct map *hit);
 /* Null unless it was opened. */
 struct analysed_binary *analyses_find(const struct analyses *analyses,
 				      const struct binary_identity *identity);

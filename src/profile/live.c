@@ -100,10 +100,24 @@ static int64_t next_delay(struct live_profile *live, int64_t cost)
 	return live->may_slow_down ? MAX(live->delay, thrifty) : live->delay;
 }
 
+/* A binary whose samples have faded is left out of the next profile, and released after that. */
+static void release_idle_binaries(struct analyses *analyses, const struct profile *profile)
+{
+	CLEANUP(map_deinit) struct map used = { 0 };
+	CLEANUP(map_deinit) struct map hit = { 0 };
+	for (size_t i = 0; i < profile->recording->binaries.count; i++)
+		map_put(&used, (uintptr_t)profile->binaries[i].analysis, true);
+	vector_for_each(site, &profile->sites)
+		map_put(&hit, (uintptr_t)(*site)->binary->analysis, true);
+	analyses_prune(analyses, &used, &hit);
+}
+
 struct error *live_profile_update(struct live_profile *live, struct profile **profile)
 {
 	clock_t started = clock();
 	snapshot_destroy(TAKE(live->previous));
+	if (live->latest && !live->keeps_idle_binaries)
+		release_idle_binaries(&live->analyses, live->latest->profile);
 	bool has_ended = live_recording_has_ended(live->source);
 	struct live_snapshot *next = ALLOCATE(struct live_snapshot, 1);
 	struct error *error =

@@ -31,7 +31,9 @@ struct live_profile {
 	int64_t delay, next_update, faded_at; /* in milliseconds */
 	int64_t last_cost;		      /* of an update, in milliseconds of processor time */
 	bool may_slow_down;
-	bool is_complete; /* sampling has ended, and the last update has seen all of it */
+	bool keeps_idle_binaries; /* set while a page may show a type or code with no samples left
+				   */
+	bool is_complete;	  /* sampling has ended, and the last update has seen all of it */
 };
 
 /* Release it even after a failure. */

@@ -25,6 +25,7 @@ static struct error *update(struct viewer *viewer)
 {
 	struct live_profile *live = viewer->start->live;
 	struct profile *profile;
+	live->keeps_idle_binaries = viewer->pages.count > 1;
 	TRY(live_profile_update(live, &profile));
 	if (profile)
 		TRY(move_pages(viewer, profile));

@@ -113,6 +113,22 @@ class Text(TopTest):
         self.send({("get_rounds", "rounds"): 100})
         self.assertEqual(self.end()[0][-1], "100.00 (changed-binary)")
 
+    def test_a_binary_is_released_once_its_samples_have_faded(self):
+        self.spawn()
+        self.send({("walk", "next"): 1})
+        next(line for line in self.top.stdout if "struct conn" in line)
+        for _ in range(100):
+            self.data.sample(0x1000)
+        self.send({})
+        maps = pathlib.Path(f"/proc/{self.top.pid}/maps")
+        self.assertIn(str(self.program), maps.read_text())
+        deadline = time.monotonic() + PATIENCE
+        while str(self.program) in maps.read_text() and time.monotonic() < deadline:
+            self.top.stdout.readline()
+        self.assertNotIn(str(self.program), maps.read_text())
+        self.send({("walk", "next"): 100})
+        self.assertIn("struct conn", " ".join(self.end()[0][-3:]))
+
     def test_a_failing_perf_is_quoted(self):
         (self.folder / "complaint").write_text("out of\nbuffers\n")
         self.spawn()
