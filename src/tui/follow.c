@@ -3,7 +3,7 @@
 #include "tui/pages.h"
 #include "tui/screen.h"
 
-/* A page that cannot follow is closed, with those that were opened from it. */
+/* A page that cannot follow is closed, with those that were opened from it. The others go on. */
 static struct error *move_pages(struct viewer *viewer, const struct profile *profile)
 {
 	viewer_invalidate(viewer);
@@ -16,7 +16,9 @@ static struct error *move_pages(struct viewer *viewer, const struct profile *pro
 			continue;
 		while (viewer->pages.count > i)
 			viewer_pop(viewer);
-		return error;
+		if (!viewer->pages.count)
+			return error;
+		viewer_say_error(viewer, error);
 	}
 	return viewer->pages.count ? NULL : table_page_open(viewer);
 }

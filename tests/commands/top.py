@@ -218,6 +218,16 @@ class Viewer(TopTest):
         self.press("f")
         self.see_row(r"9\d\.\d\d .*rounds")
 
+    def test_the_view_stays_live_when_its_code_is_overwritten(self):
+        self.watch()
+        self.press("a")
+        self.see("Offset Code")
+        self.program.write_bytes(pathlib.Path(shutil.which("true")).read_bytes())
+        self.send({("get_rounds", "rounds"): 100})
+        self.see_row("program changed")
+        self.press("Home")
+        self.see_row(r"live +1/")
+
     def test_the_share_over_time(self):
         self.watch()
         self.press("w")
