@@ -91,9 +91,9 @@ class Times(recordings.RecordingTest):
 
         perf("record", "--no-bpf-event", "-N", "--timestamp-boundary", "-e", "cpu-clock:u", "-o", "perf.data", "--",
              "sh", "-c", "i=0; while [ $i -lt 100000 ]; do i=$((i+1)); done")
-        times = re.findall(r"[\d.]+", perf("script", "-F", "time", "--ns"))
+        times = re.findall(r"[\d.]+", perf("script", "-i", "perf.data", "-F", "time", "--ns"))
         for ranges in (f"{times[3]},{times[-5]}", "60%-100%", "50%/1"):
-            self.assertEqual(self.events("--time", ranges)[0][1], len(perf("script", "-F", "time", "--time", ranges).split()))
+            self.assertEqual(self.events("--time", ranges)[0][1], len(perf("script", "-i", "perf.data", "-F", "time", "--time", ranges).split()))
 
 
 class Strips(MembersTest):
