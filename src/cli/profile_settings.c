@@ -44,6 +44,9 @@ const struct option_group selection_option_group = {
 		  "move samples to the instruction that ran before: those that are not exact "
 		  "(default), none, or all",
 		  STORE(CHOICE, struct selection, skid) },
+		{ 0, "no-owners", NULL,
+		  "count an access under the type that the sampled function knows, not its callers",
+		  STORE(FLAG, struct selection, ignores_owners) },
 		{ 0 },
 	},
 };

@@ -27,7 +27,19 @@ struct profile_binary {
 	struct running_kernel *running; /* for a kernel or module with no code; else null */
 };
 
-/* The samples that are put down to one instruction, for one reason. */
+/* A call, or a tail call's jump, on the way from an owner down to an access. */
+struct site_call {
+	const struct profile_binary *binary;
+	uint64_t address; /* ELF virtual, of the instruction itself */
+	const struct function_facts *function;
+	const struct instruction_facts *instruction;
+};
+
+/*
+ * The samples that are put down to one instruction, for one reason and one owner. With an owner,
+ * `access` is the instruction's own but for its type, offset, member, route and variable, which are
+ * the owner's. Its ids are still those of `binary`.
+ */
 struct profile_site {
 	const struct profile_binary *binary;
 	uint64_t address; /* ELF virtual, after the late-sample move; with no file, the position */
@@ -39,6 +51,8 @@ struct profile_site {
 	const struct member_node *node; /* where the access's route ends */
 	uint64_t offset;		/* of the access, in `type` */
 	const char *member;		/* its path in `type`; null with no type */
+	const struct site_call *calls;	/* the owner's first; the last leads to `function` */
+	uint32_t call_count;		/* 0 with no owner */
 	struct counts *counts;
 };
 
@@ -99,7 +113,7 @@ struct profile {
 	struct profile_binary *binaries;	      /* one for each of the recording's */
 	VECTOR(struct profile_type *) types;	      /* hottest first */
 	VECTOR(struct profile_type *) gathered_types; /* see inner_types.h */
-	VECTOR(struct profile_site *) sites;	      /* by binary, address and reason */
+	VECTOR(struct profile_site *) sites;	      /* by binary, address, reason and calls */
 	VECTOR(struct profile_hit) hits;	      /* in no order */
 	VECTOR(struct profile_problem) problems;      /* largest first */
 	uint32_t *event_numbers;		      /* in `events`, for each of the recording's */

@@ -16,6 +16,7 @@ struct selection {
 	const char *pids, *tids, *cpus;
 	enum skid_mode skid;
 	enum weighting weighting;
+	bool ignores_owners;
 };
 
 /* Fails if a list of numbers is malformed. */
