@@ -11,6 +11,8 @@ struct recording_options {
 	unsigned context_fields; /* of enum context_field */
 	const char *times;	 /* the ranges of --time, or null for all samples */
 	enum history_measure history;
+	bool wants_callers;
+	const char *symfs, *debug_dir; /* where to look for frame descriptions; each may be null */
 	bool wants_branches;
 	bool wants_replay; /* keeps standard input, for recording_replay() */
 };

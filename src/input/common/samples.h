@@ -9,6 +9,7 @@
 #include "model/identity.h"
 
 typedef uint32_t binary_index;	/* in `binaries` */
+typedef uint32_t caller_number; /* in `callers`, plus one; 0 for none */
 typedef uint32_t cgroup_number; /* in `cgroups`, plus one; 0 if unknown */
 typedef uint32_t event_index;	/* in `events` */
 
@@ -20,6 +21,7 @@ struct event {
 	uint64_t samples, period;
 	bool is_simulated; /* exact counts, with no sampling noise */
 	bool has_weight, has_data_source, has_data_address, has_registers, has_branches, has_cgroup;
+	bool has_callers; /* it records chains of some kind, whether or not they were read */
 	bool has_filtered_branches; /* some taken branches are left out, so they give no runs */
 };
 
@@ -59,11 +61,29 @@ struct site {
 	binary_index binary;
 };
 
-/* The samples of one event that agree in site, exactness and context. */
+/*
+ * An owner is seldom more than three calls away, or six in C++ that is not optimised. Each further
+ * frame multiplies the hits.
+ */
+enum { MAX_CALLERS = 8 };
+
+/*
+ * A frame of a call chain. Equal chains have one number, and none leads from the kernel into a
+ * program. A frame can be false, so its call must be checked against the function below it.
+ */
+struct caller {
+	struct site call;    /* some byte of the call instruction, often the last */
+	caller_number outer; /* the caller's own caller */
+	bool may_skip_frame; /* it is from a frame pointer that the function below may not have set
+			      */
+};
+
+/* The samples of one event that agree in site, callers, exactness and context. */
 struct hit {
 	struct site site;
 	struct context context;
 	event_index event;
+	caller_number caller;
 	bool is_exact; /* flagged exact, a page fault, or simulated: not a late sample */
 	uint64_t samples, period;
 	uint64_t weight; /* the sum of the latencies */
@@ -88,6 +108,7 @@ struct sample {
 	struct site site;
 	struct context context; /* with every field */
 	event_index event;
+	caller_number caller;
 	bool is_exact;
 	uint64_t ip; /* as recorded, so ip less the ELF address is the load bias */
 	uint64_t time, period, weight;
@@ -115,6 +136,7 @@ struct recording {
 	VECTOR(struct event) events;
 	VECTOR(struct binary_identity) binaries;
 	VECTOR(struct hit) hits; /* every sample is in exactly one */
+	VECTOR(struct caller) callers;
 	VECTOR(struct branch_run) branch_runs;
 	VECTOR(string_id) cgroups; /* their paths; empty where the recording gives none */
 	struct history history;
@@ -123,3 +145,10 @@ struct recording {
 	uint32_t cache_line_size; /* as recorded, else 64 */
 	struct recording_sources *sources;
 };
+
+/* Null for 0. The result lasts until more samples are read or replayed. */
+static inline const struct caller *recording_caller(const struct recording *recording,
+						    caller_number number)
+{
+	return number ? &recording->callers.items[number - 1] : NULL;
+}
