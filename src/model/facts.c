@@ -7,16 +7,54 @@ void function_facts_deinit(struct function_facts *facts)
 	free(facts->instructions);
 	free(facts->accesses);
 	free(facts->predecessors);
+	free(facts->calls);
+	free(facts->arguments);
+	free(facts->exports);
 	*facts = (struct function_facts){ 0 };
 }
 
-void function_facts_excerpt(struct function_facts *facts, const bool *is_kept)
+/* Moves the calls that stay to the front, and marks the loads of their targets as kept. */
+static void excerpt_calls(struct function_facts *facts, bool *is_kept)
 {
+	uint32_t count = facts->call_count;
+	facts->call_count = facts->argument_count = 0;
+	for (uint32_t i = 0; i < count; i++) {
+		struct call_facts call = facts->calls[i];
+		const struct instruction_facts *own =
+			function_facts_instruction_at(facts, facts->start + call.offset);
+		if (!call.is_tail && !(own && is_kept[own - facts->instructions]))
+			continue;
+		const struct instruction_facts *load =
+			function_facts_instruction_at(facts, facts->start + call.load_offset);
+		if (load)
+			is_kept[load - facts->instructions] = true;
+		const struct call_argument *arguments = facts->arguments;
+		uint32_t first = call.first_argument;
+		call.first_argument = facts->argument_count;
+		for (uint32_t j = 0; j < call.argument_count; j++)
+			facts->arguments[facts->argument_count++] = arguments[first + j];
+		facts->calls[facts->call_count++] = call;
+	}
+	facts->calls = memory_resize(facts->calls, facts->call_count, sizeof(*facts->calls));
+	facts->arguments =
+		memory_resize(facts->arguments, facts->argument_count, sizeof(*facts->arguments));
+}
+
+void function_facts_excerpt(struct function_facts *facts, bool *is_kept)
+{
+	excerpt_calls(facts, is_kept);
 	uint32_t count = 0;
 	for (uint32_t i = 0; i < facts->instruction_count; i++)
 		count += is_kept[i];
 	struct function_facts excerpt = { .start = facts->start,
 					  .size = facts->size,
+					  .entry = facts->entry,
+					  .call_count = facts->call_count,
+					  .argument_count = facts->argument_count,
+					  .export_count = facts->export_count,
+					  .calls = TAKE(facts->calls),
+					  .arguments = TAKE(facts->arguments),
+					  .exports = TAKE(facts->exports),
 					  .name = facts->name,
 					  .reason = facts->reason,
 					  .is_excerpt = true,
@@ -49,6 +87,15 @@ void function_facts_import(struct function_facts *facts, struct importer *import
 		access->route = importer_string(importer, access->route);
 		access->variable = importer_string(importer, access->variable);
 	}
+	for (uint32_t i = 0; i < facts->call_count; i++)
+		facts->calls[i].import = importer_string(importer, facts->calls[i].import);
+	for (uint32_t i = 0; i < facts->argument_count; i++) {
+		struct place *place = &facts->arguments[i].place;
+		place->type = importer_type(importer, place->type);
+		place->variable = importer_string(importer, place->variable);
+	}
+	for (uint32_t i = 0; i < facts->export_count; i++)
+		facts->exports[i] = importer_string(importer, facts->exports[i]);
 }
 
 const struct instruction_facts *function_facts_instruction_at(const struct function_facts *facts,
@@ -61,6 +108,27 @@ const struct instruction_facts *function_facts_instruction_at(const struct funct
 	for (uint32_t count = facts->instruction_count, half; (half = count / 2); count -= half)
 		found += found[half].offset <= offset ? half : 0;
 	return offset - found->offset < found->length ? found : NULL;
+}
+
+const struct call_facts *function_facts_call_at(const struct function_facts *facts,
+						uint64_t address)
+{
+	if (!facts->call_count)
+		return NULL;
+	uint64_t offset = address - facts->start;
+	const struct call_facts *found = facts->calls;
+	for (uint32_t count = facts->call_count, half; (half = count / 2); count -= half)
+		found += found[half].offset <= offset ? half : 0;
+	return offset - found->offset < found->length ? found : NULL;
+}
+
+const struct call_argument *function_facts_argument(const struct function_facts *facts,
+						    const struct call_facts *call, unsigned number)
+{
+	for (uint32_t i = 0; i < call->argument_count; i++)
+		if (facts->arguments[call->first_argument + i].number == number)
+			return &facts->arguments[call->first_argument + i];
+	return NULL;
 }
 
 const char *access_kind_name(enum access_kind kind)

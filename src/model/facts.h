@@ -58,6 +58,23 @@ struct address_expression {
 	bool is_overwritten; /* the instruction changes its base or index: no use afterwards */
 };
 
+enum __attribute__((packed)) relation {
+	RELATION_NONE,
+	RELATION_EXACT,	 /* the argument plus `offset` */
+	RELATION_ONWARD, /* that plus an unknown amount, as in a loop over a buffer */
+	RELATION_COUNT,
+};
+
+/* No convention has more registers for integer arguments. */
+enum { MAX_ARGUMENTS = 8 };
+
+/* An address in terms of what the function was called with. */
+struct argument_offset {
+	int32_t offset;
+	uint8_t number; /* among the registers for integer arguments, from 0 */
+	enum relation relation;
+};
+
 /* One instruction's memory access. */
 struct access {
 	uint64_t offset;  /* in `type`; an unknown array index counts as 0 */
@@ -70,6 +87,8 @@ struct access {
 	enum unknown_cause cause;
 	bool is_guessed; /* nothing states the type or the union's arm: it only fits best */
 	struct address_expression address;
+	struct argument_offset argument; /* whatever the instruction's reason */
+	struct argument_offset source;	 /* what a `rep movs` reads while it writes `argument` */
 };
 
 enum { NO_ACCESS = UINT32_MAX };
@@ -87,6 +106,44 @@ struct instruction_facts {
 	bool follows_previous; /* the previous instruction falls through, or returns, to it */
 };
 
+/* What a pointer points to: the outermost object that the function knows. */
+struct place {
+	uint64_t offset;    /* in `type`; an unknown array index counts as 0 */
+	type_id type;	    /* never an array, but its element; TYPE_NONE if there is no place */
+	string_id variable; /* as an access has it: "item_locks", "*string._M_p" */
+	bool is_guessed;
+	bool is_indexed; /* an unknown index went into the pointer */
+	bool is_element; /* the variable is an array of `type` */
+	/*
+	 * The type comes from a variable's storage, or from the member that held the pointer. Else
+	 * it is only what some pointer is declared as, and says no more than a callee's parameter.
+	 */
+	bool is_object;
+};
+
+/* What a call passes in one register. It has a place, a relation, or both. */
+struct call_argument {
+	struct place place;
+	struct argument_offset argument; /* in terms of the caller's own arguments */
+	uint8_t number;			 /* the callee's */
+};
+
+/* A call, or a way out of the function that keeps its return address. */
+struct call_facts {
+	/* In this file, past any PLT stub or GOT slot; 0 if it is imported or computed. */
+	uint64_t target;
+	/* The name that the dynamic linker looks up. With a target too, either may be called. */
+	string_id import;
+	uint32_t offset;			 /* of the instruction, from the function's start */
+	uint32_t first_argument, argument_count; /* in `arguments` */
+	/* For a computed target: the instruction that loads it, perhaps this one; or NO_LOAD. */
+	uint32_t load_offset;
+	uint8_t length; /* of the instruction */
+	bool is_tail;	/* a jump, or the last instruction if it falls into the next function */
+};
+
+enum { NO_LOAD = UINT32_MAX };
+
 /*
  * One ELF symbol's code, so a `.cold` part has facts of its own. Ids refer to the binary's type
  * table. With a reason such as REASON_NO_DEBUGINFO the instructions are still listed, except for
@@ -94,6 +151,7 @@ struct instruction_facts {
  */
 struct function_facts {
 	uint64_t start, size;
+	uint64_t entry; /* where calls arrive: `start`, but for a `.cold` part its function's */
 	string_id name; /* demangled */
 	enum reason reason;
 	bool is_excerpt; /* it has only some of the instructions */
@@ -101,6 +159,13 @@ struct function_facts {
 	struct instruction_facts *instructions;
 	struct access *accesses;
 	uint32_t *predecessors; /* numbers of instructions */
+
+	uint32_t call_count, argument_count, export_count;
+	struct call_facts *calls; /* by offset */
+	struct call_argument *arguments;
+	/* The imports that can lead here: its dynamic symbols, and the IFUNCs that may choose it.
+	 */
+	string_id *exports;
 };
 
 /*
@@ -112,15 +177,24 @@ struct excerpter {
 	void *context;
 };
 
-/* Frees the three arrays. */
+/* Frees the arrays. */
 void function_facts_deinit(struct function_facts *facts);
-/* Keeps only these instructions, with their accesses and no predecessors. */
-void function_facts_excerpt(struct function_facts *facts, const bool *is_kept);
+/*
+ * Keeps only these instructions, with their accesses, their calls, the loads of those calls'
+ * targets, and no predecessors. All tail calls stay.
+ */
+void function_facts_excerpt(struct function_facts *facts, bool *is_kept);
 /* Rewrites the ids in `facts` from the importer's source to its table. */
 void function_facts_import(struct function_facts *facts, struct importer *importer);
 /* The instruction that holds the address, or null. */
 const struct instruction_facts *function_facts_instruction_at(const struct function_facts *facts,
 							      uint64_t address);
+/* The call whose instruction holds the address, such as a return address less 1; or null. */
+const struct call_facts *function_facts_call_at(const struct function_facts *facts,
+						uint64_t address);
+/* What the call passes as the argument of this number, or null if nothing is known of it. */
+const struct call_argument *function_facts_argument(const struct function_facts *facts,
+						    const struct call_facts *call, unsigned number);
 
 static inline const struct access *
 function_facts_access(const struct function_facts *facts,
