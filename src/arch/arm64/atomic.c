@@ -140,10 +140,11 @@ static void lower_copy_or_set(uint32_t word, struct instruction *instruction)
 	register_id destination = register_or_zero(word, RD);
 	access_set(instruction, ACCESS_WRITE, destination, 0, 1);
 	access_opaquely(instruction);
-	instruction->clobbers =
-		register_bit(destination) | register_bit(register_or_zero(word, RN));
-	if (copies)
-		instruction->clobbers |= register_bit(register_or_zero(word, RM));
+	instruction->memory.is_string = true;
+	instruction->memory.source = copies ? register_or_zero(word, RM) : NO_REGISTER;
+	instruction->clobbers = register_bit(destination) |
+				register_bit(instruction->memory.source) |
+				register_bit(register_or_zero(word, RN));
 	instruction->changes_flags = true;
 	instruction->traits = TRAIT_REPEATS;
 }

@@ -117,11 +117,15 @@ static void lower_leave(struct instruction *instruction)
 /* Zydis 4.0 does not list the pointers of a comparing string instruction as written. */
 static void lower_string(struct x86_lowering *lowering)
 {
-	enum { OPCODE_CMPS = 0xa6, WIDTH_BIT = 1 };
+	enum { OPCODE_MOVS = 0xa4, OPCODE_CMPS = 0xa6, WIDTH_BIT = 1 };
 	struct instruction *instruction = lowering->instruction;
-	instruction->clobbers |= register_bit(instruction->memory.base);
-	if ((lowering->decoded->opcode & ~WIDTH_BIT) == OPCODE_CMPS)
-		instruction->clobbers |= register_bit(X86_RSI) | register_bit(X86_RDI);
+	struct memory_operand *memory = &instruction->memory;
+	int opcode = lowering->decoded->opcode & ~WIDTH_BIT;
+	memory->is_string = true;
+	memory->source = NO_REGISTER;
+	if (opcode == OPCODE_MOVS || opcode == OPCODE_CMPS)
+		memory->source = memory->base == X86_RDI ? X86_RSI : X86_RDI;
+	instruction->clobbers |= register_bit(memory->base) | register_bit(memory->source);
 	x86_compute(lowering, OP_COMPUTE);
 }
 

@@ -260,6 +260,16 @@ static void perform(const struct step *step, const struct operation *operation)
 	}
 }
 
+static void clobber(const struct step *step, register_id id)
+{
+	const struct memory_operand *memory = &step->instruction->memory;
+	struct term term = fresh(step, VALUE_OPAQUE);
+	if (memory->is_string && (id == memory->base || id == memory->source))
+		values_get(step->values, term.value)->left =
+			step->interpreter->state.items[id].value;
+	set(step, id, term);
+}
+
 static void call(const struct step *step, const struct branch *branch)
 {
 	struct interpreter *interpreter = step->interpreter;
@@ -271,10 +281,16 @@ static void call(const struct step *step, const struct branch *branch)
 		interpreter->state.items[convention->integer_arguments.ids[0]], result);
 	/* A TLS descriptor's resolver keeps every other register. */
 	register_set clobbers = is_thread_lookup ? 0 : branch->clobbers;
+	/*
+	 * A phi leaves out what is undefined. But with no debug information, nothing tells the
+	 * callees across which the compiler keeps a value in a register that calls may change.
+	 */
+	struct term left_behind = interpreter->code->info.function ? term_of(UNDEFINED, 0)
+								   : fresh(step, VALUE_OPAQUE);
 	for (register_set rest = clobbers; rest;) {
 		register_id id = register_set_pop(&rest);
 		if (interpreter->state.items[id].value != UNDEFINED)
-			set(step, id, term_of(UNDEFINED, 0));
+			set(step, id, left_behind);
 	}
 	if (is_thread_lookup)
 		set(step, results[0], *result);
@@ -302,7 +318,7 @@ void interpreter_execute(struct interpreter *interpreter, position at, struct op
 	for (unsigned i = 0; i < instruction->operation_count; i++)
 		perform(&step, &instruction->operations[i]);
 	for (register_set rest = instruction->clobbers; rest;)
-		set(&step, register_set_pop(&rest), fresh(&step, VALUE_OPAQUE));
+		clobber(&step, register_set_pop(&rest));
 	/* An instruction that is not decoded may store to any slot. */
 	for (size_t i = 0;
 	     instruction->is_undecoded && instruction->clobbers && i < interpreter->slots.count;

@@ -1,4 +1,5 @@
 libdtprof_a_SOURCES += \
+	src/flow/ssa/arguments.c src/flow/ssa/arguments.h \
 	src/flow/ssa/index_range.c src/flow/ssa/index_range.h \
 	src/flow/ssa/interpreter.c src/flow/ssa/interpreter.h \
 	src/flow/ssa/jump_tables.c \

@@ -30,9 +30,9 @@ struct term {
 
 enum __attribute__((packed)) value_kind {
 	VALUE_ROOT,
-	VALUE_IMPORT, /* the address of another file's symbol */
-	VALUE_ENTRY,  /* what a register held at the function's entry */
-	VALUE_OPAQUE,
+	VALUE_IMPORT,	/* the address of another file's symbol */
+	VALUE_ENTRY,	/* what a register held at the function's entry */
+	VALUE_OPAQUE,	/* `left`, if any, is the pointer that a string instruction moved along */
 	VALUE_COMPUTED, /* from `left`, in a way that is not modelled */
 	VALUE_LOAD,
 	VALUE_RESULT, /* of a call, in result register number `constant` */
