@@ -24,8 +24,8 @@ dist_man_MANS =
 include src/base/local.mk
 include src/model/local.mk
 include cache/local.mk
-include src/input/local.mk
 include src/binary/local.mk
+include src/input/local.mk
 include src/arch/local.mk
 include src/types/local.mk
 include src/abi/local.mk

@@ -56,7 +56,12 @@ struct error *live_recording_create(int descriptor, const struct recording_optio
 	pthread_mutex_init(&live->lock, NULL);
 	source_adopt(&live->source, descriptor, "perf's output");
 	live->source.lock = &live->lock;
-	live->reading = (struct perf_reading){ .window = WINDOW, .is_live = true };
+	live->reading = (struct perf_reading){
+		.wants_callers = options->wants_callers,
+		.search = { .symfs = options->symfs, .debug_dir = options->debug_dir },
+		.window = WINDOW,
+		.is_live = true,
+	};
 	live->recording.history = (struct history){ .measure = options->history, .slides = true };
 	tally_init(&live->tally, &live->recording, options->context_fields);
 	int cause = pthread_create(&live->thread, NULL, read_stream, live);
@@ -139,6 +144,8 @@ static void copy_recording(struct recording *copy, const struct recording *recor
 		vector_push(&copy->events, *event);
 	vector_for_each(binary, &recording->binaries)
 		vector_push(&copy->binaries, *binary);
+	vector_for_each(caller, &recording->callers)
+		vector_push(&copy->callers, *caller);
 	vector_for_each(path, &recording->cgroups)
 		vector_push(&copy->cgroups, copy_string(copy, recording, *path));
 	vector_for_each(hit, &recording->hits) {

@@ -5,7 +5,7 @@
 
 struct live_recording;
 
-/* Takes over the descriptor. Of the options, the context fields and the history count. */
+/* Takes over the descriptor. Of the options, those for contexts, history and callers count. */
 MUST_USE struct error *live_recording_create(int descriptor,
 					     const struct recording_options *options,
 					     struct live_recording **live);

@@ -11,10 +11,12 @@ libdtprof_a_SOURCES += \
 	src/input/common/time_filter.c src/input/common/time_filter.h
 
 libdtprof_a_SOURCES += \
+	src/input/perf/callers.c src/input/perf/callers.h \
 	src/input/perf/changes.c src/input/perf/changes.h \
 	src/input/perf/event_names.c src/input/perf/event_names.h \
 	src/input/perf/events.c src/input/perf/events.h \
 	src/input/perf/format.h \
+	src/input/perf/frame_rules.c src/input/perf/frame_rules.h \
 	src/input/perf/header.c src/input/perf/header.h \
 	src/input/perf/header_reader.c src/input/perf/header_reader.h \
 	src/input/perf/intake.c src/input/perf/intake.h \

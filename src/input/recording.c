@@ -31,7 +31,8 @@ struct recording_sources {
 	VECTOR(struct input) inputs;
 	struct tally tally;
 	const char *times;
-	bool reads_again;
+	bool reads_again, wants_callers;
+	struct search_options search;
 };
 
 static struct error *describe_input(struct input *input, const char *path)
@@ -83,7 +84,7 @@ static struct error *refuse_times(const struct source *source)
 			    source->name);
 }
 
-static struct error *read_perf_input(struct tally *tally, struct input *input,
+static struct error *read_perf_input(struct recording_sources *sources, struct input *input,
 				     struct perf_reading *reading)
 {
 	AUTO_FREE char *path = memory_copy_string(input->path);
@@ -93,7 +94,9 @@ static struct error *read_perf_input(struct tally *tally, struct input *input,
 	reading->is_directory = input->is_directory;
 	reading->window = MAX(reading->window, input->window);
 	reading->can_widen_window = input->window < LAST_WINDOW && !reading->visitor;
-	return perf_read(tally, &input->source, reading);
+	reading->wants_callers = sources->wants_callers;
+	reading->search = sources->search;
+	return perf_read(&sources->tally, &input->source, reading);
 }
 
 static struct error *read_input(struct recording_sources *sources, struct input *input,
@@ -119,7 +122,7 @@ static struct error *read_input(struct recording_sources *sources, struct input 
 		return address_list_read(&sources->tally, source, options->list_binary);
 
 	struct perf_reading reading = { .wants_branches = options->wants_branches };
-	TRY(read_perf_input(&sources->tally, input, &reading));
+	TRY(read_perf_input(sources, input, &reading));
 	if (options->times && !input->times.seen.first && !reading.window_was_too_small)
 		return refuse_times(source);
 	*must_start_over = reading.window_was_too_small && reading.can_widen_window;
@@ -139,6 +142,7 @@ static void clear_results(struct recording *recording)
 	vector_for_each(hit, &recording->hits)
 		free(hit->history);
 	vector_deinit(&recording->hits);
+	vector_deinit(&recording->callers);
 	vector_deinit(&recording->cgroups);
 	vector_deinit(&recording->branch_runs);
 	*recording = (struct recording){ .sources = sources };
@@ -181,6 +185,9 @@ static struct error *read_all(struct recording *recording, const struct recordin
 		TRY(describe_input(vector_last(&sources->inputs), options->paths[i]));
 	}
 	sources->times = options->times;
+	sources->wants_callers = options->wants_callers;
+	sources->search =
+		(struct search_options){ .symfs = options->symfs, .debug_dir = options->debug_dir };
 	/* Percentages are of each input's length, which a first reading finds. */
 	if (options->times && time_ranges_are_percentages(options->times))
 		TRY(read_inputs(recording, options));
@@ -279,7 +286,7 @@ struct error *recording_replay(struct recording *recording,
 		};
 		TRY(open_input(input));
 		if (perf_header_is_present(&input->source))
-			TRY(read_perf_input(&sources->tally, input, &reading));
+			TRY(read_perf_input(sources, input, &reading));
 		release_input(input);
 	}
 	if (recording->events.count > replay.event_count ||

@@ -43,6 +43,8 @@ FIELD_OF = {"address": ADDR, "counters": READ, "callchain": CALLCHAIN, "raw": RA
             "registers": REGS_USER, "stack": STACK_USER, "weight": WEIGHT, "source": DATA_SRC,
             "interrupt_registers": REGS_INTR, "latencies": WEIGHT_STRUCT, "physical": 1 << 19, "cgroup": 1 << 21}
 ATTRIBUTES_SIZE = 128
+IN_KERNEL, IN_USER = 2**64 - 128, 2**64 - 512  # the markers in a call chain
+CALL_STACK = 1 << 11  # a branch_type
 
 
 def padded(raw, unit=8):
@@ -162,12 +164,16 @@ class PerfData:
         """`event` is a name or an index. `extras` are those of FIELD_OF:
 
         registers, interrupt_registers   {name or number: value}
+        callers                          return addresses, the innermost first; they make a `callchain`
+        stack                            bytes from the stack pointer on; `registers` must have that and the ip
         branches                         [(source, target, cycles)], the latest first
         counters                         a running total for each event, as in leader sampling
         latencies                        (access, instruction), as PERF_SAMPLE_WEIGHT_STRUCT
         """
         event = event if isinstance(event, int) else self.events.index(event)
         self.is_precise[event] |= exact
+        if "callers" in extras:
+            extras["callchain"] = [IN_KERNEL if ip >> 63 else IN_USER, ip, *extras.pop("callers")]
         for name in extras:
             self.fields[event] |= FIELD_OF[name]
         for name in self.masks.keys() & extras.keys():

@@ -1,5 +1,6 @@
 #include "input/common/hit_table.h"
 
+#include "base/memory.h"
 #include "input/common/history.h"
 
 /* A collision costs a mispredicted branch for each sample, so the map starts out sparse. */
@@ -21,6 +22,21 @@ void hit_table_init(struct hit_table *table, struct recording *recording, unsign
 void hit_table_deinit(struct hit_table *table)
 {
 	map_deinit(&table->numbers);
+	map_deinit(&table->callers);
+}
+
+caller_number hit_table_caller(struct hit_table *table, const struct caller *caller)
+{
+	uint64_t key = map_mix(map_mix((uint64_t)caller->outer << 32 | caller->call.binary,
+				       caller->may_skip_frame),
+			       caller->call.position);
+	uint64_t number = map_get(&table->callers, key);
+	if (!number) {
+		vector_push(&table->recording->callers, *caller);
+		number = table->recording->callers.count;
+		map_put(&table->callers, key, number);
+	}
+	return (caller_number)number;
 }
 
 struct hit_kind hit_table_kind_of(const struct hit_table *table, const struct hit *hit)
@@ -38,8 +54,9 @@ struct hit_kind hit_table_kind_of(const struct hit_table *table, const struct hi
 		.model = { .site.binary = hit->site.binary,
 			   .context = context,
 			   .event = hit->event,
+			   .caller = hit->caller,
 			   .is_exact = hit->is_exact },
-		.hash = map_mix(hash, (uint64_t)context.pid << 32 | context.tid),
+		.hash = map_mix(hash + hit->caller, (uint64_t)context.pid << 32 | context.tid),
 	};
 }
 
@@ -63,10 +80,34 @@ void hit_table_add(struct hit_table *table, const struct hit *hit)
 	history_merge(sums, hit->history);
 }
 
+/* In place and in one pass, since a caller comes after its own caller. */
+static void regroup_callers(struct hit_table *table)
+{
+	struct recording *recording = table->recording;
+	size_t count = recording->callers.count;
+	AUTO_FREE bool *is_used = ALLOCATE(bool, count + 1);
+	vector_for_each(hit, &recording->hits)
+		for (caller_number at = hit->caller; at;
+		     at = recording_caller(recording, at)->outer)
+			is_used[at] = true;
+	AUTO_FREE caller_number *numbers = ALLOCATE(caller_number, count + 1);
+	recording->callers.count = 0;
+	map_deinit(&table->callers);
+	for (size_t number = 1; number <= count; number++) {
+		struct caller caller = recording->callers.items[number - 1];
+		caller.outer = numbers[caller.outer];
+		if (is_used[number])
+			numbers[number] = hit_table_caller(table, &caller);
+	}
+	vector_for_each(hit, &recording->hits)
+		hit->caller = numbers[hit->caller];
+}
+
 /* In place, since a hit is written only after it has been read. */
 void hit_table_regroup(struct hit_table *table)
 {
 	struct recording *recording = table->recording;
+	regroup_callers(table);
 	size_t count = recording->hits.count;
 	recording->hits.count = 0;
 	map_deinit(&table->numbers);

@@ -8,6 +8,7 @@ struct hit_table {
 	struct recording *recording;
 	struct context kept; /* all ones in the fields that keep hits apart */
 	struct map numbers;  /* in the recording's hits, plus one; by kind plus position */
+	struct map callers;  /* to their numbers */
 };
 
 /* All of a hit but its position and sums. Samples come in long runs of one kind. */
@@ -19,11 +20,14 @@ struct hit_kind {
 void hit_table_init(struct hit_table *table, struct recording *recording, unsigned context_fields);
 /* Leaves the recording's hits alone. */
 void hit_table_deinit(struct hit_table *table);
-/* Sums the hits again, after their sites were changed. */
+/* Sums the hits again after sites were changed, and drops the callers that no hit has. */
 void hit_table_regroup(struct hit_table *table);
 
 /* Takes over the hit's history. */
 void hit_table_add(struct hit_table *table, const struct hit *hit);
+
+/* Adds it to the recording, unless it is there. */
+caller_number hit_table_caller(struct hit_table *table, const struct caller *caller);
 
 struct hit_kind hit_table_kind_of(const struct hit_table *table, const struct hit *hit);
 size_t hit_table_add_empty(struct hit_table *table, const struct hit_kind *kind, uint64_t position);

@@ -47,6 +47,7 @@ event_index tally_event(struct tally *tally, const struct event *event, uint64_t
 	merged->has_data_address |= event->has_data_address;
 	merged->has_registers |= event->has_registers;
 	merged->has_branches |= event->has_branches;
+	merged->has_callers |= event->has_callers;
 	merged->has_cgroup |= event->has_cgroup;
 	merged->has_filtered_branches |= event->has_filtered_branches;
 	return index;
@@ -135,6 +136,8 @@ static void renumber_binaries(struct tally *tally, const binary_index *numbers)
 	struct recording *recording = tally->recording;
 	vector_for_each(hit, &recording->hits)
 		hit->site.binary = numbers[hit->site.binary];
+	vector_for_each(caller, &recording->callers)
+		caller->call.binary = numbers[caller->call.binary];
 	hit_table_regroup(&tally->hits);
 
 	size_t run_count = recording->branch_runs.count;

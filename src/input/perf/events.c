@@ -158,6 +158,18 @@ bool perf_event_filters_branches(const struct perf_event *event)
 	       (!(event->branch_type & PERF_SAMPLE_BRANCH_ANY) || event->branch_type & filters);
 }
 
+bool perf_event_has_call_stack(const struct perf_event *event)
+{
+	return event->sample_type & PERF_SAMPLE_BRANCH_STACK &&
+	       event->branch_type & PERF_SAMPLE_BRANCH_CALL_STACK;
+}
+
+bool perf_event_has_callers(const struct perf_event *event)
+{
+	return event->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER) ||
+	       perf_event_has_call_stack(event);
+}
+
 static bool only_serves_others(const struct perf_event *event)
 {
 	static const char *const helpers[] = { "intel_pt", "intel_bts", "arm_spe", "cs_etm",
@@ -183,6 +195,7 @@ static void list_event(struct perf_events *events, struct tally *tally, struct p
 		.has_registers = fields & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR),
 		.has_branches = fields & PERF_SAMPLE_BRANCH_STACK,
 		.has_cgroup = fields & PERF_SAMPLE_CGROUP,
+		.has_callers = perf_event_has_callers(event),
 		.has_filtered_branches = perf_event_filters_branches(event),
 	};
 	event->index = tally_event(tally, &listed, occurrence);

@@ -45,6 +45,10 @@ void perf_event_set_name(struct perf_event *event, const char *name);
 /* Whether neighbours in its branch stacks may have other taken branches between them. */
 bool perf_event_filters_branches(const struct perf_event *event);
 
+/* Whether its branch stacks hold the calls that have not returned. */
+bool perf_event_has_call_stack(const struct perf_event *event);
+bool perf_event_has_callers(const struct perf_event *event);
+
 /* Each gives null if the id is not known. */
 struct perf_event *perf_events_by_id(const struct perf_events *events, uint64_t id);
 struct perf_event *perf_events_of_sample(const struct perf_events *events,

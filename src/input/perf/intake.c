@@ -17,9 +17,15 @@ static struct kept_record *keep_record(const struct record *record)
 {
 	struct kept_record *kept = memory_resize(NULL, sizeof(*kept) + record->body.left, 1);
 	kept->type = record->type;
+	kept->is_repeat = false;
 	kept->size = (uint32_t)record->body.left;
 	memcpy(kept->body, record->body.at, kept->size);
 	return kept;
+}
+
+static bool takes_callers(const struct perf_intake *intake, const struct perf_event *event)
+{
+	return intake->timeline->frames && perf_event_has_callers(event);
 }
 
 static void queue(struct perf_intake *intake, const struct timed_entry *entry)
@@ -55,7 +61,8 @@ static uint64_t counter_advance(struct perf_intake *intake, const struct perf_ev
 
 /* In leader sampling, each counter of the group that advanced has a sample of its own. */
 static void queue_counters(struct perf_intake *intake, const struct perf_event *leader,
-			   struct cursor counters, struct timed_entry entry)
+			   const struct record *record, struct cursor counters,
+			   struct timed_entry entry)
 {
 	const struct perf_events *events = intake->header->events;
 	for (uint64_t id, value; perf_sample_next_counter(leader, &counters, &id, &value);) {
@@ -65,7 +72,9 @@ static void queue_counters(struct perf_intake *intake, const struct perf_event *
 			continue;
 		entry.event = (uint16_t)(event - events->all.items);
 		queue_sample(intake, &entry);
-		entry.record = NULL; /* its branches and registers count once */
+		entry.record = takes_callers(intake, leader) ? keep_record(record) : NULL;
+		if (entry.record)
+			entry.record->is_repeat = true;
 	}
 	free(entry.record);
 }
@@ -85,10 +94,10 @@ static void take_sample_with_tail(struct perf_intake *intake, const struct perf_
 	entry.data_source = tail.data_source;
 	if (tail.cgroup && tally_of(intake)->hits.kept.cgroup)
 		entry.cgroup = tally_cgroup(tally_of(intake), tail.cgroup);
-	if (event->sample_type & intake->kept_fields)
+	if (event->sample_type & intake->kept_fields || takes_callers(intake, event))
 		entry.record = keep_record(&record);
 	if (event->sample_type & PERF_SAMPLE_READ && event->read_format & PERF_FORMAT_ID)
-		queue_counters(intake, event, tail.counters, entry);
+		queue_counters(intake, event, &record, tail.counters, entry);
 	else
 		queue_sample(intake, &entry);
 }
@@ -99,7 +108,7 @@ static bool is_plain(const struct perf_intake *intake, const struct perf_event *
 	const struct tally *tally = tally_of(intake);
 	uint64_t wanted = COUNTED_TAIL_FIELDS | intake->kept_fields |
 			  (tally->hits.kept.cgroup ? PERF_SAMPLE_CGROUP : 0);
-	return !(event->sample_type & wanted) && !tally->times;
+	return !(event->sample_type & wanted) && !tally->times && !takes_callers(intake, event);
 }
 
 /* Returns the sample's time. */

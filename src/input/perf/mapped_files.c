@@ -271,6 +271,21 @@ static const struct build_id *find_kernel_id(const struct mapped_files *files)
 	return map_get_pointer(&files->build_ids, map_hash_string(KERNEL_NAME));
 }
 
+void mapped_files_identify(const struct mapped_files *files, const struct mapped_file *file,
+			   struct binary_identity *binary)
+{
+	const struct recording_span *span = &files->span;
+	bool is_gone = was_rewritten_after_use(span, file);
+	binary->recorded_at = is_gone ? span->created_at : span->modified_at;
+	const char *name = binary->kind == BINARY_MODULE ? binary->name : binary->path;
+	const struct build_id *noted = map_get_pointer(&files->build_ids, map_hash_string(name));
+	/* The table describes the file that was at the path when the recording ended. */
+	if (noted && !binary->build_id.size && !file->rewritten_at) {
+		binary->build_id = *noted;
+		binary->is_id_by_local_path = files->is_of_this_host && is_original(span);
+	}
+}
+
 void mapped_files_finish(struct mapped_files *files, const struct binary_identity *common)
 {
 	const struct recording_span *span = &files->span;
@@ -288,16 +303,7 @@ void mapped_files_finish(struct mapped_files *files, const struct binary_identit
 		binary->kernel_release = tally_string(files->tally, common->kernel_release);
 		if (binary->kind == BINARY_MODULE && kernel_id)
 			binary->kernel_id = *kernel_id;
-		bool is_gone = was_rewritten_after_use(span, *file);
-		binary->recorded_at = is_gone ? span->created_at : span->modified_at;
-		const char *name = binary->kind == BINARY_MODULE ? binary->name : binary->path;
-		const struct build_id *noted =
-			map_get_pointer(&files->build_ids, map_hash_string(name));
-		/* The table describes the file that was at the path when the recording ended. */
-		if (noted && !binary->build_id.size && !(*file)->rewritten_at) {
-			binary->build_id = *noted;
-			binary->is_id_by_local_path = files->is_of_this_host && is_original(span);
-		}
+		mapped_files_identify(files, *file, binary);
 		if (binary->inode && !binary->build_id.size)
 			binary->copy_key = copy_key_of(binary, &namesakes, span);
 	}

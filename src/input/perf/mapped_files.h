@@ -56,5 +56,8 @@ static inline binary_index mapped_files_use(struct mapped_files *files, struct m
 	return file->binary;
 }
 
+/* Adds to a file's identity the build id and the time, as far as they are known by now. */
+void mapped_files_identify(const struct mapped_files *files, const struct mapped_file *file,
+			   struct binary_identity *binary);
 /* Gives the binaries their build ids and their times, and the machine and release of `common`. */
 void mapped_files_finish(struct mapped_files *files, const struct binary_identity *common);

@@ -32,6 +32,7 @@ struct perf_reader {
 	struct perf_events events;
 	struct mapped_files files;
 	struct perf_header header;
+	struct frame_rules frames;
 	struct perf_timeline timeline;
 	struct time_order order;
 	struct perf_intake intake;
@@ -45,6 +46,10 @@ static void reader_init(struct perf_reader *reader)
 	reader->files.tally = reader->tally;
 	reader->header = (struct perf_header){ .events = &reader->events, .files = &reader->files };
 	perf_timeline_init(&reader->timeline, &reader->header, reading->visitor);
+	reader->frames =
+		(struct frame_rules){ .header = &reader->header, .search = &reading->search };
+	reader->timeline.frames = reading->wants_callers ? &reader->frames : NULL;
+	reader->timeline.counts_branches = reading->wants_branches;
 	reader->order = (struct time_order){ .deliver = perf_timeline_advance,
 					     .context = &reader->timeline,
 					     .window = reading->window,
@@ -74,6 +79,7 @@ static void reader_deinit(struct perf_reader *reader)
 	perf_intake_deinit(&reader->intake);
 	time_order_deinit(&reader->order);
 	perf_timeline_deinit(&reader->timeline);
+	frame_rules_deinit(&reader->frames);
 	perf_header_deinit(&reader->header);
 	mapped_files_deinit(&reader->files);
 	perf_events_deinit(&reader->events);
@@ -239,6 +245,8 @@ static void complete_tally(struct perf_reader *reader)
 void perf_reader_settle(struct perf_reader *reader)
 {
 	time_order_settle(&reader->order);
+	/* A live view must not hold on to programs that have ended. */
+	frame_rules_close_files(&reader->frames);
 	/* Events get their names from records that come before the first sample. */
 	if (reader->tally->recording->hits.count)
 		complete_tally(reader);

@@ -1,13 +1,15 @@
 /* Reads a perf.data file: stream, intake, time order, timeline, tally. */
 #pragma once
 
+#include "binary/binary.h"
 #include "input/common/source.h"
 #include "input/common/tally.h"
 
 struct perf_reading {
 	const char *directory; /* where data.0 and the others would be, or null */
 	bool is_directory;     /* the user named the directory itself */
-	bool wants_branches;
+	bool wants_branches, wants_callers;
+	struct search_options search;	      /* for the frame descriptions */
 	const struct sample_visitor *visitor; /* if set, replaces the tally */
 	size_t window;			      /* for putting records in time order, in bytes */
 	bool can_widen_window;		      /* then reading stops once the window is too small */

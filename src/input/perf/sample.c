@@ -68,25 +68,22 @@ bool perf_sample_next_branch(struct cursor *branches, struct branch *branch)
 	return !branches->has_overrun;
 }
 
-static void take_registers(uint64_t mask, struct cursor *body, bool are_current,
-			   struct sample_tail *tail)
+/* Leaves `registers` alone unless they are those of 64-bit code. */
+static void take_registers(uint64_t mask, struct cursor *body, struct sample_registers *registers)
 {
 	uint64_t abi = cursor_u64(body);
 	if (abi == PERF_SAMPLE_REGS_ABI_NONE)
 		return;
 	struct cursor values = take_array(body, count_bits(mask), WORD);
-	if (are_current && abi == PERF_SAMPLE_REGS_ABI_64) {
-		tail->registers = values;
-		tail->register_mask = mask;
-	}
+	if (abi == PERF_SAMPLE_REGS_ABI_64)
+		*registers = (struct sample_registers){ values, mask };
 }
 
-static void skip_stack(struct cursor *body)
+static struct cursor take_stack(struct cursor *body)
 {
-	uint64_t size = cursor_u64(body);
-	cursor_take(body, size, 1);
-	if (size)
-		cursor_u64(body); /* how much of it is filled */
+	struct cursor stack = take_array(body, cursor_u64(body), 1);
+	uint64_t filled = stack.left ? cursor_u64(body) : 0;
+	return take_array(&stack, filled, 1);
 }
 
 bool perf_sample_read_tail(const struct perf_event *event, struct record record,
@@ -99,17 +96,19 @@ bool perf_sample_read_tail(const struct perf_event *event, struct record record,
 	if (fields & PERF_SAMPLE_READ)
 		tail->counters = take_counters(event->read_format, body);
 	if (fields & PERF_SAMPLE_CALLCHAIN)
-		cursor_take(body, cursor_u64(body), WORD);
+		tail->chain = take_array(body, cursor_u64(body), WORD);
 	if (fields & PERF_SAMPLE_RAW)
 		cursor_take(body, cursor_u32(body), 1);
 	if (fields & PERF_SAMPLE_BRANCH_STACK)
 		tail->branches = take_branches(event->branch_type, body);
-	/* In a kernel sample, the user registers are those of the entry to the kernel. */
+	if (perf_event_has_call_stack(event))
+		tail->calls = tail->branches;
 	if (fields & PERF_SAMPLE_REGS_USER)
-		take_registers(event->user_registers, body,
-			       record_mode(record.misc) == PERF_RECORD_MISC_USER, tail);
+		take_registers(event->user_registers, body, &tail->user_registers);
+	if (record_mode(record.misc) == PERF_RECORD_MISC_USER)
+		tail->registers = tail->user_registers;
 	if (fields & PERF_SAMPLE_STACK_USER)
-		skip_stack(body);
+		tail->stack = take_stack(body);
 	if (fields & PERF_SAMPLE_WEIGHT)
 		tail->weight = cursor_u64(body);
 	else if (fields & PERF_SAMPLE_WEIGHT_STRUCT)
@@ -119,7 +118,7 @@ bool perf_sample_read_tail(const struct perf_event *event, struct record record,
 	if (fields & PERF_SAMPLE_TRANSACTION)
 		cursor_u64(body);
 	if (fields & PERF_SAMPLE_REGS_INTR)
-		take_registers(event->interrupt_registers, body, true, tail);
+		take_registers(event->interrupt_registers, body, &tail->registers);
 	if (fields & PERF_SAMPLE_PHYS_ADDR)
 		cursor_u64(body);
 	if (fields & PERF_SAMPLE_CGROUP)

@@ -4,12 +4,20 @@
 #include "input/perf/events.h"
 #include "input/perf/time_order.h"
 
+struct sample_registers {
+	struct cursor values; /* one for each bit of the mask */
+	uint64_t mask;
+};
+
 /* The fields that come after those of fixed size, and that dtprof has a use for. */
 struct sample_tail {
-	struct cursor counters;	 /* for perf_sample_next_counter() */
-	struct cursor branches;	 /* for perf_sample_next_branch(); the latest is first */
-	struct cursor registers; /* a value for each bit of the mask */
-	uint64_t register_mask;
+	struct cursor counters;		   /* for perf_sample_next_counter() */
+	struct cursor branches;		   /* for perf_sample_next_branch(); the latest is first */
+	struct cursor calls;		   /* the branches, if they are a call stack */
+	struct cursor chain;		   /* addresses and context markers, the innermost first */
+	struct cursor stack;		   /* from the user stack pointer on */
+	struct sample_registers registers; /* from the moment of the sample */
+	struct sample_registers user_registers; /* in the kernel, from the entry to it */
 	uint64_t weight, data_source, cgroup;
 };
 

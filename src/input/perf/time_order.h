@@ -24,6 +24,7 @@ enum { ENTRY_IS_CHANGE = UINT16_MAX };
 
 struct kept_record {
 	uint32_t type, size;
+	bool is_repeat; /* for a further counter of one sample, so only its callers count */
 	uint8_t body[];
 };
 

@@ -1,6 +1,7 @@
 #include "input/perf/timeline.h"
 
 #include "input/common/history.h"
+#include "input/perf/callers.h"
 #include "input/perf/changes.h"
 #include "input/perf/sample.h"
 
@@ -73,55 +74,72 @@ static void count_run(struct perf_timeline *timeline, const struct hit *hit, uin
 	tally_branch_run(files->tally, &run);
 }
 
-static const struct perf_event *recorded_event(const struct perf_timeline *timeline,
-					       struct record record)
+static void count_branches(struct perf_timeline *timeline, struct cursor branches,
+			   const struct hit *hit)
 {
-	return perf_events_of_sample(timeline->header->events, &record.body);
-}
-
-static void count_branches(struct perf_timeline *timeline, struct record record, struct hit hit)
-{
-	const struct perf_event *event = recorded_event(timeline, record);
-	struct sample_tail tail;
 	struct branch later, earlier;
-	if (!event || perf_event_filters_branches(event) ||
-	    !perf_sample_read_tail(event, record, &tail) ||
-	    !perf_sample_next_branch(&tail.branches, &later))
+	if (!perf_sample_next_branch(&branches, &later))
 		return;
-	for (; perf_sample_next_branch(&tail.branches, &earlier); later = earlier)
-		count_run(timeline, &hit, earlier.to, &later);
-	count_run(timeline, &hit, RUN_START_UNKNOWN, &later);
+	for (; perf_sample_next_branch(&branches, &earlier); later = earlier)
+		count_run(timeline, hit, earlier.to, &later);
+	count_run(timeline, hit, RUN_START_UNKNOWN, &later);
 }
 
-static void read_details(const struct perf_timeline *timeline, struct record record,
-			 struct sample *sample)
+/* What a sample's kept record adds to its entry. */
+struct details {
+	caller_number caller;
+	uint64_t data_address;
+	struct sample_registers registers;
+	struct cursor branches; /* empty unless they give runs */
+};
+
+static struct details read_details(const struct perf_timeline *timeline,
+				   const struct timed_entry *entry)
 {
-	const struct perf_event *event = recorded_event(timeline, record);
+	struct details details = { 0 };
+	if (!entry->record)
+		return details;
+	const struct record record = record_of(timeline, entry);
+	const struct perf_event *event =
+		perf_events_of_sample(timeline->header->events, &record.body);
 	struct sample_tail tail;
 	if (!event || !perf_sample_read_tail(event, record, &tail))
-		return;
+		return details;
+	bool is_in_kernel = record_mode(entry->misc) == PERF_RECORD_MISC_KERNEL;
+	if (timeline->frames && perf_event_has_callers(event))
+		details.caller = perf_callers_of(timeline->frames,
+						 is_in_kernel ? &timeline->tasks.kernel
+							      : timeline->thread->space,
+						 entry, &tail);
+	if (entry->record->is_repeat)
+		return details;
 	if (event->layout.address >= 0)
-		sample->data_address =
+		details.data_address =
 			load_u64(record.body.at + event->layout.address, record.body.is_swapped);
-	sample->register_mask = tail.register_mask;
-	for (uint64_t left = tail.register_mask; left; left &= left - 1)
-		sample->registers[__builtin_ctzll(left)] = cursor_u64(&tail.registers);
+	details.registers = tail.registers;
+	if (!perf_event_filters_branches(event))
+		details.branches = tail.branches;
+	return details;
 }
 
 static void visit_sample(const struct perf_timeline *timeline, const struct timed_entry *entry,
 			 struct hit hit)
 {
+	struct details details = read_details(timeline, entry);
 	struct sample sample = { .site = hit.site,
 				 .context = hit.context,
 				 .event = hit.event,
+				 .caller = details.caller,
 				 .is_exact = hit.is_exact,
 				 .ip = entry->ip,
 				 .time = entry->time,
 				 .period = entry->period,
 				 .weight = entry->weight,
+				 .data_address = details.data_address,
+				 .register_mask = details.registers.mask,
 				 .space = timeline->thread->space };
-	if (entry->record)
-		read_details(timeline, record_of(timeline, entry), &sample);
+	for (uint64_t left = sample.register_mask; left; left &= left - 1)
+		sample.registers[__builtin_ctzll(left)] = cursor_u64(&details.registers.values);
 	timeline->visitor->visit(timeline->visitor->context, &sample);
 }
 
@@ -222,6 +240,19 @@ static void change_lane(struct perf_timeline *timeline, const struct timed_entry
 	enter_lane(timeline->header, &timeline->lane, entry, timeline->thread->comm);
 }
 
+static void count_with_details(struct perf_timeline *timeline, const struct timed_entry *entry)
+{
+	struct hit_table *table = &timeline->header->files->tally->hits;
+	const struct details details = read_details(timeline, entry);
+	struct lane lane = timeline->lane;
+	struct hit hit = hit_of(timeline->header, entry, &lane.mapping, timeline->thread->comm);
+	if (timeline->counts_branches)
+		count_branches(timeline, details.branches, &hit);
+	hit.caller = details.caller;
+	lane.kind = hit_table_kind_of(table, &hit);
+	count_run_in_lane(table, &lane, entry, 1);
+}
+
 void perf_timeline_count_timeless(struct perf_timeline *timeline, struct timed_entry *entry)
 {
 	struct hit_table *table = &timeline->header->files->tally->hits;
@@ -271,11 +302,11 @@ void perf_timeline_advance(void *context, const struct timed_entry *entries, siz
 			continue;
 		}
 		if (entry->record)
-			count_branches(timeline, record_of(timeline, entry),
-				       hit_of(timeline->header, entry, &lane->mapping,
-					      timeline->thread->comm));
-		entry += count_run_in_lane(table, lane, entry, (size_t)(entries + count - entry)) -
-			 1;
+			count_with_details(timeline, entry);
+		else
+			entry += count_run_in_lane(table, lane, entry,
+						   (size_t)(entries + count - entry)) -
+				 1;
 		lane->mapping.file->last_sampled =
 			MAX(lane->mapping.file->last_sampled, entry->time);
 	}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "input/common/tasks.h"
-#include "input/perf/header.h"
+#include "input/perf/frame_rules.h"
 #include "input/perf/time_order.h"
 
 /* Caches the last sample's mapping and context, which the next sample mostly shares. */
@@ -15,6 +15,8 @@ struct lane {
 struct perf_timeline {
 	const struct perf_header *header;
 	const struct sample_visitor *visitor; /* or null */
+	struct frame_rules *frames;	      /* null unless callers are wanted */
+	bool counts_branches;
 	struct tasks tasks;
 	bool has_unplaced_kernel_samples;
 	struct thread *thread; /* of the last sample */

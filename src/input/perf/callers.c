@@ -1,0 +1,241 @@
+#include "input/perf/callers.h"
+
+#include "base/memory.h"
+
+/* perf's numbers for the registers that unwinding needs. */
+struct register_numbers {
+	uint8_t pc, stack_pointer, frame_pointer, link;
+};
+
+enum { NO_REGISTER = 64 };
+
+static const struct register_numbers X86_64_REGISTERS = { 8, 7, 6, NO_REGISTER };
+static const struct register_numbers ARM64_REGISTERS = { 32, 31, 29, 30 };
+
+/* Zero stands for a value that is not known. */
+struct registers {
+	uint64_t pc, stack_pointer, frame_pointer, link;
+};
+
+struct walk {
+	struct frame_rules *rules;
+	const struct address_space *space;
+	uint64_t time;
+	bool is_arm64;
+	const struct mapping *mapping; /* of `address`; null if that is in no file */
+	uint64_t address;	       /* in the outermost function so far */
+	struct caller callers[MAX_CALLERS];
+	size_t count;
+};
+
+static bool move_to(struct walk *walk, uint64_t address)
+{
+	const struct mapping *mapping = walk->mapping;
+	if (!mapping || address < mapping->start || address >= mapping->end)
+		mapping = address_space_find(walk->space, address);
+	walk->mapping =
+		mapping && mapping->file->identity.kind != BINARY_ANONYMOUS ? mapping : NULL;
+	walk->address = address;
+	return walk->mapping;
+}
+
+static struct frame_rule current_rule(const struct walk *walk)
+{
+	return walk->mapping ? frame_rules_at(walk->rules, walk->mapping, walk->address)
+			     : (struct frame_rule){ .base = CFA_UNKNOWN };
+}
+
+/* False if the chain ends here. */
+static bool add_call(struct walk *walk, uint64_t address, bool may_skip_frame)
+{
+	if (!move_to(walk, address))
+		return false;
+	struct mapped_file *file = walk->mapping->file;
+	file->last_sampled = MAX(file->last_sampled, walk->time);
+	walk->callers[walk->count++] = (struct caller){
+		.call = { address + walk->mapping->to_position,
+			  mapped_files_use(walk->rules->header->files, file) },
+		.may_skip_frame = may_skip_frame,
+	};
+	return walk->count < MAX_CALLERS;
+}
+
+/*
+ * Pointer authentication signs a return address in the bits that addresses leave free. How many
+ * those are depends on the kernel's configuration, which a recording does not give.
+ */
+static uint64_t without_signature(const struct walk *walk, uint64_t address)
+{
+	static const uint8_t ADDRESS_BITS[] = { 52, 48, 47, 42, 39 };
+	for (size_t i = 0; walk->is_arm64 && i < ARRAY_SIZE(ADDRESS_BITS); i++) {
+		uint64_t plain = address & ((UINT64_C(1) << ADDRESS_BITS[i]) - 1);
+		if (address_space_find(walk->space, plain))
+			return plain;
+	}
+	return address;
+}
+
+static bool add_return(struct walk *walk, uint64_t address, bool may_skip_frame)
+{
+	return add_call(walk, without_signature(walk, address) - 1, may_skip_frame);
+}
+
+static uint64_t word_at(struct cursor words, uint64_t offset)
+{
+	cursor_take(&words, offset, 1);
+	return cursor_u64(&words);
+}
+
+static uint64_t register_value(const struct sample_registers *recorded, unsigned number)
+{
+	if (number == NO_REGISTER || !(recorded->mask >> number & 1))
+		return 0;
+	int before = __builtin_popcountll(recorded->mask & ((UINT64_C(1) << number) - 1));
+	return word_at(recorded->values, (uint64_t)before * sizeof(uint64_t));
+}
+
+static struct registers read_registers(const struct walk *walk,
+				       const struct sample_registers *recorded)
+{
+	const struct register_numbers *numbers =
+		walk->is_arm64 ? &ARM64_REGISTERS : &X86_64_REGISTERS;
+	return (struct registers){ register_value(recorded, numbers->pc),
+				   register_value(recorded, numbers->stack_pointer),
+				   register_value(recorded, numbers->frame_pointer),
+				   register_value(recorded, numbers->link) };
+}
+
+struct stack_dump {
+	struct cursor bytes;
+	uint64_t start;
+};
+
+static uint64_t restore(const struct stack_dump *dump, struct register_rule rule, uint64_t cfa,
+			uint64_t current)
+{
+	if (rule.kind != REGISTER_SAVED)
+		return rule.kind == REGISTER_UNCHANGED ? current : 0;
+	uint64_t slot = cfa + (uint64_t)rule.offset;
+	/* GCC's rules still name a slot after the epilogue has popped it. */
+	return slot < dump->start ? current : word_at(dump->bytes, slot - dump->start);
+}
+
+static void unwind_stack(struct walk *walk, struct cursor bytes, struct registers now)
+{
+	const struct stack_dump dump = { bytes, now.stack_pointer };
+	move_to(walk, now.pc);
+	for (;;) {
+		const struct frame_rule rule = current_rule(walk);
+		uint64_t base =
+			rule.base == CFA_FROM_FRAME_POINTER ? now.frame_pointer : now.stack_pointer;
+		uint64_t cfa = base + (uint64_t)rule.offset;
+		if (rule.base == CFA_UNKNOWN || !base || cfa < now.stack_pointer)
+			return;
+		now = (struct registers){
+			.pc = restore(&dump, rule.return_address, cfa, now.link),
+			.stack_pointer = cfa,
+			.frame_pointer = restore(&dump, rule.frame_pointer, cfa, now.frame_pointer),
+		};
+		if (!now.pc || !add_return(walk, now.pc, false))
+			return;
+	}
+}
+
+static void follow_branches(struct walk *walk, struct cursor branches)
+{
+	for (struct branch call; perf_sample_next_branch(&branches, &call);)
+		if (!add_call(walk, call.from, false))
+			return;
+}
+
+/* Markers divide a chain into contexts. Gives the one that is wanted, or nothing. */
+static struct cursor find_context(struct cursor chain, uint64_t marker)
+{
+	if (word_at(chain, 0) < PERF_CONTEXT_MAX)
+		return chain;
+	while (chain.left && cursor_u64(&chain) != marker)
+		continue;
+	return chain;
+}
+
+/* False at the end of the context. */
+static bool next_address(struct cursor *chain, uint64_t *address)
+{
+	*address = cursor_u64(chain);
+	return *address && *address < PERF_CONTEXT_MAX;
+}
+
+/* The kernel has ORC, or else frame pointers and no tail calls that would hide a gap. */
+static void follow_kernel_chain(struct walk *walk, struct cursor chain)
+{
+	uint64_t address;
+	if (!next_address(&chain, &address)) /* the interrupted instruction */
+		return;
+	while (next_address(&chain, &address) && add_call(walk, address - 1, false))
+		continue;
+}
+
+/* On arm64, GCC counts from the stack pointer even in a function that sets the frame pointer. */
+static bool has_set_frame_pointer(const struct walk *walk)
+{
+	const struct frame_rule rule = current_rule(walk);
+	if (!walk->is_arm64)
+		return rule.base == CFA_FROM_FRAME_POINTER;
+	return rule.frame_pointer.kind == REGISTER_SAVED &&
+	       rule.return_address.kind == REGISTER_SAVED &&
+	       rule.return_address.offset - 8LL == rule.frame_pointer.offset;
+}
+
+static void follow_frame_pointers(struct walk *walk, struct cursor chain, uint64_t link)
+{
+	uint64_t address;
+	if (!next_address(&chain, &address))
+		return;
+	move_to(walk, address);
+	if (link && current_rule(walk).return_address.kind == REGISTER_UNCHANGED &&
+	    !add_return(walk, link, false))
+		return;
+	while (next_address(&chain, &address) &&
+	       add_return(walk, address, !has_set_frame_pointer(walk)))
+		continue;
+}
+
+/* Takes the first source that gives a caller; the later ones leave out more. */
+static void walk_program(struct walk *walk, const struct sample_tail *tail)
+{
+	const struct registers registers = read_registers(walk, &tail->user_registers);
+	if (tail->stack.left)
+		unwind_stack(walk, tail->stack, registers);
+	if (!walk->count)
+		follow_branches(walk, tail->calls);
+	if (!walk->count)
+		follow_frame_pointers(walk, find_context(tail->chain, PERF_CONTEXT_USER),
+				      registers.link);
+}
+
+static void walk_kernel(struct walk *walk, const struct sample_tail *tail)
+{
+	follow_kernel_chain(walk, find_context(tail->chain, PERF_CONTEXT_KERNEL));
+	if (!walk->count)
+		follow_branches(walk, tail->calls);
+}
+
+caller_number perf_callers_of(struct frame_rules *rules, const struct address_space *space,
+			      const struct timed_entry *entry, const struct sample_tail *tail)
+{
+	struct walk walk = { rules, space, entry->time,
+			     .is_arm64 = rules->header->machine == MACHINE_ARM64 };
+	if (!move_to(&walk, entry->ip))
+		return 0;
+	if (record_mode(entry->misc) == PERF_RECORD_MISC_USER)
+		walk_program(&walk, tail);
+	else if (record_mode(entry->misc) == PERF_RECORD_MISC_KERNEL)
+		walk_kernel(&walk, tail);
+
+	caller_number outer = 0;
+	for (size_t i = walk.count; i--;) {
+		walk.callers[i].outer = outer;
+		outer = hit_table_caller(&rules->header->files->tally->hits, &walk.callers[i]);
+	}
+	return outer;
+}

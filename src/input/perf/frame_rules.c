@@ -1,0 +1,48 @@
+#include "input/perf/frame_rules.h"
+
+void frame_rules_close_files(struct frame_rules *rules)
+{
+	for (size_t i = 0; i < rules->tables.capacity; i++)
+		frame_table_destroy(rules->tables.entries[i].pointer);
+	map_deinit(&rules->tables);
+}
+
+void frame_rules_deinit(struct frame_rules *rules)
+{
+	frame_rules_close_files(rules);
+	map_deinit(&rules->missing);
+	map_deinit(&rules->numbers);
+	vector_deinit(&rules->known);
+}
+
+static struct frame_table *table_of(struct frame_rules *rules, const struct mapped_file *file)
+{
+	struct frame_table *table = map_get_pointer(&rules->tables, file->key);
+	if (table || map_get(&rules->missing, file->key))
+		return table;
+	struct binary_identity identity = file->identity;
+	identity.machine = rules->header->machine;
+	identity.kernel_release = rules->header->kernel_release;
+	mapped_files_identify(rules->header->files, file, &identity);
+	table = frame_table_create(&identity, rules->search);
+	if (table)
+		map_put_pointer(&rules->tables, file->key, table);
+	else
+		map_put(&rules->missing, file->key, true);
+	return table;
+}
+
+struct frame_rule frame_rules_at(struct frame_rules *rules, const struct mapping *mapping,
+				 uint64_t address)
+{
+	uint64_t position = address + mapping->to_position, key = mapping->file->key + position;
+	uint64_t number = map_get(&rules->numbers, key);
+	if (number)
+		return rules->known.items[number - 1];
+	struct frame_table *table = table_of(rules, mapping->file);
+	if (!table)
+		return (struct frame_rule){ .base = CFA_UNKNOWN };
+	vector_push(&rules->known, frame_table_rule_at(table, position));
+	map_put(&rules->numbers, key, rules->known.count);
+	return *vector_last(&rules->known);
+}
