@@ -9,22 +9,30 @@ enum { MAX_ALIGNMENT = 256 };
 /* A sweep carries a change along one back edge, and real loops nest far less deeply. */
 enum { MAX_SWEEPS = 32 };
 
-enum { ALL_ARGUMENTS = UINT8_MAX };
+/* What a value holds besides arguments and a constant. */
+enum summand {
+	SUMMAND_INDEX = 1 << 0, /* an integer */
+	SUMMAND_COMPUTED =
+		1 << 1, /* an integer if it is added to a pointer, else perhaps a pointer */
+	/* A word from memory or a callee, or a global: a pointer, or the distance to another
+	   object. */
+	SUMMAND_FOREIGN = 1 << 2,
+	SUMMAND_NEGATIVE = 1 << 3, /* so the constant is no lower bound */
+};
 
-/* What a value is the sum of. Each sweep can only add to `mixed` and set flags. */
+/* What a value is the sum of. Each sweep can only add to `mixed` and `others`. */
 struct summands {
 	int32_t constant;
 	argument_set added, subtracted;
 	argument_set mixed; /* counted twice, or differently on different paths */
+	uint8_t others;	    /* of enum summand */
 	bool is_known;
-	bool has_index;	   /* an integer that is not constant */
-	bool has_stranger; /* what may be a pointer, and is no argument */
-	bool may_go_back;  /* so the constant is no lower bound */
 };
 
 static const struct summands ZERO = { .is_known = true };
-static const struct summands INDEX = { .is_known = true, .has_index = true };
-static const struct summands STRANGER = { .is_known = true, .has_stranger = true };
+static const struct summands INDEX = { .others = SUMMAND_INDEX, .is_known = true };
+static const struct summands COMPUTED = { .others = SUMMAND_COMPUTED, .is_known = true };
+static const struct summands FOREIGN = { .others = SUMMAND_FOREIGN, .is_known = true };
 
 static struct summands plus(struct summands summands, int64_t offset)
 {
@@ -32,8 +40,13 @@ static struct summands plus(struct summands summands, int64_t offset)
 	if (constant > -MAX_OFFSET && constant < MAX_OFFSET)
 		summands.constant = (int32_t)constant;
 	else
-		summands.has_stranger = true;
+		summands.others |= SUMMAND_FOREIGN;
 	return summands;
+}
+
+static struct summands summands_of_term(const struct arguments *arguments, struct term term)
+{
+	return plus(arguments->summands[term.value], term.offset);
 }
 
 static struct summands with_doubts_of(struct summands summands, struct summands other)
@@ -41,9 +54,7 @@ static struct summands with_doubts_of(struct summands summands, struct summands 
 	summands.mixed |= other.mixed;
 	summands.added &= (argument_set)~summands.mixed;
 	summands.subtracted &= (argument_set)~summands.mixed;
-	summands.has_index |= other.has_index;
-	summands.has_stranger |= other.has_stranger;
-	summands.may_go_back |= other.may_go_back;
+	summands.others |= other.others;
 	return summands;
 }
 
@@ -54,7 +65,6 @@ static struct summands sum(struct summands left, struct summands right)
 	left.mixed |= (left.added & right.added) | (left.subtracted & right.subtracted);
 	left.added = added & (argument_set)~subtracted;
 	left.subtracted = subtracted & (argument_set)~added;
-	left.is_known &= right.is_known;
 	return with_doubts_of(plus(left, right.constant), right);
 }
 
@@ -66,18 +76,15 @@ static struct summands scaled(struct summands summands, int64_t factor)
 		result.constant = -summands.constant;
 		result.added = summands.subtracted;
 		result.subtracted = summands.added;
-		/* A pointer less an unknown word is a distance, or lies in another object. */
-		if (summands.has_stranger)
-			result.mixed = ALL_ARGUMENTS;
 	}
-	result.may_go_back = factor < 0 || summands.may_go_back;
-	return with_doubts_of(result, result);
+	result.others |= factor < 0 ? SUMMAND_NEGATIVE : summands.others & SUMMAND_NEGATIVE;
+	return result;
 }
 
 /* By an unknown amount, in either direction. */
 static struct summands moved(struct summands summands)
 {
-	summands.has_index = summands.may_go_back = true;
+	summands.others |= SUMMAND_INDEX | SUMMAND_NEGATIVE;
 	return summands;
 }
 
@@ -85,16 +92,18 @@ static struct summands masked(struct summands summands, int64_t mask)
 {
 	if (mask < 0 && mask >= -MAX_ALIGNMENT)
 		return moved(summands);
-	return mask >= 0 && mask <= UINT32_MAX ? INDEX : STRANGER;
+	return mask >= 0 && mask <= UINT32_MAX ? INDEX : COMPUTED;
 }
 
 static struct summands computed(struct summands left, const struct instruction *instruction)
 {
 	const struct operation *last = &instruction->operations[instruction->operation_count - 1];
-	if (last->kind == OP_MODIFY && last->width == WORD && last->immediate > 0 &&
-	    last->immediate < MAX_ALIGNMENT)
+	bool sets_low_bits = last->kind == OP_MODIFY && last->right == NO_REGISTER &&
+			     last->immediate > 0 && last->immediate < MAX_ALIGNMENT;
+	if (last->width == WORD && sets_low_bits)
 		return moved(left);
-	return last->kind == OP_EXTRACT || last->width < WORD ? INDEX : STRANGER;
+	/* A write of one or two bytes can leave the rest of a pointer in the register. */
+	return last->kind == OP_EXTRACT || last->width == sizeof(uint32_t) ? INDEX : COMPUTED;
 }
 
 static struct summands at_entry(const struct convention *convention, int64_t storage)
@@ -103,7 +112,7 @@ static struct summands at_entry(const struct convention *convention, int64_t sto
 		if (convention->integer_arguments.ids[i] == storage)
 			return (struct summands){ .added = (argument_set)(1U << i),
 						  .is_known = true };
-	return STRANGER;
+	return FOREIGN;
 }
 
 static struct summands merged(const struct arguments *arguments, const struct value *phi)
@@ -111,31 +120,31 @@ static struct summands merged(const struct arguments *arguments, const struct va
 	const struct phi_input *inputs = values_inputs(&arguments->ssa->values, phi);
 	struct summands all = { 0 };
 	for (uint32_t i = 0; i < phi->input_count; i++) {
-		struct term term = inputs[i].term;
-		struct summands one = plus(arguments->summands[term.value], term.offset);
+		struct summands one = summands_of_term(arguments, inputs[i].term);
 		if (!one.is_known)
 			continue;
 		if (!all.is_known)
 			all = one;
 		all.mixed |= (all.added ^ one.added) | (all.subtracted ^ one.subtracted);
-		all.has_index |= one.constant != all.constant;
-		if (inputs[i].is_from_later)
-			all.may_go_back |= one.constant < all.constant;
-		else
+		if (one.constant != all.constant)
+			all.others |= SUMMAND_INDEX;
+		if (!inputs[i].is_from_later)
 			all.constant = MIN(all.constant, one.constant);
+		else if (one.constant < all.constant)
+			all.others |= SUMMAND_NEGATIVE;
 		all = with_doubts_of(all, one);
 	}
-	return all.is_known ? all : STRANGER;
+	return all.is_known ? all : FOREIGN;
 }
 
-static struct summands summands_of(const struct arguments *arguments, value_id id)
+static struct summands summands_of_value(const struct arguments *arguments, value_id id)
 {
 	const struct code *code = arguments->ssa->interpreter.code;
 	const struct value *value = values_get(&arguments->ssa->values, id);
 	const struct summands *known = arguments->summands;
 	switch (value->kind) {
 	case VALUE_ROOT:
-		return id == ROOT_ZERO ? ZERO : STRANGER;
+		return id == ROOT_ZERO ? ZERO : FOREIGN;
 	case VALUE_ENTRY:
 		return at_entry(code->convention, value->constant);
 	case VALUE_PHI:
@@ -149,21 +158,14 @@ static struct summands summands_of(const struct arguments *arguments, value_id i
 	case VALUE_COMPUTED:
 		return computed(known[value->left], &code->instructions.items[value->at]);
 	case VALUE_OPAQUE:
-		return value->left != UNDEFINED ? moved(known[value->left]) : STRANGER;
+		return value->left != UNDEFINED ? moved(known[value->left]) : COMPUTED;
 	case VALUE_NARROW:
 		return INDEX;
 	case VALUE_LOAD:
-		return value->width < WORD ? INDEX : STRANGER;
+		return value->width < WORD ? INDEX : FOREIGN;
 	default:
-		return STRANGER;
+		return FOREIGN;
 	}
-}
-
-static bool have_same_doubts(struct summands left, struct summands right)
-{
-	return left.is_known == right.is_known && left.mixed == right.mixed &&
-	       left.has_index == right.has_index && left.has_stranger == right.has_stranger &&
-	       left.may_go_back == right.may_go_back;
 }
 
 /* False if the values have not settled. */
@@ -173,8 +175,10 @@ static bool sweep_values(struct arguments *arguments)
 		bool has_changed = false;
 		for (value_id id = 0; id < arguments->ssa->values.all.count; id++) {
 			struct summands *old = &arguments->summands[id];
-			struct summands new = with_doubts_of(summands_of(arguments, id), *old);
-			has_changed |= !have_same_doubts(*old, new);
+			struct summands new =
+				with_doubts_of(summands_of_value(arguments, id), *old);
+			has_changed |= !old->is_known || old->mixed != new.mixed ||
+				       old->others != new.others;
 			*old = new;
 		}
 		if (!has_changed || !arguments->ssa->cfg->has_loops)
@@ -192,20 +196,24 @@ static bool is_single(argument_set set)
 static bool has_one_candidate(struct summands summands)
 {
 	return is_single(summands.added) && !summands.subtracted && !summands.mixed &&
-	       !summands.has_stranger;
+	       !(summands.others & (SUMMAND_COMPUTED | SUMMAND_FOREIGN));
 }
 
-static struct term source_at(const struct ssa *ssa, position at)
+static const struct instruction *instruction_at(const struct arguments *arguments, position at)
 {
-	const struct memory_operand *memory = &ssa->interpreter.code->instructions.items[at].memory;
-	return memory->is_string && memory->source != NO_REGISTER && cfg_reaches(ssa->cfg, at)
-		       ? reaching_term_at(&ssa->reaching, memory->source, at)
+	return &arguments->ssa->interpreter.code->instructions.items[at];
+}
+
+static struct term register_at(const struct ssa *ssa, register_id id, position at)
+{
+	return id != NO_REGISTER && cfg_reaches(ssa->cfg, at)
+		       ? reaching_term_at(&ssa->reaching, id, at)
 		       : term_of(UNDEFINED, 0);
 }
 
 static void note_dereference(struct arguments *arguments, struct term address)
 {
-	struct summands summands = plus(arguments->summands[address.value], address.offset);
+	struct summands summands = summands_of_term(arguments, address);
 	if (has_one_candidate(summands))
 		arguments->pointers |= summands.added;
 }
@@ -219,10 +227,12 @@ void arguments_find(struct arguments *arguments, const struct ssa *ssa)
 	};
 	if (!sweep_values(arguments))
 		for (value_id id = 0; id < ssa->values.all.count; id++)
-			arguments->summands[id] = STRANGER;
+			arguments->summands[id] = FOREIGN;
 	for (position at = 0; at < code_end(ssa->interpreter.code); at++) {
 		note_dereference(arguments, ssa->operands.items[at].address);
-		note_dereference(arguments, source_at(ssa, at));
+		const struct memory_operand *memory = &instruction_at(arguments, at)->memory;
+		if (memory->is_string)
+			note_dereference(arguments, register_at(ssa, memory->source, at));
 	}
 }
 
@@ -231,25 +241,56 @@ void arguments_deinit(struct arguments *arguments)
 	free(arguments->summands);
 }
 
-struct argument_offset arguments_offset_of(const struct arguments *arguments, struct term term)
+static struct argument_offset offset_of(const struct arguments *arguments, struct summands summands)
 {
-	struct summands summands = plus(arguments->summands[term.value], term.offset);
 	bool is_alone = has_one_candidate(summands);
 	argument_set pointers = is_alone ? summands.added : arguments->pointers;
 	argument_set base = summands.added & pointers;
-	if (!is_single(base) || (summands.subtracted | summands.mixed) & pointers)
+	if (!is_single(base) || summands.mixed & pointers || summands.subtracted ||
+	    summands.others & SUMMAND_FOREIGN)
 		return (struct argument_offset){ .relation = RELATION_NONE };
 	uint8_t number = (uint8_t)__builtin_ctz(base);
-	if (is_alone && !summands.has_index)
+	if (is_alone && !summands.others)
 		return (struct argument_offset){ summands.constant, number, RELATION_EXACT };
-	int32_t start = summands.may_go_back ? 0 : MAX(summands.constant, 0);
+	int32_t start = summands.others & SUMMAND_NEGATIVE ? 0 : MAX(summands.constant, 0);
 	return (struct argument_offset){ start, number, RELATION_ONWARD };
+}
+
+struct argument_offset arguments_offset_of(const struct arguments *arguments, struct term term)
+{
+	return offset_of(arguments, summands_of_term(arguments, term));
+}
+
+static struct argument_offset accessed_at(const struct arguments *arguments, struct term address,
+					  position at)
+{
+	struct summands summands = summands_of_term(arguments, address);
+	if (instruction_at(arguments, at)->traits & TRAIT_REPEATS)
+		summands.others |= SUMMAND_INDEX;
+	return offset_of(arguments, summands);
+}
+
+struct argument_offset arguments_address_at(const struct arguments *arguments, position at)
+{
+	return accessed_at(arguments, arguments->ssa->operands.items[at].address, at);
 }
 
 struct argument_offset arguments_source_at(const struct arguments *arguments, position at)
 {
-	const struct ssa *ssa = arguments->ssa;
-	if (ssa->interpreter.code->instructions.items[at].memory.access != ACCESS_WRITE)
+	const struct memory_operand *memory = &instruction_at(arguments, at)->memory;
+	if (!memory->is_string || memory->access != ACCESS_WRITE)
 		return (struct argument_offset){ .relation = RELATION_NONE };
-	return arguments_offset_of(arguments, source_at(ssa, at));
+	return accessed_at(arguments, register_at(arguments->ssa, memory->source, at), at);
+}
+
+argument_set arguments_intact_at(const struct arguments *arguments, position at)
+{
+	const struct ssa *ssa = arguments->ssa;
+	struct register_sequence registers = ssa->interpreter.code->convention->integer_arguments;
+	argument_set intact = 0;
+	for (size_t i = 0; i < registers.count; i++)
+		if (term_equal(register_at(ssa, registers.ids[i], at),
+			       ssa->reaching.entry[registers.ids[i]]))
+			intact |= (argument_set)(1U << i);
+	return intact;
 }

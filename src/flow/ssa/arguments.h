@@ -27,5 +27,12 @@ void arguments_deinit(struct arguments *arguments);
  * An onward offset is never negative, and is 0 where the start is in doubt.
  */
 struct argument_offset arguments_offset_of(const struct arguments *arguments, struct term term);
+/* Of the instruction's memory operand. That of a string copy is its destination. */
+struct argument_offset arguments_address_at(const struct arguments *arguments, position at);
 /* What a string copy reads while it writes its memory operand. No other instruction has one. */
 struct argument_offset arguments_source_at(const struct arguments *arguments, position at);
+/*
+ * The argument registers that still hold what they held at the entry. Another function that jumps
+ * to this instruction passes those arguments, and no others.
+ */
+argument_set arguments_intact_at(const struct arguments *arguments, position at);

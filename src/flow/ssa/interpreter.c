@@ -270,6 +270,20 @@ static void clobber(const struct step *step, register_id id)
 	set(step, id, term);
 }
 
+/*
+ * Correct code does not read what a call clobbers, so a phi leaves it out. But GCC keeps values in
+ * the registers that a callee of the same file leaves alone, and only debug information tells those
+ * callees: see abi_local_clobbers().
+ */
+static struct term left_by_call(const struct step *step)
+{
+	const struct code *code = step->interpreter->code;
+	bool may_keep_values =
+		!code->info.function && step->instruction->control == CONTROL_CALL &&
+		binary_region_at(code->binary, step->instruction->target) != REGION_PLT;
+	return may_keep_values ? fresh(step, VALUE_OPAQUE) : term_of(UNDEFINED, 0);
+}
+
 static void call(const struct step *step, const struct branch *branch)
 {
 	struct interpreter *interpreter = step->interpreter;
@@ -281,12 +295,7 @@ static void call(const struct step *step, const struct branch *branch)
 		interpreter->state.items[convention->integer_arguments.ids[0]], result);
 	/* A TLS descriptor's resolver keeps every other register. */
 	register_set clobbers = is_thread_lookup ? 0 : branch->clobbers;
-	/*
-	 * A phi leaves out what is undefined. But with no debug information, nothing tells the
-	 * callees across which the compiler keeps a value in a register that calls may change.
-	 */
-	struct term left_behind = interpreter->code->info.function ? term_of(UNDEFINED, 0)
-								   : fresh(step, VALUE_OPAQUE);
+	struct term left_behind = left_by_call(step);
 	for (register_set rest = clobbers; rest;) {
 		register_id id = register_set_pop(&rest);
 		if (interpreter->state.items[id].value != UNDEFINED)
