@@ -43,7 +43,7 @@ static const struct option_group question_option_group = {
 		  STORE(FLAG, struct resolve_settings, takes_all) },
 		{ 0, "explain", NULL, "show the evidence for each answer",
 		  STORE(FLAG, struct resolve_settings, explains) },
-		{ 0, "dump", "none|code|cfg|ssa|claims",
+		{ 0, "dump", "none|code|cfg|ssa|arguments|claims",
 		  "show each function after this pass of the analysis",
 		  STORE(CHOICE, struct resolve_settings, dump) },
 		{ 0 },

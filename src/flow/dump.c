@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "arch/describe.h"
+#include "base/memory.h"
+#include "flow/ssa/arguments.h"
 
 void code_dump(const struct code *code, struct text *text)
 {
@@ -102,6 +104,36 @@ void ssa_dump(const struct ssa *ssa, struct text *text)
 		text_append_format(text, "%#" PRIx64 "  %s", instruction->address,
 				   access_kind_name(instruction->memory.access));
 		dump_operand(ssa->operands.items[at].address, text);
+		text_append(text, "\n");
+	}
+}
+
+static void dump_argument(struct argument_offset argument, struct text *text)
+{
+	if (argument.relation == RELATION_NONE)
+		text_append(text, "-");
+	else
+		text_append_format(text, "arg%u%+" PRId32 "%s", argument.number, argument.offset,
+				   argument.relation == RELATION_ONWARD ? "..." : "");
+}
+
+void arguments_dump(const struct ssa *ssa, struct text *text)
+{
+	const struct code *code = ssa->interpreter.code;
+	CLEANUP(arguments_deinit) struct arguments arguments = { 0 };
+	arguments_find(&arguments, ssa);
+	for (position at = 0; at < code_end(code); at++) {
+		const struct instruction *instruction = &code->instructions.items[at];
+		if (!instruction->memory.access)
+			continue;
+		text_append_format(text, "%#" PRIx64 "  %s ", instruction->address,
+				   access_kind_name(instruction->memory.access));
+		dump_argument(arguments_address_at(&arguments, at), text);
+		struct argument_offset source = arguments_source_at(&arguments, at);
+		if (source.relation != RELATION_NONE) {
+			text_append(text, " from ");
+			dump_argument(source, text);
+		}
 		text_append(text, "\n");
 	}
 }

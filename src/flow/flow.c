@@ -130,6 +130,8 @@ void flow_dump(struct flow *flow, const struct symbol *function, enum flow_pass 
 		cfg_dump(&inference->cfg, code, text);
 	else if (pass == FLOW_SSA)
 		ssa_dump(&inference->ssa, text);
+	else if (pass == FLOW_ARGUMENTS)
+		arguments_dump(&inference->ssa, text);
 	else if (pass == FLOW_CLAIMS)
 		claims_dump(inference, text);
 	else if (after)

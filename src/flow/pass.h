@@ -6,6 +6,7 @@ enum flow_pass {
 	FLOW_CODE,
 	FLOW_CFG,
 	FLOW_SSA,
+	FLOW_ARGUMENTS,
 	FLOW_CLAIMS,
 	FLOW_RESOLVE, /* the evidence for one access, where the others print the whole function */
 };
