@@ -77,6 +77,7 @@ class Resolve(BinaryTest):
             "code": rf"{self.address:#x}  read 8 \[rdi\+8\]; rax = load",
             "cfg": rf"b1  {self.address:#x}\.\.",
             "ssa": r"(?s)(v\d+) = entry rdi.*= load\.8 \1\+8",
+            "arguments": rf"{self.address:#x}  read arg0\+8",
             "claims": r"points to struct ledger: it is the parameter ledger",
         }.items():
             with self.subTest(name):

@@ -15,6 +15,7 @@ static void touch(struct instruction *instruction, bool loads, register_id base,
 {
 	access_set(instruction, load_or_store(loads), base, 0, size);
 	instruction->memory.data = DATA_VECTOR;
+	instruction->memory.is_scalable = true;
 	access_opaquely(instruction);
 }
 

@@ -69,6 +69,7 @@ struct memory_operand {
 	bool is_image_address;	/* PC-relative: the displacement is the address itself */
 	bool is_implicit_stack; /* a push or pop; the slot of a call or return is no operand */
 	bool index_is_narrow, index_is_signed;
+	bool is_scalable; /* it may lie some vectors further on, whose length is not known */
 	/* A string instruction moves `base` along, and `source` too: the other pointer, if any. */
 	bool is_string;
 	register_id source;

@@ -265,7 +265,8 @@ static struct argument_offset accessed_at(const struct arguments *arguments, str
 					  position at)
 {
 	struct summands summands = summands_of_term(arguments, address);
-	if (instruction_at(arguments, at)->traits & TRAIT_REPEATS)
+	const struct instruction *instruction = instruction_at(arguments, at);
+	if (instruction->traits & TRAIT_REPEATS || instruction->memory.is_scalable)
 		summands.others |= SUMMAND_INDEX;
 	return offset_of(arguments, summands);
 }
