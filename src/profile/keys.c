@@ -106,6 +106,18 @@ static uint64_t identify_symbol(const struct subject *subject)
 		       map_hash_string(name));
 }
 
+static void describe_caller(const struct subject *subject, struct text *text)
+{
+	struct profile_site owner = site_owner(subject->site);
+	text_append(text, site_function_name(&owner));
+}
+
+static uint64_t identify_caller(const struct subject *subject)
+{
+	struct profile_site owner = site_owner(subject->site);
+	return identify_symbol(&(struct subject){ .site = &owner });
+}
+
 static void describe_place(const struct subject *subject, struct text *text)
 {
 	uint64_t offset;
@@ -189,6 +201,7 @@ static const struct key all_keys[KEY_COUNT] = {
 	[KEY_SYM] = { "sym", "Symbol", "symbol", describe_symbol, identify_symbol, 0, true },
 	[KEY_SYMOFF] = { "symoff", "Instruction", NULL, describe_place, identify_place, 0, true },
 	[KEY_SRCLINE] = { "srcline", "Source line", NULL, describe_line, identify_line, 0, true },
+	[KEY_CALLER] = { "caller", "Caller", NULL, describe_caller, identify_caller, 0, true },
 	[KEY_DSO] = { "dso", "Binary", NULL, describe_binary, identify_binary, 0, false },
 	[KEY_COMM] = { "comm", "Command", NULL, describe_comm, NULL, CONTEXT_COMM, false },
 	[KEY_PID] = { "pid", "Process", "tgid", describe_pid, identify_pid, CONTEXT_PID, false },

@@ -11,6 +11,7 @@ enum key_id {
 	KEY_SYM,
 	KEY_SYMOFF,
 	KEY_SRCLINE,
+	KEY_CALLER,
 	KEY_DSO,
 	KEY_COMM,
 	KEY_PID,

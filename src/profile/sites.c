@@ -35,11 +35,37 @@ bool site_has_members(const struct profile_site *site)
 	       type_table_type(site->type->members.table, site->type->id)->kind != TYPE_SCALAR;
 }
 
+struct profile_site site_at_call(const struct profile_site *site, uint32_t number)
+{
+	const struct site_call *call = &site->calls[number];
+	struct profile_site copy = *site;
+	copy.binary = call->binary;
+	copy.address = call->address;
+	copy.function = call->function;
+	copy.instruction = call->instruction;
+	copy.access = NULL;
+	copy.call_count = 0;
+	return copy;
+}
+
+struct profile_site site_owner(const struct profile_site *site)
+{
+	return site->call_count ? site_at_call(site, 0) : *site;
+}
+
+static int compare_calls(const struct profile_site *left, const struct profile_site *right)
+{
+	int order = COMPARE(left->call_count, right->call_count);
+	for (uint32_t i = 0; !order && i < left->call_count; i++)
+		order = COMPARE(left->calls[i].binary, right->calls[i].binary)
+				?: COMPARE(left->calls[i].address, right->calls[i].address);
+	return order;
+}
+
 int site_compare_places(const struct profile_site *left, const struct profile_site *right)
 {
-	return COMPARE(left->binary, right->binary)
-		       ?: COMPARE(left->address, right->address)
-				  ?: COMPARE(left->reason, right->reason);
+	return COMPARE(left->binary, right->binary) ?: COMPARE(left->address, right->address) ?:
+	       COMPARE(left->reason, right->reason) ?: compare_calls(left, right);
 }
 
 static int compare_heat(const void *left, const void *right, void *context)
@@ -132,9 +158,14 @@ struct error *sites_require_lines(const struct profile *profile,
 	for (size_t number = 0; number < profile->recording->binaries.count; number++) {
 		const struct profile_binary *binary = &profile->binaries[number];
 		addresses.count = 0;
-		for (size_t i = 0; binary->analysis && i < count; i++)
-			if (sites[i]->binary == binary && sites[i]->instruction)
-				vector_push(&addresses, sites[i]->address);
+		for (size_t i = 0; binary->analysis && i < count; i++) {
+			const struct profile_site *site = sites[i];
+			if (site->binary == binary && site->instruction)
+				vector_push(&addresses, site->address);
+			for (uint32_t call = 0; call < site->call_count; call++)
+				if (site->calls[call].binary == binary)
+					vector_push(&addresses, site->calls[call].address);
+		}
 		if (addresses.count)
 			TRY(analysis_require_lines(binary->analysis, addresses.items,
 						   addresses.count));

@@ -15,6 +15,10 @@ bool site_has_members(const struct profile_site *site);
 uint64_t site_offset_in(const struct profile_site *site, const struct member_node *node);
 /* The site's node, or the one above it, that is of the type with that identity; or null. */
 const struct member_node *site_node_of_record(const struct profile_site *site, uint64_t identity);
+/* A copy of the site that lies at one of its calls, with no access and no calls of its own. */
+struct profile_site site_at_call(const struct profile_site *site, uint32_t number);
+/* That at the owner's call; with no owner, a plain copy. */
+struct profile_site site_owner(const struct profile_site *site);
 /* The order of `profile->sites`. */
 int site_compare_places(const struct profile_site *left, const struct profile_site *right);
 /* Hottest first by `event`. */
@@ -28,7 +32,7 @@ struct profile_site *const *sites_in_range(const struct profile *profile,
 					   const struct profile_binary *binary, uint64_t start,
 					   uint64_t end, size_t *count);
 
-/* Gets the source lines of these sites. Fails only if the analysis is stopped. */
+/* Gets the source lines of these sites and their calls. Fails only if the analysis is stopped. */
 MUST_USE struct error *sites_require_lines(const struct profile *profile,
 					   const struct profile_site *const *sites, size_t count);
 /*

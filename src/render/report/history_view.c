@@ -59,10 +59,10 @@ static void find_peak(struct strip *strip)
 		strip->peak = MAX(strip->peak, strip->values[i]);
 }
 
-/* A gathered type's sites are copies, so a site is known by its instruction. */
-static uint64_t site_key(const struct profile *profile, const struct profile_site *site)
+/* A gathered type's sites are copies, so a site is known by the counts that they share. */
+static uint64_t site_key(const struct profile_site *site)
 {
-	return map_mix(site->address, (uint64_t)(site->binary - profile->binaries));
+	return (uintptr_t)site->counts;
 }
 
 static void sum_hits(struct strips *strips, const struct profile *profile, size_t event)
@@ -71,16 +71,14 @@ static void sum_hits(struct strips *strips, const struct profile *profile, size_
 	CLEANUP(map_deinit) struct map strips_of_site = { 0 }; /* a bit for each */
 	for (size_t i = 0; i < MAX_STRIPS && strips->types[i].type; i++)
 		vector_for_each(site, &strips->types[i].type->sites) {
-			uint64_t key = site_key(profile, *site);
+			uint64_t key = site_key(*site);
 			map_put(&strips_of_site, key, map_get(&strips_of_site, key) | 1U << i);
 		}
 	vector_for_each(hit, &profile->hits) {
 		if (hit->event != event || !hit->recorded->history)
 			continue;
 		add_hit(strips, &strips->all, history, hit->recorded);
-		uint64_t left = hit->site->type
-					? map_get(&strips_of_site, site_key(profile, hit->site))
-					: 0;
+		uint64_t left = hit->site->type ? map_get(&strips_of_site, site_key(hit->site)) : 0;
 		for (; left; left &= left - 1)
 			add_hit(strips, &strips->types[__builtin_ctzll(left)], history,
 				hit->recorded);

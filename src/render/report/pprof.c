@@ -140,6 +140,10 @@ static void put_label(struct encoder *encoder, struct text *sample, const char *
 static void put_stack(struct encoder *encoder, struct text *sample, const struct profile_site *site)
 {
 	put_frame(encoder, sample, site_function_name(site));
+	for (uint32_t i = site->call_count; i--;) {
+		struct profile_site caller = site_at_call(site, i);
+		put_frame(encoder, sample, site_function_name(&caller));
+	}
 	AUTO_TEXT name = { 0 };
 	if (!site->type) {
 		text_append_format(&name, "(%s)", reason_name(site->reason));
