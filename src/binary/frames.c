@@ -31,13 +31,13 @@ struct frame_table *frame_table_create(const struct binary_identity *identity,
 	struct binary *binary = NULL;
 	enum reason reason;
 	error_destroy(binary_locate(identity, options, &binary, &reason));
-	if (!binary || binary_machine(binary) != identity->machine || binary_is_kernel(binary)) {
+	if (!binary || !binary->machine || binary_is_kernel(binary)) {
 		binary_destroy(binary);
 		return NULL;
 	}
 	struct frame_table *table = ALLOCATE(struct frame_table, 1);
 	table->binary = binary;
-	table->layout = identity->machine == MACHINE_ARM64 ? &ARM64_LAYOUT : &X86_64_LAYOUT;
+	table->layout = binary_machine(binary) == MACHINE_ARM64 ? &ARM64_LAYOUT : &X86_64_LAYOUT;
 	table->eh_frame = dwarf_getcfi_elf(binary->file->elf);
 	return table;
 }

@@ -19,7 +19,7 @@ struct frame_rule {
 
 struct frame_table;
 
-/* Null if the file that ran is not found, or is not for that machine. */
+/* Null if the file that ran is not found, or is for a machine that is not supported. */
 struct frame_table *frame_table_create(const struct binary_identity *identity,
 				       const struct search_options *options);
 /* Takes null too. */

@@ -1,5 +1,6 @@
 bin_PROGRAMS = dtprof
 dtprof_SOURCES = \
+	src/cli/caller_options.c src/cli/caller_options.h \
 	src/cli/command.c src/cli/command.h src/cli/commands.def \
 	src/cli/common_options.c src/cli/common_options.h \
 	src/cli/help.c src/cli/help.h \

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "cli/caller_options.h"
 #include "cli/command.h"
 #include "record/recorder.h"
 
@@ -30,7 +31,9 @@ static const struct option_spec specs[] = {
 };
 
 static const struct option_group group = { "Options", specs };
-static const struct option_binding bindings[] = { { &group, 0 }, { 0 } };
+static const struct option_binding bindings[] = { { &group, 0 },
+						  { &caller_option_group, 0 },
+						  { 0 } };
 
 static const char *misuse_of(const struct record_settings *settings, struct word_list command)
 {
@@ -49,7 +52,7 @@ static const char *misuse_of(const struct record_settings *settings, struct word
 		return "-F and -c both set the rate; give one of them";
 	if (!command.count && !has_target)
 		return "name a command to run, or what to watch with -p or -a";
-	return NULL;
+	return caller_options_misuse(settings);
 }
 
 static int run(void *given, struct word_list command)

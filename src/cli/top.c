@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/caller_options.h"
 #include "cli/profile_settings.h"
 #include "render/report/contents.h"
 #include "tui/viewer.h"
@@ -143,6 +144,9 @@ static int run(void *parsed, struct word_list command)
 	if (record->frequency && record->period)
 		return command_misuse(&top_command,
 				      "-F and -c both set the rate; give one of them");
+	const char *misuse = caller_options_misuse(record);
+	if (misuse)
+		return command_misuse(&top_command, "%s", misuse);
 	struct viewer_start start = {
 		.is_hierarchy = settings->is_hierarchy,
 		.view = { .shows_samples = settings->shows_samples,
@@ -186,6 +190,7 @@ const struct command top_command = {
 	.options =
 		(const struct option_binding[]){
 			{ &sampling_option_group, 0 },
+			{ &caller_option_group, offsetof(struct top_settings, live.record) },
 			{ &view_option_group, 0 },
 			{ &analysis_option_group, offsetof(struct top_settings, profile.analysis) },
 			{ &source_option_group, offsetof(struct top_settings, source) },

@@ -20,6 +20,7 @@ struct live_recording {
 	struct recording recording;
 	struct tally tally;
 	struct perf_reading reading;
+	struct map copy_keys;
 	struct error *error;
 	bool has_ended;
 	VECTOR(int64_t) first_seen; /* for each binary, in nanoseconds since 1970 */
@@ -44,6 +45,7 @@ static void release(struct live_recording *live)
 	source_close(&live->source);
 	tally_deinit(&live->tally);
 	recording_deinit(&live->recording);
+	map_deinit(&live->copy_keys);
 	vector_deinit(&live->first_seen);
 	pthread_mutex_destroy(&live->lock);
 	free(live);
@@ -60,6 +62,7 @@ struct error *live_recording_create(int descriptor, const struct recording_optio
 		.wants_callers = options->wants_callers,
 		.search = { .symfs = options->symfs, .debug_dir = options->debug_dir },
 		.window = WINDOW,
+		.copy_keys = &live->copy_keys,
 		.is_live = true,
 	};
 	live->recording.history = (struct history){ .measure = options->history, .slides = true };

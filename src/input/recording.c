@@ -25,6 +25,7 @@ struct input {
 	struct source source; /* stays open if it could not be opened a second time */
 	size_t window;
 	struct time_filter times;
+	struct map copy_keys;
 };
 
 struct recording_sources {
@@ -95,6 +96,7 @@ static struct error *read_perf_input(struct recording_sources *sources, struct i
 	reading->window = MAX(reading->window, input->window);
 	reading->can_widen_window = input->window < LAST_WINDOW && !reading->visitor;
 	reading->wants_callers = sources->wants_callers;
+	reading->copy_keys = &input->copy_keys;
 	reading->search = sources->search;
 	return perf_read(&sources->tally, &input->source, reading);
 }
@@ -128,6 +130,7 @@ static struct error *read_input(struct recording_sources *sources, struct input 
 	*must_start_over = reading.window_was_too_small && reading.can_widen_window;
 	if (*must_start_over)
 		input->window *= WINDOW_GROWTH;
+	*must_start_over |= reading.has_missed_copies && source->is_seekable;
 	return NULL;
 }
 
@@ -242,6 +245,7 @@ void recording_deinit(struct recording *recording)
 	vector_for_each(input, &sources->inputs) {
 		source_close(&input->source);
 		time_filter_deinit(&input->times);
+		map_deinit(&input->copy_keys);
 		free(input->path);
 	}
 	vector_deinit(&sources->inputs);

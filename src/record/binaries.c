@@ -271,12 +271,17 @@ void binary_watch_finish(struct binary_watch *watch, const struct recording *rec
 			map_put_pointer(&unchanged, i, (void *)id);
 	}
 	vector_for_each(hit, &recording->hits) {
-		const struct binary_identity *binary = &recording->binaries.items[hit->site.binary];
-		if (!binary->copy_key)
-			continue;
-		uint64_t use = use_key((pid_t)hit->context.pid, binary->path);
-		const struct build_id *id = map_get_pointer(&unchanged, hit->site.binary);
-		vote(&builds, binary->copy_key, id ?: map_get_pointer(&watch->by_use, use));
+		const struct caller frame = { .call = hit->site, .outer = hit->caller };
+		for (const struct caller *at = &frame; at;
+		     at = recording_caller(recording, at->outer)) {
+			const struct binary_identity *binary =
+				&recording->binaries.items[at->call.binary];
+			if (!binary->copy_key)
+				continue;
+			uint64_t use = use_key((pid_t)hit->context.pid, binary->path);
+			const struct build_id *id = map_get_pointer(&unchanged, at->call.binary);
+			vote(&builds, binary->copy_key, id ?: map_get_pointer(&watch->by_use, use));
+		}
 	}
 	vector_for_each(binary, &recording->binaries) {
 		const struct build_id *id = map_get_pointer(&builds, binary->copy_key);

@@ -38,5 +38,5 @@ void binary_watch_sweep(struct binary_watch *watch);
  */
 struct build_id binary_watch_build(struct binary_watch *watch, pid_t pid, int64_t started,
 				   const char *path);
-/* Keeps the other binaries that have samples. The hits must have their pids. */
+/* Keeps the other binaries that have samples or callers. The hits must have their pids. */
 void binary_watch_finish(struct binary_watch *watch, const struct recording *recording);

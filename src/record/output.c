@@ -30,6 +30,22 @@ struct error *record_output_check(const char *path)
 	return NULL;
 }
 
+struct error *record_output_make_private(const char *path)
+{
+	bool is_standard = strcmp(path, "-") == 0;
+	struct stat status;
+	if ((is_standard ? fstat(STDOUT_FILENO, &status) : stat(path, &status)) < 0 ||
+	    !S_ISREG(status.st_mode) || !(status.st_mode & (S_IRWXG | S_IRWXO)) ||
+	    (status.st_size && !is_standard))
+		return NULL;
+	mode_t mode = status.st_mode & S_IRWXU;
+	if ((is_standard ? fchmod(STDOUT_FILENO, mode) : chmod(path, mode)) == 0)
+		return NULL;
+	return error_create("cannot make %s private: %s. It would hold bytes of the stack; name "
+			    "another file with -o, or give --no-callers",
+			    is_standard ? "standard output" : path, strerror(errno));
+}
+
 static char *old_path(const struct record_run *run)
 {
 	return memory_format("%s.old", run->settings->output);
@@ -91,9 +107,11 @@ void record_output_finish(struct record_run *run)
 	AUTO_FREE char *path = settle(run);
 	struct recording recording;
 	struct error *error = recording_read(
-		&recording, &(struct recording_options){ .paths = (const char *[]){ path },
-							 .path_count = 1,
-							 .context_fields = CONTEXT_PID });
+		&recording,
+		&(struct recording_options){ .paths = (const char *[]){ path },
+					     .path_count = 1,
+					     .context_fields = CONTEXT_PID,
+					     .wants_callers = run->watch.keeps_copies });
 	if (error) {
 		print_warning("%s", error->message);
 		error_destroy(error);

@@ -13,3 +13,5 @@ MUST_USE struct error *record_output_displace(struct record_run *run);
 void record_output_restore(struct record_run *run);
 /* Reads the new recording, keeps copies of its binaries, and names the next command. */
 void record_output_finish(struct record_run *run);
+/* perf makes a new file private, but writes into an empty one, or standard output, as it is. */
+MUST_USE struct error *record_output_make_private(const char *path);

@@ -29,9 +29,24 @@ static const char TRACE_PERIOD[] = "65537";
 #define ADDRESS_REGISTERS ""
 #endif
 
+/*
+ * Few programs have frame pointers, so the top of the stack is copied. General code has small
+ * frames, and this keeps a timer's sample under five times its size with no callers.
+ */
+static const char STACK_DUMP[] = "dwarf,512";
+static const char FRAME_POINTERS[] = "fp";
+
+struct callers_plan {
+	const char *call_graph; /* null for no callers */
+	bool names_registers;	/* which makes perf warn, if there is a stack dump */
+	bool compresses;
+};
+
 struct plan {
 	struct event_choice choice;
-	const char *period;		/* the user's, unless it was meant for another event */
+	const char *period; /* the user's, unless it was meant for another event */
+	struct callers_plan callers;
+	bool is_live;
 	bool has_build_ids_in_mappings; /* needs Linux 5.12 */
 	bool has_cgroups;		/* in samples; needs Linux 5.7 with CONFIG_CGROUP_PERF */
 };
@@ -41,21 +56,41 @@ static bool watches_processors(const struct record_settings *settings)
 	return settings->all_cpus || settings->cpus || settings->cgroups;
 }
 
+static bool dumps_stacks(const char *call_graph)
+{
+	return call_graph && text_starts_with(call_graph, "dwarf");
+}
+
+static void add_registers(struct command_line *line, const struct record_settings *settings,
+			  struct plan plan)
+{
+	/* Apart from unwinding, registers serve only `sharing`. */
+	bool gives_addresses = plan.choice.kind == SAMPLING_TIMER && !plan.is_live;
+	/* The registers at the interrupt serve for the kernel's own data too. */
+	bool are_at_interrupt = gives_addresses && watches_processors(settings);
+	if (are_at_interrupt)
+		COMMAND_LINE_ADD(line, "--intr-regs" ADDRESS_REGISTERS);
+	if (dumps_stacks(plan.callers.call_graph) ? plan.callers.names_registers
+						  : gives_addresses && !are_at_interrupt)
+		COMMAND_LINE_ADD(line, "--user-regs" ADDRESS_REGISTERS);
+}
+
 static void add_options(struct command_line *line, const struct record_settings *settings,
 			struct plan plan)
 {
 	enum sampling_kind kind = plan.choice.kind;
 	COMMAND_LINE_ADD(line, "perf", "record", "-e", plan.choice.events, "--sample-cpu", "-N");
 	/* The timer has no data address, but this also notes the memory that processes share. */
-	if (kind == SAMPLING_MEMORY || kind == SAMPLING_FAULTS || kind == SAMPLING_TIMER)
+	if (kind == SAMPLING_MEMORY ||
+	    (!plan.is_live && (kind == SAMPLING_FAULTS || kind == SAMPLING_TIMER)))
 		COMMAND_LINE_ADD(line, "-d");
 	if (kind == SAMPLING_MEMORY)
 		COMMAND_LINE_ADD(line, "-W");
-	/* The registers at the interrupt serve for the kernel's own data too. */
-	if (kind == SAMPLING_TIMER)
-		COMMAND_LINE_ADD(line, watches_processors(settings)
-					       ? "--intr-regs" ADDRESS_REGISTERS
-					       : "--user-regs" ADDRESS_REGISTERS);
+	add_registers(line, settings, plan);
+	if (plan.callers.call_graph)
+		COMMAND_LINE_ADD(line, "--call-graph", plan.callers.call_graph);
+	if (plan.callers.compresses)
+		COMMAND_LINE_ADD(line, "-z");
 	/* SPE names the thread itself only where the kernel allows context packets. */
 	if (kind == SAMPLING_TRACE)
 		COMMAND_LINE_ADD(line, "--switch-events");
@@ -170,6 +205,62 @@ static bool try_choice(const struct record_settings *settings, struct plan *plan
 	return try_build_ids(settings, plan, complaints);
 }
 
+/* The user's choice, or null. */
+static const char *given_call_graph(const struct record_settings *settings)
+{
+	return settings->call_graph ?: settings->uses_frame_pointers ? FRAME_POINTERS : NULL;
+}
+
+static struct callers_plan best_callers(const struct record_settings *settings, struct plan plan)
+{
+	const char *given = given_call_graph(settings);
+	if (given || settings->has_no_callers || plan.choice.kind == SAMPLING_TRACE)
+		return (struct callers_plan){ .call_graph = given };
+	/* The other events have no registers, so a dump would make their samples ten times larger.
+	 */
+	return (struct callers_plan){ STACK_DUMP,
+				      .compresses =
+					      !plan.is_live && plan.choice.kind != SAMPLING_TIMER };
+}
+
+static bool try_callers(const struct record_settings *settings, struct plan *plan,
+			struct callers_plan callers)
+{
+	AUTO_TEXT complaints = { 0 };
+	struct plan tried = *plan;
+	tried.callers = callers;
+	if (!works(settings, tried, &complaints))
+		return false;
+	*plan = tried;
+	return true;
+}
+
+/* A good event with no callers is better than a poor one with them. */
+static bool try_with_callers(const struct record_settings *settings, struct plan *plan,
+			     struct text *complaints)
+{
+	struct callers_plan best = plan->callers = best_callers(settings, *plan);
+	if (try_choice(settings, plan, complaints))
+		return true;
+	if (!best.call_graph)
+		return false;
+	best.names_registers = true;
+	bool is_given = given_call_graph(settings);
+	AUTO_FREE char *cause = perf_summarize(text_string(complaints));
+	plan->callers = is_given ? best : (struct callers_plan){ 0 };
+	if (!try_choice(settings, plan, complaints))
+		return false;
+	if (is_given || try_callers(settings, plan, best))
+		return true;
+	bool has_chains =
+		try_callers(settings, plan, (struct callers_plan){ .call_graph = FRAME_POINTERS });
+	print_warning("perf cannot record %sstack dumps with %s (%s), so %s",
+		      best.compresses ? "compressed " : "", plan->choice.events, cause,
+		      has_chains ? "only frame pointers lead to the owners of locks and bytes"
+				 : "locks and bytes will have no owners");
+	return true;
+}
+
 /* perf puts the timer in the place of cycles that it cannot count, and says so only with -v. */
 static bool becomes_the_timer(const struct record_settings *settings, struct plan plan)
 {
@@ -203,8 +294,9 @@ static struct error *choose(const struct record_settings *settings,
 	AUTO_TEXT complaints = { 0 };
 	AUTO_FREE char *cause = NULL;
 	vector_for_each(choice, &choices->all) {
-		*plan = (struct plan){ *choice, .period = settings->period };
-		if (!try_choice(settings, plan, &complaints)) {
+		*plan = (struct plan){ *choice, .period = settings->period,
+				       .is_live = plan->is_live };
+		if (!try_with_callers(settings, plan, &complaints)) {
 			cause = cause ?: perf_summarize(text_string(&complaints));
 			continue;
 		}
@@ -333,12 +425,9 @@ struct error *perf_plan_live(const struct record_settings *settings, struct comm
 	choices.all.count = kept;
 	if (!kept)
 		return error_create("a trace cannot be decoded as it arrives; use `dtprof record`");
-	struct plan plan = { 0 };
+	struct plan plan = { .is_live = true };
 	TRY(choose(settings, &choices, &plan));
 	print_notice("sampling with %s: %s", plan.choice.description, plan.choice.events);
-	/* Data addresses and registers serve only `sharing`. */
-	if (plan.choice.kind != SAMPLING_MEMORY)
-		plan.choice.kind = SAMPLING_PLAIN;
 	add_options(line, settings, plan);
 	return NULL;
 }
@@ -354,6 +443,11 @@ struct error *record_with_perf(struct record_run *run)
 		     run->command.count ? "" : "; Ctrl-C ends it");
 	if (plan.choice.kind == SAMPLING_TRACE && settings->frequency)
 		print_warning("-F is left out, since Arm SPE samples by count; use -c");
+	if (plan.choice.kind == SAMPLING_TRACE && !plan.callers.call_graph &&
+	    !settings->has_no_callers)
+		print_notice("Arm SPE records no callers, so locks and bytes will have no owners");
+	if (dumps_stacks(plan.callers.call_graph))
+		TRY(record_output_make_private(settings->output));
 	TRY(run_perf(run, plan));
 	if (plan.choice.kind == SAMPLING_TRACE && record_output_is_file(settings->output))
 		decode_trace(settings->output);

@@ -8,6 +8,8 @@ struct record_settings {
 	const char *output;
 	const char *events, *frequency, *period, *pids, *cpus; /* as perf takes them, or null */
 	const char *cgroups;
+	const char *call_graph; /* as perf takes it, or null */
+	bool uses_frame_pointers, has_no_callers;
 	bool all_cpus, all_cgroups;
 	bool simulate;
 	bool keeps_no_binaries;

@@ -73,7 +73,7 @@ class StandIn(support.CommandTest):
         self.check_choice(AMD, "ibs_op//", "AMD IBS", ["-d", "-W"])
         refused = {"ibs_op//": "Invalid event"}
         self.check_choice({**AMD, "ibs_op/format/swfilt": ""}, "ibs_op/swfilt=1/u", "AMD IBS", ["-d", "-W"], refused)
-        self.check_choice(AMD, "cpu-clock", "timer", ["-d", "--user-regs"], refused)
+        self.check_choice(AMD, "cpu-clock", "timer", ["-d"], refused)
 
     def test_arm_traces_are_turned_into_samples(self):
         self.check_choice(ARM, "arm_spe/ts_enable=1,load_filter=1,store_filter=1,jitter=1/", "Arm SPE", [])
@@ -81,12 +81,36 @@ class StandIn(support.CommandTest):
         self.assertEqual(sorted(path.name for path in self.folder.glob("perf.data*")), ["perf.data", "perf.data.old"])
 
     def test_no_pmu(self):
-        self.check_choice({}, "cpu-clock", "timer", ["-d", "--user-regs"])
+        self.check_choice({}, "cpu-clock", "timer", ["-d"])
 
     def test_registers_are_named(self):
-        for arguments, option in ((["true"], "--user-regs="), (["-a", "true"], "--intr-regs=")):
+        for arguments, option in ((["--no-callers", "true"], "--user-regs="), (["-g", "true"], "--user-regs="),
+                                  (["-a", "true"], "--intr-regs=")):
             names = next(word for word in self.record({}, *arguments)[0] if word.startswith(option))[len(option):].split(",")
             self.assertEqual(len(set(names)), {"x86_64": 17, "aarch64": 33}[os.uname().machine])
+
+    def callers(self, units, *options, refused=None):
+        call = self.record(units, *options, "true", refused=refused)[0]
+        return call[call.index("--call-graph") + 1] if "--call-graph" in call else None, "-z" in call
+
+    def test_callers(self):
+        self.assertEqual(self.callers({}), ("dwarf,512", False))
+        self.assertEqual(self.callers(INTEL), ("dwarf,512", True))
+        self.assertEqual(self.callers(INTEL, "-g"), ("fp", False))
+        self.assertEqual(self.callers(INTEL, "-g", "--call-graph", "lbr"), ("lbr", False))
+        self.assertEqual(self.callers(INTEL, "--no-callers"), (None, False))
+        for misuse in (["--no-callers", "-g"], ["--simulate", "--call-graph", "fp"]):
+            self.record({}, *misuse, "true", status=2)
+
+    def test_an_event_that_refuses_callers_is_still_taken(self):
+        for word, taken, warning in (("dwarf,512", "fp", "only frame pointers"), ("-z", "fp", "only frame pointers"),
+                                     ("--call-graph", None, "no owners")):
+            self.assertEqual(self.callers(AMD, refused={word: "not supported"}), (taken, False))
+            self.assertRegex(self.said, f"stack dumps .*not supported.*{warning}.*\n.*recording with .*AMD IBS")
+        self.assertEqual(self.callers(ARM), (None, False))
+        self.assertIn("SPE records no callers", self.said)
+        self.record({}, "--call-graph", "lbr", "true", refused={"lbr": "no branch stacks"}, status=1)
+        self.assertIn("no branch stacks", self.said)
 
     def test_a_fallback_is_announced_and_takes_no_count_in_another_unit(self):
         self.assertIn("30", self.record(INTEL, "-c", "30", "true")[0])
@@ -177,6 +201,15 @@ class RealRecorders(recordings.RecordingTest):
     @support.needs("valgrind")
     def test_valgrind_passes_on_the_status_and_signals(self):
         self.check_status_and_signals("--simulate")
+
+    @recordings.needs_perf
+    def test_recordings_are_private(self):
+        self.addCleanup(os.umask, os.umask(0))
+        (self.folder / "perf.data").touch()
+        for _ in range(2):
+            self.dtprof("record", "true")
+        self.tool("sh", "-c", '"$0" record -o - true >perf.data.piped 2>/dev/null', support.DTPROF, env=self.env)
+        self.assertEqual([path.stat().st_mode & 0o777 for path in self.folder.glob("perf.data*")], [0o600] * 3)
 
     def check_failed_starts(self, interpreter, *options):
         for first_line, status in ((f"#!{interpreter}", 1), ("#!/usr/bin/env absent", 127)):

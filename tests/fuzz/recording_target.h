@@ -29,8 +29,14 @@ static uint64_t check_hits(const struct recording *recording)
 		require(hit->event < recording->events.count);
 		require(hit->site.binary < recording->binaries.count);
 		require(hit->context.comm <= recording->strings.strings.count);
+		size_t depth = 0;
+		for (caller_number at = hit->caller; at;
+		     at = recording_caller(recording, at)->outer)
+			require(at <= recording->callers.count && ++depth <= MAX_CALLERS);
 		in_hits += hit->samples;
 	}
+	vector_for_each(caller, &recording->callers)
+		require(caller->call.binary < recording->binaries.count);
 	vector_for_each(run, &recording->branch_runs)
 		require(run->first.binary < recording->binaries.count);
 	vector_for_each(binary, &recording->binaries)
@@ -53,6 +59,7 @@ static void read_recording(const char *prefix, const uint8_t *bytes, size_t size
 		.path_count = size % 4 == 1 ? 2 : 1,
 		.list_binary = list_binary,
 		.context_fields = CONTEXT_COMM | CONTEXT_PID | CONTEXT_TID | CONTEXT_CPU,
+		.wants_callers = true,
 		.wants_branches = true,
 		.wants_replay = true,
 	};

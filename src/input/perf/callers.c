@@ -220,11 +220,19 @@ static void walk_kernel(struct walk *walk, const struct sample_tail *tail)
 		follow_branches(walk, tail->calls);
 }
 
+/* A file that was cut short names no machine, but x86-64 has no register of that number. */
+static bool is_from_arm64(enum machine machine, const struct sample_tail *tail)
+{
+	if (machine == MACHINE_UNKNOWN)
+		return tail->user_registers.mask >> ARM64_REGISTERS.link & 1;
+	return machine == MACHINE_ARM64;
+}
+
 caller_number perf_callers_of(struct frame_rules *rules, const struct address_space *space,
 			      const struct timed_entry *entry, const struct sample_tail *tail)
 {
 	struct walk walk = { rules, space, entry->time,
-			     .is_arm64 = rules->header->machine == MACHINE_ARM64 };
+			     .is_arm64 = is_from_arm64(rules->header->machine, tail) };
 	if (!move_to(&walk, entry->ip))
 		return 0;
 	if (record_mode(entry->misc) == PERF_RECORD_MISC_USER)

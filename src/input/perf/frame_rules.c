@@ -1,5 +1,7 @@
 #include "input/perf/frame_rules.h"
 
+#include "binary/kept_copies.h"
+
 void frame_rules_close_files(struct frame_rules *rules)
 {
 	for (size_t i = 0; i < rules->tables.capacity; i++)
@@ -23,6 +25,7 @@ static struct frame_table *table_of(struct frame_rules *rules, const struct mapp
 	struct binary_identity identity = file->identity;
 	identity.machine = rules->header->machine;
 	identity.kernel_release = rules->header->kernel_release;
+	identity.copy_key = map_get(rules->copy_keys, file->key);
 	mapped_files_identify(rules->header->files, file, &identity);
 	table = frame_table_create(&identity, rules->search);
 	if (table)
@@ -30,6 +33,20 @@ static struct frame_table *table_of(struct frame_rules *rules, const struct mapp
 	else
 		map_put(&rules->missing, file->key, true);
 	return table;
+}
+
+bool frame_rules_note_copies(struct frame_rules *rules)
+{
+	const struct mapped_files *files = rules->header->files;
+	size_t noted = rules->copy_keys->count;
+	vector_for_each(file, &files->all) {
+		if (!(*file)->is_used || !map_get(&rules->missing, (*file)->key))
+			continue;
+		uint64_t key = files->tally->recording->binaries.items[(*file)->binary].copy_key;
+		if (key && kept_copy_id(key).size)
+			map_put(rules->copy_keys, (*file)->key, key);
+	}
+	return rules->copy_keys->count > noted;
 }
 
 struct frame_rule frame_rules_at(struct frame_rules *rules, const struct mapping *mapping,

@@ -5,19 +5,25 @@
 #include "input/common/address_space.h"
 #include "input/perf/header.h"
 
-/* Zeroed but for the first two fields, it knows nothing. */
+/* Zeroed but for the first three fields, it knows nothing. */
 struct frame_rules {
 	const struct perf_header *header;
 	const struct search_options *search;
-	struct map tables;  /* the open ones, by their file's key */
-	struct map missing; /* the keys of the files that were not found */
-	struct map numbers; /* in `known`, plus one; by the file's key plus the position */
+	struct map *copy_keys; /* by a file's key, from an earlier reading */
+	struct map tables;     /* the open ones, by their file's key */
+	struct map missing;    /* the keys of the files that were not found */
+	struct map numbers;    /* in `known`, plus one; by the file's key plus the position */
 	VECTOR(struct frame_rule) known;
 };
 
 void frame_rules_deinit(struct frame_rules *rules);
 /* Lets go of the files, which are opened again on need. */
 void frame_rules_close_files(struct frame_rules *rules);
+/*
+ * The copy of a file with no build id is named after the recording's end. Once that is read, this
+ * notes the names for the files that were missed. True if a second reading would find any.
+ */
+bool frame_rules_note_copies(struct frame_rules *rules);
 /* For an address in that mapping of a process. */
 struct frame_rule frame_rules_at(struct frame_rules *rules, const struct mapping *mapping,
 				 uint64_t address);

@@ -46,8 +46,9 @@ static void reader_init(struct perf_reader *reader)
 	reader->files.tally = reader->tally;
 	reader->header = (struct perf_header){ .events = &reader->events, .files = &reader->files };
 	perf_timeline_init(&reader->timeline, &reader->header, reading->visitor);
-	reader->frames =
-		(struct frame_rules){ .header = &reader->header, .search = &reading->search };
+	reader->frames = (struct frame_rules){ .header = &reader->header,
+					       .search = &reading->search,
+					       .copy_keys = reading->copy_keys };
 	reader->timeline.frames = reading->wants_callers ? &reader->frames : NULL;
 	reader->timeline.counts_branches = reading->wants_branches;
 	reader->order = (struct time_order){ .deliver = perf_timeline_advance,
@@ -255,6 +256,7 @@ void perf_reader_settle(struct perf_reader *reader)
 static void finish(struct perf_reader *reader)
 {
 	complete_tally(reader);
+	reader->reading->has_missed_copies = frame_rules_note_copies(&reader->frames);
 	warn_of_damage(reader);
 	warn_of_gaps(reader);
 }

@@ -14,6 +14,8 @@ struct perf_reading {
 	size_t window;			      /* for putting records in time order, in bytes */
 	bool can_widen_window;		      /* then reading stops once the window is too small */
 	bool window_was_too_small;	      /* a result */
+	struct map *copy_keys;	    /* see frame_rules.h; it lasts from one reading to the next */
+	bool has_missed_copies;	    /* a result: another reading would find more callers */
 	bool is_live;		    /* the stream may never end, so what is past is forgotten */
 	struct perf_reader *reader; /* set while perf_read() runs */
 };
