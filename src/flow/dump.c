@@ -134,6 +134,11 @@ void arguments_dump(const struct ssa *ssa, struct text *text)
 			text_append(text, " from ");
 			dump_argument(source, text);
 		}
+		text_append(text, "  intact");
+		argument_set intact = arguments_intact_at(&arguments, at);
+		for (unsigned number = 0; number < MAX_ARGUMENTS; number++)
+			if (intact >> number & 1)
+				text_append_format(text, " %u", number);
 		text_append(text, "\n");
 	}
 }

@@ -9,3 +9,5 @@ libdtprof_a_SOURCES += \
 	src/flow/ssa/slots.c src/flow/ssa/slots.h \
 	src/flow/ssa/ssa.c src/flow/ssa/ssa.h \
 	src/flow/ssa/values.c src/flow/ssa/values.h
+
+COMMAND_TESTS += tests/commands/arguments.py

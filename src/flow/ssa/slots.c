@@ -39,8 +39,12 @@ void slots_drop_escaped(struct interpreter *interpreter, const struct reaching *
 {
 	/* The words whose address is taken, and the structs and arrays that live in the frame. */
 	AUTO_VECTOR(struct extent) escaped = { 0 };
-	vector_for_each(offset, &interpreter->escaped)
-		vector_push(&escaped, (struct extent){ *offset, wrapping_sum(*offset, SLOT_SIZE) });
+	vector_for_each(offset, &interpreter->escaped) {
+		/* With no debug information, nothing tells where the object ends. */
+		int64_t end = interpreter->code->info.function ? wrapping_sum(*offset, SLOT_SIZE)
+							       : INT64_MAX;
+		vector_push(&escaped, (struct extent){ *offset, end });
+	}
 	vector_for_each(variable, &interpreter->code->info.variables) {
 		struct source_type *type = variable->type;
 		struct term start;
