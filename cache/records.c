@@ -1,8 +1,12 @@
 /*
- *	facts       = name reason instruction-count access-count predecessor-count instruction...
+ *	facts       = name reason entry instruction-count access-count predecessor-count
+ *		      instruction... call-count argument-count call...
  *	instruction = length shape [flow [gap] [traits] [target] [count predecessor...]] [access]
  *	access      = manner size (type offset member route variable is-guessed | cause) base
- *		      [index scale] displacement
+ *		      [index scale] displacement relative [relative]
+ *	relative    = relation-and-number [offset]
+ *	call        = offset length form [target] [import] [load] argument...
+ *	argument    = number-and-flags relative [type offset variable]
  *	lines       = place-count row-count (function file line caller)... (offset place)...
  */
 #include "cache/records.h"
@@ -30,9 +34,52 @@ enum {
 	MANNER_HAS_INDEX = 1 << 7,
 };
 
+/* The parts of `relation-and-number`, `form` and `number-and-flags`. */
+enum {
+	RELATIVE_RELATION_MASK = 3,
+	RELATIVE_IS_FOLLOWED = 1 << 2, /* by an access's source */
+	RELATIVE_NUMBER_SHIFT = 3,
+
+	FORM_IS_TAIL = 1 << 0,
+	FORM_HAS_TARGET = 1 << 1,
+	FORM_HAS_IMPORT = 1 << 2,
+	FORM_HAS_LOAD = 1 << 3,
+	FORM_COUNT_SHIFT = 4,
+
+	ARGUMENT_HAS_PLACE = 1 << 0,
+	ARGUMENT_IS_GUESSED = 1 << 1,
+	ARGUMENT_IS_INDEXED = 1 << 2,
+	ARGUMENT_IS_ELEMENT = 1 << 3,
+	ARGUMENT_IS_OBJECT = 1 << 4,
+	ARGUMENT_NUMBER_SHIFT = 5,
+};
+
 static unsigned bit_if(bool condition, unsigned bit)
 {
 	return condition ? bit : 0;
+}
+
+/* The offset is stored as its difference from `usual`. */
+static void put_relative(byte_vector *bytes, struct argument_offset relative, int64_t usual,
+			 bool is_followed)
+{
+	put_number(bytes, relative.relation | bit_if(is_followed, RELATIVE_IS_FOLLOWED) |
+				  (unsigned)relative.number << RELATIVE_NUMBER_SHIFT);
+	if (relative.relation)
+		put_difference(bytes, (uint64_t)relative.offset - (uint64_t)usual);
+}
+
+/* Whether another follows. */
+static bool get_relative(struct byte_reader *bytes, struct argument_offset *relative, int64_t usual)
+{
+	uint32_t head = get_below(bytes, MAX_ARGUMENTS << RELATIVE_NUMBER_SHIFT);
+	relative->relation = (enum relation)(head & RELATIVE_RELATION_MASK);
+	relative->number = (uint8_t)(head >> RELATIVE_NUMBER_SHIFT);
+	if (relative->relation >= RELATION_COUNT)
+		get_failure(bytes);
+	if (relative->relation)
+		relative->offset = (int32_t)(get_difference(bytes) + (uint64_t)usual);
+	return head & RELATIVE_IS_FOLLOWED;
 }
 
 static void put_access(byte_vector *bytes, const struct access *access, bool has_type,
@@ -63,6 +110,9 @@ static void put_access(byte_vector *bytes, const struct access *access, bool has
 		put_number(bytes, address->scale);
 	}
 	put_difference(bytes, (uint64_t)address->displacement - access->offset);
+	put_relative(bytes, access->argument, address->displacement, access->source.relation);
+	if (access->source.relation)
+		put_relative(bytes, access->source, 0, false);
 }
 
 static void get_access(struct byte_reader *bytes, struct access *access, bool has_type)
@@ -94,6 +144,111 @@ static void get_access(struct byte_reader *bytes, struct access *access, bool ha
 		address->scale = get_byte(bytes);
 	}
 	address->displacement = (int64_t)(get_difference(bytes) + access->offset);
+	if (get_relative(bytes, &access->argument, address->displacement))
+		get_relative(bytes, &access->source, 0);
+}
+
+static void put_argument(byte_vector *bytes, const struct call_argument *argument,
+			 struct importer *dictionary)
+{
+	const struct place *place = &argument->place;
+	put_number(bytes, bit_if(place->type, ARGUMENT_HAS_PLACE) |
+				  bit_if(place->is_guessed, ARGUMENT_IS_GUESSED) |
+				  bit_if(place->is_indexed, ARGUMENT_IS_INDEXED) |
+				  bit_if(place->is_element, ARGUMENT_IS_ELEMENT) |
+				  bit_if(place->is_object, ARGUMENT_IS_OBJECT) |
+				  (unsigned)argument->number << ARGUMENT_NUMBER_SHIFT);
+	put_relative(bytes, argument->argument, 0, false);
+	if (!place->type)
+		return;
+	put_number(bytes, importer_type(dictionary, place->type));
+	put_number(bytes, place->offset);
+	put_number(bytes, importer_string(dictionary, place->variable));
+}
+
+static void get_argument(struct byte_reader *bytes, struct call_argument *argument)
+{
+	uint32_t head = get_below(bytes, MAX_ARGUMENTS << ARGUMENT_NUMBER_SHIFT);
+	*argument = (struct call_argument){ .number = (uint8_t)(head >> ARGUMENT_NUMBER_SHIFT) };
+	get_relative(bytes, &argument->argument, 0);
+	if (!(head & ARGUMENT_HAS_PLACE))
+		return;
+	struct place *place = &argument->place;
+	place->type = get_word(bytes);
+	place->offset = get_number(bytes);
+	place->variable = get_word(bytes);
+	place->is_guessed = head & ARGUMENT_IS_GUESSED;
+	place->is_indexed = head & ARGUMENT_IS_INDEXED;
+	place->is_element = head & ARGUMENT_IS_ELEMENT;
+	place->is_object = head & ARGUMENT_IS_OBJECT;
+}
+
+/* The target in the call's instruction, which mostly is where it leads. */
+static uint64_t written_target(const struct function_facts *facts, const struct call_facts *call)
+{
+	const struct instruction_facts *instruction =
+		function_facts_instruction_at(facts, facts->start + call->offset);
+	return instruction && instruction->target ? instruction->target : facts->start;
+}
+
+static void put_calls(byte_vector *bytes, const struct function_facts *facts,
+		      struct importer *dictionary)
+{
+	put_number(bytes, facts->call_count);
+	put_number(bytes, facts->argument_count);
+	for (uint32_t i = 0; i < facts->call_count; i++) {
+		const struct call_facts *call = &facts->calls[i];
+		put_number(bytes, call->offset - (i ? call[-1].offset : 0));
+		put_number(bytes, call->length);
+		put_number(bytes, bit_if(call->is_tail, FORM_IS_TAIL) |
+					  bit_if(call->target, FORM_HAS_TARGET) |
+					  bit_if(call->import, FORM_HAS_IMPORT) |
+					  bit_if(call->load_offset != NO_LOAD, FORM_HAS_LOAD) |
+					  call->argument_count << FORM_COUNT_SHIFT);
+		if (call->target)
+			put_difference(bytes, call->target - written_target(facts, call));
+		if (call->import)
+			put_number(bytes, importer_string(dictionary, call->import));
+		if (call->load_offset != NO_LOAD)
+			put_difference(bytes, (uint64_t)call->load_offset - call->offset);
+		for (uint32_t j = 0; j < call->argument_count; j++)
+			put_argument(bytes, &facts->arguments[call->first_argument + j],
+				     dictionary);
+	}
+}
+
+/* The instructions must have been read. */
+static bool get_calls(struct byte_reader *bytes, struct function_facts *facts)
+{
+	facts->call_count = get_count(bytes);
+	facts->argument_count = get_count(bytes);
+	facts->calls = memory_resize(NULL, facts->call_count, sizeof(*facts->calls));
+	facts->arguments = memory_resize(NULL, facts->argument_count, sizeof(*facts->arguments));
+	uint32_t filled = 0;
+	uint64_t offset = 0;
+	for (uint32_t i = 0; i < facts->call_count; i++) {
+		struct call_facts *call = &facts->calls[i];
+		offset += get_word(bytes);
+		*call = (struct call_facts){ .offset = (uint32_t)offset,
+					     .first_argument = filled,
+					     .load_offset = NO_LOAD,
+					     .length = get_byte(bytes) };
+		uint32_t form = get_below(bytes, (MAX_ARGUMENTS + 1) << FORM_COUNT_SHIFT);
+		call->is_tail = form & FORM_IS_TAIL;
+		call->argument_count = form >> FORM_COUNT_SHIFT;
+		if (form & FORM_HAS_TARGET)
+			call->target = written_target(facts, call) + get_difference(bytes);
+		if (form & FORM_HAS_IMPORT)
+			call->import = get_word(bytes);
+		if (form & FORM_HAS_LOAD)
+			call->load_offset = (uint32_t)(offset + get_difference(bytes));
+		if (offset >= MIN(facts->size, UINT32_MAX) ||
+		    call->argument_count > facts->argument_count - filled)
+			return false;
+		for (uint32_t j = 0; j < call->argument_count; j++)
+			get_argument(bytes, &facts->arguments[filled++]);
+	}
+	return filled == facts->argument_count;
 }
 
 static void put_instruction(byte_vector *bytes, const struct function_facts *facts, uint32_t number,
@@ -135,6 +290,7 @@ void record_put_facts(byte_vector *bytes, const struct function_facts *facts,
 	}
 	put_number(bytes, importer_string(dictionary, facts->name));
 	put_number(bytes, facts->reason);
+	put_difference(bytes, facts->entry - facts->start);
 	put_number(bytes, facts->instruction_count);
 	put_number(bytes, access_count);
 	put_number(bytes, predecessor_count);
@@ -147,6 +303,7 @@ void record_put_facts(byte_vector *bytes, const struct function_facts *facts,
 				   instruction->reason == REASON_NONE, dictionary);
 		end = instruction->offset + instruction->length;
 	}
+	put_calls(bytes, facts, dictionary);
 }
 
 /* How much of the facts' arrays has been filled. */
@@ -209,6 +366,7 @@ bool record_get_facts(struct byte_reader bytes, struct function_facts *facts)
 {
 	facts->name = get_word(&bytes);
 	facts->reason = (enum reason)get_below(&bytes, REASON_COUNT);
+	facts->entry = facts->start + get_difference(&bytes);
 	facts->instruction_count = get_count(&bytes);
 	facts->access_count = get_count(&bytes);
 	facts->predecessor_count = get_count(&bytes);
@@ -221,7 +379,7 @@ bool record_get_facts(struct byte_reader bytes, struct function_facts *facts)
 	for (; at.instruction < facts->instruction_count; at.instruction++)
 		if (!get_instruction(&bytes, facts, &at))
 			return false;
-	return !bytes.has_failed && at.access == facts->access_count &&
+	return get_calls(&bytes, facts) && !bytes.has_failed && at.access == facts->access_count &&
 	       at.predecessor == facts->predecessor_count;
 }
 

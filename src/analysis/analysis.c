@@ -192,6 +192,9 @@ void analysis_destroy(struct analysis *analysis)
 		function_lines_deinit(&known->item->lines);
 	}
 	vector_deinit(&analysis->items);
+	vector_for_each(item, &analysis->replaced_items)
+		function_facts_deinit(&(*item)->facts);
+	vector_deinit(&analysis->replaced_items);
 	map_deinit(&analysis->symbol_names);
 	map_deinit(&analysis->code);
 	map_deinit(&analysis->functions_by_name);
@@ -269,6 +272,11 @@ const struct arch *analysis_arch(const struct analysis *analysis)
 }
 
 const struct type_table *analysis_types(const struct analysis *analysis)
+{
+	return &analysis->types;
+}
+
+struct type_table *analysis_types_to_extend(struct analysis *analysis)
 {
 	return &analysis->types;
 }

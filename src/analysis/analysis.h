@@ -55,6 +55,8 @@ const char *analysis_path(const struct analysis *analysis);
 const struct arch *analysis_arch(const struct analysis *analysis);
 /* What the ids in facts and lines refer to. It grows with each analysis_require*(). */
 const struct type_table *analysis_types(const struct analysis *analysis);
+/* For types and strings from other binaries. The cache stores only those that facts name. */
+struct type_table *analysis_types_to_extend(struct analysis *analysis);
 
 /* The ELF virtual address of a recording's position; false if it is outside the file. */
 bool analysis_address_of(struct analysis *analysis, uint64_t position, uint64_t *address);
@@ -67,7 +69,7 @@ MUST_USE struct error *analysis_require(struct analysis *analysis, const uint64_
 					size_t count);
 /*
  * A faster way, which gives only excerpts of the facts, and only if the cache has them all. It
- * suits a first request, after which no whole function will be needed.
+ * suits a first request. A later analysis_require() gives whole functions, and excerpts stay valid.
  */
 bool analysis_try_excerpts(struct analysis *analysis, const uint64_t *addresses, size_t count,
 			   const struct excerpter *excerpter);
@@ -81,6 +83,8 @@ MUST_USE struct error *analysis_require_lines(struct analysis *analysis, const u
  */
 const struct function_facts *analysis_function_at(const struct analysis *analysis,
 						  uint64_t address);
+/* Also gives a function that has only a frame description, whose reason is REASON_NO_SYMBOL. */
+const struct function_facts *analysis_code_at(const struct analysis *analysis, uint64_t address);
 const struct function_lines *analysis_lines_at(const struct analysis *analysis, uint64_t address);
 
 /*
@@ -95,6 +99,11 @@ const char *analysis_symbol_at(struct analysis *analysis, uint64_t address, uint
 uint64_t *analysis_list_functions(struct analysis *analysis, size_t *count);
 /* The start of the first function with this name, as in the file or demangled. */
 bool analysis_find_function(struct analysis *analysis, const char *name, uint64_t *start);
+/* A C library has up to three versions of a function. */
+enum { MAX_ENTRIES = 4 };
+/* Where another file's import of this name leads; for an IFUNC, to its resolver. */
+size_t analysis_entries_of(struct analysis *analysis, const char *name,
+			   uint64_t entries[MAX_ENTRIES]);
 /* Appends the record that a typedef names in the function at the address. This reads DWARF. */
 bool analysis_expand_typedef(struct analysis *analysis, uint64_t address, const char *name,
 			     struct text *record_name);

@@ -27,7 +27,7 @@ void analysis_explain(struct analysis *analysis, uint64_t address, enum flow_pas
 {
 	if (analysis->failure || !analysis_load(analysis))
 		return;
-	const struct symbol *function = analysis_function_symbol(analysis, address);
+	const struct symbol *function = binary_function_at(analysis->binary, address);
 	if (!function)
 		return;
 	size_t length = explanation->length;

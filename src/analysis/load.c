@@ -80,9 +80,3 @@ bool analysis_load(struct analysis *analysis)
 	}
 	return !analysis->fault;
 }
-
-const struct symbol *analysis_function_symbol(const struct analysis *analysis, uint64_t address)
-{
-	const struct symbol *symbol = binary_symbol_at(analysis->binary, address);
-	return symbol_has_code(symbol) ? symbol : NULL;
-}

@@ -5,8 +5,6 @@
 
 /* Begins a reading. The first finds the debug files and reads the symbols. False for a fault. */
 bool analysis_load(struct analysis *analysis);
-/* The function whose code holds the address, or null. The binary must be loaded. */
-const struct symbol *analysis_function_symbol(const struct analysis *analysis, uint64_t address);
 
 static inline bool symbol_has_code(const struct symbol *symbol)
 {

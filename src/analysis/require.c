@@ -21,20 +21,35 @@ static struct cache_item *item_at(const struct analysis *analysis, uint64_t addr
 	return item_among(analysis->items.items, analysis->items.count, address);
 }
 
-/* The symbol that holds the address, or all that lies between two symbols. */
+/* Narrows [*start, *end) to what lies between the two symbols around the address. */
+static void narrow_gap(const struct symbol *symbols, size_t total, uint64_t address,
+		       uint64_t *start, uint64_t *end)
+{
+	size_t count = sorted_count_up_to(symbols, total, sizeof(*symbols), address);
+	if (count)
+		*start = MAX(*start, symbols[count - 1].address + symbols[count - 1].size);
+	if (count < total)
+		*end = MIN(*end, symbols[count].address);
+}
+
+/* The symbol or nameless function that holds the address, or all that lies between two. */
 static void find_extent(const struct binary *binary, uint64_t address, struct function_facts *facts)
 {
-	const struct symbol *holder = binary_symbol_at(binary, address);
+	const struct symbol *holder =
+		binary_symbol_at(binary, address) ?: binary_function_at(binary, address);
 	if (holder) {
 		facts->start = holder->address;
 		facts->size = MIN(holder->size, UINT64_MAX - holder->address);
 		return;
 	}
-	size_t total;
-	const struct symbol *symbols = binary_symbols(binary, &total);
-	size_t count = sorted_count_up_to(symbols, total, sizeof(*symbols), address);
-	facts->start = count ? symbols[count - 1].address + symbols[count - 1].size : 0;
-	facts->size = (count < total ? symbols[count].address : UINT64_MAX) - facts->start;
+	uint64_t start = 0, end = UINT64_MAX;
+	size_t count;
+	const struct symbol *symbols = binary_symbols(binary, &count);
+	narrow_gap(symbols, count, address, &start, &end);
+	symbols = binary_nameless_functions(binary, &count);
+	narrow_gap(symbols, count, address, &start, &end);
+	facts->start = start;
+	facts->size = end - start;
 }
 
 static struct cache_item *add_item(struct analysis *analysis, uint64_t address)
@@ -70,6 +85,23 @@ static void find_items(struct analysis *analysis, const uint64_t *addresses, siz
 		vector_sort_by_key(&analysis->items);
 }
 
+/* An excerpt lasts as long as the analysis, so the whole function gets an item of its own. */
+static void replace_excerpts(struct analysis *analysis, item_vector *items)
+{
+	vector_for_each(item, items) {
+		const struct function_facts *facts = &(*item)->facts;
+		if (!facts->is_excerpt)
+			continue;
+		vector_push(&analysis->replaced_items, *item);
+		*item = ARENA_NEW(&analysis->arena, struct cache_item, 1);
+		(*item)->facts =
+			(struct function_facts){ .start = facts->start, .size = facts->size };
+		size_t count = sorted_count_up_to(analysis->items.items, analysis->items.count,
+						  sizeof(struct known_item), facts->start);
+		analysis->items.items[count - 1].item = *item;
+	}
+}
+
 static void drop_those_with(item_vector *items, enum cache_part part)
 {
 	size_t kept = 0;
@@ -83,7 +115,7 @@ static void drop_those_with(item_vector *items, enum cache_part part)
 static void fill_gaps(struct analysis *analysis, const item_vector *items)
 {
 	vector_for_each(item, items) {
-		if (analysis_function_symbol(analysis, (*item)->facts.start))
+		if (binary_function_at(analysis->binary, (*item)->facts.start))
 			continue;
 		(*item)->facts.reason = REASON_NO_SYMBOL;
 		(*item)->has_facts = (*item)->has_lines = true;
@@ -125,6 +157,7 @@ static struct error *require(struct analysis *analysis, enum cache_part part,
 	CLEANUP(vector_deinit) item_vector wanted = { 0 };
 	CLEANUP(vector_deinit) item_vector missing = { 0 };
 	find_items(analysis, addresses, count, &wanted);
+	replace_excerpts(analysis, &wanted);
 	drop_those_with(&wanted, part);
 	if (analysis->entry)
 		cache_entry_load(analysis->entry, part, wanted.items, wanted.count,
@@ -164,6 +197,9 @@ bool analysis_try_excerpts(struct analysis *analysis, const uint64_t *addresses,
 		return false;
 	CLEANUP(vector_deinit) item_vector wanted = { 0 };
 	find_items(analysis, addresses, count, &wanted);
+	vector_for_each(item, &wanted)
+		if ((*item)->has_facts)
+			return false;
 	if (!cache_entry_load_excerpts(analysis->entry, wanted.items, wanted.count,
 				       analysis->options.threads, excerpter))
 		return false;
@@ -183,6 +219,14 @@ const struct function_facts *analysis_function_at(const struct analysis *analysi
 	const struct cache_item *item = item_at(analysis, address);
 	return item && item->has_facts && item->facts.reason != REASON_NO_SYMBOL ? &item->facts
 										 : NULL;
+}
+
+const struct function_facts *analysis_code_at(const struct analysis *analysis, uint64_t address)
+{
+	const struct cache_item *item = item_at(analysis, address);
+	return item && item->has_facts && item->facts.instruction_count + item->facts.call_count
+		       ? &item->facts
+		       : analysis_function_at(analysis, address);
 }
 
 const struct function_lines *analysis_lines_at(const struct analysis *analysis, uint64_t address)

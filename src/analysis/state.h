@@ -55,6 +55,7 @@ struct analysis {
 	struct retirement retirement;
 	struct type_table types;
 	VECTOR(struct known_item) items; /* by address */
+	item_vector replaced_items;	 /* excerpts of functions that are now known whole */
 	struct map symbol_names;	 /* demangled, by address */
 	struct map code;		 /* copies, by address */
 	struct map functions_by_name;

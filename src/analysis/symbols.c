@@ -93,3 +93,16 @@ bool analysis_find_function(struct analysis *analysis, const char *name, uint64_
 	*start = symbol->address;
 	return true;
 }
+
+size_t analysis_entries_of(struct analysis *analysis, const char *name,
+			   uint64_t entries[MAX_ENTRIES])
+{
+	if (analysis->failure || !guard_begin(analysis))
+		return 0;
+	/* The kernel has no dynamic symbols. */
+	if (binary_is_kernel(analysis->binary))
+		return loaded_binary(analysis) && !binary_module_base(analysis->binary) &&
+		       binary_find_symbol(analysis->binary, name, entries);
+	size_t count = binary_find_exports(analysis->binary, name, entries, MAX_ENTRIES);
+	return guard_check(analysis) ? count : 0;
+}

@@ -81,7 +81,7 @@ static void plan(struct job *job, const item_vector *items)
 		uint64_t start = (*item)->facts.start;
 		vector_push(&job->tasks,
 			    (struct task){ PROVIDER_ASK(provider, unit_key, 0, provider, start),
-					   analysis_function_symbol(analysis, start),
+					   binary_function_at(analysis->binary, start),
 					   .item = *item });
 		total_size += (*item)->facts.size;
 	}

@@ -61,6 +61,12 @@ struct slot {
 	const char *import; /* the symbol's name, if another file defines it */
 };
 
+/* Where a call leads. A function that another file may replace has both. */
+struct callee {
+	uint64_t address;   /* in this file, or 0; of an IFUNC, its resolver's */
+	const char *import; /* the name that the dynamic linker looks up, or null */
+};
+
 /* Calls in [start, end) throw to `pad`. */
 struct landing_site {
 	uint64_t start, end, pad;
@@ -100,6 +106,13 @@ bool binary_has_fixed_addresses(const struct binary *binary);
 const struct symbol *binary_symbols(const struct binary *binary, size_t *count);
 /* The function or object that holds the address, or null. */
 const struct symbol *binary_symbol_at(const struct binary *binary, uint64_t address);
+/*
+ * The function that holds the address, or null. Where no symbol does, it is a frame description's
+ * extent, with an empty name.
+ */
+const struct symbol *binary_function_at(const struct binary *binary, uint64_t address);
+/* Those extents, by address. They overlap no symbol. */
+const struct symbol *binary_nameless_functions(const struct binary *binary, size_t *count);
 /* The first function or object that starts after the address, or null. */
 const struct symbol *binary_symbol_after(const struct binary *binary, uint64_t address);
 /* The symbol's other names, from number 0; null after the last. */
@@ -121,6 +134,15 @@ enum region binary_region_at(const struct binary *binary, uint64_t address);
 const uint8_t *binary_bytes_at(const struct binary *binary, uint64_t address, size_t *size);
 /* From the slot's dynamic relocation, else from its bytes. False if it has neither. */
 bool binary_slot_at(const struct binary *binary, uint64_t address, struct slot *slot);
+/* Where a call to the address leads, past a PLT stub. */
+struct callee binary_callee_at(const struct binary *binary, uint64_t address);
+/* Where a call through a slot of the GOT leads. */
+struct callee binary_callee_in_slot(const struct binary *binary, uint64_t address);
+/* Whether the function that starts here chooses an IFUNC's implementation. */
+bool binary_is_resolver(const struct binary *binary, uint64_t address);
+/* The dynamic symbols of this name, one for each version. It needs no binary_load(). */
+size_t binary_find_exports(const struct binary *binary, const char *name, uint64_t *addresses,
+			   size_t room);
 
 /* If the kernel makes this instruction either a no-op or a jump: where that leads. Else 0. */
 uint64_t binary_static_key_target(const struct binary *binary, uint64_t address);

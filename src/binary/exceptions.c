@@ -1,4 +1,4 @@
-/* Landing pads: .eh_frame leads from a function to its table in .gcc_except_table. */
+/* What .eh_frame says of a function: its extent, and its landing pads in .gcc_except_table. */
 #include <dwarf.h>
 #include <string.h>
 
@@ -76,12 +76,11 @@ static uint64_t read_pointer(struct cursor *cursor, uint8_t encoding)
 	return value ? base + value : 0;
 }
 
-/* False if its functions have no exception tables. */
 static bool read_encodings(const Dwarf_CIE *common, struct encodings *encodings)
 {
 	*encodings = (struct encodings){ DW_EH_PE_absptr, DW_EH_PE_omit };
 	if (common->augmentation[0] != 'z' || !common->augmentation_data)
-		return false;
+		return !common->augmentation[0];
 	struct cursor cursor = { .next = common->augmentation_data,
 				 .end = common->augmentation_data +
 					common->augmentation_data_size };
@@ -93,11 +92,13 @@ static bool read_encodings(const Dwarf_CIE *common, struct encodings *encodings)
 		else if (*letter == 'P')
 			read_number(&cursor, read_byte(&cursor));
 	}
-	return !cursor.has_failed && encodings->table != DW_EH_PE_omit;
+	return !cursor.has_failed;
 }
 
 static void index_function(struct binary *binary, struct cursor *cursor, struct encodings encodings)
 {
+	if (encodings.table == DW_EH_PE_omit)
+		return;
 	uint64_t code = read_pointer(cursor, encodings.code);
 	read_number(cursor, encodings.code); /* its size */
 	read_leb128(cursor, false);	     /* the size of what follows */
@@ -106,12 +107,14 @@ static void index_function(struct binary *binary, struct cursor *cursor, struct 
 		vector_push(&binary->exception_tables, (struct exception_table){ code, table });
 }
 
-static void index_tables(struct binary *binary)
+static void for_each_description(struct binary *binary,
+				 void (*visit)(struct binary *binary, struct cursor *cursor,
+					       struct encodings encodings))
 {
 	const struct elf_section *frames = elf_file_section(binary->file, ".eh_frame");
 	size_t size;
 	const uint8_t *bytes = elf_section_bytes(frames, &size);
-	if (!bytes || !elf_file_section(binary->file, ".gcc_except_table"))
+	if (!bytes)
 		return;
 	Elf_Data data = { .d_buf = (void *)bytes, .d_size = size };
 	const unsigned char *identification = binary->file->header.e_ident;
@@ -131,9 +134,54 @@ static void index_tables(struct binary *binary)
 			.end = entry.fde.end,
 			.address = frames->address + (uint64_t)(entry.fde.start - bytes),
 		};
-		index_function(binary, &cursor, encodings);
+		visit(binary, &cursor, encodings);
 	}
+}
+
+static void index_tables(struct binary *binary)
+{
+	if (elf_file_section(binary->file, ".gcc_except_table"))
+		for_each_description(binary, index_function);
 	vector_sort_by_key(&binary->exception_tables);
+}
+
+static void add_if_nameless(struct binary *binary, struct cursor *cursor,
+			    struct encodings encodings)
+{
+	uint64_t start = read_pointer(cursor, encodings.code);
+	uint64_t size = read_number(cursor, encodings.code);
+	if (cursor->has_failed || !size || binary_symbol_at(binary, start) ||
+	    binary_region_at(binary, start) != REGION_CODE)
+		return;
+	size_t room = 0;
+	binary_bytes_at(binary, start, &room);
+	const struct symbol *next = binary_symbol_after(binary, start);
+	if (size <= room)
+		vector_push(&binary->nameless_functions,
+			    (struct symbol){ .address = start,
+					     .size = next ? MIN(size, next->address - start) : size,
+					     .name = "",
+					     .is_function = true,
+					     .is_local = true });
+}
+
+static void find_nameless_functions(struct binary *binary)
+{
+	symbol_vector *functions = &binary->nameless_functions;
+	for_each_description(binary, add_if_nameless);
+	vector_sort_by_key(functions);
+	size_t kept = 0;
+	vector_for_each(each, functions)
+		if (!kept || each->address > symbol_last_byte(&functions->items[kept - 1]))
+			functions->items[kept++] = *each;
+	functions->count = kept;
+}
+
+const struct symbol *binary_nameless_functions(const struct binary *binary, size_t *count)
+{
+	binary_build_once(binary, LAZY_NAMELESS_FUNCTIONS, find_nameless_functions);
+	*count = binary->nameless_functions.count;
+	return binary->nameless_functions.items;
 }
 
 static struct landing_site *read_sites(struct cursor *cursor, uint64_t start, size_t *count)

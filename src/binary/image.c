@@ -73,6 +73,8 @@ static void destroy_one(struct binary *binary)
 	vector_deinit(&binary->handles);
 	vector_deinit(&binary->exception_tables);
 	map_deinit(&binary->static_keys);
+	map_deinit(&binary->resolvers);
+	vector_deinit(&binary->nameless_functions);
 	map_deinit(&binary->resolved_names);
 	arena_deinit(&binary->arena);
 	pthread_mutex_destroy(&binary->lock);

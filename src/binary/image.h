@@ -42,7 +42,7 @@ struct btf_bytes {
 
 typedef VECTOR(struct symbol) symbol_vector;
 
-enum lazy_table { LAZY_EXCEPTIONS, LAZY_STATIC_KEYS, LAZY_TABLE_COUNT };
+enum lazy_table { LAZY_EXCEPTIONS, LAZY_NAMELESS_FUNCTIONS, LAZY_STATIC_KEYS, LAZY_TABLE_COUNT };
 
 struct binary {
 	struct search_options options;
@@ -69,11 +69,13 @@ struct binary {
 	VECTOR(struct alias) aliases;
 	VECTOR(struct dynamic_relocation) relocations;
 	struct map resolved_names; /* of indirect functions, by their resolver's address */
+	struct map resolvers;	   /* the set of those that relocations name */
 
 	pthread_mutex_t lock; /* over what follows, and over libelf */
 	VECTOR(Dwarf *) handles;
 	atomic_bool is_built[LAZY_TABLE_COUNT];
 	VECTOR(struct exception_table) exception_tables;
+	symbol_vector nameless_functions;
 	struct map static_keys;
 };
 

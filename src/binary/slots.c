@@ -31,6 +31,11 @@ void slots_index(struct binary *binary)
 				(struct dynamic_relocation){ entries[i].r_offset, &entries[i] });
 	}
 	vector_sort(&binary->relocations, compare_relocations);
+	vector_for_each(each, &binary->relocations)
+		if (!ELF64_R_SYM(each->entry->r_info) &&
+		    binary->machine->dynamic_kind((uint32_t)ELF64_R_TYPE(each->entry->r_info)) ==
+			    DYNAMIC_RESOLVED)
+			map_put(&binary->resolvers, (uint64_t)each->entry->r_addend, true);
 }
 
 static const Elf64_Rela *relocation_at(const struct binary *binary, uint64_t address)
@@ -100,6 +105,53 @@ bool binary_slot_at(const struct binary *binary, uint64_t address, struct slot *
 	default:
 		return false;
 	}
+}
+
+struct callee binary_callee_in_slot(const struct binary *binary, uint64_t address)
+{
+	const Elf64_Rela *entry = relocation_at(binary, address);
+	if (!entry)
+		return (struct callee){ 0 };
+	const Elf64_Sym *symbol = symbol_of(binary, entry);
+	if (!symbol)
+		return (struct callee){ .address = (uint64_t)entry->r_addend };
+	return (struct callee){ symbol->st_shndx ? symbol->st_value : 0,
+				elf_symbol_name(&binary->dynamic_symbols, symbol) };
+}
+
+struct callee binary_callee_at(const struct binary *binary, uint64_t address)
+{
+	if (binary_region_at(binary, address) == REGION_PLT) {
+		size_t size;
+		uint64_t slot;
+		const uint8_t *bytes = binary_bytes_at(binary, address, &size);
+		if (bytes && binary->machine->read_stub(bytes, size, address, &slot))
+			return binary_callee_in_slot(binary, slot);
+	}
+	const struct symbol *symbol = binary->is_kernel ? binary_symbol_at(binary, address) : NULL;
+	return symbol && symbol->is_import ? (struct callee){ .import = symbol->name }
+					   : (struct callee){ .address = address };
+}
+
+bool binary_is_resolver(const struct binary *binary, uint64_t address)
+{
+	return map_get(&binary->resolvers, address) || map_get(&binary->resolved_names, address);
+}
+
+size_t binary_find_exports(const struct binary *binary, const char *name, uint64_t *addresses,
+			   size_t room)
+{
+	const struct elf_file *file = binary->file;
+	const struct elf_section *section = elf_file_section_of_type(file, SHT_DYNSYM);
+	if (!section)
+		return 0;
+	struct elf_symbols table = elf_file_symbols(file, (size_t)(section - file->sections.items));
+	size_t count = 0;
+	for (size_t i = 0; i < table.count && count < room; i++)
+		if (table.items[i].st_shndx &&
+		    strcmp(elf_symbol_name(&table, &table.items[i]), name) == 0)
+			addresses[count++] = table.items[i].st_value;
+	return count;
 }
 
 static const char *name_of_callee(const struct binary *binary, uint64_t slot_address)

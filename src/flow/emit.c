@@ -148,8 +148,8 @@ static void finish(struct emitter *emitter)
 	text_deinit(&emitter->scratch);
 }
 
-void emit_facts(const struct inference *inference, const struct idioms *idioms,
-		struct type_table *types, struct function_facts *facts)
+void emit_facts(const struct inference *inference, const struct arguments *arguments,
+		const struct idioms *idioms, struct type_table *types, struct function_facts *facts)
 {
 	const struct code *code = &inference->code;
 	const struct cfg *cfg = &inference->cfg;
@@ -162,6 +162,11 @@ void emit_facts(const struct inference *inference, const struct idioms *idioms,
 	for (position at = emitter.first; at < emitter.end; at++) {
 		struct access *access = add_instruction(&emitter, &code->instructions.items[at]);
 		struct instruction_facts *instruction = vector_last(&emitter.instructions);
+		if (access) {
+			access->argument = arguments_offset_of(
+				arguments, inference_operands(inference, at)->address);
+			access->source = arguments_source_at(arguments, at);
+		}
 		if (access && !facts->reason)
 			instruction->reason = type_access(&emitter, inference, at, access);
 		if (access && instruction->control == CONTROL_INDIRECT_CALL &&

@@ -8,16 +8,19 @@
  * cfg		Links the basic blocks.
  * ssa		Names the values: v1 is rdi on entry, v2 is loaded from v1+16, and v3 from v2+8.
  *		Jump tables need values, so this and the CFG are redone until no edge is new.
+ * arguments	Finds the values that are an argument plus something, with no need of types.
  * live		Marks the values that lead to an address. Only those are given types.
  * claims	The signature says that v1 points to struct job. So v2, loaded from the member at
  *		16, points to struct leaf. Passing v2 to a function that takes one would say so too.
  * resolve	Weighs the claims at each access, and names its member: job.leaf, then leaf.value.
+ * call sites	Says the same of the pointers that each call passes, and where the call leads.
  *
  * `dtprof resolve --dump=PASS` prints code, cfg, ssa and claims, and `--explain` the last.
  */
 #include "flow/flow.h"
 
 #include "base/memory.h"
+#include "flow/call_sites.h"
 #include "flow/dump.h"
 #include "flow/emit.h"
 #include "flow/idioms/idioms.h"
@@ -30,6 +33,7 @@
 
 struct flow {
 	struct inference inference;
+	struct arguments arguments;
 	struct idioms idioms;
 	struct type_table *types;
 };
@@ -55,6 +59,7 @@ void flow_destroy(struct flow *flow)
 	code_deinit(&inference->code);
 	cfg_deinit(&inference->cfg);
 	ssa_deinit(&inference->ssa);
+	arguments_deinit(&flow->arguments);
 	footprints_deinit(&inference->footprints);
 	vicinity_deinit(&inference->vicinity);
 	claims_deinit(&inference->claims);
@@ -87,6 +92,7 @@ static bool run_passes(struct flow *flow, const struct symbol *function)
 	flow->idioms = idioms_for(&inference->code);
 	code_find_branches(&inference->code);
 	ssa_build_with_cfg(&inference->ssa, &inference->code, &inference->cfg);
+	arguments_find(&flow->arguments, &inference->ssa);
 	if (inference->code.info.function) {
 		ssa_mark_live(&inference->ssa);
 		free(inference->index_ranges);
@@ -107,13 +113,19 @@ void flow_analyse(struct flow *flow, const struct symbol *function, struct funct
 	*facts = (struct function_facts){
 		.start = function->address,
 		.size = function->size,
+		.entry = is_analysed ? code->instructions.items[code->entry].address
+				     : function->address,
 		.name = string_table_intern(&flow->types->strings, name),
 		.reason = code->info.function || is_stub ? REASON_NONE : REASON_NO_DEBUGINFO,
 	};
-	if (is_analysed)
-		emit_facts(inference, &flow->idioms, flow->types, facts);
-	else
+	if (!*function->name)
+		facts->reason = REASON_NO_SYMBOL;
+	if (!is_analysed) {
 		emit_unanalysed_facts(code, facts);
+		return;
+	}
+	emit_facts(inference, &flow->arguments, &flow->idioms, flow->types, facts);
+	call_sites_emit(inference, &flow->arguments, flow->types, facts);
 }
 
 void flow_dump(struct flow *flow, const struct symbol *function, enum flow_pass pass,

@@ -5,6 +5,7 @@ include src/flow/resolve/local.mk
 include src/flow/idioms/local.mk
 
 libdtprof_a_SOURCES += \
+	src/flow/call_sites.c src/flow/call_sites.h \
 	src/flow/dump.c src/flow/dump.h \
 	src/flow/emit.c src/flow/emit.h \
 	src/flow/flow.c src/flow/flow.h \

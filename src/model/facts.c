@@ -9,7 +9,6 @@ void function_facts_deinit(struct function_facts *facts)
 	free(facts->predecessors);
 	free(facts->calls);
 	free(facts->arguments);
-	free(facts->exports);
 	*facts = (struct function_facts){ 0 };
 }
 
@@ -51,10 +50,8 @@ void function_facts_excerpt(struct function_facts *facts, bool *is_kept)
 					  .entry = facts->entry,
 					  .call_count = facts->call_count,
 					  .argument_count = facts->argument_count,
-					  .export_count = facts->export_count,
 					  .calls = TAKE(facts->calls),
 					  .arguments = TAKE(facts->arguments),
-					  .exports = TAKE(facts->exports),
 					  .name = facts->name,
 					  .reason = facts->reason,
 					  .is_excerpt = true,
@@ -94,8 +91,6 @@ void function_facts_import(struct function_facts *facts, struct importer *import
 		place->type = importer_type(importer, place->type);
 		place->variable = importer_string(importer, place->variable);
 	}
-	for (uint32_t i = 0; i < facts->export_count; i++)
-		facts->exports[i] = importer_string(importer, facts->exports[i]);
 }
 
 const struct instruction_facts *function_facts_instruction_at(const struct function_facts *facts,
@@ -119,6 +114,8 @@ const struct call_facts *function_facts_call_at(const struct function_facts *fac
 	const struct call_facts *found = facts->calls;
 	for (uint32_t count = facts->call_count, half; (half = count / 2); count -= half)
 		found += found[half].offset <= offset ? half : 0;
+	while (found > facts->calls && found[-1].offset == found->offset)
+		found--;
 	return offset - found->offset < found->length ? found : NULL;
 }
 

@@ -128,7 +128,10 @@ struct call_argument {
 	uint8_t number;			 /* the callee's */
 };
 
-/* A call, or a way out of the function that keeps its return address. */
+/*
+ * A call, or a way out of the function that keeps its return address. Calls of one offset are
+ * alternatives. An IFUNC's resolver has a tail call to each function that it can choose.
+ */
 struct call_facts {
 	/* In this file, past any PLT stub or GOT slot; 0 if it is imported or computed. */
 	uint64_t target;
@@ -160,12 +163,9 @@ struct function_facts {
 	struct access *accesses;
 	uint32_t *predecessors; /* numbers of instructions */
 
-	uint32_t call_count, argument_count, export_count;
+	uint32_t call_count, argument_count;
 	struct call_facts *calls; /* by offset */
 	struct call_argument *arguments;
-	/* The imports that can lead here: its dynamic symbols, and the IFUNCs that may choose it.
-	 */
-	string_id *exports;
 };
 
 /*
@@ -189,7 +189,7 @@ void function_facts_import(struct function_facts *facts, struct importer *import
 /* The instruction that holds the address, or null. */
 const struct instruction_facts *function_facts_instruction_at(const struct function_facts *facts,
 							      uint64_t address);
-/* The call whose instruction holds the address, such as a return address less 1; or null. */
+/* The first call whose instruction holds the address, such as a return address less 1; or null. */
 const struct call_facts *function_facts_call_at(const struct function_facts *facts,
 						uint64_t address);
 /* What the call passes as the argument of this number, or null if nothing is known of it. */

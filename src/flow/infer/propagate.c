@@ -313,3 +313,27 @@ void propagate(struct inference *inference)
 	allow_guesses(inference);
 	run_rounds(inference);
 }
+
+static void define_with_operands(struct inference *inference, value_id id, unsigned depth)
+{
+	enum { MAX_DEPTH = 16 }; /* an argument is seldom more than a few phis from its source */
+	struct values *values = &inference->ssa.values;
+	struct value *value = values_get(values, id);
+	if (id < ROOT_COUNT || value->is_live || depth == MAX_DEPTH)
+		return;
+	value->is_live = true;
+	if (value->kind == VALUE_SUM) {
+		define_with_operands(inference, value->left, depth + 1);
+		define_with_operands(inference, value->right, depth + 1);
+	}
+	for (uint32_t i = 0; value->kind == VALUE_PHI && i < value->input_count; i++)
+		define_with_operands(inference, values_inputs(values, value)[i].term.value,
+				     depth + 1);
+	if (is_stale(inference, id))
+		define(inference, id);
+}
+
+void propagate_to(struct inference *inference, value_id id)
+{
+	define_with_operands(inference, id, 0);
+}

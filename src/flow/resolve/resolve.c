@@ -341,3 +341,52 @@ void resolve_memref(const struct inference *inference, const struct memref *memr
 	resolution->reason = REASON_NONE;
 	resolution->cause = CAUSE_NONE;
 }
+
+/* What the callee itself takes the pointer for names no owner. */
+static bool can_own(const struct candidate *candidate)
+{
+	const struct claim *claim = &candidate->claim;
+	return claim->kind == CLAIM_POINTER && candidate->distance != DISTANCE_ELSEWHERE &&
+	       (claim->origin != ORIGIN_ARGUMENT || candidate->distance != DISTANCE_LIVE ||
+		claim->offset);
+}
+
+/* Past a record's end lies its payload as often as its neighbour. */
+static bool is_past_record(const struct claim *claim, const struct member_path *path)
+{
+	return !claim->index.stride && source_type_is_record(claim->type) &&
+	       claim->type == path->root && claim->offset != (int64_t)path->offset;
+}
+
+bool resolve_pointer(const struct inference *inference, struct term pointer, position at,
+		     struct resolution *resolution)
+{
+	struct memref memref = { .address = pointer, .at = at, .size = 1 };
+	struct ranking ranking;
+	ranking.inference = inference;
+	ranking.memref = &memref;
+	ranking.probe = (struct probe){ .size = 1, .memref = &memref, .idioms = inference->idioms };
+	struct candidates *all = &ranking.candidates;
+	candidates_gather(all, inference, pointer, at);
+	size_t count = 0;
+	vector_for_each(each, all)
+		if (can_own(each))
+			all->items[count++] = *each;
+	all->count = count;
+
+	struct member_path *path = &resolution->path;
+	size_t best = rank_candidates(&ranking, path);
+	if (best == MAX_CANDIDATES)
+		return false;
+	if (weigh_footprints(&ranking, best))
+		best = rank_candidates(&ranking, path);
+	if (is_tied(&ranking, best, path))
+		return false;
+	size_t winner = outermost(&ranking, best);
+	resolution->claim = all->items[winner].claim;
+	if (winner != best)
+		fitting_cost(inference, &resolution->claim, ranking.probe, path);
+	resolution->is_guessed = rests_on_guess(&ranking, winner);
+	resolution->source_name = all->items[best_named(&ranking, winner)].claim.source_name;
+	return !is_past_record(&resolution->claim, path);
+}
