@@ -1,7 +1,8 @@
 /*
  *	facts       = name reason entry instruction-count access-count predecessor-count
  *		      instruction... call-count argument-count call...
- *	instruction = length shape [flow [gap] [traits] [target] [count predecessor...]] [access]
+ *	instruction = length shape [flow [gap] [traits] [intact] [target] [count predecessor...]]
+ *		      [access]
  *	access      = manner size (type offset member route variable is-guessed | cause) base
  *		      [index scale] displacement relative [relative]
  *	relative    = relation-and-number [offset]
@@ -25,6 +26,7 @@ enum {
 	FLOW_HAS_TARGET = 1 << 2,
 	FLOW_HAS_PREDECESSORS = 1 << 3,
 	FLOW_CONTROL_SHIFT = 4,
+	FLOW_HAS_INTACT = 1 << 7, /* they differ from the previous instruction's */
 
 	MANNER_KIND_MASK = ACCESS_READ_WRITE,
 	MANNER_NARROW_INDEX = 1 << 2,
@@ -53,6 +55,8 @@ enum {
 	ARGUMENT_IS_OBJECT = 1 << 4,
 	ARGUMENT_NUMBER_SHIFT = 5,
 };
+
+_Static_assert(CONTROL_COUNT << FLOW_CONTROL_SHIFT == FLOW_HAS_INTACT, "any `flow` is valid");
 
 static unsigned bit_if(bool condition, unsigned bit)
 {
@@ -255,7 +259,9 @@ static void put_instruction(byte_vector *bytes, const struct function_facts *fac
 			    uint32_t gap)
 {
 	const struct instruction_facts *instruction = &facts->instructions[number];
-	unsigned flow = bit_if(gap, FLOW_HAS_GAP) | bit_if(instruction->traits, FLOW_HAS_TRAITS) |
+	uint8_t intact = number ? instruction[-1].intact_arguments : 0;
+	unsigned flow = bit_if(instruction->intact_arguments != intact, FLOW_HAS_INTACT) |
+			bit_if(gap, FLOW_HAS_GAP) | bit_if(instruction->traits, FLOW_HAS_TRAITS) |
 			bit_if(instruction->target, FLOW_HAS_TARGET) |
 			bit_if(instruction->predecessor_count, FLOW_HAS_PREDECESSORS) |
 			(unsigned)instruction->control << FLOW_CONTROL_SHIFT;
@@ -270,6 +276,8 @@ static void put_instruction(byte_vector *bytes, const struct function_facts *fac
 		put_number(bytes, gap);
 	if (instruction->traits)
 		put_number(bytes, instruction->traits);
+	if (flow & FLOW_HAS_INTACT)
+		put_number(bytes, instruction->intact_arguments);
 	if (instruction->target)
 		put_difference(bytes, instruction->target - facts->start);
 	if (instruction->predecessor_count)
@@ -315,12 +323,14 @@ struct position {
 static void get_flow(struct byte_reader *bytes, struct function_facts *facts, struct position *at)
 {
 	struct instruction_facts *instruction = &facts->instructions[at->instruction];
-	uint32_t flow = get_below(bytes, CONTROL_COUNT << FLOW_CONTROL_SHIFT);
-	instruction->control = (enum control_kind)(flow >> FLOW_CONTROL_SHIFT);
+	uint8_t flow = get_byte(bytes);
+	instruction->control = (enum control_kind)((flow & ~FLOW_HAS_INTACT) >> FLOW_CONTROL_SHIFT);
 	if (flow & FLOW_HAS_GAP)
 		at->offset += get_word(bytes);
 	if (flow & FLOW_HAS_TRAITS)
 		instruction->traits = get_byte(bytes);
+	if (flow & FLOW_HAS_INTACT)
+		instruction->intact_arguments = get_byte(bytes);
 	if (flow & FLOW_HAS_TARGET)
 		instruction->target = facts->start + get_difference(bytes);
 	if (flow & FLOW_HAS_PREDECESSORS)
@@ -344,6 +354,7 @@ static bool get_instruction(struct byte_reader *bytes, struct function_facts *fa
 		.access = NO_ACCESS,
 		.first_predecessor = at->predecessor,
 		.length = length,
+		.intact_arguments = at->instruction ? instruction[-1].intact_arguments : 0,
 		.reason = (enum reason)(shape >> SHAPE_REASON_SHIFT),
 		.follows_previous = shape & SHAPE_FOLLOWS_PREVIOUS,
 	};

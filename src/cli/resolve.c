@@ -65,8 +65,9 @@ static void answer(struct resolver *resolver, uint64_t address)
 	struct resolution resolution = {
 		.address = address,
 		.types = analysis_types(resolver->analysis),
-		.function = analysis_function_at(resolver->analysis, address),
+		.function = analysis_code_at(resolver->analysis, address),
 		.reason = REASON_NO_SYMBOL,
+		.explains = resolver->settings->explains,
 	};
 	const struct function_facts *function = resolution.function;
 	const struct instruction_facts *instruction =

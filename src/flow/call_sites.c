@@ -134,6 +134,10 @@ static struct callee callee_of(const struct emitter *emitter, position at)
 	const struct instruction *instruction = &code->instructions.items[at];
 	if (code->branches.items[at].target_register == NO_REGISTER)
 		return binary_callee_at(code->binary, instruction->target);
+	uint64_t slot = (uint64_t)instruction->memory.displacement;
+	if (instruction->memory.is_image_address &&
+	    binary_region_at(code->binary, slot) == REGION_GOT)
+		return binary_callee_in_slot(code->binary, slot);
 	struct term target = inference_operands(emitter->inference, at)->target;
 	const struct value *value = inference_value(emitter->inference, target.value);
 	if (value->kind == VALUE_IMPORT)

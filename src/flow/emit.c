@@ -162,9 +162,10 @@ void emit_facts(const struct inference *inference, const struct arguments *argum
 	for (position at = emitter.first; at < emitter.end; at++) {
 		struct access *access = add_instruction(&emitter, &code->instructions.items[at]);
 		struct instruction_facts *instruction = vector_last(&emitter.instructions);
+		if (!code->info.function || code->info.is_assembly)
+			instruction->intact_arguments = arguments_intact_at(arguments, at);
 		if (access) {
-			access->argument = arguments_offset_of(
-				arguments, inference_operands(inference, at)->address);
+			access->argument = arguments_address_at(arguments, at);
 			access->source = arguments_source_at(arguments, at);
 		}
 		if (access && !facts->reason)

@@ -11,7 +11,8 @@ libdtprof_a_SOURCES += \
 	src/flow/flow.c src/flow/flow.h \
 	src/flow/pass.h
 
-COMMAND_TESTS += tests/commands/flow.py
+COMMAND_TESTS += tests/commands/call_sites.py tests/commands/flow.py
+EXTRA_DIST += tests/programs/call_sites.c
 EXTRA_DIST += tests/programs/bit_fields.c tests/programs/particles.cc tests/programs/particles.rs \
 	tests/programs/kernel.c tests/programs/pointers.c tests/programs/variants.rs
 

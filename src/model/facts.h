@@ -101,6 +101,11 @@ struct instruction_facts {
 	uint32_t first_predecessor, predecessor_count;
 	uint8_t length;
 	uint8_t traits; /* of enum instruction_trait */
+	/*
+	 * A bit for each argument that is still in its register, and so can be passed by a jump
+	 * from another function to this instruction. 0 in compiled code with debug information.
+	 */
+	uint8_t intact_arguments;
 	enum control_kind control;
 	enum reason reason;
 	bool follows_previous; /* the previous instruction falls through, or returns, to it */

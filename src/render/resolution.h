@@ -11,6 +11,7 @@ struct resolution {
 	const struct function_facts *function; /* null if there is none */
 	const struct access *access;	       /* likewise */
 	enum reason reason;
+	bool explains;
 	const char *evidence; /* one step a line; null if it was not asked for */
 };
 
