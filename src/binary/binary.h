@@ -67,6 +67,13 @@ struct callee {
 	const char *import; /* the name that the dynamic linker looks up, or null */
 };
 
+/* A call or jump that the kernel may put at `site`. With no target, it puts no-ops there. */
+struct alternative {
+	uint64_t site, target;
+	uint8_t length;
+	bool is_call;
+};
+
 /* Calls in [start, end) throw to `pad`. */
 struct landing_site {
 	uint64_t start, end, pad;
@@ -146,6 +153,9 @@ size_t binary_find_exports(const struct binary *binary, const char *name, uint64
 
 /* If the kernel makes this instruction either a no-op or a jump: where that leads. Else 0. */
 uint64_t binary_static_key_target(const struct binary *binary, uint64_t address);
+/* Those whose sites are in [start, end), by site. */
+const struct alternative *binary_alternatives_in(const struct binary *binary, uint64_t start,
+						 uint64_t end, size_t *count);
 /* The exception table of the code that starts at `start`, by address. The caller frees it. */
 struct landing_site *binary_landing_sites(const struct binary *binary, uint64_t start,
 					  size_t *count);

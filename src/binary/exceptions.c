@@ -184,6 +184,18 @@ const struct symbol *binary_nameless_functions(const struct binary *binary, size
 	return binary->nameless_functions.items;
 }
 
+const struct symbol *binary_function_at(const struct binary *binary, uint64_t address)
+{
+	const struct symbol *symbol = binary_symbol_at(binary, address);
+	if (symbol)
+		return symbol->is_function && !symbol->is_import ? symbol : NULL;
+	size_t count;
+	const struct symbol *nameless = binary_nameless_functions(binary, &count);
+	count = sorted_count_up_to(nameless, count, sizeof(*nameless), address);
+	return count && address <= symbol_last_byte(&nameless[count - 1]) ? &nameless[count - 1]
+									  : NULL;
+}
+
 static struct landing_site *read_sites(struct cursor *cursor, uint64_t start, size_t *count)
 {
 	uint8_t pad_encoding = read_byte(cursor);

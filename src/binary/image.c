@@ -73,6 +73,7 @@ static void destroy_one(struct binary *binary)
 	vector_deinit(&binary->handles);
 	vector_deinit(&binary->exception_tables);
 	map_deinit(&binary->static_keys);
+	vector_deinit(&binary->alternatives);
 	map_deinit(&binary->resolvers);
 	vector_deinit(&binary->nameless_functions);
 	map_deinit(&binary->resolved_names);

@@ -42,7 +42,13 @@ struct btf_bytes {
 
 typedef VECTOR(struct symbol) symbol_vector;
 
-enum lazy_table { LAZY_EXCEPTIONS, LAZY_NAMELESS_FUNCTIONS, LAZY_STATIC_KEYS, LAZY_TABLE_COUNT };
+enum lazy_table {
+	LAZY_ALTERNATIVES,
+	LAZY_EXCEPTIONS,
+	LAZY_NAMELESS_FUNCTIONS,
+	LAZY_STATIC_KEYS,
+	LAZY_TABLE_COUNT
+};
 
 struct binary {
 	struct search_options options;
@@ -77,6 +83,7 @@ struct binary {
 	VECTOR(struct exception_table) exception_tables;
 	symbol_vector nameless_functions;
 	struct map static_keys;
+	VECTOR(struct alternative) alternatives;
 };
 
 /* The binary owns the file from now on. */

@@ -16,6 +16,7 @@ libdtprof_a_SOURCES += \
 	src/binary/kernel/unpack.c src/binary/kernel/unpack.h
 
 libdtprof_a_SOURCES += \
+	src/binary/alternatives.c \
 	src/binary/base_btf.c src/binary/base_btf.h \
 	src/binary/binary.h \
 	src/binary/containers.c src/binary/containers.h \

@@ -25,16 +25,6 @@ const struct symbol *binary_symbol_at(const struct binary *binary, uint64_t addr
 	return symbol_at(&binary->symbols, address);
 }
 
-const struct symbol *binary_function_at(const struct binary *binary, uint64_t address)
-{
-	const struct symbol *symbol = binary_symbol_at(binary, address);
-	if (symbol)
-		return symbol->is_function && !symbol->is_import ? symbol : NULL;
-	size_t count;
-	binary_nameless_functions(binary, &count);
-	return symbol_at(&binary->nameless_functions, address);
-}
-
 const struct symbol *binary_symbol_after(const struct binary *binary, uint64_t address)
 {
 	size_t count = count_up_to(&binary->symbols, address);

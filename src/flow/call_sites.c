@@ -197,6 +197,37 @@ static void add_branch(struct emitter *emitter, position at)
 			emitter, inference_operands(emitter->inference, at)->target.value);
 }
 
+static void add_alternative(struct emitter *emitter, position at,
+			    const struct alternative *alternative)
+{
+	if (!alternative->target || code_position_of(emitter->code, alternative->target) != NOWHERE)
+		return;
+	struct callee callee = binary_callee_at(emitter->code->binary, alternative->target);
+	struct call_facts *call = add_call(emitter, at, 0);
+	call->target = callee.address;
+	call->import = string_table_intern(&emitter->types->strings, callee.import);
+	call->length = alternative->length;
+	call->is_tail = !alternative->is_call;
+}
+
+static void add_branches(struct emitter *emitter, position first, position end)
+{
+	const struct function_facts *facts = emitter->facts;
+	size_t count, next = 0;
+	const struct alternative *alternatives = binary_alternatives_in(
+		emitter->code->binary, facts->start, facts->start + facts->size, &count);
+	for (position at = first; at < end; at++) {
+		if (!cfg_reaches(&emitter->inference->cfg, at))
+			continue;
+		if (is_call(emitter, at))
+			add_branch(emitter, at);
+		uint64_t address = emitter->code->instructions.items[at].address;
+		for (; next < count && alternatives[next].site <= address; next++)
+			if (alternatives[next].site == address)
+				add_alternative(emitter, at, &alternatives[next]);
+	}
+}
+
 /* Assembly code can run on into the next function, through the padding between them. */
 static void add_fall_through(struct emitter *emitter, position first, position end)
 {
@@ -278,9 +309,7 @@ void call_sites_emit(struct inference *inference, const struct arguments *argume
 	if (binary_is_resolver(code->binary, facts->start)) {
 		add_choices(&emitter, first, end);
 	} else {
-		for (position at = first; at < end; at++)
-			if (cfg_reaches(&inference->cfg, at) && is_call(&emitter, at))
-				add_branch(&emitter, at);
+		add_branches(&emitter, first, end);
 		if (first < end && (!code->info.function || code->info.is_assembly))
 			add_fall_through(&emitter, first, end);
 	}

@@ -19,8 +19,8 @@ static void excerpt_calls(struct function_facts *facts, bool *is_kept)
 	facts->call_count = facts->argument_count = 0;
 	for (uint32_t i = 0; i < count; i++) {
 		struct call_facts call = facts->calls[i];
-		const struct instruction_facts *own =
-			function_facts_instruction_at(facts, facts->start + call.offset);
+		const struct instruction_facts *own = function_facts_instruction_at(
+			facts, facts->start + call.offset + call.length - 1);
 		if (!call.is_tail && !(own && is_kept[own - facts->instructions]))
 			continue;
 		const struct instruction_facts *load =
