@@ -137,6 +137,16 @@ static struct error *print(struct annotate_settings *settings, const struct prof
 	return error ?: write_error;
 }
 
+/* A function that was asked for may have samples only as an owner, and it needs a row too. */
+static struct key_list keys_of(const struct annotate_settings *settings,
+			       const struct profile *profile)
+{
+	vector_for_each(site, &profile->sites)
+		if (settings->symbol && (*site)->call_count)
+			return (struct key_list){ { KEY_CALLER, KEY_SYM, KEY_DSO }, 3 };
+	return (struct key_list){ { KEY_SYM, KEY_DSO }, 2 };
+}
+
 static struct error *show(struct annotate_settings *settings, struct profile *profile)
 {
 	CLEANUP(vector_deinit) function_list functions = { 0 };
@@ -149,7 +159,7 @@ static struct error *show(struct annotate_settings *settings, struct profile *pr
 		return print(settings, profile, &functions);
 	return viewer_run(&(struct viewer_start){
 		.profile = profile,
-		.keys = { { KEY_SYM, KEY_DSO }, 2 },
+		.keys = keys_of(settings, profile),
 		.functions = settings->symbol ? &functions : NULL,
 		.view = view_of(settings),
 		.code = settings->code,

@@ -34,11 +34,42 @@ static void add_run(struct annotator *annotator, struct map *numbers, const stru
 	sum->max_cycles = MAX(sum->max_cycles, timed.max_cycles);
 }
 
+static int compare_owned_sites(const void *left, const void *right, void *context)
+{
+	const struct owned_site *a = left, *b = right;
+	const struct profile *profile = context;
+	return COMPARE(a->call, b->call) ?: counts_compare(a->site->counts, b->site->counts, profile->events.count, 0) ?: site_compare_places(a->site, b->site);
+}
+
+static void release_owned_sites(struct annotator *annotator)
+{
+	vector_for_each(list, &annotator->owned)
+		vector_deinit(list);
+	vector_deinit(&annotator->owned);
+}
+
+void annotator_follow(struct annotator *annotator, const struct profile *profile)
+{
+	release_owned_sites(annotator);
+	annotator->profile = profile;
+	for (size_t i = 0; i < profile->recording->binaries.count; i++)
+		vector_push(&annotator->owned, (owned_site_list){ 0 });
+	vector_for_each(site, &profile->sites) {
+		const struct site_call *call = (*site)->calls;
+		if ((*site)->call_count)
+			vector_push(&annotator->owned.items[call->binary - profile->binaries],
+				    (struct owned_site){ call->address, *site });
+	}
+	vector_for_each(list, &annotator->owned)
+		vector_sort_with(list, compare_owned_sites, (void *)profile);
+}
+
 void annotator_init(struct annotator *annotator, const struct profile *profile,
 		    const struct source_options *options)
 {
 	const struct recording *recording = profile->recording;
-	*annotator = (struct annotator){ .profile = profile, .sources.options = *options };
+	*annotator = (struct annotator){ .sources.options = *options };
+	annotator_follow(annotator, profile);
 	if (!recording->branch_runs.count)
 		return;
 	annotator->runs = ALLOCATE(run_list, recording->binaries.count);
@@ -52,6 +83,7 @@ void annotator_init(struct annotator *annotator, const struct profile *profile,
 
 void annotator_deinit(struct annotator *annotator)
 {
+	release_owned_sites(annotator);
 	for (size_t i = 0; annotator->runs && i < annotator->profile->recording->binaries.count;
 	     i++)
 		vector_deinit(&annotator->runs[i]);
@@ -59,12 +91,11 @@ void annotator_deinit(struct annotator *annotator)
 	source_files_deinit(&annotator->sources);
 }
 
-static size_t count_runs_before(const run_list *runs, uint64_t address)
-{
-	return address ? sorted_count_up_to(runs->items, runs->count, sizeof(*runs->items),
-					    address - 1)
-		       : 0;
-}
+/* In a list whose items start with an address, and are sorted by it. */
+#define COUNT_BEFORE(list, address)                                                           \
+	((address) ? sorted_count_up_to((list)->items, (list)->count, sizeof(*(list)->items), \
+					(address)-1)                                          \
+		   : 0)
 
 static struct instruction_cycles *cycles_of(const struct annotation *annotation)
 {
@@ -73,8 +104,8 @@ static struct instruction_cycles *cycles_of(const struct annotation *annotation)
 		return NULL;
 	const run_list *runs = &annotator->runs[annotation->binary - annotator->profile->binaries];
 	const struct function_facts *function = annotation->function;
-	size_t first = count_runs_before(runs, function->start);
-	size_t end = count_runs_before(runs, function->start + function->size);
+	size_t first = COUNT_BEFORE(runs, function->start);
+	size_t end = COUNT_BEFORE(runs, function->start + function->size);
 	enum binary_kind kind = annotation->binary->identity->kind;
 	bool is_patched = kind == BINARY_KERNEL || kind == BINARY_MODULE;
 	return first < end ? block_cycles_of(function, runs->items + first, end - first, is_patched)
@@ -91,6 +122,24 @@ static void sum_range(const struct annotation *annotation, uint64_t start, uint6
 	memset(sums, 0, profile->events.count * sizeof(*sums));
 	for (size_t i = 0; i < count; i++)
 		counts_add(sums, sites[i]->counts, profile->events.count);
+}
+
+static const owned_site_list *owned_sites_of(const struct annotation *annotation)
+{
+	const struct annotator *annotator = annotation->annotator;
+	return &annotator->owned.items[annotation->binary - annotator->profile->binaries];
+}
+
+static struct counts *sum_owned(const struct annotation *annotation)
+{
+	size_t events = annotation->annotator->profile->events.count;
+	struct counts *sums = ALLOCATE(struct counts, events);
+	const owned_site_list *owned = owned_sites_of(annotation);
+	uint64_t start = annotation->function->start, end = start + annotation->function->size;
+	for (size_t i = COUNT_BEFORE(owned, start); i < owned->count && owned->items[i].call < end;
+	     i++)
+		counts_add(sums, owned->items[i].site->counts, events);
+	return sums;
 }
 
 struct error *annotation_init(struct annotation *annotation, struct annotator *annotator,
@@ -115,6 +164,7 @@ struct error *annotation_init(struct annotation *annotation, struct annotator *a
 		.code = analysis_code_of(analysis, function),
 		.counts = ALLOCATE(struct counts, annotator->profile->events.count),
 	};
+	annotation->owned_counts = sum_owned(annotation);
 	annotation->cycles = cycles_of(annotation);
 	sum_range(annotation, function->start, function->size, annotation->counts);
 	return NULL;
@@ -123,6 +173,7 @@ struct error *annotation_init(struct annotation *annotation, struct annotator *a
 void annotation_deinit(struct annotation *annotation)
 {
 	free(annotation->counts);
+	free(annotation->owned_counts);
 	free(annotation->cycles);
 }
 
@@ -140,6 +191,54 @@ void annotation_count(const struct annotation *annotation,
 {
 	sum_range(annotation, annotation_address(annotation, instruction), instruction->length,
 		  counts);
+}
+
+bool annotation_is_hit(const struct annotation *annotation,
+		       const struct instruction_facts *instruction)
+{
+	size_t count;
+	annotation_sites(annotation, instruction, &count);
+	const owned_site_list *owned = owned_sites_of(annotation);
+	uint64_t address = annotation_address(annotation, instruction);
+	size_t first = COUNT_BEFORE(owned, address);
+	return count || (first < owned->count && owned->items[first].call == address);
+}
+
+struct heat_order {
+	size_t event_count, event;
+};
+
+static int compare_owned_accesses(const void *left, const void *right, void *context)
+{
+	const struct owned_access *a = left, *b = right;
+	const struct heat_order *order = context;
+	return counts_compare(a->counts, b->counts, order->event_count, order->event)
+		       ?: site_compare_places(a->site, b->site);
+}
+
+void annotation_list_owned(const struct annotation *annotation,
+			   const struct instruction_facts *instruction, size_t event,
+			   struct arena *arena, owned_access_list *accesses)
+{
+	size_t events = annotation->annotator->profile->events.count;
+	const owned_site_list *owned = owned_sites_of(annotation);
+	uint64_t call = annotation_address(annotation, instruction);
+	CLEANUP(map_deinit) struct map sums = { 0 };
+	for (size_t i = COUNT_BEFORE(owned, call); i < owned->count && owned->items[i].call == call;
+	     i++) {
+		const struct profile_site *site = owned->items[i].site;
+		uint64_t key = map_mix(map_mix((uintptr_t)site->node, site->reason),
+				       (uintptr_t)site->function);
+		if (!map_get(&sums, key)) {
+			vector_push(accesses,
+				    (struct owned_access){
+					    site, ARENA_NEW(arena, struct counts, events) });
+			map_put_pointer(&sums, key, vector_last(accesses)->counts);
+		}
+		counts_add(map_get_pointer(&sums, key), site->counts, events);
+	}
+	struct heat_order order = { events, event };
+	vector_sort_with(accesses, compare_owned_accesses, &order);
 }
 
 const struct source_place *annotation_place(const struct annotation *annotation,

@@ -7,11 +7,27 @@
 
 typedef VECTOR(struct timed_run) run_list;
 
+struct owned_site {
+	uint64_t call; /* the address of the owner's */
+	const struct profile_site *site;
+};
+
+typedef VECTOR(struct owned_site) owned_site_list;
+
+/* The accesses to one member that a call leads to, in one function. */
+struct owned_access {
+	const struct profile_site *site; /* the hottest */
+	struct counts *counts;
+};
+
+typedef VECTOR(struct owned_access) owned_access_list;
+
 /* What the annotations of one profile share. */
 struct annotator {
 	const struct profile *profile;
 	struct source_files sources;
 	run_list *runs; /* for each binary, by their branches; null with no branch stacks */
+	VECTOR(owned_site_list) owned; /* for each binary, by the call and then hottest first */
 };
 
 struct annotation {
@@ -22,11 +38,14 @@ struct annotation {
 	const struct function_lines *lines; /* or null */
 	const uint8_t *code;		    /* or null */
 	struct counts *counts;		    /* of the whole function */
+	struct counts *owned_counts;	    /* of the accesses that its calls own */
 	struct instruction_cycles *cycles;  /* for each instruction, or null */
 };
 
 void annotator_init(struct annotator *annotator, const struct profile *profile,
 		    const struct source_options *options);
+/* Moves to the next profile of a live recording, which has no branch stacks. */
+void annotator_follow(struct annotator *annotator, const struct profile *profile);
 void annotator_deinit(struct annotator *annotator);
 
 /* For the function that holds the address. After a failure there is nothing to release. */
@@ -47,6 +66,13 @@ struct profile_site *const *annotation_sites(const struct annotation *annotation
 /* Fills `counts` with the sum of those sites. */
 void annotation_count(const struct annotation *annotation,
 		      const struct instruction_facts *instruction, struct counts *counts);
+/* Whether it has sites, or owns some as a call. */
+bool annotation_is_hit(const struct annotation *annotation,
+		       const struct instruction_facts *instruction);
+/* Fills an empty list with what the instruction owns as a call, hottest by `event` first. */
+void annotation_list_owned(const struct annotation *annotation,
+			   const struct instruction_facts *instruction, size_t event,
+			   struct arena *arena, owned_access_list *accesses);
 /* The innermost place, or null if the line is unknown. */
 const struct source_place *annotation_place(const struct annotation *annotation,
 					    const struct instruction_facts *instruction);

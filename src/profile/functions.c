@@ -12,16 +12,31 @@ static int compare_heat(const void *left, const void *right, void *event_count)
 		       ?: site_compare_places(a->site, b->site);
 }
 
+/* `numbers` has each function's index, plus one. */
+static void add_site(struct profile *profile, function_list *functions, struct map *numbers,
+		     const struct profile_site *site)
+{
+	if (!site->function || !site->function->instruction_count)
+		return;
+	uint64_t key = (uintptr_t)site->function;
+	if (!map_get(numbers, key)) {
+		vector_push(functions, (struct hot_function){
+					       arena_copy(&profile->arena, site, 1, sizeof(*site)),
+					       profile_new_counts(profile) });
+		map_put(numbers, key, functions->count);
+	}
+	counts_add(functions->items[map_get(numbers, key) - 1].counts, site->counts,
+		   profile->events.count);
+}
+
 static void list_all(struct profile *profile, function_list *functions)
 {
-	vector_for_each(entry, &profile->sites) {
-		const struct profile_site *site = *entry;
-		if (!site->function || !site->function->instruction_count)
-			continue;
-		if (!functions->count || vector_last(functions)->site->function != site->function)
-			vector_push(functions,
-				    (struct hot_function){ site, profile_new_counts(profile) });
-		counts_add(vector_last(functions)->counts, site->counts, profile->events.count);
+	CLEANUP(map_deinit) struct map numbers = { 0 };
+	vector_for_each(site, &profile->sites) {
+		add_site(profile, functions, &numbers, *site);
+		struct profile_site owner = site_owner(*site);
+		if (owner.function != (*site)->function)
+			add_site(profile, functions, &numbers, &owner);
 	}
 	vector_sort_with(functions, compare_heat, &profile->events.count);
 }

@@ -1,10 +1,11 @@
-/* The functions that have samples. */
+/* The functions that have samples, in their own code or under their calls as owners. */
 #pragma once
 
 #include "profile/profile.h"
 
 struct hot_function {
-	const struct profile_site *site; /* its first, which has its binary, facts and name */
+	const struct profile_site
+		*site; /* its first, or a call's; has its binary, facts and name */
 	struct counts *counts;
 };
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "profile/sites.h"
 
 json_t *json_text(const char *text)
 {
@@ -63,6 +64,22 @@ void json_set_guessed(json_t *object, const struct profile *profile, const struc
 					    JSON_COUNTS(profile, counts, guessed));
 			return;
 		}
+}
+
+void json_set_calls(json_t *object, const struct profile_site *site)
+{
+	if (!site->call_count)
+		return;
+	json_t *calls = json_array();
+	for (uint32_t i = 0; i < site->call_count; i++) {
+		struct profile_site call = site_at_call(site, i);
+		json_array_append_new(calls,
+				      json_pack("{so so so}", "dso",
+						json_text(call.binary->identity->name), "address",
+						json_address(call.address), "function",
+						json_text(site_function_name(&call))));
+	}
+	json_object_set_new(object, "calls", calls);
 }
 
 void json_print(json_t *value, FILE *stream)

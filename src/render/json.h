@@ -24,6 +24,8 @@ json_t *json_counts_at(const struct profile *profile, const struct counts *count
 void json_set_counts(json_t *object, const struct profile *profile, const struct counts *counts);
 /* Sets `guessed` and `guessed_samples`, if the type of any sample rests on a guess. */
 void json_set_guessed(json_t *object, const struct profile *profile, const struct counts *counts);
+/* Sets `calls`, if the site has an owner: the way from that one's function to the access. */
+void json_set_calls(json_t *object, const struct profile_site *site);
 
 /* Prints the value on one line, and releases it. */
 void json_print(json_t *value, FILE *stream);

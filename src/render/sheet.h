@@ -49,7 +49,8 @@ struct sheet_row {
 	const struct member_node *node;		 /* in the type view, if the member was touched */
 	const struct profile_site *const *sites; /* of a row whose number is NO_MEMBER */
 	size_t site_count;
-	const struct group *group; /* in a table */
+	const struct group *group;	  /* in a table */
+	const struct profile_site *owned; /* in code, for a row of accesses that a call owns */
 };
 
 /* A zeroed sheet is empty. */

@@ -2,11 +2,14 @@
 
 #include <string.h>
 
+#include "advice/records.h"
 #include "render/figures.h"
 #include "render/format.h"
 
 /* A report starts with the problems that matter; a whole system's small ones come last. */
 enum { MAX_LEADING_PROBLEMS = 5, LEADING_PROBLEM_PERCENT = 1 };
+/* With this share, general code is among a report's first few rows. */
+enum { GENERAL_CODE_PERCENT = 10 };
 /* Exact counts find a few accesses in every program's start-up code, which has no types. */
 static const double least_named_percent = 0.01;
 
@@ -130,6 +133,36 @@ bool summary_describe_btf(const struct profile *profile, struct text *line)
 	return false;
 }
 
+/* Whether the site touches what a caller passed, and knows it only as a lock, or as bytes. */
+static bool is_general_code(const struct profile_site *site)
+{
+	if (!site->access || site->access->argument.relation == RELATION_NONE)
+		return false;
+	if (site->type)
+		return record_is_lock(site->type->members.table, site->type->id);
+	/* The callers in a program with no debug information know no more than their callees. */
+	const struct binary_identity *identity = site->binary->identity;
+	return site->reason == REASON_UNKNOWN_TYPE ||
+	       (site->reason == REASON_NO_DEBUGINFO && strstr(identity->name, ".so"));
+}
+
+bool summary_describe_missing_callers(const struct profile *profile, struct text *line)
+{
+	vector_for_each(event, &profile->events)
+		if (event->recorded->has_callers || event->recorded->is_simulated)
+			return false;
+	double percent = 0;
+	vector_for_each(site, &profile->sites)
+		if (is_general_code(*site))
+			percent += share_of(profile, (*site)->counts, 0);
+	if (percent < GENERAL_CODE_PERCENT || profile->options.selection.ignores_owners)
+		return false;
+	append_percent(line, percent);
+	text_append(line, " is in general code; `dtprof record` or `perf record --call-graph "
+			  "dwarf,1024` shows whose data it is");
+	return true;
+}
+
 void summary_print_head(const struct profile *profile, FILE *stream, bool has_color)
 {
 	AUTO_TEXT line = { 0 };
@@ -139,6 +172,9 @@ void summary_print_head(const struct profile *profile, FILE *stream, bool has_co
 		text_truncate(&line, 0);
 	}
 	if (summary_describe_btf(profile, &line))
+		style_print_line(stream, has_color, STYLE_PLAIN, text_string(&line));
+	text_truncate(&line, 0);
+	if (summary_describe_missing_callers(profile, &line))
 		style_print_line(stream, has_color, STYLE_PLAIN, text_string(&line));
 	text_truncate(&line, 0);
 	if (summary_describe_loss(profile, &line))

@@ -15,6 +15,8 @@ void summary_describe_problem(const struct profile *profile, const struct profil
 bool summary_describe_loss(const struct profile *profile, struct text *line);
 /* Appends a printable line on what a debug package would add to BTF; false if none is in use. */
 bool summary_describe_btf(const struct profile *profile, struct text *line);
+/* Appends a line on how to record callers, if there are none and they would name much. */
+bool summary_describe_missing_callers(const struct profile *profile, struct text *line);
 /* How many of the profile's problems are large enough to come before its results. */
 size_t summary_count_leading_problems(const struct profile *profile);
 

@@ -1,4 +1,5 @@
 /* One function's source and disassembly. */
+#include "profile/sites.h"
 #include "render/code/text.h"
 #include "tui/folds.h"
 #include "tui/pages.h"
@@ -49,6 +50,8 @@ static size_t row_at(const struct page *page, uint64_t offset)
 		else
 			high = middle;
 	}
+	while (page->sheet.rows.items[low].owned)
+		low--;
 	return low;
 }
 
@@ -66,8 +69,8 @@ static bool jumps_within(const struct page *page, const struct sheet_row *row, u
 	const struct function_facts *function = annotation_of(page)->function;
 	const struct instruction_facts *instruction = instruction_of(page, row);
 	*offset = instruction->target - function->start;
-	return row->kind == ROW_ENTRY && instruction->target && *offset < function->size &&
-	       instruction->control != CONTROL_CALL;
+	return row->kind == ROW_ENTRY && !row->owned && instruction->target &&
+	       *offset < function->size && instruction->control != CONTROL_CALL;
 }
 
 static void open_type(struct page *page, const struct instruction_facts *instruction)
@@ -102,6 +105,8 @@ static void follow(struct code_page *self, const struct sheet_row *row)
 		folds_set(page, row, FOLD_OPEN);
 	} else if (row->kind == ROW_TEXT) {
 		go_to(page, row->offset);
+	} else if (row->owned) {
+		code_page_open_site(page->viewer, row->owned);
 	} else if (jumps_within(page, row, &offset)) {
 		vector_push(&self->departures,
 			    (struct departure){ row->offset, page->cursor - page->top });
@@ -156,6 +161,8 @@ static bool handle(struct page *page, enum request request, const struct sheet_r
 	struct code_page *self = (struct code_page *)page;
 	if (request == REQUEST_OPEN)
 		follow(self, row);
+	else if (request == REQUEST_OPEN_TYPE && row->owned)
+		viewer_link_site(page->viewer, row->owned);
 	else if (request == REQUEST_OPEN_TYPE)
 		open_type(page, instruction_of(page, row));
 	else if (request == REQUEST_BACK && self->departures.count)
@@ -198,10 +205,13 @@ static void describe(const struct page *page, const struct sheet_row *row, struc
 	const struct instruction_facts *instruction = instruction_of(page, row);
 	const struct access *access = function_facts_access(annotation->function, instruction);
 	AUTO_TEXT line = { 0 };
-	if (row->kind == ROW_ENTRY && access && !page->viewer->code.hides_types) {
+	if (row->kind == ROW_ENTRY && (access || row->owned) && !page->viewer->code.hides_types) {
 		text_append(&line, "data-type: ");
-		code_text_append_access(&line, annotation->table, access, instruction->reason,
-					ACCESS_IN_FULL);
+		if (row->owned)
+			code_text_append_site(&line, row->owned, ACCESS_IN_FULL);
+		else
+			code_text_append_access(&line, annotation->table, access,
+						instruction->reason, ACCESS_IN_FULL);
 		page_describe_line(text, &line);
 	}
 	const struct source_place *place = annotation_place(annotation, instruction);
@@ -268,4 +278,10 @@ bool code_page_open_site(struct viewer *viewer, const struct profile_site *site)
 	viewer_say(viewer, "No code to show (%s); i says what is missing",
 		   reason_name(site->reason));
 	return false;
+}
+
+void code_page_open_owner(struct viewer *viewer, const struct profile_site *site)
+{
+	struct profile_site owner = site_owner(site);
+	code_page_open_site(viewer, &owner);
 }

@@ -7,7 +7,8 @@
 static struct error *move_pages(struct viewer *viewer, const struct profile *profile)
 {
 	viewer_invalidate(viewer);
-	viewer->profile = viewer->annotator.profile = profile;
+	viewer->profile = profile;
+	annotator_follow(&viewer->annotator, profile);
 	viewer->view.event = MIN(viewer->view.event, profile->events.count - 1);
 	for (size_t i = 0; i < viewer->pages.count; i++) {
 		struct page *page = viewer->pages.items[i];

@@ -22,6 +22,7 @@ libdtprof_a_SOURCES += \
 
 COMMAND_TESTS += tests/commands/annotate.py tests/commands/annotate_cycles.py \
 	tests/commands/viewer.py tests/commands/viewer_keys.py tests/commands/viewer_random.py \
-	tests/commands/viewer_terminal.py
-EXTRA_DIST += tests/commands/screen.py tests/commands/walk.py tests/programs/walk.c
+	tests/commands/viewer_terminal.py tests/commands/owner_views.py
+EXTRA_DIST += tests/commands/screen.py tests/commands/walk.py tests/programs/walk.c \
+	tests/programs/owner_views.c
 dist_man_MANS += man/dtprof-annotate.1 man/dtprof-viewer.1

@@ -44,6 +44,8 @@ static void open_sites(struct page *page, const struct sheet_row *row, enum requ
 	if (!sites.count) {
 		viewer_say(page->viewer, "No sample touches this; Tab goes to the hot members");
 	} else if (request == REQUEST_OPEN_CODE) {
+		code_page_open_owner(page->viewer, sites.items[0].site);
+	} else if (request == REQUEST_OPEN_ACCESS) {
 		code_page_open_site(page->viewer, sites.items[0].site);
 	} else {
 		AUTO_TEXT path = { 0 };
@@ -62,7 +64,8 @@ static bool handle(struct page *page, enum request request, const struct sheet_r
 	struct viewer *viewer = page->viewer;
 	if (row && request == REQUEST_OPEN && row->fold == FOLD_CLOSED && !row->node)
 		folds_set(page, row, FOLD_OPEN);
-	else if (row && (request == REQUEST_OPEN || request == REQUEST_OPEN_CODE))
+	else if (row && (request == REQUEST_OPEN || request == REQUEST_OPEN_CODE ||
+			 request == REQUEST_OPEN_ACCESS))
 		open_sites(page, row, request);
 	else if (request == REQUEST_TOGGLE_ORDER)
 		viewer_toggle(viewer, &viewer->view.sorts_by_heat, "Sorted by heat",

@@ -17,6 +17,8 @@ void sites_page_open(struct page *parent, const struct sheet_row *row, const cha
 
 /* With the cursor at the site. False if the page was not opened. */
 bool code_page_open_site(struct viewer *viewer, const struct profile_site *site);
+/* Likewise at the owner's call, if the site has one. */
+void code_page_open_owner(struct viewer *viewer, const struct profile_site *site);
 
 void history_page_open(struct viewer *viewer);
 void help_page_open(struct viewer *viewer);

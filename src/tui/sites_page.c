@@ -1,4 +1,6 @@
 /* The instructions that touch a member, or that make up a row of a table. */
+#include <inttypes.h>
+
 #include "base/memory.h"
 #include "profile/sites.h"
 #include "render/code/text.h"
@@ -27,6 +29,8 @@ static void build(struct page *page, const struct view_options *options)
 static bool handle(struct page *page, enum request request, const struct sheet_row *row)
 {
 	if (row && request == REQUEST_OPEN)
+		code_page_open_owner(page->viewer, site_of(page, row));
+	else if (row && request == REQUEST_OPEN_ACCESS)
 		code_page_open_site(page->viewer, site_of(page, row));
 	else if (row && request == REQUEST_OPEN_TYPE)
 		viewer_link_site(page->viewer, site_of(page, row));
@@ -38,8 +42,9 @@ static bool handle(struct page *page, enum request request, const struct sheet_r
 static void describe(const struct page *page, const struct sheet_row *row, struct text *text)
 {
 	const struct profile_site *site = site_of(page, row);
+	struct profile_site owner = site_owner(site);
 	const struct function_lines *lines;
-	const struct source_place *place = site_source_place(site, &lines);
+	const struct source_place *place = site_source_place(&owner, &lines);
 	AUTO_TEXT line = { 0 };
 	if (site->reason >= REASON_NO_BINARY && site->binary->analysis) {
 		text_append_printable(text, analysis_remedy(site->binary->analysis, site->reason));
@@ -47,19 +52,20 @@ static void describe(const struct page *page, const struct sheet_row *row, struc
 	}
 	if (!site->instruction)
 		return;
-	const struct type_table *table = analysis_types(site->binary->analysis);
-	if (site->access)
-		code_text_append_access(&line, table, site->access, site->reason, ACCESS_IN_FULL);
-	else
-		text_append_format(&line, "(%s): %s", reason_name(site->reason),
-				   reason_meaning(site->reason));
+	code_text_append_site(&line, site, ACCESS_IN_FULL);
 	page_describe_line(text, &line);
+	if (site->call_count) {
+		text_append_format(&line, "A goes to the access: %s+0x%" PRIx64 " (%s)",
+				   site_function_name(site), site->address - site->function->start,
+				   site->binary->identity->name);
+		page_describe_line(text, &line);
+	}
 	if (!place || !place->file)
 		return;
-	if (code_text_append_source(&line, &page->viewer->annotator.sources, site->binary->analysis,
+	if (code_text_append_source(&line, &page->viewer->annotator.sources, owner.binary->analysis,
 				    place))
 		page_describe_line(text, &line);
-	code_text_append_chain(&line, table, lines, place);
+	code_text_append_chain(&line, analysis_types(owner.binary->analysis), lines, place);
 	page_describe_line(text, &line);
 }
 

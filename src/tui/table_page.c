@@ -26,7 +26,8 @@ static bool is_wanted(const struct viewer_start *start, const struct profile_sit
 				return true;
 	if (start->functions)
 		vector_for_each(function, start->functions)
-			if (function->site->function == site->function)
+			if (function->site->function == site->function ||
+			    function->site->function == site_owner(site).function)
 				return true;
 	return false;
 }
@@ -49,6 +50,9 @@ static void add_notes(struct sheet *sheet, const struct profile *profile)
 {
 	AUTO_TEXT note = { 0 };
 	if (summary_describe_btf(profile, &note))
+		sheet_add_note(sheet, text_string(&note));
+	text_truncate(&note, 0);
+	if (summary_describe_missing_callers(profile, &note))
 		sheet_add_note(sheet, text_string(&note));
 	text_truncate(&note, 0);
 	if (!profile->problems.count || !counts_reach(profile->problems.items[0].counts,
@@ -119,7 +123,9 @@ static void open_group(struct table_page *self, const struct sheet_row *row)
 	struct key_list own = { .count = group->key_count };
 	for (size_t i = 0; i < own.count; i++)
 		own.items[i] = self->table.keys.items[group->first_key + i];
-	if (key_list_has(&own, KEY_SYM) || key_list_has(&own, KEY_SYMOFF))
+	if (key_list_has(&own, KEY_CALLER))
+		code_page_open_owner(viewer, site);
+	else if (key_list_has(&own, KEY_SYM) || key_list_has(&own, KEY_SYMOFF))
 		code_page_open_site(viewer, site);
 	else if (site->type && (key_list_has(&own, KEY_TYPEOFF) || key_list_has(&own, KEY_TYPECLN)))
 		viewer_link_site(viewer, site);
@@ -134,6 +140,8 @@ static bool handle(struct page *page, enum request request, const struct sheet_r
 	if (row && request == REQUEST_OPEN)
 		open_group((struct table_page *)page, row);
 	else if (row && request == REQUEST_OPEN_CODE)
+		code_page_open_owner(page->viewer, row->group->example->site);
+	else if (row && request == REQUEST_OPEN_ACCESS)
 		code_page_open_site(page->viewer, row->group->example->site);
 	else if (row && request == REQUEST_OPEN_TYPE)
 		viewer_link_site(page->viewer, row->group->example->site);
@@ -150,6 +158,10 @@ static void describe(const struct page *page, const struct sheet_row *row, struc
 	text_append(&line, "Hottest site: ");
 	key_describe(KEY_SYMOFF, profile, hit, &line);
 	text_append_format(&line, " (%s)", hit->site->binary->identity->name);
+	if (hit->site->call_count) {
+		text_append(&line, ", for ");
+		key_describe(KEY_CALLER, profile, hit, &line);
+	}
 	page_describe_line(text, &line);
 	key_describe(KEY_TYPEOFF, profile, hit, &line);
 	if (!hit->site->type)

@@ -109,27 +109,68 @@ static bool span_of_site(const struct sampled_record *record, const struct profi
 	return false;
 }
 
+/* The uses of one record that one site stands for. */
+struct observation {
+	struct usage *usage;
+	const struct sampled_record *record;
+	size_t first_use;
+	struct use use; /* but for its span */
+};
+
+static void observe_access(struct observation *observation, const struct profile_site *site,
+			   const struct access *access)
+{
+	struct byte_range range;
+	if (!access || !sampled_record_range(observation->record, site, access, &range))
+		return;
+	for (uint32_t i = 0; i < member_count(observation->record); i++)
+		if (span_of(observation->record, i, range, &observation->use.span))
+			usage_add_once(observation->usage, observation->first_use,
+				       &observation->use);
+}
+
+static void observe_block(struct observation *observation, const struct profile_site *site,
+			  const struct instruction_facts *instruction)
+{
+	struct basic_block block = basic_block_around(site->function, instruction, BLOCK_REACH);
+	for (const struct instruction_facts *next = block.first; next < block.end; next++)
+		observe_access(observation, site, function_facts_access(site->function, next));
+}
+
+/* The site, or its owner's call if the sampled function does not know the record. */
+static struct profile_site user_of(const struct sampled_record *record,
+				   const struct profile_site *site)
+{
+	const struct access *own = function_facts_access(site->function, site->instruction);
+	struct byte_range range;
+	return own && sampled_record_range(record, site, own, &range) ? *site : site_owner(site);
+}
+
 /*
  * Of several loads that miss at once, one takes all the samples. So each member that the
- * surrounding straight-line code touches gets the weight of the site.
+ * surrounding straight-line code touches gets the weight of the site. Around an owner's call, that
+ * is the code on both sides: a lock takes the miss for the members that it guards.
+ * `functions` has each one's number in the usage, plus one.
  */
 static void observe_site(struct usage *usage, const struct sampled_record *record,
-			 const struct profile_site *site, double weight)
+			 struct map *functions, const struct profile_site *site, double weight)
 {
-	struct basic_block block =
-		basic_block_around(site->function, site->instruction, BLOCK_REACH);
-	size_t first_use = usage->uses.count;
-	for (const struct instruction_facts *next = block.first; next < block.end; next++) {
-		const struct access *access = function_facts_access(site->function, next);
-		struct byte_range range;
-		if (!access || !sampled_record_range(record, site, access, &range))
-			continue;
-		struct use use = { .function = (uint32_t)usage->functions.count - 1,
-				   .weight = weight };
-		for (uint32_t i = 0; i < member_count(record); i++)
-			if (span_of(record, i, range, &use.span))
-				usage_add_once(usage, first_use, &use);
+	struct profile_site user = user_of(record, site);
+	if (!map_get(functions, (uintptr_t)user.function)) {
+		vector_push(&usage->functions, site_function_name(&user));
+		map_put(functions, (uintptr_t)user.function, usage->functions.count);
 	}
+	uint32_t function = (uint32_t)map_get(functions, (uintptr_t)user.function) - 1;
+	struct observation observation = {
+		usage, record, usage->uses.count, { .function = function, .weight = weight }
+	};
+	observe_access(&observation, site, site->access);
+	observe_block(&observation, &user, user.instruction);
+	const struct instruction_facts *next = user.instruction + 1;
+	if (user.instruction != site->instruction &&
+	    next < user.function->instructions + user.function->instruction_count &&
+	    next->follows_previous)
+		observe_block(&observation, &user, next);
 }
 
 /* A search of one member for the records in it. */
@@ -141,6 +182,14 @@ struct nested_search {
 	double most_weight; /* for all the uses of one record, which may well lie elsewhere */
 	struct map seen;
 };
+
+/* An owner that keeps the type which the code itself knows has found a variable of that type. */
+static bool may_be_nested(const struct profile_site *site)
+{
+	const struct access *own = function_facts_access(site->function, site->instruction);
+	return site->access->address.form == ADDRESS_REGISTERS &&
+	       !(site->call_count && own && own->type == site->access->type);
+}
 
 /* `extent` is where the type lies in the member. */
 static void observe_pointers_to(const struct nested_search *search, const struct profile_type *type,
@@ -154,7 +203,7 @@ static void observe_pointers_to(const struct nested_search *search, const struct
 		const struct profile_site *site = *entry;
 		double weight = scale * observe_weight(search->profile, site->counts);
 		struct byte_range range;
-		if (weight <= 0 || site->access->address.form != ADDRESS_REGISTERS ||
+		if (weight <= 0 || !may_be_nested(site) ||
 		    !sampled_record_range(&record, site, site->access, &range) || !range.size ||
 		    range.offset >= extent.size)
 			continue;
@@ -218,16 +267,13 @@ void observe_usage(struct usage *usage, const struct profile *profile,
 {
 	usage->member_percents = ALLOCATE(double, member_count(record));
 	double whole = observe_weight(profile, record->counts);
-	const struct function_facts *function = NULL;
+	CLEANUP(map_deinit) struct map functions = { 0 };
 	vector_for_each(entry, &record->sites) {
 		const struct profile_site *site = *entry;
 		double weight = observe_weight(profile, site->counts);
 		if (!site->function || !site->instruction || weight <= 0)
 			continue;
-		if (site->function != function)
-			vector_push(&usage->functions, site_function_name(site));
-		function = site->function;
-		observe_site(usage, record, site, weight);
+		observe_site(usage, record, &functions, site, weight);
 		struct span span;
 		if (span_of_site(record, site, &span))
 			usage->member_percents[span.member] += 100 * weight / whole;

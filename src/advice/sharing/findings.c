@@ -74,9 +74,19 @@ static struct party *party_of(struct builder *builder, uint32_t root, struct fin
 	if (number == finding->parties.count) {
 		const struct subject *known = &builder->touches->subjects.list.items[subject];
 		vector_push(&finding->parties,
-			    (struct party){ .site = known->site, .name = known->name });
+			    (struct party){ .site = known->site,
+					    .name = known->name,
+					    .offset = known->node ? known->node->offset : 0,
+					    .is_lock = known->is_lock });
 	}
 	return &finding->parties.items[number];
+}
+
+static void add_traffic(struct traffic *sum, const struct traffic *traffic)
+{
+	sum->reads += traffic->reads;
+	sum->writes += traffic->writes;
+	sum->hitm += traffic->hitm;
 }
 
 static void add_stake(struct builder *builder, uint32_t root, struct finding *finding,
@@ -103,11 +113,9 @@ static void add_stake(struct builder *builder, uint32_t root, struct finding *fi
 	struct traffic *sums[] = { &finding->traffic, &party->traffic,
 				   &party->threads.items[thread].traffic,
 				   &party->sites.items[site].traffic };
-	for (size_t i = 0; i < ARRAY_SIZE(sums); i++) {
-		sums[i]->reads += samples - stake->writes;
-		sums[i]->writes += stake->writes;
-		sums[i]->hitm += stake->hitm;
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(sums); i++)
+		add_traffic(sums[i], &(struct traffic){ samples - stake->writes, stake->writes,
+							stake->hitm });
 	counts_add(finding->counts, stake->counts, profile->events.count);
 }
 
@@ -145,8 +153,25 @@ static int compare_threads(const void *left, const void *right)
 static int compare_sites(const void *left, const void *right)
 {
 	const struct party_site *a = left, *b = right;
-	return compare_traffic(&a->traffic, &b->traffic)
-		       ?: COMPARE(a->site->address, b->site->address);
+	return compare_traffic(&a->traffic, &b->traffic) ?: site_compare_places(a->site, b->site);
+}
+
+/* The sites must be sorted. */
+static void sum_callers(struct party *party)
+{
+	CLEANUP(map_deinit) struct map numbers = { 0 };
+	vector_for_each(entry, &party->sites) {
+		if (!entry->site->call_count)
+			continue;
+		uint64_t key = (uintptr_t)entry->site->calls[0].function;
+		if (!map_get(&numbers, key)) {
+			vector_push(&party->callers, (struct party_site){ .site = entry->site });
+			map_put(&numbers, key, party->callers.count);
+		}
+		add_traffic(&party->callers.items[map_get(&numbers, key) - 1].traffic,
+			    &entry->traffic);
+	}
+	vector_sort(&party->callers, compare_sites);
 }
 
 /* Members before scalars, and those before bytes with no type. */
@@ -168,7 +193,7 @@ static int compare_parties_by_place(const void *left, const void *right, void *t
 	if (!type || a->site->type != type || b->site->type != type)
 		return COMPARE(a->site->type != type, b->site->type != type)
 			       ?: compare_parties_by_weight(a, b);
-	return COMPARE(a->site->node->offset, b->site->node->offset) ?: strcmp(a->name, b->name);
+	return COMPARE(a->offset, b->offset) ?: strcmp(a->name, b->name);
 }
 
 static int compare_findings(const void *left, const void *right)
@@ -191,6 +216,7 @@ static struct error *finish(struct sharing *sharing)
 		vector_for_each(party, &finding->parties) {
 			vector_sort(&party->threads, compare_threads);
 			vector_sort(&party->sites, compare_sites);
+			sum_callers(party);
 			vector_for_each(site, &party->sites)
 				vector_push(&sites, site->site);
 		}
@@ -237,6 +263,7 @@ void sharing_deinit(struct sharing *sharing)
 		vector_for_each(party, &finding->parties) {
 			vector_deinit(&party->threads);
 			vector_deinit(&party->sites);
+			vector_deinit(&party->callers);
 		}
 		vector_deinit(&finding->parties);
 	}

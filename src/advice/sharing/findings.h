@@ -24,8 +24,12 @@ struct party {
 	struct traffic traffic;
 	const struct profile_site *site; /* gives its type and member */
 	const char *name;		 /* the subject's */
+	uint64_t offset;		 /* likewise, in the type */
+	bool is_lock;
 	VECTOR(struct party_thread) threads;
 	VECTOR(struct party_site) sites; /* their source lines are loaded */
+	VECTOR(struct party_site)
+	callers; /* the owned sites, summed for each owner's function under its busiest */
 };
 
 struct finding {

@@ -29,6 +29,8 @@ static bool is_written(const struct profile_site *site)
 	const struct access *access = site->access;
 	if (!access || !site->function || !site->instruction || (access->kind & ACCESS_WRITE))
 		return access && (access->kind & ACCESS_WRITE);
+	/* The neighbours know nothing of an owner, so they are compared with the same view. */
+	access = function_facts_access(site->function, site->instruction) ?: access;
 	struct basic_block block =
 		basic_block_around(site->function, site->instruction, UPDATE_REACH);
 	for (const struct instruction_facts *next = site->instruction; next < block.end; next++) {
@@ -43,11 +45,23 @@ static bool is_written(const struct profile_site *site)
 	return false;
 }
 
+/* The outermost lock around an access that has an owner, or null. */
+static const struct member_node *owned_lock(const struct profile_site *site)
+{
+	const struct member_node *lock = NULL;
+	for (const struct member_node *node = site->node; site->call_count && node;
+	     node = node->parent)
+		if (node->member.record &&
+		    record_is_lock(site->type->members.table, node->member.record))
+			lock = node;
+	return lock;
+}
+
 /* Users know `count`, not the `count.__atomic_base._M_i` inside their std::atomic. */
 static const struct member_node *outside_wrappers(const struct profile_site *site)
 {
 	const struct type_table *table = site->type->members.table;
-	const struct member_node *node = site->node;
+	const struct member_node *node = owned_lock(site) ?: site->node;
 	while (node->parent && !node->member.is_array &&
 	       record_is_standard(table, node->parent->member.record) &&
 	       type_table_type(table, node->parent->member.record)->size == node->member.size)
@@ -71,9 +85,10 @@ static uint32_t subject_of(struct subjects *subjects, const struct profile_site 
 {
 	AUTO_TEXT name = { 0 };
 	const void *place = site->function ? (const void *)site->function : site->binary;
+	const struct member_node *named = NULL;
 	if (site->type && site->access) {
-		place = outside_wrappers(site);
-		append_subject_name(site, place, &name);
+		place = named = outside_wrappers(site);
+		append_subject_name(site, named, &name);
 	}
 	uint64_t key = map_mix((uintptr_t)place, map_hash_string(text_string(&name)));
 	uint64_t number = map_get(&subjects->subject_numbers, key);
@@ -82,6 +97,8 @@ static uint32_t subject_of(struct subjects *subjects, const struct profile_site 
 	struct subject subject = {
 		.site = site,
 		.name = arena_copy_text(subjects->arena, text_string(&name), name.length),
+		.node = named,
+		.is_lock = owned_lock(site) != NULL,
 	};
 	for (const struct member_node *node = site->node; node; node = node->parent) {
 		const struct member *member = &node->member;

@@ -7,6 +7,8 @@
 struct subject {
 	const struct profile_site *site; /* the first that touched it */
 	const char *name; /* the member's path, else a scalar's variable; may be empty */
+	const struct member_node *node; /* what the name is of; null with no type */
+	bool is_lock; /* a whole lock with an owner, whichever of its words is touched */
 	const struct member_node *array; /* the outermost that it is part of, or null */
 	uint64_t slack;			 /* how far unknown indexes can move it from its offset */
 };

@@ -8,7 +8,7 @@
 void code_csv_print_titles(FILE *stream)
 {
 	fputs("function,dso,address,text,file,line,access,type,var,member,offset,event,samples,"
-	      "period,percent,guessed\n",
+	      "period,percent,guessed,caller,call\n",
 	      stream);
 }
 
@@ -41,6 +41,14 @@ static void write_access(struct csv *csv, const struct profile_site *site)
 	csv_number(csv, site->access->offset);
 }
 
+static void write_owner(struct csv *csv, const struct profile_site *site)
+{
+	struct profile_site owner = site_owner(site);
+	csv_text(csv, site_function_name(&owner));
+	AUTO_FREE char *address = memory_format("0x%" PRIx64, owner.address);
+	csv_text(csv, site->call_count ? address : "");
+}
+
 void code_csv_print(const struct annotation *annotation, const struct code_options *options,
 		    FILE *stream)
 {
@@ -63,6 +71,7 @@ void code_csv_print(const struct annotation *annotation, const struct code_optio
 			csv_number(&csv, counts->period);
 			csv_decimal(&csv, counts_percent(counts, &profile->total[event]));
 			csv_number(&csv, counts->guessed);
+			write_owner(&csv, sites[i]);
 			csv_end_row(&csv);
 		}
 	}

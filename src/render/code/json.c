@@ -1,44 +1,65 @@
 #include "render/json.h"
 #include "base/memory.h"
+#include "profile/sites.h"
 #include "render/code/view.h"
 
-static void set_name(json_t *object, const char *key, const struct annotation *annotation,
+static void set_name(json_t *object, const char *key, const struct type_table *table,
 		     string_id name)
 {
 	if (name)
-		json_object_set_new(object, key,
-				    json_text(type_table_text(annotation->table, name)));
+		json_object_set_new(object, key, json_text(type_table_text(table, name)));
 }
 
-static void set_access(json_t *object, const struct annotation *annotation,
-		       const struct instruction_facts *instruction)
+static void set_access(json_t *object, const struct type_table *table, const struct access *access,
+		       enum reason reason)
 {
-	const struct access *access = function_facts_access(annotation->function, instruction);
 	if (access) {
 		json_object_set_new(object, "access", json_string(access_kind_name(access->kind)));
 		json_object_set_new(object, "size", json_count(access->size));
 	}
 	if (!access || access->type == TYPE_NONE) {
-		json_object_set_new(object, "reason",
-				    json_string(reason_name(instruction->reason)));
+		json_object_set_new(object, "reason", json_string(reason_name(reason)));
 		return;
 	}
-	json_object_set_new(object, "type",
-			    json_text(type_table_name(annotation->table, access->type)));
+	json_object_set_new(object, "type", json_text(type_table_name(table, access->type)));
 	json_object_set_new(object, "offset", json_count(access->offset));
-	set_name(object, "member", annotation, access->member);
-	set_name(object, "var", annotation, access->variable);
+	set_name(object, "member", table, access->member);
+	set_name(object, "var", table, access->variable);
 	if (access->is_guessed)
 		json_object_set_new(object, "guessed", json_true());
+}
+
+static void set_owned(json_t *object, const struct annotation *annotation,
+		      const struct instruction_facts *instruction)
+{
+	CLEANUP(arena_deinit) struct arena arena = { 0 };
+	CLEANUP(vector_deinit) owned_access_list accesses = { 0 };
+	annotation_list_owned(annotation, instruction, 0, &arena, &accesses);
+	if (!accesses.count)
+		return;
+	json_t *owned = json_array();
+	vector_for_each(access, &accesses) {
+		const struct profile_site *site = access->site;
+		json_t *entry =
+			json_pack("{so so so}", "dso", json_text(site->binary->identity->name),
+				  "address", json_address(site->address), "function",
+				  json_text(site_function_name(site)));
+		json_set_counts(entry, annotation->annotator->profile, access->counts);
+		set_access(entry, analysis_types(site->binary->analysis), site->access,
+			   site->reason);
+		json_set_calls(entry, site);
+		json_array_append_new(owned, entry);
+	}
+	json_object_set_new(object, "owned", owned);
 }
 
 static void set_place(json_t *object, const struct annotation *annotation,
 		      const struct source_place *place)
 {
-	set_name(object, "file", annotation, place->file);
+	set_name(object, "file", annotation->table, place->file);
 	json_object_set_new(object, "line", json_count(place->line));
 	if (place->caller != NO_CALLER)
-		set_name(object, "inlined", annotation, place->function);
+		set_name(object, "inlined", annotation->table, place->function);
 }
 
 static void set_cycles(json_t *object, const struct instruction_cycles *cycles)
@@ -68,7 +89,9 @@ static json_t *json_instruction(const struct annotation *annotation, uint32_t nu
 	json_set_counts(object, profile, counts);
 	if (instruction->target)
 		json_object_set_new(object, "target", json_address(instruction->target));
-	set_access(object, annotation, instruction);
+	set_access(object, annotation->table,
+		   function_facts_access(annotation->function, instruction), instruction->reason);
+	set_owned(object, annotation, instruction);
 	const struct source_place *place = annotation_place(annotation, instruction);
 	if (place)
 		set_place(object, annotation, place);

@@ -62,20 +62,35 @@ static void append_target(struct text *text, const struct annotation *annotation
 	text_append_format(text, " <%s>", text_string(&name));
 }
 
-/* Late samples can be counted under another reason than the instruction's own. */
+/* Samples can be counted under an owner, and late ones under another reason. */
 static void append_other_reasons(struct text *comment, const struct annotation *annotation,
 				 const struct instruction_facts *instruction, size_t event)
 {
 	size_t count;
 	struct profile_site *const *sites = annotation_sites(annotation, instruction, &count);
+	uint64_t owned = 0;
 	for (size_t i = 0; i < count; i++) {
 		uint64_t samples = sites[i]->counts[event].samples;
-		if (samples && sites[i]->reason != instruction->reason &&
-		    sites[i]->reason != REASON_NONE && sites[i]->reason < REASON_NO_BINARY)
+		if (sites[i]->call_count)
+			owned += samples;
+		else if (samples && sites[i]->reason != instruction->reason &&
+			 sites[i]->reason != REASON_NONE && sites[i]->reason < REASON_NO_BINARY)
 			text_append_format(comment, "%s[%s as %s]", comment->length ? "  " : "",
 					   format_number(samples).text,
 					   reason_name(sites[i]->reason));
 	}
+	if (owned)
+		text_append_format(comment, "%s[%s with an owner]", comment->length ? "  " : "",
+				   format_number(owned).text);
+}
+
+static void append_comment(struct text *text, const struct text *comment,
+			   const struct code_options *options)
+{
+	size_t column = options->is_narrow ? NARROW_COMMENT_COLUMN : COMMENT_COLUMN;
+	if (comment->length)
+		text_append_format(text, "%*s # %s", (int)(column - MIN(column, text->length)), "",
+				   text_string(comment));
 }
 
 void code_line_append_instruction(struct text *text, const struct annotation *annotation,
@@ -97,8 +112,19 @@ void code_line_append_instruction(struct text *text, const struct annotation *an
 					options->is_narrow ? ACCESS_BRIEFLY : ACCESS_AS_IN_PERF);
 	}
 	append_other_reasons(&comment, annotation, instruction, event);
-	size_t column = options->is_narrow ? NARROW_COMMENT_COLUMN : COMMENT_COLUMN;
-	if (comment.length)
-		text_append_format(text, "%*s # %s", (int)(column - MIN(column, text->length)), "",
-				   text_string(&comment));
+	append_comment(text, &comment, options);
+}
+
+void code_line_append_owned(struct text *text, const struct profile_site *site,
+			    const struct code_options *options)
+{
+	text_append(text, options->hides_source ? " " : "   ");
+	code_text_append_callees(text, site);
+	if (options->hides_types)
+		return;
+	AUTO_TEXT comment = { 0 };
+	text_append(&comment, options->is_narrow ? "" : "data-type: ");
+	code_text_append_site(&comment, site,
+			      options->is_narrow ? ACCESS_BRIEFLY : ACCESS_AS_IN_PERF);
+	append_comment(text, &comment, options);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "profile/names.h"
+#include "profile/sites.h"
 #include "render/format.h"
 
 /* Generated code can have lines of megabytes, and one line is shown many times. */
@@ -59,6 +60,27 @@ void code_text_append_access(struct text *text, const struct type_table *table,
 		text_append_format(text, ", %s of %" PRIu32 " byte%s",
 				   access_kind_name(access->kind), access->size,
 				   format_plural(access->size));
+}
+
+void code_text_append_site(struct text *text, const struct profile_site *site,
+			   enum access_wording wording)
+{
+	if (site->access)
+		code_text_append_access(text, analysis_types(site->binary->analysis), site->access,
+					site->reason, wording);
+	else
+		text_append_format(text, "(%s): %s", reason_name(site->reason),
+				   reason_meaning(site->reason));
+}
+
+void code_text_append_callees(struct text *text, const struct profile_site *site)
+{
+	for (uint32_t i = 1; i <= site->call_count; i++) {
+		struct profile_site callee = i < site->call_count ? site_at_call(site, i) : *site;
+		uint64_t offset;
+		text_append_format(text, " > %s",
+				   site_symbol(&callee, &offset) ?: callee.binary->identity->name);
+	}
 }
 
 bool code_text_append_target(struct text *text, const struct annotation *annotation,

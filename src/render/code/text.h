@@ -14,6 +14,11 @@ enum access_wording {
 void code_text_append_access(struct text *text, const struct type_table *table,
 			     const struct access *access, enum reason reason,
 			     enum access_wording wording);
+/* As code_text_append_access(), with the type that a site's samples count under. */
+void code_text_append_site(struct text *text, const struct profile_site *site,
+			   enum access_wording wording);
+/* " > unlock > memcpy": the functions below an owner's call. Nothing if there is no owner. */
+void code_text_append_callees(struct text *text, const struct profile_site *site);
 /* "+0x1c" in the function itself, else "name" or "name+0x1c". False if the target has no name. */
 bool code_text_append_target(struct text *text, const struct annotation *annotation,
 			     uint64_t target);

@@ -2,13 +2,14 @@
 
 #include <inttypes.h>
 
+#include "profile/sites.h"
 #include "render/code/line.h"
 #include "render/figures.h"
 #include "render/summary.h"
 
 /* With cold code hidden, this many instructions stay on each side of a hit. */
 enum { CONTEXT_INSTRUCTIONS = 3, MIN_FOLDED_RUN = 3 };
-enum row_role { ROLE_INSTRUCTION, ROLE_SOURCE, ROLE_RUN, ROLE_COUNT };
+enum row_role { ROLE_INSTRUCTION, ROLE_SOURCE, ROLE_RUN, ROLE_OWNED, ROLE_COUNT };
 
 struct builder {
 	struct sheet *sheet;
@@ -71,6 +72,25 @@ static void apply_weighting(const struct builder *builder, struct counts *counts
 		counts[event].cost = counts[event].samples;
 }
 
+static void add_owned(struct builder *builder, uint32_t number)
+{
+	const struct annotation *annotation = builder->annotation;
+	CLEANUP(vector_deinit) owned_access_list accesses = { 0 };
+	annotation_list_owned(annotation, &annotation->function->instructions[number],
+			      builder->view->event, &builder->sheet->arena, &accesses);
+	vector_for_each(access, &accesses) {
+		AUTO_TEXT text = { 0 };
+		code_line_append_owned(&text, access->site, builder->options);
+		struct sheet_row *row = add_row(builder, ROW_ENTRY, ROLE_OWNED, number);
+		row->owned = access->site;
+		row->identity = map_mix(map_mix(row->identity, access->site->offset),
+					map_hash_string(site_function_name(access->site)));
+		apply_weighting(builder, access->counts, builder->figures.event_count);
+		figures_set(&builder->figures, access->counts);
+		sheet_set(builder->sheet, builder->code_column, text_string(&text));
+	}
+}
+
 static void add_instruction(struct builder *builder, uint32_t number)
 {
 	const struct annotation *annotation = builder->annotation;
@@ -93,6 +113,7 @@ static void add_instruction(struct builder *builder, uint32_t number)
 	AUTO_TEXT text = { 0 };
 	code_line_append_instruction(&text, annotation, instruction, builder->view->event, options);
 	sheet_set(builder->sheet, builder->code_column, text_string(&text));
+	add_owned(builder, number);
 }
 
 /* How many instructions from `first` on are far from every hit. */
@@ -100,11 +121,9 @@ static uint32_t measure_cold_run(const struct annotation *annotation, uint32_t f
 {
 	const struct function_facts *function = annotation->function;
 	uint32_t hit = first - MIN(first, CONTEXT_INSTRUCTIONS);
-	for (size_t count = 0; hit < function->instruction_count; hit++) {
-		annotation_sites(annotation, &function->instructions[hit], &count);
-		if (count)
+	for (; hit < function->instruction_count; hit++)
+		if (annotation_is_hit(annotation, &function->instructions[hit]))
 			return hit - MIN(hit, first + CONTEXT_INSTRUCTIONS);
-	}
 	return function->instruction_count - first;
 }
 
@@ -166,10 +185,14 @@ void code_view_build(struct sheet *sheet, const struct annotation *annotation,
 			   type_table_text(annotation->table, annotation->function->name),
 			   annotation->binary->identity->name);
 	summary_describe_share(profile, annotation->counts, view->event, &title);
+	size_t events = profile->events.count;
+	if (!counts_are_empty(annotation->owned_counts, events))
+		text_append_format(&title, ", %.1f%% in callees",
+				   counts_percent(&annotation->owned_counts[view->event],
+						  &profile->total[view->event]));
 	sheet->title = sheet_keep(sheet, text_string(&title));
 	annotation_find_problems(annotation, !options->hides_source, add_note, sheet);
 
-	size_t events = profile->events.count;
 	struct builder builder = { .sheet = sheet,
 				   .annotation = annotation,
 				   .view = view,
@@ -178,6 +201,8 @@ void code_view_build(struct sheet *sheet, const struct annotation *annotation,
 	struct counts *whole = arena_copy(
 		&sheet->arena, view->percent_is_global ? profile->total : annotation->counts,
 		events, sizeof(*whole));
+	if (!view->percent_is_global)
+		counts_add(whole, annotation->owned_counts, events);
 	apply_weighting(&builder, whole, events);
 	figures_init(&builder.figures, sheet, profile, whole, view, false);
 	add_columns(&builder);

@@ -7,7 +7,7 @@
 
 /*
  * Fills an empty sheet. An instruction is a ROW_ENTRY; every row's `number` and `offset` are those
- * of the instruction at or after it.
+ * of the instruction at or after it, but a row with `owned` follows its call and has that one's.
  */
 void code_view_build(struct sheet *sheet, const struct annotation *annotation,
 		     const struct view_options *view, const struct code_options *options);

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "profile/sites.h"
+#include "render/code/text.h"
 #include "render/figures.h"
 #include "render/format.h"
 #include "render/report/export.h"
@@ -117,10 +118,14 @@ static void print_sites(FILE *stream, const struct report *report, const struct 
 		sheet_add_row(&sheet, ROW_ENTRY, 0);
 		figures_set(&figures, site->counts);
 		AUTO_TEXT line = { 0 };
-		site_describe_line(site, &line);
+		struct profile_site owner = site_owner(site);
+		site_describe_line(&owner, &line);
 		sheet_set(&sheet, line_column, text_string(&line));
-		sheet_set_format(&sheet, place_column, "%s+0x%" PRIx64, site_function_name(site),
-				 site->address - site->function->start);
+		AUTO_TEXT callees = { 0 };
+		code_text_append_callees(&callees, site);
+		sheet_set_format(&sheet, place_column, "%s+0x%" PRIx64 "%s",
+				 site_function_name(&owner), owner.address - owner.function->start,
+				 text_string(&callees));
 	}
 	fputs("<div>", stream);
 	print_sheet(stream, &sheet);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "profile/sites.h"
+#include "render/code/text.h"
 #include "render/figures.h"
 #include "render/summary.h"
 
@@ -45,6 +46,16 @@ static void append_function(struct text *text, const struct profile_site *site)
 	append_inlined(text, site);
 }
 
+/* The same in every build of the sheet, from any profile of the binaries. */
+static uint64_t identify(const struct profile_site *site)
+{
+	uint64_t identity = map_mix(
+		map_mix(binary_identity_hash(site->binary->identity), site->address), site->reason);
+	for (uint32_t i = 0; i < site->call_count; i++)
+		identity = map_mix(identity, site->calls[i].address);
+	return identity;
+}
+
 void site_view_build(struct sheet *sheet, const struct profile *profile, const char *subject,
 		     site_share_list *sites, const struct view_options *options)
 {
@@ -70,17 +81,17 @@ void site_view_build(struct sheet *sheet, const struct profile *profile, const c
 		const struct profile_site *site = sites->items[i].site;
 		struct sheet_row *row = sheet_add_row(sheet, ROW_ENTRY, 0);
 		row->number = i;
-		row->identity = map_mix(
-			map_mix(binary_identity_hash(site->binary->identity), site->address),
-			site->reason);
+		row->identity = identify(site);
+		struct profile_site owner = site_owner(site);
 		figures_set(&figures, sites->items[i].counts);
 		if (site->access)
 			sheet_set(sheet, access_column, access_kind_name(site->access->kind));
 		text_truncate(&text, 0);
-		site_describe_line(site, &text);
+		site_describe_line(&owner, &text);
 		sheet_set(sheet, line_column, text_string(&text));
 		text_truncate(&text, 0);
-		append_function(&text, site);
+		append_function(&text, &owner);
+		code_text_append_callees(&text, site);
 		figures_append_guess(&text, &sites->items[i].counts[options->event]);
 		sheet_set(sheet, function_column, text_string(&text));
 	}

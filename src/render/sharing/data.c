@@ -18,9 +18,8 @@ static json_t *with_traffic(json_t *object, const struct traffic *traffic)
 	return object;
 }
 
-static json_t *json_of_site(const struct party_site *entry)
+static json_t *json_of_site(const struct profile_site *site, const struct traffic *traffic)
 {
-	const struct profile_site *site = entry->site;
 	struct own_source source = sharing_own_source(site);
 	AUTO_TEXT line = { 0 };
 	sharing_describe_place(site, source.inner, &line);
@@ -33,26 +32,33 @@ static json_t *json_of_site(const struct party_site *entry)
 		sharing_describe_place(site, source.outer, &line);
 		json_object_set_new(object, "inlined_at", json_text(text_string(&line)));
 	}
-	if (site_is_guessed(site))
-		json_object_set_new(object, "guessed", json_true());
-	return with_traffic(object, &entry->traffic);
+	return with_traffic(object, traffic);
 }
 
 static json_t *json_of_party(const struct party *party)
 {
-	json_t *threads = json_array(), *sites = json_array();
+	json_t *threads = json_array(), *sites = json_array(), *callers = json_array();
 	vector_for_each(thread, &party->threads)
 		json_array_append_new(
 			threads, with_traffic(json_pack("{so so}", "tid", json_count(thread->tid),
 							"comm", json_text(thread->comm)),
 					      &thread->traffic));
-	vector_for_each(site, &party->sites)
-		json_array_append_new(sites, json_of_site(site));
-	json_t *offset = party->site->type ? json_count(party->site->node->offset) : NULL;
-	return with_traffic(json_pack("{so so so* so so}", "type",
+	vector_for_each(entry, &party->sites) {
+		json_t *site = json_of_site(entry->site, &entry->traffic);
+		if (site_is_guessed(entry->site))
+			json_object_set_new(site, "guessed", json_true());
+		json_set_calls(site, entry->site);
+		json_array_append_new(sites, site);
+	}
+	vector_for_each(entry, &party->callers) {
+		struct profile_site owner = site_owner(entry->site);
+		json_array_append_new(callers, json_of_site(&owner, &entry->traffic));
+	}
+	json_t *offset = party->site->type ? json_count(party->offset) : NULL;
+	return with_traffic(json_pack("{so so so* so so so}", "type",
 				      json_text(sharing_type_name(party->site->type)), "member",
 				      json_text(party->name), "offset", offset, "threads", threads,
-				      "sites", sites),
+				      "sites", sites, "callers", callers),
 			    &party->traffic);
 }
 

@@ -4,13 +4,14 @@
 
 #include "base/memory.h"
 #include "profile/sites.h"
+#include "render/code/text.h"
 #include "render/format.h"
 #include "render/paragraph.h"
 #include "render/sharing/words.h"
 #include "render/summary.h"
 
 /* Text shows the busiest of each list; JSON has them all. */
-enum { SHOWN_THREADS = 4, SHOWN_SITES = 3, TITLE_PARTIES = 4 };
+enum { SHOWN_THREADS = 4, SHOWN_CALLERS = 5, SHOWN_SITES = 3, TITLE_PARTIES = 4 };
 
 static void describe_party(const struct finding *finding, const struct party *party,
 			   struct text *text)
@@ -71,8 +72,7 @@ static void add_rest(struct sheet *sheet, size_t count, size_t shown, const char
 static void describe_site(const struct profile_site *site, struct text *text)
 {
 	struct own_source source = sharing_own_source(site);
-	text_append_format(text, "at %#" PRIx64 " in %s", site->address,
-			   sharing_function_name(site, source.inner));
+	text_append(text, sharing_function_name(site, source.inner));
 	if (!source.inner)
 		return;
 	text_append(text, "  ");
@@ -83,12 +83,40 @@ static void describe_site(const struct profile_site *site, struct text *text)
 	sharing_describe_place(site, source.outer, text);
 }
 
+static void add_site(struct sheet *sheet, const struct party_site *entry)
+{
+	const struct profile_site *site = entry->site;
+	struct profile_site owner = site_owner(site);
+	AUTO_TEXT text = { 0 };
+	if (site->call_count)
+		text_append(&text, "from ");
+	else
+		text_append_format(&text, "at %#" PRIx64 " in ", site->address);
+	describe_site(&owner, &text);
+	code_text_append_callees(&text, site);
+	if (site_is_guessed(site))
+		text_append(&text, "  " GUESS_MARK);
+	add_row(sheet, 1, &entry->traffic, text_string(&text));
+}
+
+static void add_sites(struct sheet *sheet, const struct party *party)
+{
+	for (size_t i = 0; i < MIN(party->callers.count, SHOWN_CALLERS); i++)
+		add_site(sheet, &party->callers.items[i]);
+	add_rest(sheet, party->callers.count, SHOWN_CALLERS, "caller");
+	size_t count = 0;
+	vector_for_each(entry, &party->sites)
+		if (!entry->site->call_count && count++ < SHOWN_SITES)
+			add_site(sheet, entry);
+	add_rest(sheet, count, SHOWN_SITES, "instruction");
+}
+
 static void add_party(struct sheet *sheet, const struct finding *finding, const struct party *party)
 {
 	AUTO_TEXT text = { 0 };
 	describe_party(finding, party, &text);
 	if (party->site->type && party->site->node->parent)
-		text_append_format(&text, ", at offset %" PRIu64, party->site->node->offset);
+		text_append_format(&text, ", at offset %" PRIu64, party->offset);
 	add_row(sheet, 0, &party->traffic, text_string(&text));
 	for (size_t i = 0; i < MIN(party->threads.count, SHOWN_THREADS); i++) {
 		const struct party_thread *thread = &party->threads.items[i];
@@ -99,15 +127,7 @@ static void add_party(struct sheet *sheet, const struct finding *finding, const 
 		add_row(sheet, 1, &thread->traffic, name);
 	}
 	add_rest(sheet, party->threads.count, SHOWN_THREADS, "thread");
-	for (size_t i = 0; i < MIN(party->sites.count, SHOWN_SITES); i++) {
-		const struct party_site *site = &party->sites.items[i];
-		text_truncate(&text, 0);
-		describe_site(site->site, &text);
-		if (site_is_guessed(site->site))
-			text_append(&text, "  " GUESS_MARK);
-		add_row(sheet, 1, &site->traffic, text_string(&text));
-	}
-	add_rest(sheet, party->sites.count, SHOWN_SITES, "instruction");
+	add_sites(sheet, party);
 }
 
 static void print_finding(const struct sharing *sharing, const struct finding *finding,

@@ -58,10 +58,25 @@ static const struct member_node *node_to_lay_out(const struct finding *finding)
 	return chosen;
 }
 
+static bool has_lock(const struct finding *finding)
+{
+	vector_for_each(party, &finding->parties)
+		if (party->is_lock)
+			return true;
+	return false;
+}
+
 void sharing_describe_remedy(const struct sharing *sharing, const struct finding *finding,
 			     struct text *text)
 {
 	uint32_t line_size = sharing->profile->recording->cache_line_size;
+	if (finding->kind == SHARING_TRUE && has_lock(finding)) {
+		text_append(text,
+			    "The threads take the same lock, so no layout helps. Take it less "
+			    "often, hold it for less time, or divide what it guards among "
+			    "several locks.");
+		return;
+	}
 	if (finding->kind == SHARING_TRUE) {
 		text_append(text,
 			    "The threads use the same bytes, so no layout helps. Write them less "
