@@ -33,7 +33,8 @@ X86 = {
     "loops": """
      1: mov 8(%rdi),%rax             => arg0+8...
         mov 64(%rsi),%rax            => arg1+0...
-        add $16,%rdi; sub $16,%rsi; dec %rdx; jnz 1b""",
+        mov -1(%rcx),%al             => -
+        add $16,%rdi; sub $16,%rsi; dec %rcx; dec %rdx; jnz 1b""",
     "strings": """
         mov %rdx,%rcx
         rep movsq                    => arg0+0... from arg1+0...

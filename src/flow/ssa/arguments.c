@@ -11,13 +11,13 @@ enum { MAX_SWEEPS = 32 };
 
 /* What a value holds besides arguments and a constant. */
 enum summand {
-	SUMMAND_INDEX = 1 << 0, /* an integer */
-	SUMMAND_COMPUTED =
-		1 << 1, /* an integer if it is added to a pointer, else perhaps a pointer */
-	/* A word from memory or a callee, or a global: a pointer, or the distance to another
-	   object. */
-	SUMMAND_FOREIGN = 1 << 2,
-	SUMMAND_NEGATIVE = 1 << 3, /* so the constant is no lower bound */
+	SUMMAND_INDEX = 1 << 0,
+	/* An index that is subtracted, so the constant is no lower bound. */
+	SUMMAND_NEGATIVE = 1 << 1,
+	/* An integer if it is added to a pointer, else perhaps a pointer. */
+	SUMMAND_COMPUTED = 1 << 2,
+	/* A loaded word, a result or a global: a pointer, or the distance to another object. */
+	SUMMAND_FOREIGN = 1 << 3,
 };
 
 /* What a value is the sum of. Each sweep can only add to `mixed` and `others`. */
@@ -68,17 +68,28 @@ static struct summands sum(struct summands left, struct summands right)
 	return with_doubts_of(plus(left, right.constant), right);
 }
 
+static struct summands negated(struct summands summands)
+{
+	struct summands result = summands;
+	result.constant = -summands.constant;
+	result.added = summands.subtracted;
+	result.subtracted = summands.added;
+	result.others &= SUMMAND_COMPUTED | SUMMAND_FOREIGN;
+	if (summands.others & SUMMAND_NEGATIVE)
+		result.others |= SUMMAND_INDEX;
+	if (summands.others & (SUMMAND_INDEX | SUMMAND_COMPUTED))
+		result.others |= SUMMAND_NEGATIVE;
+	return result;
+}
+
+/* A multiple of anything is an index. */
 static struct summands scaled(struct summands summands, int64_t factor)
 {
-	struct summands result = INDEX;
-	if (factor == -1) {
-		result = summands;
-		result.constant = -summands.constant;
-		result.added = summands.subtracted;
-		result.subtracted = summands.added;
-	}
-	result.others |= factor < 0 ? SUMMAND_NEGATIVE : summands.others & SUMMAND_NEGATIVE;
-	return result;
+	if (factor == -1)
+		return negated(summands);
+	struct summands index = INDEX;
+	index.others |= summands.others & SUMMAND_NEGATIVE;
+	return factor < 0 ? negated(index) : index;
 }
 
 /* By an unknown amount, in either direction. */
@@ -126,12 +137,12 @@ static struct summands merged(const struct arguments *arguments, const struct va
 		if (!all.is_known)
 			all = one;
 		all.mixed |= (all.added ^ one.added) | (all.subtracted ^ one.subtracted);
-		if (one.constant != all.constant)
-			all.others |= SUMMAND_INDEX;
-		if (!inputs[i].is_from_later)
-			all.constant = MIN(all.constant, one.constant);
-		else if (one.constant < all.constant)
+		if (inputs[i].is_from_later && one.constant < all.constant) {
 			all.others |= SUMMAND_NEGATIVE;
+		} else if (one.constant != all.constant) {
+			all.others |= SUMMAND_INDEX;
+			all.constant = MIN(all.constant, one.constant);
+		}
 		all = with_doubts_of(all, one);
 	}
 	return all.is_known ? all : FOREIGN;
@@ -246,7 +257,10 @@ static struct argument_offset offset_of(const struct arguments *arguments, struc
 	bool is_alone = has_one_candidate(summands);
 	argument_set pointers = is_alone ? summands.added : arguments->pointers;
 	argument_set base = summands.added & pointers;
-	if (!is_single(base) || summands.mixed & pointers || summands.subtracted ||
+	/* What lies before an end pointer is not what the caller points to. */
+	bool lies_before =
+		is_alone && summands.others == SUMMAND_NEGATIVE && summands.constant <= 0;
+	if (!is_single(base) || lies_before || summands.mixed & pointers || summands.subtracted ||
 	    summands.others & SUMMAND_FOREIGN)
 		return (struct argument_offset){ .relation = RELATION_NONE };
 	uint8_t number = (uint8_t)__builtin_ctz(base);
