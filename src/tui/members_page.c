@@ -96,21 +96,25 @@ static struct profile_type *make_cold_type(struct members_page *self,
 }
 
 /* A type whose samples have faded stays on the screen, with no hits. */
-static struct error *follow(struct page *page)
+static const struct profile_type *successor_of(struct members_page *self,
+					       const struct profile_type *old)
 {
-	struct members_page *self = (struct members_page *)page;
-	const struct profile_type *old = self->type;
-	CLEANUP(arena_deinit) struct arena old_arena = self->arena;
-	self->arena = (struct arena){ 0 };
-	vector_for_each(type, &page->viewer->profile->types)
-		if ((*type)->identity == old->identity) {
-			self->type = *type;
-			return NULL;
-		}
+	vector_for_each(type, &self->page.viewer->profile->types)
+		if ((*type)->identity == old->identity)
+			return *type;
 	struct profile_type *cold = make_cold_type(self, old->members.table, old->id);
 	cold->identity = old->identity;
 	cold->label = arena_copy_string(&self->arena, old->label);
-	self->type = cold;
+	return cold;
+}
+
+static struct error *follow(struct page *page)
+{
+	struct members_page *self = (struct members_page *)page;
+	struct arena old_arena = self->arena;
+	self->arena = (struct arena){ 0 };
+	self->type = successor_of(self, self->type);
+	arena_deinit(&old_arena);
 	return NULL;
 }
 

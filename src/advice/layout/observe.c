@@ -186,9 +186,10 @@ struct nested_search {
 /* An owner that keeps the type which the code itself knows has found a variable of that type. */
 static bool may_be_nested(const struct profile_site *site)
 {
-	const struct access *own = function_facts_access(site->function, site->instruction);
-	return site->access->address.form == ADDRESS_REGISTERS &&
-	       !(site->call_count && own && own->type == site->access->type);
+	if (site->access->address.form != ADDRESS_REGISTERS)
+		return false;
+	return !site->call_count ||
+	       function_facts_access(site->function, site->instruction)->type != site->access->type;
 }
 
 /* `extent` is where the type lies in the member. */

@@ -28,8 +28,8 @@ struct party {
 	bool is_lock;
 	VECTOR(struct party_thread) threads;
 	VECTOR(struct party_site) sites; /* their source lines are loaded */
-	VECTOR(struct party_site)
-	callers; /* the owned sites, summed for each owner's function under its busiest */
+	/* The sites with an owner, summed for each owner's function under the busiest of them. */
+	VECTOR(struct party_site) callers;
 };
 
 struct finding {
