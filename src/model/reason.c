@@ -12,6 +12,7 @@ static const struct wording reasons[REASON_COUNT] = {
 	[REASON_IDLE] = { "idle", "the kernel was idle" },
 	[REASON_INTERRUPTS_OFF] = { "interrupts-off", "the timer was held back until here" },
 	[REASON_AMBIGUOUS_SKID] = { "ambiguous-skid", "a late sample whose origins disagree" },
+	[REASON_CALL_WAIT] = { "call-wait", "a wait for a call, whose pointer no caller names" },
 	[REASON_UNKNOWN_TYPE] = { "unknown-type", "a memory access that could not be typed" },
 	[REASON_NO_BINARY] = { "no-binary", "the code's file was not found" },
 	[REASON_CHANGED_BINARY] = { "changed-binary", "the file has changed since the recording" },

@@ -6,7 +6,7 @@
 struct error *profile_create(const struct profile_options *options, struct profile **profile)
 {
 	struct profile_options used = *options;
-	used.recording.context_fields |= selection_context_fields(&options->selection);
+	profile_options_complete(&used);
 	AUTO_FREE struct recording *recording = ALLOCATE(struct recording, 1);
 	TRY(recording_read(recording, &used.recording));
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "profile/events.h"
+#include "profile/owners.h"
 #include "profile/sites.h"
 #include "profile/totals.h"
 
@@ -83,39 +84,57 @@ static struct origin origin_in_excerpt(const struct function_facts *excerpt, str
 	return origin;
 }
 
-/* The site that a hit belongs in, with no counts yet. */
-static struct profile_site locate(const struct profile *profile, const struct candidate *candidate,
-				  struct origin *origin)
+/* What the sampled function alone says of a hit. */
+static struct owner_question question_of(const struct profile *profile,
+					 const struct candidate *candidate)
 {
 	const struct hit *hit = candidate->hit;
 	const struct profile_binary *binary = &profile->binaries[hit->site.binary];
-	const struct function_facts *function =
-		candidate->is_in_file ? analysis_function_at(binary->analysis, candidate->address)
-				      : NULL;
-	*origin = function && function->is_excerpt ? origin_in_excerpt(function, candidate->origin)
-						   : find_origin(profile, function, candidate);
-	origin->reason = reason_for_no_facts(binary) ?: origin->reason;
+	const struct function_facts *function = NULL;
+	/* Code with no symbol has no types, so only a caller can make use of its instructions. */
+	if (candidate->is_in_file)
+		function = (hit->caller ? analysis_code_at : analysis_function_at)(
+			binary->analysis, candidate->address);
+	struct origin origin = function && function->is_excerpt
+				       ? origin_in_excerpt(function, candidate->origin)
+				       : find_origin(profile, function, candidate);
+	origin.reason = reason_for_no_facts(binary) ?: origin.reason;
+	return (struct owner_question){ binary, function, origin, hit->caller,
+					.is_load = hit->caller &&
+						   data_source_access(hit->context.data_source) ==
+							   ACCESS_READ };
+}
+
+/* The site that a hit belongs in, with no counts yet, and its key in `sites_by_place`. */
+static struct profile_site locate(const struct profile *profile, const struct candidate *candidate,
+				  struct origin *origin, uint64_t *key)
+{
+	struct owner_question question = question_of(profile, candidate);
+	const struct owner *owner = owners_answer(profile, &question);
+	*origin = question.origin;
+	if (owner) {
+		origin->reason = owner->reason;
+		origin->access = owner->call_count ? &owner->access : NULL;
+	}
+	*key = map_mix(origin->address + (owner ? owner->key : 0),
+		       (uint64_t)candidate->hit->site.binary * REASON_COUNT + origin->reason);
 	return (struct profile_site){
-		.binary = binary,
+		.binary = question.binary,
 		.address = origin->address,
-		.function = function,
+		.function = question.function,
 		.instruction = origin->instruction,
 		.access = origin->access,
 		.reason = origin->reason,
+		.calls = owner ? owner->calls : NULL,
+		.call_count = owner ? owner->call_count : 0,
 	};
-}
-
-static uint64_t place_key(const struct profile *profile, const struct profile_site *site)
-{
-	uint64_t binary = (uint64_t)(site->binary - profile->binaries);
-	return map_mix(site->address, binary * REASON_COUNT + site->reason);
 }
 
 static void add_hit(struct profile *profile, const struct candidate *candidate)
 {
 	struct origin origin;
-	struct profile_site located = locate(profile, candidate, &origin);
-	uint64_t key = place_key(profile, &located);
+	uint64_t key;
+	struct profile_site located = locate(profile, candidate, &origin, &key);
 	struct profile_site *site = map_get_pointer(&profile->sites_by_place, key);
 	if (!site) {
 		const struct selection *selection = &profile->options.selection;
@@ -146,9 +165,11 @@ static struct error *analyse(struct profile *profile, struct profile_binary *bin
 			vector_push(&addresses, candidate->address);
 	const struct excerpter excerpter = { keep_origins,
 					     &(struct early_origins){ profile, candidates } };
-	/* An excerpt lacks the instructions that a later join would need. */
-	bool wants_excerpts =
-		profile->options.needs_only_sites && profile->analyses->serves_one_join;
+	/* An excerpt lacks the instructions that a later join, or a walk to an owner, would need.
+	 */
+	bool wants_excerpts = profile->options.needs_only_sites &&
+			      profile->analyses->serves_one_join &&
+			      !profile->recording->callers.count;
 	if (!addresses.count ||
 	    (wants_excerpts &&
 	     analysis_try_excerpts(binary->analysis, addresses.items, addresses.count, &excerpter)))
@@ -190,14 +211,32 @@ static void open_binaries(struct profile *profile, const candidate_list *by_bina
 	}
 }
 
-static struct error *join_binary(struct profile *profile, struct profile_binary *binary,
-				 candidate_list *candidates)
+static struct error *find_owners(struct profile *profile, const candidate_list *by_binary)
 {
-	if (!takes_binary(profile, binary, candidates))
-		return NULL;
-	TRY(analyse(profile, binary, candidates));
-	vector_for_each(candidate, candidates)
-		add_hit(profile, candidate);
+	AUTO_VECTOR(struct owner_question) questions = { 0 };
+	for (size_t i = 0; i < profile->recording->binaries.count; i++)
+		vector_for_each(candidate, &by_binary[i]) {
+			struct owner_question question = question_of(profile, candidate);
+			if (owner_is_sought(&question))
+				vector_push(&questions, question);
+		}
+	return owners_find(profile, questions.items, questions.count);
+}
+
+static struct error *join_candidates(struct profile *profile, candidate_list *by_binary)
+{
+	size_t count = profile->recording->binaries.count;
+	for (size_t i = 0; i < count; i++) {
+		if (takes_binary(profile, &profile->binaries[i], &by_binary[i]))
+			TRY(analyse(profile, &profile->binaries[i], &by_binary[i]));
+		else
+			by_binary[i].count = 0;
+	}
+	if (profile->recording->callers.count)
+		TRY(find_owners(profile, by_binary));
+	for (size_t i = 0; i < count; i++)
+		vector_for_each(candidate, &by_binary[i])
+			add_hit(profile, candidate);
 	return NULL;
 }
 
@@ -216,11 +255,9 @@ static struct error *join(struct profile *profile)
 			vector_push(&by_binary[hit->site.binary], (struct candidate){ .hit = hit });
 
 	open_binaries(profile, by_binary);
-	struct error *error = NULL;
-	for (size_t i = 0; i < count; i++) {
-		error = error ?: join_binary(profile, &profile->binaries[i], &by_binary[i]);
+	struct error *error = join_candidates(profile, by_binary);
+	for (size_t i = 0; i < count; i++)
 		vector_deinit(&by_binary[i]);
-	}
 	return error;
 }
 
@@ -268,14 +305,16 @@ bool profile_place_sample(const struct profile *profile, const struct sample *sa
 	struct hit hit = { .site = sample->site,
 			   .context = sample->context,
 			   .event = sample->event,
+			   .caller = sample->caller,
 			   .is_exact = sample->is_exact,
 			   .samples = 1 };
 	if (!takes_hit(profile, &hit))
 		return false;
 	struct candidate candidate = { .hit = &hit };
 	find_address(&profile->binaries[hit.site.binary], &candidate);
-	struct profile_site located = locate(profile, &candidate, &placed->origin);
-	placed->site = map_get_pointer(&profile->sites_by_place, place_key(profile, &located));
+	uint64_t key;
+	locate(profile, &candidate, &placed->origin, &key);
+	placed->site = map_get_pointer(&profile->sites_by_place, key);
 	placed->load_bias = sample->ip - candidate.address;
 	placed->event = profile->event_numbers[hit.event];
 	return placed->site != NULL;

@@ -2,7 +2,8 @@
  * Makes a profile, in three steps:
  *
  *	read	recording_read() sums the samples into hits.
- *	analyse	`struct analyses` gains the facts of the functions that were hit.
+ *	analyse	`struct analyses` gains the facts of the functions that were hit, and of
+ *		the callers that may own their accesses (owners.h).
  *	join	Each hit is put down to a site, and the sites are summed by member and type.
  *
  * create.h does all three once. live.h keeps one `struct analyses`, and joins again as
@@ -14,7 +15,7 @@
 
 /*
  * Analyses what is new to `analyses`, and joins. The profile borrows both sources, and the
- * recording must not change while it lasts. Its hits need the fields of selection_context_fields().
+ * recording must not change while it lasts. It was read after profile_options_complete().
  */
 MUST_USE struct error *profile_join(const struct profile_options *options,
 				    struct recording *recording, struct analyses *analyses,

@@ -29,7 +29,7 @@ struct error *live_profile_init(struct live_profile *live, const struct profile_
 	struct recording_options *recording = &live->options.recording;
 	recording->paths = NAMES;
 	recording->path_count = ARRAY_SIZE(NAMES);
-	recording->context_fields |= selection_context_fields(&options->selection);
+	profile_options_complete(&live->options);
 	TRY(sampler_init(&live->sampler, &sampling->record, sampling->command));
 
 	int ends[2];
@@ -105,8 +105,12 @@ static void release_idle_binaries(struct analyses *analyses, const struct profil
 {
 	CLEANUP(map_deinit) struct map used = { 0 };
 	CLEANUP(map_deinit) struct map hit = { 0 };
-	for (size_t i = 0; i < profile->recording->binaries.count; i++)
-		map_put(&used, (uintptr_t)profile->binaries[i].analysis, true);
+	for (size_t i = 0; i < profile->recording->binaries.count; i++) {
+		const struct profile_binary *binary = &profile->binaries[i];
+		map_put(&used, (uintptr_t)binary->analysis, true);
+		if (binary->has_callers)
+			map_put(&hit, (uintptr_t)binary->analysis, true);
+	}
 	vector_for_each(site, &profile->sites)
 		map_put(&hit, (uintptr_t)(*site)->binary->analysis, true);
 	analyses_prune(analyses, &used, &hit);

@@ -1,8 +1,11 @@
 libdtprof_a_SOURCES += \
+	src/profile/owners/embedding.c src/profile/owners/embedding.h \
+	src/profile/owners/view.c src/profile/owners/view.h \
 	src/profile/analyses.c src/profile/analyses.h \
 	src/profile/annotation.c src/profile/annotation.h \
 	src/profile/annotation_problems.c \
 	src/profile/block_cycles.c src/profile/block_cycles.h \
+	src/profile/call_paths.c src/profile/call_paths.h \
 	src/profile/counts.c src/profile/counts.h \
 	src/profile/create.c src/profile/create.h \
 	src/profile/data_source.c src/profile/data_source.h \
@@ -14,6 +17,7 @@ libdtprof_a_SOURCES += \
 	src/profile/live.c src/profile/live.h \
 	src/profile/member_tree.c src/profile/member_tree.h \
 	src/profile/names.c src/profile/names.h \
+	src/profile/owners.c src/profile/owners.h \
 	src/profile/parts.c src/profile/parts.h \
 	src/profile/profile.c src/profile/profile.h \
 	src/profile/selection.c src/profile/selection.h \

@@ -36,6 +36,15 @@ void profile_count_hit(const struct profile *profile, const struct profile_hit *
 		sums->reads += recorded->samples;
 }
 
+void profile_options_complete(struct profile_options *options)
+{
+	struct recording_options *recording = &options->recording;
+	recording->context_fields |= selection_context_fields(&options->selection);
+	recording->wants_callers = !options->selection.ignores_owners && !options->skips_analysis;
+	recording->symfs = options->analysis.symfs;
+	recording->debug_dir = options->analysis.debug_dir;
+}
+
 bool profile_takes(const struct profile *profile, event_index event, const struct context *context)
 {
 	return profile->event_numbers[event] != EVENT_LEFT_OUT &&
@@ -60,6 +69,7 @@ void profile_destroy(struct profile *profile)
 	vector_deinit(&profile->problems);
 	map_deinit(&profile->sites_by_place);
 	map_deinit(&profile->types_by_identity);
+	map_deinit(&profile->owners);
 	arena_deinit(&profile->arena);
 	if (profile->owns_sources) {
 		analyses_deinit(profile->analyses);

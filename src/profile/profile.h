@@ -23,7 +23,8 @@ struct profile_event {
 
 struct profile_binary {
 	const struct binary_identity *identity;
-	struct analysis *analysis;	/* null if no selected sample is in it */
+	struct analysis *analysis;	/* null if no selected sample or its caller is in it */
+	bool has_callers;		/* a walk to an owner has looked into it */
 	struct running_kernel *running; /* for a kernel or module with no code; else null */
 };
 
@@ -93,7 +94,7 @@ struct profile_problem {
 };
 
 struct profile_options {
-	struct recording_options recording; /* the selection's context fields are added to it */
+	struct recording_options recording;
 	struct analysis_options analysis;
 	struct selection selection;
 	bool needs_only_sites; /* loads only the instructions that were hit, which is faster */
@@ -118,8 +119,12 @@ struct profile {
 	VECTOR(struct profile_problem) problems;      /* largest first */
 	uint32_t *event_numbers;		      /* in `events`, for each of the recording's */
 	struct map sites_by_place, types_by_identity;
+	struct map owners; /* see owners.h */
 	struct arena arena;
 };
+
+/* Adds to the options for reading what the selection and the analysis need. */
+void profile_options_complete(struct profile_options *options);
 
 /* Takes null too. */
 void profile_destroy(struct profile *profile);

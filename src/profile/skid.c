@@ -16,13 +16,15 @@ struct poll {
 static struct origin origin_at(const struct function_facts *function,
 			       const struct instruction_facts *instruction, enum reason reason)
 {
+	const struct access *access =
+		reason == instruction->reason ? function_facts_access(function, instruction) : NULL;
 	return (struct origin){
 		.address = function->start + instruction->offset,
 		.instruction = instruction,
-		.access = reason == instruction->reason
-				  ? function_facts_access(function, instruction)
-				  : NULL,
+		.access = access,
 		.reason = reason,
+		.own_reason = reason,
+		.argument = access ? access->argument : (struct argument_offset){ 0 },
 	};
 }
 
@@ -69,6 +71,15 @@ static bool origins_agree(const struct origin *left, const struct origin *right)
 	       a->kind == b->kind && (a->route != STRING_EMPTY || a->variable == b->variable);
 }
 
+static struct argument_offset common_argument(struct argument_offset a, struct argument_offset b)
+{
+	if (!a.relation || !b.relation || a.number != b.number)
+		return (struct argument_offset){ 0 };
+	if (a.offset != b.offset)
+		return (struct argument_offset){ 0, a.number, RELATION_ONWARD };
+	return a.relation == RELATION_ONWARD ? a : b;
+}
+
 static void vote(struct poll *poll, struct origin origin)
 {
 	if (!poll->has_vote)
@@ -77,6 +88,7 @@ static void vote(struct poll *poll, struct origin origin)
 		poll->is_split = true;
 	else if (poll->origin.instruction != origin.instruction)
 		poll->origin.is_one_of_several = true;
+	poll->origin.argument = common_argument(poll->origin.argument, origin.argument);
 	poll->has_vote = true;
 }
 
@@ -137,7 +149,9 @@ static struct origin move_back(const struct function_facts *function,
 		else if (!ends_other_form(function, predecessor, previous))
 			vote_for(&poll, predecessor);
 	}
-	if (sampled->traits & TRAIT_ENTRY || (previous && is_call(previous)))
+	if (sampled->traits & TRAIT_ENTRY)
+		vote_for_outside(&poll, REASON_CALL_WAIT);
+	else if (previous && is_call(previous))
 		vote_for_outside(&poll, REASON_STACK);
 	if (previous && !is_call(previous) &&
 	    !(is_jumped_to(sampled) && is_dead_padding(function, previous)))

@@ -20,8 +20,10 @@ struct origin {
 	const struct instruction_facts *instruction; /* at `address`; null if none is known */
 	const struct access *access; /* null unless the sample is put down to an access */
 	enum reason reason;	     /* REASON_NONE if the access has a type */
-	bool has_run;		     /* the sample's registers are from after the instruction */
-	bool is_one_of_several;	     /* other instructions that touch the same member fit too */
+	enum reason own_reason; /* the same, but for the function's lack of debug information */
+	struct argument_offset argument; /* of all the accesses that fit */
+	bool has_run;			 /* the sample's registers are from after the instruction */
+	bool is_one_of_several;		 /* other instructions that touch the same member fit too */
 };
 
 /* `function` holds `address`, or is null. The origin is always in the same function. */
