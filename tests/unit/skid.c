@@ -71,10 +71,10 @@ START_TEST(only_late_samples_move)
 }
 END_TEST
 
-START_TEST(entries_and_returns_are_stack)
+START_TEST(entries_and_returns_wait_for_the_call)
 {
 	ASSEMBLE(code, { .member = 1, .control = CONTROL_INDIRECT_CALL }, { .member = 2 });
-	ASSERT_ORIGIN(code, 0, late, 0, REASON_STACK);
+	ASSERT_ORIGIN(code, 0, late, 0, REASON_CALL_WAIT);
 	ASSERT_ORIGIN(code, 1, late, 1, REASON_STACK);
 }
 END_TEST
@@ -133,7 +133,7 @@ START_TEST(a_timer_waits_for_idle_and_for_interrupts)
 }
 END_TEST
 
-UNIT_SUITE("skid", only_late_samples_move, entries_and_returns_are_stack,
+UNIT_SUITE("skid", only_late_samples_move, entries_and_returns_wait_for_the_call,
 	   a_fused_branch_leads_to_its_compare_on_both_paths, padding_that_never_runs_has_no_say,
 	   predecessors_must_agree, a_jump_from_elsewhere_disagrees_with_an_access,
 	   an_interrupted_repeat_keeps_its_sample, a_timer_waits_for_idle_and_for_interrupts)

@@ -1,0 +1,40 @@
+/* Stands for a C library with no debug information. See owned.c. */
+#include <stddef.h>
+
+__attribute__((noipa)) void library_lock(void *mutex)
+{
+	*(int *)mutex = 1;
+}
+
+void library_lock_second(void *first, void *second)
+{
+	(void)first;
+	library_lock(second);
+}
+
+static void copy_bytes(void *to, const void *from, size_t size)
+{
+	for (size_t i = 0; i < size; i++)
+		((char *)to)[i] = ((const char *)from)[i];
+}
+
+static __typeof__(&copy_bytes) choose_copy(void)
+{
+	return copy_bytes;
+}
+
+void library_copy(void *to, const void *from, size_t size) __attribute__((ifunc("choose_copy")));
+
+void library_clear(void *bytes, size_t size)
+{
+	for (size_t i = 0; i < size; i++)
+		((char *)bytes)[i] = 0;
+}
+
+size_t strlen(const char *string)
+{
+	size_t length = 0;
+	while (string[length])
+		length++;
+	return length;
+}
