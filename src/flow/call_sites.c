@@ -23,7 +23,8 @@ struct emitter {
 static struct place place_of(struct emitter *emitter, struct term pointer, position at)
 {
 	struct resolution found;
-	if (!emitter->code->info.function)
+	bool is_global = linkage_is_image_address(emitter->code, pointer);
+	if (!emitter->code->info.function || (pointer.value == ROOT_ZERO && !is_global))
 		return (struct place){ 0 };
 	propagate_to(emitter->inference, pointer.value);
 	if (!resolve_pointer(emitter->inference, pointer, at, &found))
@@ -47,8 +48,8 @@ static struct place place_of(struct emitter *emitter, struct term pointer, posit
 		.is_guessed = found.is_guessed,
 		.is_indexed = claim->index.stride,
 		.is_element = is_array || steps_over_records,
-		.is_object = claim->origin == ORIGIN_OBJECT || claim->origin == ORIGIN_LOAD ||
-			     found.source_name.owner,
+		.is_object = is_global || claim->origin == ORIGIN_OBJECT ||
+			     claim->origin == ORIGIN_LOAD || found.source_name.owner,
 	};
 }
 
@@ -109,8 +110,7 @@ static struct call_facts *add_call(struct emitter *emitter, position at, registe
 	return vector_last(&emitter->calls);
 }
 
-/* The instruction that loaded the pointer; for a slot of a vtable, the one that loaded its address.
- */
+/* The instruction that loaded the pointer, or for a virtual call the vtable's address. */
 static uint32_t load_offset_of(const struct emitter *emitter, value_id target)
 {
 	uint32_t offset = NO_LOAD;

@@ -12,7 +12,8 @@ libdtprof_a_SOURCES += \
 	src/flow/pass.h
 
 COMMAND_TESTS += tests/commands/call_sites.py tests/commands/flow.py
-EXTRA_DIST += tests/programs/call_sites.c
+EXTRA_DIST += tests/programs/call_sites.c tests/programs/patched_calls.S \
+	tests/programs/virtual_call.cc
 EXTRA_DIST += tests/programs/bit_fields.c tests/programs/particles.cc tests/programs/particles.rs \
 	tests/programs/kernel.c tests/programs/pointers.c tests/programs/variants.rs
 

@@ -14,8 +14,11 @@ def own(number, offset=0):
 
 class CallSites(BinaryTest):
     def build(self, *flags, compiler="gcc"):
-        """Notes the library, and the addresses of each function's instructions."""
-        self.program = self.compile("call_sites.c", "-shared", "-fPIC", *flags, compiler=compiler)
+        self.load("call_sites.c", "-shared", "-fPIC", *flags, compiler=compiler)
+
+    def load(self, source, *flags, compiler="gcc"):
+        """Notes the program, and the addresses of each function's instructions."""
+        self.program = self.compile(source, *flags, compiler=compiler)
         objdump = "aarch64-linux-gnu-objdump" if compiler == ARM64 else "objdump"
         listing = subprocess.check_output([objdump, "-d", self.program], text=True)
         self.code = {name: re.findall(r"^ +(\w+):", body, re.M)
@@ -79,6 +82,24 @@ class CallSites(BinaryTest):
     @support.needs(ARM64)
     def test_arm64(self):
         self.check(compiler=ARM64)
+
+    @support.needs("g++")
+    def test_a_virtual_call_names_the_vtable_pointer(self):
+        self.load("virtual_call.cc", "-shared", "-fPIC", compiler="g++")
+        load, = self.rows(self.program, self.calls("measure")[0]["loaded_at"])
+        self.assertEqual((load["type"], load["offset"]), ("Shape", 0))
+
+    @needs_x86
+    def test_a_kernels_alternatives_and_fall_through(self):
+        for flags_size in (2, 4):
+            self.load("patched_calls.S", f"-DFLAGS_SIZE={flags_size}", "-no-pie", "-nostdlib",
+                      "-Wl,-Ttext-segment=0xffffffff81000000,--entry=start_kernel")
+            self.assertEqual([(call["target"], call["arguments"][0]["relative_to"])
+                              for call in self.calls("start_kernel")],
+                             [(self.start("slow_copy"), own(1, 8)), (self.start("fast_copy"), own(1, 8))])
+            fall, = self.calls("slow_copy")
+            self.assertEqual((fall["target"], fall["tail"]), (self.start("fast_copy"), True))
+            self.assertNotIn({"argument": 2, "relative_to": own(2)}, fall["arguments"])
 
     def test_the_cache_keeps_all(self):
         self.build()

@@ -8,6 +8,7 @@
 #include "flow/resolve/fitting.h"
 #include "flow/resolve/footprint.h"
 #include "flow/resolve/guess.h"
+#include "flow/ssa/linkage.h"
 
 /* A value seldom has more different claims, and every arm of a union is checked against each. */
 enum { MAX_HINTS = 8 };
@@ -342,13 +343,13 @@ void resolve_memref(const struct inference *inference, const struct memref *memr
 	resolution->cause = CAUSE_NONE;
 }
 
-/* What the callee itself takes the pointer for names no owner. */
-static bool can_own(const struct candidate *candidate)
+/* What the callee itself takes the pointer for names no owner, unless it types a global. */
+static bool can_own(const struct candidate *candidate, bool is_global)
 {
 	const struct claim *claim = &candidate->claim;
 	return claim->kind == CLAIM_POINTER && candidate->distance != DISTANCE_ELSEWHERE &&
 	       (claim->origin != ORIGIN_ARGUMENT || candidate->distance != DISTANCE_LIVE ||
-		claim->offset);
+		claim->offset || is_global);
 }
 
 /* Past a record's end lies its payload as often as its neighbour. */
@@ -369,8 +370,9 @@ bool resolve_pointer(const struct inference *inference, struct term pointer, pos
 	struct candidates *all = &ranking.candidates;
 	candidates_gather(all, inference, pointer, at);
 	size_t count = 0;
+	bool is_global = linkage_is_image_address(&inference->code, pointer);
 	vector_for_each(each, all)
-		if (can_own(each))
+		if (can_own(each, is_global))
 			all->items[count++] = *each;
 	all->count = count;
 
