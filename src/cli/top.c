@@ -58,7 +58,7 @@ static const struct option_group view_option_group = {
 		  SETTING(TEXT, delay) },
 		{ 's', "sort", "KEYS",
 		  "a table by these keys (default: type): type typeoff typecln var sym symoff "
-		  "srcline dso comm pid tid cpu cgroup op mem snoop tlb",
+		  "srcline caller dso comm pid tid cpu cgroup op mem snoop tlb",
 		  SETTING(COMMA_LIST, keys) },
 		{ 'H', "hierarchy", NULL, "make the table a tree, with one level a key",
 		  SETTING(FLAG, is_hierarchy) },

@@ -40,8 +40,9 @@ tests_fuzz_address_list_LDADD = $(FUZZ_LDADD)
 tests_fuzz_callgrind_LDADD = $(FUZZ_LDADD)
 tests_fuzz_perf_data_LDADD = $(FUZZ_LDADD)
 
-COMMAND_TESTS += tests/commands/perf_damage.py tests/commands/perf_forms.py \
+COMMAND_TESTS += tests/commands/callers.py tests/commands/perf_damage.py tests/commands/perf_forms.py \
 	tests/commands/perf_mappings.py tests/commands/text_inputs.py tests/commands/time_and_cgroups.py
 EXTRA_DIST += tests/commands/perfdata.py tests/commands/recordings.py \
-	tests/fuzz/recording_target.h tests/programs/chase.c tests/programs/family.c tests/programs/tallies.c
+	tests/fuzz/recording_target.h tests/programs/callers.c tests/programs/chase.c \
+	tests/programs/family.c tests/programs/tallies.c
 dist_man_MANS += man/dtprof-inputs.5

@@ -1,0 +1,52 @@
+/* pay() reaches take() through two frames, whose layouts tests/commands/callers.py knows. */
+
+struct spinlock {
+	int word;
+};
+
+struct account {
+	long balance;
+	struct spinlock lock;
+};
+
+void outer_relay(struct spinlock *lock);
+
+#ifdef ONLY_DEBUG_FRAME
+__asm__(".cfi_sections .debug_frame");
+#endif
+
+#define FUNCTION(name, body)                                                        \
+	__asm__(".text\n.globl " #name "\n.type " #name ", %function\n" #name ":\n" \
+		".cfi_startproc\n" body "ret\n.cfi_endproc\n.size " #name ", . - " #name)
+
+/* The inner frame counts from the frame pointer, and the outer one from the stack pointer. */
+#ifdef __aarch64__
+FUNCTION(inner_relay, "paciasp\n.cfi_negate_ra_state\n"
+		      "stp x29, x30, [sp, -16]!\nmov x29, sp\n"
+		      ".cfi_def_cfa 29, 16\n.cfi_offset 29, -16\n.cfi_offset 30, -8\n"
+		      "sub sp, sp, 32\nbl take\nmov sp, x29\nldp x29, x30, [sp], 16\nautiasp\n");
+FUNCTION(outer_relay, "str x30, [sp, -32]!\n.cfi_def_cfa_offset 32\n.cfi_offset 30, -32\n"
+		      "bl inner_relay\nldr x30, [sp], 32\n");
+#else
+FUNCTION(inner_relay, "push %rbp\nmov %rsp, %rbp\n.cfi_def_cfa 6, 16\n.cfi_offset 6, -16\n"
+		      "sub $32, %rsp\ncall take\nleave\n");
+FUNCTION(outer_relay, "sub $24, %rsp\n.cfi_def_cfa_offset 32\ncall inner_relay\nadd $24, %rsp\n");
+#endif
+
+__attribute__((noinline)) void take(struct spinlock *lock)
+{
+	lock->word = 0;
+}
+
+__attribute__((noinline)) void pay(struct account *account)
+{
+	outer_relay(&account->lock);
+	account->balance++;
+}
+
+int main(void)
+{
+	static struct account account;
+	pay(&account);
+	return 0;
+}
