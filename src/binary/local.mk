@@ -42,5 +42,7 @@ libdtprof_a_SOURCES += \
 	src/binary/symbol_lookup.c \
 	src/binary/symbols.c src/binary/symbols.h
 
+check_PROGRAMS += tests/unit/frames
+tests_unit_frames_LDADD = $(UNIT_LDADD)
 COMMAND_TESTS += tests/commands/running_kernel.py
 EXTRA_DIST += tests/programs/other_kernel.c tests/programs/running_kernel.c

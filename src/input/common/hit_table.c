@@ -23,9 +23,10 @@ void hit_table_deinit(struct hit_table *table)
 {
 	map_deinit(&table->numbers);
 	map_deinit(&table->callers);
+	map_deinit(&table->chains);
 }
 
-caller_number hit_table_caller(struct hit_table *table, const struct caller *caller)
+static caller_number require_caller(struct hit_table *table, const struct caller *caller)
 {
 	uint64_t key = map_mix(map_mix((uint64_t)caller->outer << 32 | caller->call.binary,
 				       caller->may_skip_frame),
@@ -37,6 +38,25 @@ caller_number hit_table_caller(struct hit_table *table, const struct caller *cal
 		map_put(&table->callers, key, number);
 	}
 	return (caller_number)number;
+}
+
+caller_number hit_table_chain(struct hit_table *table, const struct caller *callers, size_t count)
+{
+	uint64_t key = 0;
+	for (size_t i = 0; i < count; i++)
+		key += map_mix((uint64_t)callers[i].call.binary << 32 | i << 1 |
+				       callers[i].may_skip_frame,
+			       callers[i].call.position);
+	caller_number number = (caller_number)map_get(&table->chains, key);
+	if (number || !count)
+		return number;
+	for (size_t i = count; i--;) {
+		struct caller caller = callers[i];
+		caller.outer = number;
+		number = require_caller(table, &caller);
+	}
+	map_put(&table->chains, key, number);
+	return number;
 }
 
 struct hit_kind hit_table_kind_of(const struct hit_table *table, const struct hit *hit)
@@ -93,11 +113,12 @@ static void regroup_callers(struct hit_table *table)
 	AUTO_FREE caller_number *numbers = ALLOCATE(caller_number, count + 1);
 	recording->callers.count = 0;
 	map_deinit(&table->callers);
+	map_deinit(&table->chains);
 	for (size_t number = 1; number <= count; number++) {
 		struct caller caller = recording->callers.items[number - 1];
 		caller.outer = numbers[caller.outer];
 		if (is_used[number])
-			numbers[number] = hit_table_caller(table, &caller);
+			numbers[number] = require_caller(table, &caller);
 	}
 	vector_for_each(hit, &recording->hits)
 		hit->caller = numbers[hit->caller];

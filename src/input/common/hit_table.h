@@ -9,6 +9,7 @@ struct hit_table {
 	struct context kept; /* all ones in the fields that keep hits apart */
 	struct map numbers;  /* in the recording's hits, plus one; by kind plus position */
 	struct map callers;  /* to their numbers */
+	struct map chains;   /* likewise, so that a known chain takes one look-up */
 };
 
 /* All of a hit but its position and sums. Samples come in long runs of one kind. */
@@ -26,8 +27,8 @@ void hit_table_regroup(struct hit_table *table);
 /* Takes over the hit's history. */
 void hit_table_add(struct hit_table *table, const struct hit *hit);
 
-/* Adds it to the recording, unless it is there. */
-caller_number hit_table_caller(struct hit_table *table, const struct caller *caller);
+/* Links the callers, which are innermost first, and gives the number of the first. */
+caller_number hit_table_chain(struct hit_table *table, const struct caller *callers, size_t count);
 
 struct hit_kind hit_table_kind_of(const struct hit_table *table, const struct hit *hit);
 size_t hit_table_add_empty(struct hit_table *table, const struct hit_kind *kind, uint64_t position);

@@ -80,10 +80,11 @@ static bool add_return(struct walk *walk, uint64_t address, bool may_skip_frame)
 	return add_call(walk, without_signature(walk, address) - 1, may_skip_frame);
 }
 
-static uint64_t word_at(struct cursor words, uint64_t offset)
+/* 0 beyond the end. */
+static uint64_t word_at(const struct cursor *words, uint64_t offset)
 {
-	cursor_take(&words, offset, 1);
-	return cursor_u64(&words);
+	bool is_inside = offset < words->left && words->left - offset >= sizeof(uint64_t);
+	return is_inside ? load_u64(words->at + offset, words->is_swapped) : 0;
 }
 
 static uint64_t register_value(const struct sample_registers *recorded, unsigned number)
@@ -91,7 +92,7 @@ static uint64_t register_value(const struct sample_registers *recorded, unsigned
 	if (number == NO_REGISTER || !(recorded->mask >> number & 1))
 		return 0;
 	int before = __builtin_popcountll(recorded->mask & ((UINT64_C(1) << number) - 1));
-	return word_at(recorded->values, (uint64_t)before * sizeof(uint64_t));
+	return word_at(&recorded->values, (uint64_t)before * sizeof(uint64_t));
 }
 
 static struct registers read_registers(const struct walk *walk,
@@ -117,7 +118,7 @@ static uint64_t restore(const struct stack_dump *dump, struct register_rule rule
 		return rule.kind == REGISTER_UNCHANGED ? current : 0;
 	uint64_t slot = cfa + (uint64_t)rule.offset;
 	/* GCC's rules still name a slot after the epilogue has popped it. */
-	return slot < dump->start ? current : word_at(dump->bytes, slot - dump->start);
+	return slot < dump->start ? current : word_at(&dump->bytes, slot - dump->start);
 }
 
 static void unwind_stack(struct walk *walk, struct cursor bytes, struct registers now)
@@ -151,7 +152,7 @@ static void follow_branches(struct walk *walk, struct cursor branches)
 /* Markers divide a chain into contexts. Gives the one that is wanted, or nothing. */
 static struct cursor find_context(struct cursor chain, uint64_t marker)
 {
-	if (word_at(chain, 0) < PERF_CONTEXT_MAX)
+	if (word_at(&chain, 0) < PERF_CONTEXT_MAX)
 		return chain;
 	while (chain.left && cursor_u64(&chain) != marker)
 		continue;
@@ -239,11 +240,5 @@ caller_number perf_callers_of(struct frame_rules *rules, const struct address_sp
 		walk_program(&walk, tail);
 	else if (record_mode(entry->misc) == PERF_RECORD_MISC_KERNEL)
 		walk_kernel(&walk, tail);
-
-	caller_number outer = 0;
-	for (size_t i = walk.count; i--;) {
-		walk.callers[i].outer = outer;
-		outer = hit_table_caller(&rules->header->files->tally->hits, &walk.callers[i]);
-	}
-	return outer;
+	return hit_table_chain(&rules->header->files->tally->hits, walk.callers, walk.count);
 }

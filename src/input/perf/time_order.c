@@ -6,6 +6,8 @@
 
 /* Short rounds are taken together, which is cheaper and forgives a record that is a round late. */
 enum { MIN_BATCH = 2048 };
+/* Fewer records with stack dumps make a batch, so that they are still in the processor's cache. */
+enum { BATCH_BYTES = 512 << 10 };
 
 struct sort_key {
 	uint64_t time;
@@ -104,10 +106,15 @@ static void turn_over(struct time_order *order)
 	swap_older(order);
 }
 
+static size_t record_bytes(const struct time_order *order)
+{
+	return order->held -
+	       (order->entries.count + order->older.count) * sizeof(struct timed_entry);
+}
+
 static bool has_records(const struct time_order *order)
 {
-	return order->change_count || order->held > (order->entries.count + order->older.count) *
-							    sizeof(struct timed_entry);
+	return order->change_count || record_bytes(order);
 }
 
 static void flush(struct time_order *order, uint64_t limit)
@@ -183,7 +190,8 @@ void time_order_commit_samples(struct time_order *order, size_t count, uint64_t 
 void time_order_finish_round(struct time_order *order)
 {
 	size_t arrived = order->entries.count - order->count_after_flush;
-	bool is_due = arrived >= MAX(MIN_BATCH, order->count_after_flush / 2);
+	bool is_due = (arrived >= MIN_BATCH || record_bytes(order) >= BATCH_BYTES) &&
+		      arrived >= order->count_after_flush / 2;
 	if (is_due && !order->sorts_samples && !has_records(order))
 		turn_over(order);
 	else if (is_due)
