@@ -64,6 +64,9 @@ static const struct option_group view_option_group = {
 		  SETTING(FLAG, is_hierarchy) },
 		{ 'n', "show-nr-samples", NULL, "add the number of samples",
 		  SETTING(FLAG, shows_samples) },
+		{ 0, "no-owners", NULL,
+		  "count an access under the type that the sampled function knows",
+		  SETTING(FLAG, profile.selection.ignores_owners) },
 		{ 0, "percent-limit", "P", "leave out rows under P percent",
 		  SETTING(PERCENT, percent_limit) },
 		{ 0 },
@@ -167,6 +170,8 @@ static int run(void *parsed, struct word_list command)
 	bool browses = output_wants_viewer(&settings->output);
 	key_list_prepare(&start.keys, &settings->profile);
 	settings->profile.skips_analysis &= !browses;
+	record->has_no_callers |=
+		settings->profile.skips_analysis || settings->profile.selection.ignores_owners;
 	record->all_cgroups =
 		key_list_has(&start.keys, KEY_CGROUP) || settings->profile.selection.cgroups;
 	struct progress progress;

@@ -102,6 +102,14 @@ class Sources(Scene):
                              stack=words(*chance.choices(values, k=12)), callchain=chance.choices(values, k=12))
         self.assertEqual(self.types(), {PLAIN: 500})
 
+    @recordings.needs_perf
+    def test_the_copy_of_a_rebuilt_program_with_no_build_id_is_unwound(self):
+        self.dtprof("record", self.compile("callers.c", "-Wl,--build-id=none"), "loop")
+        before = self.counts("type,typeoff,sym")
+        self.assertIn((OWNED, "take"), self.counts("type,sym"))
+        self.compile("tallies.c")
+        self.assertEqual(self.counts("type,typeoff,sym"), before)
+
     def test_no_output_holds_bytes_of_the_stack(self):
         self.start()
         self.data.sample(self.ip, **self.dump())

@@ -35,7 +35,12 @@ FUNCTION(outer_relay, "sub $24, %rsp\n.cfi_def_cfa_offset 32\ncall inner_relay\n
 
 __attribute__((noinline)) void take(struct spinlock *lock)
 {
+#ifdef __aarch64__
 	lock->word = 0;
+#else
+	/* Slow, so that real samples fall here. */
+	__atomic_fetch_add(&lock->word, 1, __ATOMIC_RELAXED);
+#endif
 }
 
 __attribute__((noinline)) void pay(struct account *account)
@@ -44,9 +49,11 @@ __attribute__((noinline)) void pay(struct account *account)
 	account->balance++;
 }
 
-int main(void)
+int main(int argument_count, char **arguments)
 {
 	static struct account account;
-	pay(&account);
+	(void)arguments;
+	for (int left = argument_count > 1 ? 30000000 : 1; left; left--)
+		pay(&account);
 	return 0;
 }
