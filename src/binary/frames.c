@@ -94,7 +94,10 @@ static bool is_in_plt(const struct elf_file *file, uint64_t address)
 /* Few programs need it, and it may lie in a debug file, so it is looked for only on need. */
 static Dwarf_CFI *debug_frame_of(struct frame_table *table)
 {
-	if (!table->binary->is_loaded) {
+	const struct elf_file *file = table->binary->file;
+	bool may_have_one = !elf_file_has_dwarf(file) || elf_file_section(file, ".debug_frame") ||
+			    elf_file_section(file, ".zdebug_frame");
+	if (may_have_one && !table->binary->is_loaded) {
 		binary_load(table->binary);
 		table->debug_frame = dwarf_getcfi(binary_open_dwarf(table->binary));
 	}
