@@ -25,14 +25,21 @@ static const char *name_without_tag(const struct type_table *table, type_id id)
 	return name;
 }
 
-/* A C library's type has another identity in a C++ program, which spells it with no tag. */
+/* Compilers and languages spell types differently, so a library's may have another identity. */
 static bool is_same_record(const struct type_table *table, type_id left, type_id right)
 {
+	if (left == right)
+		return true;
 	const struct type *a = type_table_type(table, left), *b = type_table_type(table, right);
-	return left == right ||
-	       (a->language != b->language && a->size == b->size &&
-		a->member_count == b->member_count &&
-		strcmp(name_without_tag(table, left), name_without_tag(table, right)) == 0);
+	if (a->size != b->size || a->member_count != b->member_count ||
+	    strcmp(name_without_tag(table, left), name_without_tag(table, right)) != 0)
+		return false;
+	const struct member *first = type_table_members(table, left);
+	const struct member *second = type_table_members(table, right);
+	for (uint32_t i = 0; i < a->member_count; i++)
+		if (first[i].name != second[i].name || first[i].offset != second[i].offset)
+			return false;
+	return true;
 }
 
 static bool holds(const struct type_table *table, const struct member *member, uint64_t offset)

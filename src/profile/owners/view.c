@@ -123,7 +123,7 @@ static string_id element_name(struct type_table *table, const struct place *plac
 	return string_table_intern(&table->strings, element);
 }
 
-static bool widen_record(struct view *view, struct place place)
+static bool widen_record(struct view *view, struct place place, bool is_passed_on)
 {
 	uint64_t start = place.offset + (uint64_t)view->start;
 	struct embedding embedding;
@@ -132,7 +132,7 @@ static bool widen_record(struct view *view, struct place place)
 		return false;
 	if (!embedding.depth && !embedding.is_short) {
 		/* The same type: all that the caller can add is the object's name. */
-		if (!place.is_object || !place.variable || place.is_guessed)
+		if ((is_passed_on && !place.is_object) || !place.variable || place.is_guessed)
 			return false;
 		place.variable = element_name(view->table, &place);
 	} else if (view->extent != EXTENT_EXACT && !embedding.has_array &&
@@ -170,7 +170,8 @@ static bool widen_bytes(struct view *view, const struct place *place)
 						       view->access.size, view->extent, &embedding))
 		return false;
 	struct place named = *place;
-	named.variable = element_name(view->table, place);
+	if (!embedding.has_array) /* which would explain an index */
+		named.variable = element_name(view->table, place);
 	adopt(view, &named, &embedding, offset);
 	return true;
 }
@@ -188,8 +189,9 @@ bool view_pass_call(struct view *view, const struct type_table *table,
 		struct place place = passed->place;
 		place.type = import_type(view->table, table, place.type);
 		place.variable = import_string(view->table, table, place.variable);
-		is_owner = is_record(view->table, view->access.type) ? widen_record(view, place)
-								     : widen_bytes(view, &place);
+		is_owner = is_record(view->table, view->access.type)
+				   ? widen_record(view, place, view->has_argument)
+				   : widen_bytes(view, &place);
 	}
 	view->argument = passed->argument.number;
 	view->start += passed->argument.offset;
