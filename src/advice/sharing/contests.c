@@ -13,13 +13,7 @@ static uint32_t note_overlap(void *context, enum sharing_kind kind, const struct
 					      : touches_scope(contests->touches, a, b),
 		.subjects = { MIN(a->subject, b->subject), MAX(a->subject, b->subject) },
 	};
-	/* Threads that meet on different words of one lock contend for that lock. */
-	if (a->subject == b->subject && added.scope == SCOPE_MEMBERS &&
-	    contests->touches->subjects.list.items[a->subject].is_lock) {
-		added.kind = SHARING_TRUE;
-		is_explained = false;
-	}
-	const uint32_t parts[] = { added.kind, added.scope, added.subjects[0], added.subjects[1] };
+	const uint32_t parts[] = { kind, added.scope, added.subjects[0], added.subjects[1] };
 	uint64_t key = map_hash(parts, sizeof(parts));
 	uint32_t tag = (uint32_t)map_get(&contests->contest_numbers, key);
 	if (!tag) {

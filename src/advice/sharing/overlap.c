@@ -236,7 +236,8 @@ static void meet(struct overlap_detector *detector, struct visitor *visitor, str
 	bool writes = visitor->last_write >= since, rival_writes = rival->last_write > since;
 	if (a->thread == b->thread || is_same_cpu(a->cpu, b->cpu) || (!writes && !rival_writes))
 		return;
-	bool same_bytes = a->address - b->address < b->size || b->address - a->address < a->size;
+	bool same_bytes = a->address - b->address < b->size || b->address - a->address < a->size ||
+			  (a->lock && a->lock == b->lock);
 	enum sharing_kind kind = same_bytes ? SHARING_TRUE : SHARING_FALSE;
 	bool explained = !same_bytes && (!writes || is_explained(detector, visitor, rival)) &&
 			 (!rival_writes || is_explained(detector, rival, visitor));

@@ -1,6 +1,7 @@
 #include "advice/sharing/touches.h"
 
 #include "profile/join.h"
+#include "profile/sites.h"
 
 struct replay {
 	struct touches *touches;
@@ -77,6 +78,14 @@ static uint64_t object_of(const struct profile_site *site, uint64_t address)
 	return address - (site->type && site->access ? site->access->offset : 0);
 }
 
+static uint64_t lock_of(const struct subject *subject, const struct profile_site *site,
+			uint64_t address)
+{
+	return subject->is_lock
+		       ? address - (site_offset_in(site, subject->node) - subject->node->offset)
+		       : 0;
+}
+
 static void feed(const struct replay *replay, const struct sample *sample,
 		 const struct placed_sample *placed, struct data_location data)
 {
@@ -94,6 +103,8 @@ static void feed(const struct replay *replay, const struct sample *sample,
 		.cpu = sample->context.cpu,
 		.is_write = accessor->is_write ||
 			    (data_source_access(sample->context.data_source) & ACCESS_WRITE),
+		.lock = lock_of(&touches->subjects.list.items[accessor->subject], site,
+				data.address),
 		.accessor = number,
 		.event = placed->event,
 		.tid = sample->context.tid,
