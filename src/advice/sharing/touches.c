@@ -139,7 +139,7 @@ static void visit(void *context, const struct sample *sample)
 	replay->touches->concurrent_samples += is_concurrent;
 	enum reason reason = placed.site->reason;
 	if (!sample->time || reason == REASON_STACK || reason == REASON_TABLE ||
-	    reason == REASON_NOT_MEMORY)
+	    reason == REASON_NOT_MEMORY || reason == REASON_CALL_WAIT)
 		return;
 	uint64_t address = address_of(sample, &placed);
 	if (!address)
