@@ -25,12 +25,11 @@ static uint64_t key_of(const struct owner_question *question)
 
 static bool has_source(const struct origin *origin)
 {
-	return origin->access && !origin->is_one_of_several &&
-	       origin->own_reason == origin->instruction->reason && origin->access->source.relation;
+	return origin->instruction->traits & TRAIT_REPEATS && origin->access &&
+	       origin->access->source.relation;
 }
 
-/* In code with no debug information, these count as that code's problem though they need no type.
- */
+/* Whether it counts as its function's lack of debug information, though it needs no type. */
 static bool hides_reason(const struct origin *origin)
 {
 	return origin->reason != origin->own_reason && origin->own_reason < REASON_UNKNOWN_TYPE;
@@ -140,6 +139,13 @@ static void walk_from_pointer(struct call_finder *finder, const struct owner_que
 	      recording_caller(finder->profile->recording, question->caller)->outer);
 }
 
+static struct site_call site_call_of(const struct call_step *step)
+{
+	uint64_t address = step->function->start + step->call->offset;
+	return (struct site_call){ step->binary, address, step->function,
+				   function_facts_instruction_at(step->function, address) };
+}
+
 /* For a sample that is put down to no access of its own function. */
 static void ask_caller(struct call_finder *finder, const struct owner_question *question,
 		       struct walk *walk)
@@ -152,7 +158,10 @@ static void ask_caller(struct call_finder *finder, const struct owner_question *
 	CLEANUP(vector_deinit) call_path_list paths = { 0 };
 	call_finder_paths(finder, &step, frame->may_skip_frame, question->binary,
 			  question->function, &paths);
-	if (paths.count) {
+	const struct instruction_facts *call = site_call_of(&step).instruction;
+	bool is_to_stub = step.binary == question->binary && call &&
+			  call->target == question->function->start;
+	if (paths.count || is_to_stub) {
 		/* A direct call waits only for its return address to be pushed. */
 		if (!question->function->reason || !step.function->reason)
 			walk->reason = reason == REASON_CALL_WAIT ? REASON_STACK : reason;
@@ -161,13 +170,6 @@ static void ask_caller(struct call_finder *finder, const struct owner_question *
 		if (paths.count == 1 && !finder->is_waiting)
 			walk_from_pointer(finder, question, &paths.items[0], walk);
 	}
-}
-
-static struct site_call site_call_of(const struct call_step *step)
-{
-	uint64_t address = step->function->start + step->call->offset;
-	return (struct site_call){ step->binary, address, step->function,
-				   function_facts_instruction_at(step->function, address) };
 }
 
 static uint64_t owner_key(const struct walk *walk)

@@ -13,11 +13,20 @@ struct poll {
 	bool has_vote, is_split;
 };
 
+/* What the reason would be if the function had debug information. */
+static enum reason reason_of(const struct instruction_facts *instruction)
+{
+	bool is_hidden =
+		instruction->reason >= REASON_NO_BINARY && instruction->access == NO_ACCESS;
+	return is_hidden ? REASON_NOT_MEMORY : instruction->reason;
+}
+
 static struct origin origin_at(const struct function_facts *function,
 			       const struct instruction_facts *instruction, enum reason reason)
 {
-	const struct access *access =
-		reason == instruction->reason ? function_facts_access(function, instruction) : NULL;
+	const struct access *access = reason == reason_of(instruction)
+					      ? function_facts_access(function, instruction)
+					      : NULL;
 	return (struct origin){
 		.address = function->start + instruction->offset,
 		.instruction = instruction,
@@ -55,7 +64,7 @@ static bool is_dead_padding(const struct function_facts *function,
 	for (int i = 0; instruction; i++, instruction = previous_of(function, instruction))
 		if (i == MAX_PADDING || is_jumped_to(instruction) ||
 		    instruction->control != CONTROL_NEXT ||
-		    instruction->reason != REASON_NOT_MEMORY)
+		    reason_of(instruction) != REASON_NOT_MEMORY)
 			return false;
 	return true;
 }
@@ -104,12 +113,13 @@ static void vote_for(struct poll *poll, const struct instruction_facts *instruct
 	bool is_fused = instruction->control == CONTROL_BRANCH && previous &&
 			previous->traits & TRAIT_FUSES;
 	if (is_fused) {
-		struct origin origin = origin_at(poll->function, previous, previous->reason);
+		struct origin origin = origin_at(poll->function, previous, reason_of(previous));
 		origin.has_run = true;
 		vote(poll, origin);
 	}
 	if (!is_fused || is_jumped_to(instruction)) {
-		struct origin origin = origin_at(poll->function, instruction, instruction->reason);
+		struct origin origin =
+			origin_at(poll->function, instruction, reason_of(instruction));
 		origin.has_run = true;
 		vote(poll, origin);
 	}
@@ -126,7 +136,7 @@ static bool ends_other_form(const struct function_facts *function,
 	if (jump->control != CONTROL_JUMP || !atomic || !(atomic->traits & TRAIT_ATOMIC))
 		return false;
 	const struct instruction_facts *last = jump;
-	for (int i = 0; i < MAX_LOOP_TAIL && last && last->reason == REASON_NOT_MEMORY; i++)
+	for (int i = 0; i < MAX_LOOP_TAIL && last && reason_of(last) == REASON_NOT_MEMORY; i++)
 		last = previous_of(function, last);
 	if (!last || !(last->traits & TRAIT_ATOMIC))
 		return false;
@@ -191,9 +201,9 @@ static struct origin find_in_function(const struct function_facts *function,
 	/* Inside an instruction: the kernel has put shorter ones in its place, often of a call. */
 	if (address != function->start + sampled->offset)
 		return origin_at(function, sampled,
-				 is_call(sampled) ? REASON_NOT_MEMORY : sampled->reason);
+				 is_call(sampled) ? REASON_NOT_MEMORY : reason_of(sampled));
 	if (!timing.is_late || sampled->traits & TRAIT_REPEATS)
-		return origin_at(function, sampled, sampled->reason);
+		return origin_at(function, sampled, reason_of(sampled));
 	return move_back(function, sampled);
 }
 

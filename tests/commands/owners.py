@@ -111,6 +111,13 @@ class Walk:
             self.assertEqual(self.owner("library_lock", "requeue"), ("struct queue", "mutex.data.state", "requeue"))
             self.assertEqual(self.owner("library_lock", "credit")[0], "(no-debuginfo)")
 
+    def test_only_accesses_need_debug_information(self):
+        for caller, reason in ("measure", "(not-memory)"), ("credit", "(no-debuginfo)"):
+            self.start_with_library()
+            address = next(at for at, text in self.instructions(self.whole_library, "strlen") if text.startswith("add"))
+            self.sample(self.library.at(address), [caller])
+            self.assertEqual(self.answer()[0], reason)
+
     def test_a_copy_through_an_ifunc(self):
         self.assertEqual(self.owner("copy_bytes", "copy"), ("struct queue", "label[]", "copy"))
         self.assertEqual(self.owner("copy_bytes", "copy", kind="read"), ("struct person", "scores[]", "copy"))
