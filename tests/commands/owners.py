@@ -118,6 +118,9 @@ class Walk:
             self.sample(self.library.at(address), [caller])
             self.assertEqual(self.answer()[0], reason)
 
+    def test_an_allocators_header_is_not_the_block(self):
+        self.assertEqual(self.owner("library_size", "weigh", kind="read")[0], "(no-debuginfo)")
+
     def test_a_copy_through_an_ifunc(self):
         self.assertEqual(self.owner("copy_bytes", "copy"), ("struct queue", "label[]", "copy"))
         self.assertEqual(self.owner("copy_bytes", "copy", kind="read"), ("struct person", "scores[]", "copy"))

@@ -200,7 +200,7 @@ class Tables(MembersTest):
         self.hit("get_next", 1, exact=False)
         self.finish()
         received, fd = "struct conn +0x48 (stats.received)", "struct conn +0x8 (fd)"
-        self.assertEqual(self.rows("typeoff"), {received: 5, fd: 2, "(stack)": 1})
+        self.assertEqual(self.rows("typeoff"), {received: 5, fd: 2, "(call-wait)": 1})
         self.assertEqual(self.rows("typeoff", "--skid=none"), {fd: 7, "struct conn +0x0 (next)": 1})
         self.assertEqual(self.rows("typeoff", "--skid=previous"), {received: 7, "(stack)": 1})
 

@@ -57,6 +57,7 @@ void library_lock(void *mutex);
 void library_lock_second(void *first, void *second);
 void library_copy(void *to, const void *from, size_t size);
 void library_clear(void *bytes, size_t size);
+size_t library_size(const void *block);
 size_t strlen(const char *string);
 
 struct lock locks[64];
@@ -116,6 +117,7 @@ CALLER(enqueue, (struct queue * queue), library_lock(&queue->mutex))
 CALLER(requeue, (struct queue * queue), library_lock_second(queue->label, &queue->mutex))
 CALLER(copy, (struct queue * queue, struct person *person),
        library_copy(queue->label, person->scores, 20))
+CALLER(weigh, (char **text, size_t *size), *size = library_size(*text))
 CALLER(clear, (struct person * person), library_clear(person, sizeof(*person)))
 CALLER(measure, (struct person * person, size_t *length), *length = strlen(person->name))
 CALLER(dispatch, (struct handler * handler), handler->run(handler))

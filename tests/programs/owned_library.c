@@ -25,6 +25,11 @@ static __typeof__(&copy_bytes) choose_copy(void)
 
 void library_copy(void *to, const void *from, size_t size) __attribute__((ifunc("choose_copy")));
 
+size_t library_size(const size_t *block)
+{
+	return block[-1];
+}
+
 void library_clear(void *bytes, size_t size)
 {
 	for (size_t i = 0; i < size; i++)

@@ -153,17 +153,27 @@ static bool indexes_member(const struct view *view, type_id record, uint64_t off
 	       embedding.has_array;
 }
 
+/* A pointer to a scalar can point into any number of them, but a variable is only one. */
+static bool lies_in_scalars(const struct view *view, const struct place *place, uint64_t offset)
+{
+	const char *name = type_table_text(view->table, place->variable);
+	bool is_single = place->is_object && !place->is_element && *name != '*';
+	return (int64_t)offset >= 0 &&
+	       (!is_single || offset < type_table_type(view->table, place->type)->size);
+}
+
 static bool widen_bytes(struct view *view, const struct place *place)
 {
 	struct embedding embedding = { 0 };
+	uint64_t offset = place->offset + (uint64_t)view->start;
+	uint64_t displaced = offset + (uint64_t)(int64_t)view->displacement;
 	if (!is_record(view->table, place->type)) {
-		if (view->access.type && !place->is_object)
+		if ((view->access.type && !place->is_object) ||
+		    !lies_in_scalars(view, place, displaced))
 			return false;
 		adopt(view, place, &embedding, 0);
 		return true;
 	}
-	uint64_t offset = place->offset + (uint64_t)view->start;
-	uint64_t displaced = offset + (uint64_t)(int64_t)view->displacement;
 	if (view->extent == EXTENT_EXACT || indexes_member(view, place->type, displaced))
 		offset = displaced;
 	if ((int64_t)offset < 0 || !embedding_of_bytes(view->table, place->type, offset,
