@@ -15,19 +15,6 @@ bool record_is_standard(const struct type_table *table, type_id record)
 	return false;
 }
 
-bool record_is_lock(const struct type_table *table, type_id record)
-{
-	static const char *const names[] = {
-		"pthread_mutex_t",     "pthread_rwlock_t",   "mtx_t",	       "struct spinlock",
-		"struct raw_spinlock", "struct qspinlock",   "struct qrwlock", "rwlock_t",
-		"struct mutex",	       "struct rw_semaphore"
-	};
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (strcmp(type_table_name(table, record), names[i]) == 0)
-			return true;
-	return false;
-}
-
 static void add_site(struct sampled_records *records, struct profile *profile, struct map *numbers,
 		     const struct profile_site *site, type_id id)
 {

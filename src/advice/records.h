@@ -26,8 +26,6 @@ void sampled_records_deinit(struct sampled_records *records);
 
 /* Whether it is the C or C++ library's, whose members users neither name nor move. */
 bool record_is_standard(const struct type_table *table, type_id record);
-/* Whether it is a lock of the C library or of Linux. C++'s locks hold one of the former. */
-bool record_is_lock(const struct type_table *table, type_id record);
 
 struct byte_range {
 	uint64_t offset, size;

@@ -3,5 +3,6 @@ libdtprof_a_SOURCES += \
 	src/model/identity.c src/model/identity.h \
 	src/model/importer.c src/model/importer.h \
 	src/model/lines.c src/model/lines.h \
+	src/model/locks.c src/model/locks.h \
 	src/model/reason.c src/model/reason.h \
 	src/model/types.c src/model/types.h

@@ -196,7 +196,9 @@ struct error *names_find_types(struct profile *profile, const char *name, type_l
 			map_put(&gathered, (*vector_last(types))->identity, true);
 		}
 	vector_for_each(type, &profile->types)
-		if (looseness_of(*type, name) == closest && !map_get(&gathered, (*type)->identity))
+		if (looseness_of(*type, name) == closest &&
+		    !map_get(&gathered,
+			     type_table_type((*type)->members.table, (*type)->id)->identity))
 			vector_push(types, *type);
 	vector_sort(types, totals_compare_types);
 	return NULL;
@@ -208,5 +210,7 @@ const struct profile_type *names_type_of_access(const struct profile *profile,
 {
 	if (access->type == TYPE_NONE)
 		return NULL;
-	return map_get_pointer(&profile->types_by_identity, totals_type_key(table, access));
+	const struct map *types = &profile->types_by_identity;
+	return map_get_pointer(types, totals_type_key(table, access, true))
+		       ?: map_get_pointer(types, totals_type_key(table, access, false));
 }

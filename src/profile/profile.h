@@ -66,10 +66,10 @@ struct type_host {
 	struct counts *counts;
 };
 
-/* One type, from every binary that has it. A scalar is one of these for each variable. */
+/* One type, from every binary that has it. A scalar or an owned lock is one for each variable. */
 struct profile_type {
 	const char *name;
-	const char *variable; /* of a scalar; else empty */
+	const char *variable; /* of a scalar or a lock; else empty */
 	const char *label;    /* the name, and a scalar's variable: "u8 (*MemPage.aData)" */
 	uint64_t identity, size;
 	type_id id; /* in `members.table` */

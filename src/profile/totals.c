@@ -3,18 +3,24 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "model/locks.h"
 #include "profile/sites.h"
 
-static const char *scalar_variable(const struct type_table *table, const struct access *access)
+/* The type of a scalar or a lock says little, so each variable of it is counted apart. */
+static const char *variable_of(const struct type_table *table, const struct access *access,
+			       bool has_owner)
 {
 	bool is_scalar = type_table_type(table, access->type)->kind == TYPE_SCALAR;
-	return is_scalar ? type_table_text(table, access->variable) : "";
+	return is_scalar || (has_owner && record_is_lock(table, access->type))
+		       ? type_table_text(table, access->variable)
+		       : "";
 }
 
-uint64_t totals_type_key(const struct type_table *table, const struct access *access)
+uint64_t totals_type_key(const struct type_table *table, const struct access *access,
+			 bool has_owner)
 {
 	uint64_t identity = type_table_type(table, access->type)->identity;
-	const char *variable = scalar_variable(table, access);
+	const char *variable = variable_of(table, access, has_owner);
 	return *variable ? map_mix(identity, map_hash_string(variable)) : identity;
 }
 
@@ -50,14 +56,14 @@ void totals_add_site(struct profile_type *type, struct profile_site *site, const
 static struct profile_type *require_type(struct profile *profile, const struct profile_site *site)
 {
 	const struct type_table *table = analysis_types(site->binary->analysis);
-	uint64_t key = totals_type_key(table, site->access);
+	uint64_t key = totals_type_key(table, site->access, site->call_count > 0);
 	struct profile_type *type = map_get_pointer(&profile->types_by_identity, key);
 	if (type)
 		return type;
 	type = ARENA_NEW(&profile->arena, struct profile_type, 1);
 	totals_init_type(type, table, site->access->type, &profile->arena, profile->events.count);
 	type->identity = key;
-	type->variable = scalar_variable(table, site->access);
+	type->variable = variable_of(table, site->access, site->call_count > 0);
 	type->label = label_of(profile, type);
 	map_put_pointer(&profile->types_by_identity, key, type);
 	vector_push(&profile->types, type);

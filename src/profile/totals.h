@@ -6,7 +6,8 @@
 /* Also puts the sites, types and problems in their order. */
 void totals_compute(struct profile *profile);
 /* What `types_by_identity` has the type of this access under. */
-uint64_t totals_type_key(const struct type_table *table, const struct access *access);
+uint64_t totals_type_key(const struct type_table *table, const struct access *access,
+			 bool has_owner);
 
 /* A type with no hits yet, and no variable. */
 void totals_init_type(struct profile_type *type, const struct type_table *table, type_id id,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "advice/records.h"
+#include "model/locks.h"
 #include "render/figures.h"
 #include "render/format.h"
 

@@ -53,6 +53,20 @@ OPAQUE void post(struct ledger *ledger)
 	ledger->total++;
 }
 
+struct spinlock bucket_locks[8], log_lock;
+
+OPAQUE void lock_bucket(int number)
+{
+	take(&bucket_locks[number]);
+	__asm__ volatile("");
+}
+
+OPAQUE void lock_log(void)
+{
+	take(&log_lock);
+	__asm__ volatile("");
+}
+
 int main(void)
 {
 	return 0;

@@ -2,6 +2,7 @@
 
 #include "advice/basic_block.h"
 #include "advice/records.h"
+#include "model/locks.h"
 #include "profile/sites.h"
 
 /* In instructions: from the load of `x += y` to its store. */
