@@ -21,7 +21,7 @@ class CallSites(BinaryTest):
         self.program = self.compile(source, *flags, compiler=compiler)
         objdump = "aarch64-linux-gnu-objdump" if compiler == ARM64 else "objdump"
         listing = subprocess.check_output([objdump, "-d", self.program], text=True)
-        self.code = {name: re.findall(r"^ +(\w+):", body, re.M)
+        self.code = {name: re.findall(r"^ *(\w+):", body, re.M)
                      for name, body in re.findall(r"^\w+ <(\w+)>:\n(.*?)(?:\n\n|\Z)", listing, re.M | re.S)}
 
     def explained(self, function):

@@ -22,6 +22,10 @@ function fast_copy
 	ret
 	.size fast_copy, . - fast_copy
 
+/* This section marks the file as a kernel. */
+.section .init.text, "ax"
+	ret
+
 .section .altinstr_replacement, "ax"
 2:	call fast_copy
 
