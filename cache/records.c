@@ -269,7 +269,8 @@ static void put_instruction(byte_vector *bytes, const struct function_facts *fac
 	put_number(bytes, bit_if(instruction->access != NO_ACCESS, SHAPE_HAS_ACCESS) |
 				  bit_if(flow, SHAPE_HAS_FLOW) |
 				  bit_if(instruction->follows_previous, SHAPE_FOLLOWS_PREVIOUS) |
-				  (unsigned)instruction->reason << SHAPE_REASON_SHIFT);
+				  (unsigned)(instruction->plain_reason ?: instruction->reason)
+					  << SHAPE_REASON_SHIFT);
 	if (flow)
 		put_number(bytes, flow);
 	if (gap)
@@ -358,6 +359,10 @@ static bool get_instruction(struct byte_reader *bytes, struct function_facts *fa
 		.reason = (enum reason)(shape >> SHAPE_REASON_SHIFT),
 		.follows_previous = shape & SHAPE_FOLLOWS_PREVIOUS,
 	};
+	if (facts->reason && instruction->reason != facts->reason) {
+		instruction->plain_reason = instruction->reason;
+		instruction->reason = facts->reason;
+	}
 	if (shape & SHAPE_HAS_FLOW)
 		get_flow(bytes, facts, at);
 	if (!length || at->offset >= MIN(facts->size, UINT32_MAX))

@@ -2,6 +2,7 @@
 
 #include "flow/resolve/naming.h"
 #include "flow/resolve/resolve.h"
+#include "flow/ssa/linkage.h"
 #include "types/export.h"
 
 /* Bounds the memory that a symbol of absurd size takes. Later instructions get no facts. */
@@ -59,6 +60,8 @@ static struct access *add_instruction(struct emitter *emitter,
 			    .traits = instruction->traits,
 			    .control = control,
 			    .reason = emitter->facts->reason ?: reason,
+			    .plain_reason =
+				    emitter->facts->reason && !has_access ? reason : REASON_NONE,
 		    });
 	if (!has_access)
 		return NULL;
@@ -109,6 +112,19 @@ static enum reason type_access(struct emitter *emitter, const struct inference *
 	naming_append_provenance(&emitter->scratch, &resolution.source_name);
 	access->variable = take_scratch(emitter);
 	return REASON_NONE;
+}
+
+/* What can be said of an access with no debug information. */
+static enum reason plain_reason_of(const struct inference *inference, position at)
+{
+	const struct code *code = &inference->code;
+	struct term address = inference_operands(inference, at)->address;
+	if (code->instructions.items[at].memory.is_implicit_stack || address.value == ROOT_FRAME)
+		return REASON_STACK;
+	enum region region = linkage_is_image_address(code, address)
+				     ? binary_region_at(code->binary, (uint64_t)address.offset)
+				     : REGION_NONE;
+	return region == REGION_GOT || region == REGION_CONSTANT ? REASON_TABLE : REASON_NONE;
 }
 
 static void add_predecessor(struct emitter *emitter, const struct cfg *cfg,
@@ -170,6 +186,8 @@ void emit_facts(const struct inference *inference, const struct arguments *argum
 		}
 		if (access && !facts->reason)
 			instruction->reason = type_access(&emitter, inference, at, access);
+		else if (access)
+			instruction->plain_reason = plain_reason_of(inference, at);
 		if (access && instruction->control == CONTROL_INDIRECT_CALL &&
 		    idioms->enables_interrupts &&
 		    idioms->enables_interrupts(type_table_text(types, access->variable),

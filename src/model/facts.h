@@ -108,6 +108,8 @@ struct instruction_facts {
 	uint8_t intact_arguments;
 	enum control_kind control;
 	enum reason reason;
+	/* What the function's own reason hides: not-memory, stack or table; else REASON_NONE. */
+	enum reason plain_reason;
 	bool follows_previous; /* the previous instruction falls through, or returns, to it */
 };
 

@@ -41,7 +41,8 @@ CASE element(long i)
 }
 CASE heap_element(long i)
 {
-	take(&item_locks[i]);
+	struct lock *lock = &item_locks[i];
+	take(lock);
 }
 CASE inside_array(struct account *account, long i)
 {

@@ -359,6 +359,23 @@ static bool is_past_record(const struct claim *claim, const struct member_path *
 	       claim->type == path->root && claim->offset != (int64_t)path->offset;
 }
 
+/* After `lock = &locks[i]`, the array says more than the pointer that agrees with it. */
+static size_t storage_behind(const struct ranking *ranking, size_t winner)
+{
+	const struct claim *found = ranking->found;
+	for (size_t i = 0; i < ranking->candidates.count; i++) {
+		const struct claim *claim = &ranking->candidates.items[i].claim;
+		bool is_storage = claim->origin == ORIGIN_OBJECT ||
+				  (claim->origin == ORIGIN_LOAD &&
+				   (claim->index.stride || claim->source_name.owner));
+		if (is_storage && claim->source_name.name && ranking->costs[i] != DOES_NOT_FIT &&
+		    found[i].offset == found[winner].offset &&
+		    source_type_equal(found[i].type, found[winner].type))
+			return i;
+	}
+	return MAX_CANDIDATES;
+}
+
 bool resolve_pointer(const struct inference *inference, struct term pointer, position at,
 		     struct resolution *resolution)
 {
@@ -384,11 +401,14 @@ bool resolve_pointer(const struct inference *inference, struct term pointer, pos
 		best = rank_candidates(&ranking, path);
 	if (is_tied(&ranking, best, path))
 		return false;
-	size_t winner = outermost(&ranking, best);
+	size_t winner = outermost(&ranking, best), storage = storage_behind(&ranking, winner);
+	size_t namer = best_named(&ranking, winner);
+	resolution->is_guessed = rests_on_guess(&ranking, winner);
+	if (storage != MAX_CANDIDATES)
+		winner = namer = storage;
 	resolution->claim = all->items[winner].claim;
 	if (winner != best)
 		fitting_cost(inference, &resolution->claim, ranking.probe, path);
-	resolution->is_guessed = rests_on_guess(&ranking, winner);
-	resolution->source_name = all->items[best_named(&ranking, winner)].claim.source_name;
+	resolution->source_name = all->items[namer].claim.source_name;
 	return !is_past_record(&resolution->claim, path);
 }
