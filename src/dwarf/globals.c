@@ -15,7 +15,9 @@ static bool find_named(struct debug_reader *reader, enum name_kind kind, const c
 	uint64_t key = unit_name_key(kind, name);
 	if (unit_index_find(reader->unit, key, die))
 		return true;
-	if (reader->unit->is_self_contained)
+	/* Assembly code declares none of the variables that it uses. */
+	if (reader->unit->is_self_contained &&
+	    (kind != NAME_VARIABLE || !die_is_assembly(&reader->unit->die)))
 		return false;
 	/* A local symbol is a static one, or an external one that the linker has hidden. */
 	const struct definition *external = definitions_first(reader, key, false);

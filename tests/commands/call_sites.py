@@ -101,6 +101,14 @@ class CallSites(BinaryTest):
             self.assertEqual((fall["target"], fall["tail"]), (self.start("fast_copy"), True))
             self.assertNotIn({"argument": 2, "relative_to": own(2)}, fall["arguments"])
 
+    @needs_x86
+    def test_assembly_code_knows_the_globals_of_other_units(self):
+        source = self.folder / "peek.s"
+        source.write_text(".globl peek\n.type peek, @function\npeek: mov house(%rip), %rax\nret\n.size peek, . - peek\n")
+        self.build("-Wa,--noexecstack", "-Wl,-Bsymbolic", source)
+        row = self.explained("peek")[0]
+        self.assertEqual((row["type"], row["member"]), ("struct account", "id"))
+
     def test_the_cache_keeps_all(self):
         self.build()
         addresses = [address for body in self.code.values() for address in body]
