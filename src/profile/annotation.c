@@ -54,12 +54,14 @@ void annotator_follow(struct annotator *annotator, const struct profile *profile
 	annotator->profile = profile;
 	for (size_t i = 0; i < profile->recording->binaries.count; i++)
 		vector_push(&annotator->owned, (owned_site_list){ 0 });
-	vector_for_each(site, &profile->sites) {
-		const struct site_call *call = (*site)->calls;
-		if ((*site)->call_count)
-			vector_push(&annotator->owned.items[call->binary - profile->binaries],
-				    (struct owned_site){ call->address, *site });
-	}
+	vector_for_each(site, &profile->sites)
+		for (uint32_t i = 0; i < (*site)->call_count; i++) {
+			const struct site_call *call = &(*site)->calls[i];
+			if (site_call_is_first_in_function(*site, i))
+				vector_push(
+					&annotator->owned.items[call->binary - profile->binaries],
+					(struct owned_site){ call->address, *site, i });
+		}
 	vector_for_each(list, &annotator->owned)
 		vector_sort_with(list, compare_owned_sites, (void *)profile);
 }
@@ -230,9 +232,9 @@ void annotation_list_owned(const struct annotation *annotation,
 		uint64_t key = map_mix(map_mix((uintptr_t)site->node, site->reason),
 				       (uintptr_t)site->function);
 		if (!map_get(&sums, key)) {
-			vector_push(accesses,
-				    (struct owned_access){
-					    site, ARENA_NEW(arena, struct counts, events) });
+			vector_push(accesses, (struct owned_access){
+						      site, owned->items[i].number,
+						      ARENA_NEW(arena, struct counts, events) });
 			map_put_pointer(&sums, key, vector_last(accesses)->counts);
 		}
 		counts_add(map_get_pointer(&sums, key), site->counts, events);

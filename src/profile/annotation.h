@@ -7,9 +7,11 @@
 
 typedef VECTOR(struct timed_run) run_list;
 
+/* A site with an owner, under one of the calls on the way to it. */
 struct owned_site {
-	uint64_t call; /* the address of the owner's */
+	uint64_t call; /* its address */
 	const struct profile_site *site;
+	uint32_t number; /* in the site's `calls` */
 };
 
 typedef VECTOR(struct owned_site) owned_site_list;
@@ -17,6 +19,7 @@ typedef VECTOR(struct owned_site) owned_site_list;
 /* The accesses to one member that a call leads to, in one function. */
 struct owned_access {
 	const struct profile_site *site; /* the hottest */
+	uint32_t call;			 /* in its `calls` */
 	struct counts *counts;
 };
 
@@ -38,7 +41,7 @@ struct annotation {
 	const struct function_lines *lines; /* or null */
 	const uint8_t *code;		    /* or null */
 	struct counts *counts;		    /* of the whole function */
-	struct counts *owned_counts;	    /* of the accesses that its calls own */
+	struct counts *owned_counts;	    /* of the owned accesses that its calls lead to */
 	struct instruction_cycles *cycles;  /* for each instruction, or null */
 };
 
@@ -66,10 +69,10 @@ struct profile_site *const *annotation_sites(const struct annotation *annotation
 /* Fills `counts` with the sum of those sites. */
 void annotation_count(const struct annotation *annotation,
 		      const struct instruction_facts *instruction, struct counts *counts);
-/* Whether it has sites, or owns some as a call. */
+/* Whether it has sites, or is a call that leads to owned ones. */
 bool annotation_is_hit(const struct annotation *annotation,
 		       const struct instruction_facts *instruction);
-/* Fills an empty list with what the instruction owns as a call, hottest by `event` first. */
+/* Fills an empty list with the owned accesses that a call leads to, hottest by `event` first. */
 void annotation_list_owned(const struct annotation *annotation,
 			   const struct instruction_facts *instruction, size_t event,
 			   struct arena *arena, owned_access_list *accesses);

@@ -29,14 +29,19 @@ static void add_site(struct profile *profile, function_list *functions, struct m
 		   profile->events.count);
 }
 
-static void list_all(struct profile *profile, function_list *functions)
+/* The functions that only pass an owner's pointer on are many, so they must be asked for. */
+static void list_all(struct profile *profile, bool wants_whole_way, function_list *functions)
 {
 	CLEANUP(map_deinit) struct map numbers = { 0 };
-	vector_for_each(site, &profile->sites) {
-		add_site(profile, functions, &numbers, *site);
-		struct profile_site owner = site_owner(*site);
-		if (owner.function != (*site)->function)
-			add_site(profile, functions, &numbers, &owner);
+	vector_for_each(entry, &profile->sites) {
+		const struct profile_site *site = *entry;
+		add_site(profile, functions, &numbers, site);
+		for (uint32_t i = 0; i < site->call_count && (!i || wants_whole_way); i++) {
+			struct profile_site call = site_at_call(site, i);
+			if (call.function != site->function &&
+			    site_call_is_first_in_function(site, i))
+				add_site(profile, functions, &numbers, &call);
+		}
 	}
 	vector_sort_with(functions, compare_heat, &profile->events.count);
 }
@@ -117,7 +122,7 @@ static struct error *explain_unknown_function(const struct profile *profile,
 
 struct error *functions_find(struct profile *profile, const char *name, function_list *functions)
 {
-	list_all(profile, functions);
+	list_all(profile, name != NULL, functions);
 	if (!name)
 		return NULL;
 	unsigned best = NAME_MISMATCH;

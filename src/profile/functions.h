@@ -1,4 +1,4 @@
-/* The functions that have samples, in their own code or under their calls as owners. */
+/* The functions that have samples, in their own code or under their calls. */
 #pragma once
 
 #include "profile/profile.h"

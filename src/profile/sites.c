@@ -48,6 +48,14 @@ struct profile_site site_at_call(const struct profile_site *site, uint32_t numbe
 	return copy;
 }
 
+bool site_call_is_first_in_function(const struct profile_site *site, uint32_t number)
+{
+	for (uint32_t i = 0; i < number; i++)
+		if (site->calls[i].function == site->calls[number].function)
+			return false;
+	return true;
+}
+
 struct profile_site site_owner(const struct profile_site *site)
 {
 	return site->call_count ? site_at_call(site, 0) : *site;

@@ -17,7 +17,9 @@ uint64_t site_offset_in(const struct profile_site *site, const struct member_nod
 const struct member_node *site_node_of_record(const struct profile_site *site, uint64_t identity);
 /* A copy of the site that lies at one of its calls, with no access and no calls of its own. */
 struct profile_site site_at_call(const struct profile_site *site, uint32_t number);
-/* That at the owner's call; with no owner, a plain copy. */
+/* Whether no outer call on the way is in the same function, as one is in a recursion. */
+bool site_call_is_first_in_function(const struct profile_site *site, uint32_t number);
+/* A copy at the owner's call; with no owner, a plain copy. */
 struct profile_site site_owner(const struct profile_site *site);
 /* The order of `profile->sites`. */
 int site_compare_places(const struct profile_site *left, const struct profile_site *right);

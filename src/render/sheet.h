@@ -50,7 +50,7 @@ struct sheet_row {
 	const struct profile_site *const *sites; /* of a row whose number is NO_MEMBER */
 	size_t site_count;
 	const struct group *group;	  /* in a table */
-	const struct profile_site *owned; /* in code, for a row of accesses that a call owns */
+	const struct profile_site *owned; /* in code, for a row of owned accesses under a call */
 };
 
 /* A zeroed sheet is empty. */

@@ -17,6 +17,14 @@ static bool is_hosted_by(const struct profile_type *type, const struct profile_t
 	return false;
 }
 
+static bool passes_through(const struct profile_site *site, const struct function_facts *function)
+{
+	for (uint32_t i = 0; i < site->call_count; i++)
+		if (site->calls[i].function == function)
+			return true;
+	return site->function == function;
+}
+
 static bool is_wanted(const struct viewer_start *start, const struct profile_site *site)
 {
 	if (start->types)
@@ -26,8 +34,7 @@ static bool is_wanted(const struct viewer_start *start, const struct profile_sit
 				return true;
 	if (start->functions)
 		vector_for_each(function, start->functions)
-			if (function->site->function == site->function ||
-			    function->site->function == site_owner(site).function)
+			if (passes_through(site, function->site->function))
 				return true;
 	return false;
 }

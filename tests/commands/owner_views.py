@@ -90,6 +90,12 @@ class Annotate(OwnerTest):
         row = lines.index("100.00 > relay > take # data-type: struct ledger +0x80 (lock.word)")
         self.assertRegex(lines[row - 1], r"call .*<relay>")
 
+    def test_a_function_that_only_passes_the_pointer_on(self):
+        self.record()
+        self.assertIn("100.00 > take # data-type: struct ledger +0x80 (lock.word)",
+                      squeezed(self.dtprof("annotate", "relay").stdout))
+        self.assertNotIn("relay", [function["name"] for function in self.json("annotate")["functions"]])
+
     def test_own_and_owned_samples_share_the_percentages(self):
         self.data.sample(self.image.at(self.return_address("enqueue")), 20)
         self.record()

@@ -137,6 +137,18 @@ static void observe_block(struct observation *observation, const struct profile_
 		observe_access(observation, site, function_facts_access(site->function, next));
 }
 
+static void observe_calls(struct observation *observation, const struct profile_site *site)
+{
+	for (uint32_t i = 0; i < site->call_count; i++) {
+		struct profile_site call = site_at_call(site, i);
+		const struct instruction_facts *next = call.instruction + 1;
+		observe_block(observation, &call, call.instruction);
+		if (next < call.function->instructions + call.function->instruction_count &&
+		    next->follows_previous)
+			observe_block(observation, &call, next);
+	}
+}
+
 /* The site, or its owner's call if the sampled function does not know the record. */
 static struct profile_site user_of(const struct sampled_record *record,
 				   const struct profile_site *site)
@@ -148,7 +160,7 @@ static struct profile_site user_of(const struct sampled_record *record,
 
 /*
  * Of several loads that miss at once, one takes all the samples. So each member that the
- * surrounding straight-line code touches gets the weight of the site. Around an owner's call, that
+ * surrounding straight-line code touches gets the weight of the site. Around an owner's calls, that
  * is the code on both sides: a lock takes the miss for the members that it guards.
  * `functions` has each one's number in the usage, plus one.
  */
@@ -165,12 +177,10 @@ static void observe_site(struct usage *usage, const struct sampled_record *recor
 		usage, record, usage->uses.count, { .function = function, .weight = weight }
 	};
 	observe_access(&observation, site, site->access);
-	observe_block(&observation, &user, user.instruction);
-	const struct instruction_facts *next = user.instruction + 1;
-	if (user.instruction != site->instruction &&
-	    next < user.function->instructions + user.function->instruction_count &&
-	    next->follows_previous)
-		observe_block(&observation, &user, next);
+	if (user.instruction == site->instruction)
+		observe_block(&observation, site, site->instruction);
+	else
+		observe_calls(&observation, site);
 }
 
 /* A search of one member for the records in it. */

@@ -156,6 +156,16 @@ static int compare_sites(const void *left, const void *right)
 	return compare_traffic(&a->traffic, &b->traffic) ?: site_compare_places(a->site, b->site);
 }
 
+/* Stands for the functions on the way to the site, as far as they are in the owner's binary. */
+static uint64_t way_of(const struct profile_site *site)
+{
+	uint64_t key = 0;
+	for (uint32_t i = 0; i < site->call_count && site->calls[i].binary == site->calls[0].binary;
+	     i++)
+		key = map_mix(key, (uintptr_t)site->calls[i].function);
+	return key;
+}
+
 /* The sites must be sorted. */
 static void sum_callers(struct party *party)
 {
@@ -163,7 +173,7 @@ static void sum_callers(struct party *party)
 	vector_for_each(entry, &party->sites) {
 		if (!entry->site->call_count)
 			continue;
-		uint64_t key = (uintptr_t)entry->site->calls[0].function;
+		uint64_t key = way_of(entry->site);
 		if (!map_get(&numbers, key)) {
 			vector_push(&party->callers, (struct party_site){ .site = entry->site });
 			map_put(&numbers, key, party->callers.count);

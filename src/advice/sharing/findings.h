@@ -28,7 +28,7 @@ struct party {
 	bool is_lock;
 	VECTOR(struct party_thread) threads;
 	VECTOR(struct party_site) sites; /* their source lines are loaded */
-	/* The sites with an owner, summed for each owner's function under the busiest of them. */
+	/* The sites with an owner, summed for each way to them under the busiest of them. */
 	VECTOR(struct party_site) callers;
 };
 

@@ -115,16 +115,16 @@ void code_line_append_instruction(struct text *text, const struct annotation *an
 	append_comment(text, &comment, options);
 }
 
-void code_line_append_owned(struct text *text, const struct profile_site *site,
+void code_line_append_owned(struct text *text, const struct owned_access *access,
 			    const struct code_options *options)
 {
 	text_append(text, options->hides_source ? " " : "   ");
-	code_text_append_callees(text, site);
+	code_text_append_callees(text, access->site, access->call);
 	if (options->hides_types)
 		return;
 	AUTO_TEXT comment = { 0 };
 	text_append(&comment, options->is_narrow ? "" : "data-type: ");
-	code_text_append_site(&comment, site,
+	code_text_append_site(&comment, access->site,
 			      options->is_narrow ? ACCESS_BRIEFLY : ACCESS_AS_IN_PERF);
 	append_comment(text, &comment, options);
 }

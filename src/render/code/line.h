@@ -14,6 +14,6 @@ void code_line_append_source(struct text *text, const struct annotation *annotat
 void code_line_append_instruction(struct text *text, const struct annotation *annotation,
 				  const struct instruction_facts *instruction, size_t event,
 				  const struct code_options *options);
-/* The line under a call for accesses that it owns: where they are, and their member. */
-void code_line_append_owned(struct text *text, const struct profile_site *site,
+/* The line under a call for owned accesses that it leads to: where they are, and their member. */
+void code_line_append_owned(struct text *text, const struct owned_access *access,
 			    const struct code_options *options);

@@ -73,13 +73,14 @@ void code_text_append_site(struct text *text, const struct profile_site *site,
 				   reason_meaning(site->reason));
 }
 
-void code_text_append_callees(struct text *text, const struct profile_site *site)
+void code_text_append_callees(struct text *text, const struct profile_site *site, uint32_t call)
 {
-	for (uint32_t i = 1; i <= site->call_count; i++) {
+	for (uint32_t i = call + 1; i <= site->call_count; i++) {
 		struct profile_site callee = i < site->call_count ? site_at_call(site, i) : *site;
 		uint64_t offset;
-		text_append_format(text, " > %s",
-				   site_symbol(&callee, &offset) ?: callee.binary->identity->name);
+		text_append(text, " > ");
+		names_append_bare(text,
+				  site_symbol(&callee, &offset) ?: callee.binary->identity->name);
 	}
 }
 

@@ -17,8 +17,9 @@ void code_text_append_access(struct text *text, const struct type_table *table,
 /* As code_text_append_access(), with the type that a site's samples count under. */
 void code_text_append_site(struct text *text, const struct profile_site *site,
 			   enum access_wording wording);
-/* " > unlock > memcpy": the functions below an owner's call. Nothing if there is no owner. */
-void code_text_append_callees(struct text *text, const struct profile_site *site);
+/* " > unlock > memcpy": the functions below that one of the site's calls. Nothing if there is no
+ * owner. */
+void code_text_append_callees(struct text *text, const struct profile_site *site, uint32_t call);
 /* "+0x1c" in the function itself, else "name" or "name+0x1c". False if the target has no name. */
 bool code_text_append_target(struct text *text, const struct annotation *annotation,
 			     uint64_t target);

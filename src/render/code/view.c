@@ -80,7 +80,7 @@ static void add_owned(struct builder *builder, uint32_t number)
 			      builder->view->event, &builder->sheet->arena, &accesses);
 	vector_for_each(access, &accesses) {
 		AUTO_TEXT text = { 0 };
-		code_line_append_owned(&text, access->site, builder->options);
+		code_line_append_owned(&text, access, builder->options);
 		struct sheet_row *row = add_row(builder, ROW_ENTRY, ROLE_OWNED, number);
 		row->owned = access->site;
 		row->identity = map_mix(map_mix(row->identity, access->site->offset),

@@ -122,7 +122,7 @@ static void print_sites(FILE *stream, const struct report *report, const struct 
 		site_describe_line(&owner, &line);
 		sheet_set(&sheet, line_column, text_string(&line));
 		AUTO_TEXT callees = { 0 };
-		code_text_append_callees(&callees, site);
+		code_text_append_callees(&callees, site, 0);
 		sheet_set_format(&sheet, place_column, "%s+0x%" PRIx64 "%s",
 				 site_function_name(&owner), owner.address - owner.function->start,
 				 text_string(&callees));

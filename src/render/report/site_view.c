@@ -91,7 +91,7 @@ void site_view_build(struct sheet *sheet, const struct profile *profile, const c
 		sheet_set(sheet, line_column, text_string(&text));
 		text_truncate(&text, 0);
 		append_function(&text, &owner);
-		code_text_append_callees(&text, site);
+		code_text_append_callees(&text, site, 0);
 		figures_append_guess(&text, &sites->items[i].counts[options->event]);
 		sheet_set(sheet, function_column, text_string(&text));
 	}

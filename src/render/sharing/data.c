@@ -52,7 +52,9 @@ static json_t *json_of_party(const struct party *party)
 	}
 	vector_for_each(entry, &party->callers) {
 		struct profile_site owner = site_owner(entry->site);
-		json_array_append_new(callers, json_of_site(&owner, &entry->traffic));
+		json_t *caller = json_of_site(&owner, &entry->traffic);
+		json_set_calls(caller, entry->site);
+		json_array_append_new(callers, caller);
 	}
 	json_t *offset = party->site->type ? json_count(party->offset) : NULL;
 	return with_traffic(json_pack("{so so so* so so so}", "type",

@@ -93,7 +93,7 @@ static void add_site(struct sheet *sheet, const struct party_site *entry)
 	else
 		text_append_format(&text, "at %#" PRIx64 " in ", site->address);
 	describe_site(&owner, &text);
-	code_text_append_callees(&text, site);
+	code_text_append_callees(&text, site, 0);
 	if (site_is_guessed(site))
 		text_append(&text, "  " GUESS_MARK);
 	add_row(sheet, 1, &entry->traffic, text_string(&text));
