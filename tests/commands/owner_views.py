@@ -50,6 +50,7 @@ class Reports(OwnerTest):
         self.assertEqual(lines[-2:], ["6.36 struct spinlock (bucket_locks[])", "2.73 struct spinlock (log_lock)"])
         self.assertEqual([type_["samples"] for type_ in self.json("report", "--type=log_lock")["types"]], [[3]])
         self.assertEqual([type_["samples"] for type_ in self.json("report", "--type=spinlock")["types"]], [[110]])
+        self.assertIn("struct spinlock +0x0 (word) in log_lock", self.dtprof("annotate", "lock_log").stdout)
 
     @needs("go")
     def test_pprof_has_the_calls_between_member_and_access(self):

@@ -71,6 +71,8 @@ void code_text_append_site(struct text *text, const struct profile_site *site,
 	else
 		text_append_format(text, "(%s): %s", reason_name(site->reason),
 				   reason_meaning(site->reason));
+	if (site_has_members(site) && *site->type->variable)
+		text_append_format(text, " in %s", site->type->variable);
 }
 
 void code_text_append_callees(struct text *text, const struct profile_site *site, uint32_t call)
