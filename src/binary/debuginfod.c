@@ -22,8 +22,10 @@ static _Thread_local long bytes_received;
 
 void debuginfod_observe(download_observer *observer, void *context)
 {
+	pthread_mutex_lock(&downloads.lock);
 	downloads.observer = observer;
 	downloads.context = context;
+	pthread_mutex_unlock(&downloads.lock);
 }
 
 static void report(int more_files, long more_bytes)
