@@ -53,7 +53,8 @@ static void pass_path(struct walk *walk, const struct call_path *path, unsigned 
 		if (step->lost_arguments >> walk->view.argument & 1)
 			walk->view.has_argument = false;
 		view_note_routine(&walk->view, type_table_text(table, step->call->import));
-		if (view_pass_call(&walk->view, table, step->function, step->call))
+		enum gain gain = view_pass_call(&walk->view, table, step->function, step->call);
+		if (gain == GAIN_OBJECT || (gain == GAIN_NAME && !walk->owner_steps))
 			walk->owner_steps = walk->step_count;
 	}
 }
@@ -183,6 +184,13 @@ static uint64_t owner_key(const struct walk *walk)
 	return key;
 }
 
+/* The step from an IFUNC's resolver to its choice is made by no instruction. */
+static bool transfers_control(const struct instruction_facts *instruction)
+{
+	return instruction && instruction->control != CONTROL_NEXT &&
+	       instruction->control != CONTROL_RETURN;
+}
+
 static struct owner *owner_of(struct profile *profile, const struct owner_question *question,
 			      const struct walk *walk)
 {
@@ -194,10 +202,12 @@ static struct owner *owner_of(struct profile *profile, const struct owner_questi
 		return owner;
 	}
 	struct site_call *calls = ARENA_NEW(&profile->arena, struct site_call, walk->owner_steps);
-	for (uint32_t i = 0; i < walk->owner_steps; i++)
-		calls[i] = site_call_of(&walk->steps[walk->owner_steps - 1 - i]);
-	*owner = (struct owner){ REASON_NONE, walk->view.access, calls, walk->owner_steps,
-				 owner_key(walk) };
+	uint32_t count = 0;
+	for (uint32_t i = walk->owner_steps; i--;) {
+		calls[count] = site_call_of(&walk->steps[i]);
+		count += !count || transfers_control(calls[count].instruction);
+	}
+	*owner = (struct owner){ REASON_NONE, walk->view.access, calls, count, owner_key(walk) };
 	return owner;
 }
 

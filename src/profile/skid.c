@@ -16,9 +16,7 @@ struct poll {
 /* What the reason would be if the function had debug information. */
 static enum reason reason_of(const struct instruction_facts *instruction)
 {
-	bool is_hidden =
-		instruction->reason >= REASON_NO_BINARY && instruction->access == NO_ACCESS;
-	return is_hidden ? REASON_NOT_MEMORY : instruction->reason;
+	return instruction->plain_reason ?: instruction->reason;
 }
 
 static struct origin origin_at(const struct function_facts *function,

@@ -82,6 +82,10 @@ class Walk:
         self.assertEqual(self.owner("take", "hashed"), ("struct lock", "word", "hashed"))
         self.assertEqual(self.rows("var"), {"locks[]": 1})
 
+    def test_a_further_caller_only_names_the_variable(self):
+        self.assertEqual(self.owner("take", "credit", "save"), ("struct account", "lock.word", "credit"))
+        self.assertEqual(self.rows("var"), {"savings": 1})
+
     def test_a_tail_call_moves_the_argument(self):
         for frame_pointers in False, True:
             self.assertEqual(self.owner("take", "shuffle", frame_pointers=frame_pointers),

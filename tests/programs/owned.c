@@ -61,6 +61,7 @@ size_t library_size(const void *block);
 size_t strlen(const char *string);
 
 struct lock locks[64];
+struct account savings;
 
 OPAQUE void take(struct lock *lock)
 {
@@ -106,6 +107,7 @@ OPAQUE void take_down(struct lock *lock, struct lock *next)
 
 CALLER(credit, (struct account * account), take(&account->lock))
 CALLER(settle, (struct bank * bank, long i), credit(&bank->accounts[i]))
+CALLER(save, (void), credit(&savings))
 CALLER(rest, (struct account * account), idle(&account->spare))
 CALLER(shuffle, (struct account * account), take_second(&account->lock, &account->spare))
 CALLER(choose, (struct account * account), take_either(&account->lock, &account->spare))

@@ -123,24 +123,25 @@ static string_id element_name(struct type_table *table, const struct place *plac
 	return string_table_intern(&table->strings, element);
 }
 
-static bool widen_record(struct view *view, struct place place, bool is_passed_on)
+static enum gain widen_record(struct view *view, struct place place, bool is_passed_on)
 {
 	uint64_t start = place.offset + (uint64_t)view->start;
 	struct embedding embedding;
 	if (!is_record(view->table, place.type) || (int64_t)start < 0 ||
 	    !embedding_of_record(view->table, place.type, start, view->access.type, &embedding))
-		return false;
-	if (!embedding.depth && !embedding.is_short) {
-		/* The same type: all that the caller can add is the object's name. */
+		return GAIN_NONE;
+	bool is_same_type = !embedding.depth && !embedding.is_short;
+	if (is_same_type) {
+		/* A parameter's name says no more than the callee's own. */
 		if ((is_passed_on && !place.is_object) || !place.variable || place.is_guessed)
-			return false;
+			return GAIN_NONE;
 		place.variable = element_name(view->table, &place);
 	} else if (view->extent != EXTENT_EXACT && !embedding.has_array &&
 		   !strchr(type_table_text(view->table, view->access.member), '[')) {
-		return false; /* no array explains the index, so it may lead to a sibling */
+		return GAIN_NONE; /* no array explains the index, so it may lead to a sibling */
 	}
 	adopt(view, &place, &embedding, start + view->access.offset);
-	return true;
+	return is_same_type ? GAIN_NAME : GAIN_OBJECT;
 }
 
 /* Whether an indexed access's displacement leads to an array with elements of its size. */
@@ -186,28 +187,29 @@ static bool widen_bytes(struct view *view, const struct place *place)
 	return true;
 }
 
-bool view_pass_call(struct view *view, const struct type_table *table,
-		    const struct function_facts *function, const struct call_facts *call)
+enum gain view_pass_call(struct view *view, const struct type_table *table,
+			 const struct function_facts *function, const struct call_facts *call)
 {
 	const struct call_argument *passed =
 		view->has_argument ? function_facts_argument(function, call, view->argument) : NULL;
 	view->has_argument = passed && passed->argument.relation != RELATION_NONE;
 	if (!passed)
-		return false;
-	bool is_owner = false;
+		return GAIN_NONE;
+	enum gain gain = GAIN_NONE;
 	if (passed->place.type) {
 		struct place place = passed->place;
 		place.type = import_type(view->table, table, place.type);
 		place.variable = import_string(view->table, table, place.variable);
-		is_owner = is_record(view->table, view->access.type)
-				   ? widen_record(view, place, view->has_argument)
-				   : widen_bytes(view, &place);
+		if (is_record(view->table, view->access.type))
+			gain = widen_record(view, place, view->has_argument);
+		else if (widen_bytes(view, &place))
+			gain = GAIN_OBJECT;
 	}
 	view->argument = passed->argument.number;
 	view->start += passed->argument.offset;
 	if (passed->argument.relation == RELATION_ONWARD && view->extent == EXTENT_EXACT)
 		view->extent = EXTENT_BUFFER;
-	return is_owner;
+	return gain;
 }
 
 bool views_agree(const struct view *left, const struct view *right)

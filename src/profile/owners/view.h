@@ -16,16 +16,20 @@ struct view {
 	enum extent extent;
 };
 
+/* What a caller adds to a view. */
+enum gain {
+	GAIN_NONE,
+	GAIN_NAME, /* only the variable, of a record that was known */
+	GAIN_OBJECT,
+};
+
 void view_init(struct view *view, struct type_table *table, const struct access *access,
 	       struct argument_offset argument);
 /* Tells the name of a function that the access is in, which may be a string routine's. */
 void view_note_routine(struct view *view, const char *name);
-/*
- * Moves the view up to the function that makes the call, whose ids are those of `table`. Returns
- * whether that function knows more of the object, and so is its owner for now.
- */
-bool view_pass_call(struct view *view, const struct type_table *table,
-		    const struct function_facts *function, const struct call_facts *call);
+/* Moves the view up to the function that makes the call, whose ids are those of `table`. */
+enum gain view_pass_call(struct view *view, const struct type_table *table,
+			 const struct function_facts *function, const struct call_facts *call);
 /* Whether they name the same member, and will do so at every frame above. */
 bool views_agree(const struct view *left, const struct view *right);
 /* Rewrites the ids of an access from `source` to `table`, which may be the same. */
