@@ -49,12 +49,14 @@ static bool is_written(const struct profile_site *site)
 /* The outermost lock around an access that has an owner, or null. */
 static const struct member_node *owned_lock(const struct profile_site *site)
 {
-	const struct member_node *lock = NULL;
-	for (const struct member_node *node = site->node; site->call_count && node;
-	     node = node->parent)
+	if (!site->call_count)
+		return NULL;
+	const struct member_node *lock = NULL, *node = site->node;
+	do {
 		if (node->member.record &&
 		    record_is_lock(site->type->members.table, node->member.record))
 			lock = node;
+	} while ((node = node->parent));
 	return lock;
 }
 
