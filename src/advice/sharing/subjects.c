@@ -49,7 +49,7 @@ static bool is_written(const struct profile_site *site)
 /* The outermost lock around an access that has an owner, or null. */
 static const struct member_node *owned_lock(const struct profile_site *site)
 {
-	if (!site->call_count)
+	if (!site->call_count || !site->type)
 		return NULL;
 	const struct member_node *lock = NULL, *node = site->node;
 	do {
