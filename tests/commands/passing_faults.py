@@ -80,13 +80,21 @@ class OpenOnAPipe(BinaryTest):
     def test_a_binary_that_is_overwritten_with_the_same_size_and_time(self):
         def overwrite(program):
             before = program.stat()
-            program.write_bytes(program.read_bytes().replace(b"debit\0", b"owing\0"))
+            contents = program.read_bytes()
+            build_id = contents.index(b"\3\0\0\0GNU\0") + 8  # after its note's type and owner
+            program.write_bytes(contents[:build_id] + b"other id" + contents[build_id + 8:])
             os.utime(program, ns=(before.st_atime_ns, before.st_mtime_ns))
         self.assertIn("program changed while", self.second_answer(overwrite))
 
     def test_a_binary_that_is_relinked_or_gains_a_link_is_read_on(self):
         for change in (lambda _: self.ledger("-DREORDERED"), lambda program: os.link(program, self.folder / "link")):
             self.assertIn("struct ledger +8  debit", self.second_answer(change))
+
+    def test_a_binary_that_gains_and_loses_a_link_is_read_on(self):
+        def link_and_unlink(program):
+            os.link(program, self.folder / "link")
+            os.unlink(self.folder / "link")
+        self.assertIn("struct ledger +8  debit", self.second_answer(link_and_unlink))
 
     def test_a_read_only_file_that_is_marked_as_used_is_read_on(self):
         answer = self.second_answer(lambda program: self.tool("touch", "-a", program), mode=0o400)

@@ -118,6 +118,16 @@ static bool is_same_time(const struct timespec *left, const struct timespec *rig
 	return left->tv_sec == right->tv_sec && left->tv_nsec == right->tv_nsec;
 }
 
+static bool still_has_build_id(const struct elf_file *file)
+{
+	struct elf_file *now = NULL;
+	if (file->build_id.size)
+		error_destroy(elf_file_open(file->path, &now));
+	bool is_same = now && build_id_equals(&now->build_id, &file->build_id);
+	elf_file_destroy(now);
+	return is_same;
+}
+
 bool elf_file_has_changed(const struct elf_file *file)
 {
 	const struct stat *then = &file->status;
@@ -127,12 +137,14 @@ bool elf_file_has_changed(const struct elf_file *file)
 		return false;
 	/*
 	 * `cp -p` may move only the change time. So do chmod, perf's hard links, and libdebuginfod
-	 * when it marks one of its read-only files as used.
+	 * when it marks one of its read-only files as used. A link that came and went leaves no
+	 * other trace, so then the build id decides.
 	 */
 	bool is_explained = now.st_nlink != then->st_nlink || now.st_mode != then->st_mode ||
 			    !(now.st_mode & S_IWUSR);
 	return now.st_size != then->st_size || !is_same_time(&now.st_mtim, &then->st_mtim) ||
-	       (!is_same_time(&now.st_ctim, &then->st_ctim) && !is_explained);
+	       (!is_same_time(&now.st_ctim, &then->st_ctim) && !is_explained &&
+		!still_has_build_id(file));
 }
 
 void elf_file_release_descriptor(struct elf_file *file)
