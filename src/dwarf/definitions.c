@@ -7,7 +7,6 @@
 struct builder {
 	struct definitions *definitions;
 	struct debug_reader reader; /* of its own, so that it can forget each unit */
-	struct map seen;	    /* by name and identity */
 	Dwarf_Off skeleton;
 	Dwarf *file; /* of the unit that is being read */
 };
@@ -23,6 +22,7 @@ void definitions_deinit(struct definitions *definitions)
 	pthread_mutex_destroy(&definitions->lock);
 	vector_deinit(&definitions->all);
 	map_deinit(&definitions->first);
+	map_deinit(&definitions->seen);
 }
 
 uint64_t definition_layout(const struct die *record)
@@ -51,10 +51,10 @@ static void add(struct builder *builder, uint64_t key, const struct die *die)
 	bool is_static = !die_is_record(die) && !die_inherits(die, DW_AT_external);
 	key = map_mix(key, is_static);
 	uint64_t identity = map_mix(key, identity_of(die, is_static));
-	if (map_get(&builder->seen, identity))
-		return;
-	map_put(&builder->seen, identity, true);
 	struct definitions *definitions = builder->definitions;
+	if (map_get(&definitions->seen, identity))
+		return;
+	map_put(&definitions->seen, identity, true);
 	Dwarf_Die root = die->unit->root;
 	vector_push(
 		&definitions->all,
@@ -89,27 +89,40 @@ static void add_unit(struct builder *builder, const Dwarf_Die *unit)
 }
 
 /* A .dwo file has type units of its own, beside the unit that the skeleton stands for. */
-static void add_file(struct builder *builder, Dwarf *file, Dwarf_Off skeleton)
+static void add_split_file(struct builder *builder, Dwarf *file)
 {
-	Dwarf_Die unit, split;
+	builder->file = file;
+	Dwarf_Die unit;
 	uint8_t kind;
-	for (Dwarf_CU *cu = NULL;
-	     !dwarf_get_units(file, cu, &cu, NULL, &kind, &unit, skeleton ? NULL : &split);) {
-		builder->file = file;
-		builder->skeleton = skeleton;
+	for (Dwarf_CU *cu = NULL; !dwarf_get_units(file, cu, &cu, NULL, &kind, &unit, NULL);)
 		if (kind != DW_UT_skeleton && kind != DW_UT_partial)
 			add_unit(builder, &unit);
-		else if (kind == DW_UT_skeleton && !skeleton && split.cu)
-			add_file(builder, dwarf_cu_getdwarf(split.cu), dwarf_dieoffset(&unit));
-	}
 }
 
-static void build(struct definitions *definitions, const struct debug_reader *reader)
+/* Reads the units that are left, until one defines `*wanted`; with null, all of them. */
+static void build(struct definitions *definitions, const struct debug_reader *reader,
+		  const uint64_t *wanted)
 {
 	struct builder builder = { .definitions = definitions,
 				   .reader = { .binary = reader->binary } };
-	add_file(&builder, reader->dwarf, 0);
-	map_deinit(&builder.seen);
+	Dwarf_Die unit, split;
+	uint8_t kind;
+	size_t number = 0;
+	for (Dwarf_CU *cu = NULL;
+	     !dwarf_get_units(reader->dwarf, cu, &cu, NULL, &kind, &unit, &split);) {
+		if (wanted && map_get(&definitions->first, *wanted))
+			return;
+		if (number++ < definitions->units_read)
+			continue;
+		definitions->units_read++;
+		builder.file = reader->dwarf;
+		builder.skeleton = kind == DW_UT_skeleton ? dwarf_dieoffset(&unit) : 0;
+		if (kind != DW_UT_skeleton && kind != DW_UT_partial)
+			add_unit(&builder, &unit);
+		else if (kind == DW_UT_skeleton && split.cu)
+			add_split_file(&builder, dwarf_cu_getdwarf(split.cu));
+	}
+	map_deinit(&definitions->seen);
 	definitions->is_built = true;
 }
 
@@ -124,9 +137,22 @@ const struct definition *definitions_first(struct debug_reader *reader, uint64_t
 	struct definitions *definitions = reader->definitions;
 	pthread_mutex_lock(&definitions->lock);
 	if (!definitions->is_built)
-		build(definitions, reader);
+		build(definitions, reader, NULL);
 	pthread_mutex_unlock(&definitions->lock);
 	return numbered(definitions, map_get(&definitions->first, map_mix(key, is_static)));
+}
+
+bool definitions_open_external(struct debug_reader *reader, uint64_t key, struct die *die)
+{
+	struct definitions *definitions = reader->definitions;
+	key = map_mix(key, false);
+	pthread_mutex_lock(&definitions->lock);
+	if (!definitions->is_built)
+		build(definitions, reader, &key);
+	const struct definition *found = numbered(definitions, map_get(&definitions->first, key));
+	bool is_open = found && definition_open(reader, found, die);
+	pthread_mutex_unlock(&definitions->lock);
+	return is_open;
 }
 
 const struct definition *definitions_next(const struct debug_reader *reader,

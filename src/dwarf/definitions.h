@@ -1,4 +1,4 @@
-/* What all the units define, by name. The first look-up reads every unit once. */
+/* What all the units define, by name. Each unit is read once, when a look-up needs it. */
 #pragma once
 
 #include <pthread.h>
@@ -18,6 +18,8 @@ struct definitions {
 	bool is_built;
 	VECTOR(struct definition) all;
 	struct map first; /* by name */
+	struct map seen;  /* by name and identity, until all is built */
+	size_t units_read;
 };
 
 void definitions_init(struct definitions *definitions);
@@ -43,3 +45,5 @@ static inline bool definition_open_sole(struct debug_reader *reader, const struc
 
 /* A hash of a record's size, and of its members' names and offsets. */
 uint64_t definition_layout(const struct die *record);
+/* An external variable or function has one definition, so the units after it stay unread. */
+bool definitions_open_external(struct debug_reader *reader, uint64_t key, struct die *die);

@@ -16,8 +16,9 @@ static bool find_named(struct debug_reader *reader, enum name_kind kind, const c
 	if (unit_index_find(reader->unit, key, die))
 		return true;
 	/* Assembly code declares none of the variables that it uses. */
-	if (reader->unit->is_self_contained &&
-	    (kind != NAME_VARIABLE || !die_is_assembly(&reader->unit->die)))
+	if (kind == NAME_VARIABLE && die_is_assembly(&reader->unit->die))
+		return definitions_open_external(reader, key, die);
+	if (reader->unit->is_self_contained)
 		return false;
 	/* A local symbol is a static one, or an external one that the linker has hidden. */
 	const struct definition *external = definitions_first(reader, key, false);
