@@ -6,3 +6,6 @@ libdtprof_a_SOURCES += \
 	src/model/locks.c src/model/locks.h \
 	src/model/reason.c src/model/reason.h \
 	src/model/types.c src/model/types.h
+
+check_PROGRAMS += tests/unit/facts
+tests_unit_facts_LDADD = $(UNIT_LDADD)
