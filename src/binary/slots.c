@@ -10,6 +10,11 @@ static int compare_relocations(const void *left, const void *right)
 	return COMPARE(a->address, b->address) ?: COMPARE(a->entry->r_info, b->entry->r_info);
 }
 
+static enum dynamic_kind kind_of(const struct binary *binary, const Elf64_Rela *entry)
+{
+	return binary->machine->dynamic_kind((uint32_t)ELF64_R_TYPE(entry->r_info));
+}
+
 void slots_index(struct binary *binary)
 {
 	const struct elf_file *file = binary->file;
@@ -33,8 +38,7 @@ void slots_index(struct binary *binary)
 	vector_sort(&binary->relocations, compare_relocations);
 	vector_for_each(each, &binary->relocations)
 		if (!ELF64_R_SYM(each->entry->r_info) &&
-		    binary->machine->dynamic_kind((uint32_t)ELF64_R_TYPE(each->entry->r_info)) ==
-			    DYNAMIC_RESOLVED)
+		    kind_of(binary, each->entry) == DYNAMIC_RESOLVED)
 			map_put(&binary->resolvers, (uint64_t)each->entry->r_addend, true);
 }
 
@@ -87,7 +91,7 @@ bool binary_slot_at(const struct binary *binary, uint64_t address, struct slot *
 	else if (symbol)
 		slot->value += symbol->st_value;
 
-	switch (binary->machine->dynamic_kind((uint32_t)ELF64_R_TYPE(entry->r_info))) {
+	switch (kind_of(binary, entry)) {
 	case DYNAMIC_ADDRESS:
 		return true;
 	case DYNAMIC_RESOLVED:
@@ -110,7 +114,9 @@ bool binary_slot_at(const struct binary *binary, uint64_t address, struct slot *
 struct callee binary_callee_in_slot(const struct binary *binary, uint64_t address)
 {
 	const Elf64_Rela *entry = relocation_at(binary, address);
-	if (!entry)
+	enum dynamic_kind kind = entry ? kind_of(binary, entry) : DYNAMIC_OTHER;
+	/* A TLS descriptor is called too, but its relocation names a variable. */
+	if (kind != DYNAMIC_ADDRESS && kind != DYNAMIC_RESOLVED)
 		return (struct callee){ 0 };
 	const Elf64_Sym *symbol = symbol_of(binary, entry);
 	if (!symbol)

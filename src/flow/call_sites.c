@@ -20,11 +20,19 @@ struct emitter {
 	struct text scratch;
 };
 
+/* Most constants that calls pass are strings, which no symbol or variable names. */
+static bool is_literal(const struct binary *binary, uint64_t address)
+{
+	return binary_region_at(binary, address) == REGION_CONSTANT &&
+	       !binary_symbol_at(binary, address);
+}
+
 static struct place place_of(struct emitter *emitter, struct term pointer, position at)
 {
 	struct resolution found;
 	bool is_global = linkage_is_image_address(emitter->code, pointer);
-	if (!emitter->code->info.function || (pointer.value == ROOT_ZERO && !is_global))
+	if (!emitter->code->info.function || (pointer.value == ROOT_ZERO && !is_global) ||
+	    (is_global && is_literal(emitter->code->binary, (uint64_t)pointer.offset)))
 		return (struct place){ 0 };
 	propagate_to(emitter->inference, pointer.value);
 	if (!resolve_pointer(emitter->inference, pointer, at, &found))
@@ -234,7 +242,12 @@ static void add_fall_through(struct emitter *emitter, position first, position e
 	enum { MAX_PADDING = 64 }; /* a cache line, the widest alignment of code */
 	const struct code *code = emitter->code;
 	position at = end - 1;
-	while (at > first && code->instructions.items[at].is_padding)
+	/* No-ops that hold an alternative are no padding, and the calls must stay in order. */
+	uint64_t last_call = emitter->calls.count
+				     ? emitter->facts->start + vector_last(&emitter->calls)->offset
+				     : 0;
+	while (at > first && code->instructions.items[at].is_padding &&
+	       code->instructions.items[at].address > last_call)
 		at--;
 	const struct instruction *last = &code->instructions.items[at];
 	if ((last->control != CONTROL_NEXT && last->control != CONTROL_BRANCH) ||

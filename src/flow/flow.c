@@ -15,7 +15,8 @@
  * resolve	Weighs the claims at each access, and names its member: job.leaf, then leaf.value.
  * call sites	Says the same of the pointers that each call passes, and where the call leads.
  *
- * `dtprof resolve --dump=PASS` prints code, cfg, ssa and claims, and `--explain` the last.
+ * `dtprof resolve --dump=PASS` prints code, cfg, ssa, arguments and claims, and `--explain` the
+ * last two passes.
  */
 #include "flow/flow.h"
 

@@ -109,6 +109,13 @@ class CallSites(BinaryTest):
         row = self.explained("peek")[0]
         self.assertEqual((row["type"], row["member"]), ("struct account", "id"))
 
+    @needs_x86
+    def test_a_tls_descriptor_calls_no_variable(self):
+        source = self.folder / "count.c"
+        source.write_text("__thread long total;\nvoid count(void) { total++; }\n")
+        self.build("-mtls-dialect=gnu2", source)
+        self.assertEqual([call for call in self.calls("count") if {"import", "target"} & set(call)], [])
+
     def test_the_cache_keeps_all(self):
         self.build()
         addresses = [address for body in self.code.values() for address in body]
