@@ -95,6 +95,8 @@ static void add_arguments(struct emitter *emitter, position at, register_set ign
 			.argument = arguments_offset_of(emitter->relations, term),
 			.number = (uint8_t)i,
 		};
+		if (argument.argument.relation == RELATION_LIKELY)
+			argument.argument = (struct argument_offset){ 0 };
 		if (!argument.place.type && !argument.argument.relation)
 			continue;
 		vector_push(&emitter->arguments, argument);

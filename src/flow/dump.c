@@ -114,7 +114,9 @@ static void dump_argument(struct argument_offset argument, struct text *text)
 		text_append(text, "-");
 	else
 		text_append_format(text, "arg%u%+" PRId32 "%s", argument.number, argument.offset,
-				   argument.relation == RELATION_ONWARD ? "..." : "");
+				   argument.relation == RELATION_LIKELY	  ? "?"
+				   : argument.relation == RELATION_ONWARD ? "..."
+									  : "");
 }
 
 void arguments_dump(const struct ssa *ssa, struct text *text)

@@ -62,6 +62,8 @@ enum __attribute__((packed)) relation {
 	RELATION_NONE,
 	RELATION_EXACT,	 /* the argument plus `offset` */
 	RELATION_ONWARD, /* that plus an unknown amount, as in a loop over a buffer */
+	RELATION_LIKELY, /* onward, unless a path has swapped it for another argument, as in strcmp
+			  */
 	RELATION_COUNT,
 };
 

@@ -82,9 +82,10 @@ static struct argument_offset common_argument(struct argument_offset a, struct a
 {
 	if (!a.relation || !b.relation || a.number != b.number)
 		return (struct argument_offset){ 0 };
-	if (a.offset != b.offset)
-		return (struct argument_offset){ 0, a.number, RELATION_ONWARD };
-	return a.relation == RELATION_ONWARD ? a : b;
+	struct argument_offset vaguer = a.relation > b.relation ? a : b;
+	if (a.offset == b.offset || vaguer.relation == RELATION_LIKELY)
+		return vaguer;
+	return (struct argument_offset){ 0, a.number, RELATION_ONWARD };
 }
 
 static void vote(struct poll *poll, struct origin origin)

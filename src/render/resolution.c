@@ -61,7 +61,9 @@ static void describe_relative(struct argument_offset relative, struct text *text
 {
 	text_append_format(text, "argument %u %+" PRId32 "%s", relative.number + 1U,
 			   relative.offset,
-			   relative.relation == RELATION_ONWARD ? " or further on" : "");
+			   relative.relation == RELATION_LIKELY	  ? " or another argument"
+			   : relative.relation == RELATION_ONWARD ? " or further on"
+								  : "");
 }
 
 static void describe_argument(const struct resolution *resolution,
@@ -166,7 +168,8 @@ static void set_relative(json_t *row, const char *key, struct argument_offset re
 		return;
 	json_t *object =
 		json_pack("{sisi}", "argument", relative.number + 1, "offset", relative.offset);
-	set_flag(object, "onward", relative.relation == RELATION_ONWARD);
+	set_flag(object, "onward", relative.relation != RELATION_EXACT);
+	set_flag(object, "guessed", relative.relation == RELATION_LIKELY);
 	json_object_set_new_nocheck(row, key, object);
 }
 

@@ -38,7 +38,7 @@ class OwnersTest(MembersTest):
 
     def access(self, function, kind="write"):
         """The last such access in a function of the library or the program."""
-        is_general = function in ("copy_bytes", "strlen") or function.startswith("library_")
+        is_general = function in ("copy_bytes", "strlen", "strcmp") or function.startswith("library_")
         path, image = (self.whole_library, self.library) if is_general else (self.program, self.image)
         code = dict(self.instructions(path, function))
         answers = map(json.loads, self.dtprof("resolve", "--json", path, *map(hex, code)).stdout.splitlines())
@@ -124,6 +124,11 @@ class Walk:
 
     def test_an_allocators_header_is_not_the_block(self):
         self.assertEqual(self.owner("library_size", "weigh", kind="read")[0], "(no-debuginfo)")
+
+    def test_arguments_that_a_rare_path_swaps(self):
+        self.assertEqual(self.owner("strcmp", "match", kind="read"), ("struct queue", "label[]", "match"))
+        self.assertTrue(self.json("report", "-s", "typeoff")["rows"][0]["guessed"])
+        self.assertEqual(self.owner("library_compare", "rank", kind="read")[0], "(no-debuginfo)")
 
     def test_a_copy_through_an_ifunc(self):
         self.assertEqual(self.owner("copy_bytes", "copy"), ("struct queue", "label[]", "copy"))

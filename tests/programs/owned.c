@@ -58,6 +58,8 @@ void library_lock_second(void *first, void *second);
 void library_copy(void *to, const void *from, size_t size);
 void library_clear(void *bytes, size_t size);
 size_t library_size(const void *block);
+int library_compare(const char *left, const char *right);
+int strcmp(const char *left, const char *right);
 size_t strlen(const char *string);
 
 struct lock locks[64];
@@ -120,6 +122,10 @@ CALLER(requeue, (struct queue * queue), library_lock_second(queue->label, &queue
 CALLER(copy, (struct queue * queue, struct person *person),
        library_copy(queue->label, person->scores, 20))
 CALLER(weigh, (char **text, size_t *size), *size = library_size(*text))
+CALLER(match, (struct person * person, struct queue *queue),
+       queue->length = strcmp(person->name, queue->label))
+CALLER(rank, (struct person * person, struct queue *queue),
+       library_compare(person->name, queue->label))
 CALLER(clear, (struct person * person), library_clear(person, sizeof(*person)))
 CALLER(measure, (struct person * person, size_t *length), *length = strlen(person->name))
 CALLER(dispatch, (struct handler * handler), handler->run(handler))

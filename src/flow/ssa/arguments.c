@@ -20,12 +20,13 @@ enum summand {
 	SUMMAND_FOREIGN = 1 << 3,
 };
 
-/* What a value is the sum of. Each sweep can only add to `mixed` and `others`. */
+/* What a value is the sum of. Each sweep can only add to `mixed`, `swapped` and `others`. */
 struct summands {
 	int32_t constant;
 	argument_set added, subtracted;
-	argument_set mixed; /* counted twice, or differently on different paths */
-	uint8_t others;	    /* of enum summand */
+	argument_set mixed;   /* counted twice, or differently on different paths */
+	argument_set swapped; /* some path has one of these in place of another */
+	uint8_t others;	      /* of enum summand */
 	bool is_known;
 };
 
@@ -52,6 +53,7 @@ static struct summands summands_of_term(const struct arguments *arguments, struc
 static struct summands with_doubts_of(struct summands summands, struct summands other)
 {
 	summands.mixed |= other.mixed;
+	summands.swapped |= other.swapped;
 	summands.added &= (argument_set)~summands.mixed;
 	summands.subtracted &= (argument_set)~summands.mixed;
 	summands.others |= other.others;
@@ -126,14 +128,34 @@ static struct summands at_entry(const struct convention *convention, int64_t sto
 	return FOREIGN;
 }
 
+static bool is_single(argument_set set)
+{
+	return set && !(set & (set - 1));
+}
+
+/* The arguments on the path that comes first in the code, where the common case is put. */
+static argument_set added_on_first_path(const struct arguments *arguments, const struct value *phi)
+{
+	const struct phi_input *inputs = values_inputs(&arguments->ssa->values, phi), *first = NULL;
+	for (uint32_t i = 0; i < phi->input_count; i++)
+		if (!inputs[i].is_from_later && (!first || inputs[i].from < first->from))
+			first = &inputs[i];
+	return first ? arguments->summands[first->term.value].added : 0;
+}
+
 static struct summands merged(const struct arguments *arguments, const struct value *phi)
 {
 	const struct phi_input *inputs = values_inputs(&arguments->ssa->values, phi);
 	struct summands all = { 0 };
+	argument_set usual = added_on_first_path(arguments, phi);
 	for (uint32_t i = 0; i < phi->input_count; i++) {
 		struct summands one = summands_of_term(arguments, inputs[i].term);
 		if (!one.is_known)
 			continue;
+		if (is_single(usual) && is_single(one.added) && one.added != usual) {
+			one.swapped |= one.added | usual;
+			one.added = usual;
+		}
 		if (!all.is_known)
 			all = one;
 		all.mixed |= (all.added ^ one.added) | (all.subtracted ^ one.subtracted);
@@ -189,7 +211,7 @@ static bool sweep_values(struct arguments *arguments)
 			struct summands new =
 				with_doubts_of(summands_of_value(arguments, id), *old);
 			has_changed |= !old->is_known || old->mixed != new.mixed ||
-				       old->others != new.others;
+				       old->swapped != new.swapped || old->others != new.others;
 			*old = new;
 		}
 		if (!has_changed || !arguments->ssa->cfg->has_loops)
@@ -198,16 +220,11 @@ static bool sweep_values(struct arguments *arguments)
 	return false;
 }
 
-static bool is_single(argument_set set)
-{
-	return set && !(set & (set - 1));
-}
-
 /* Whether nothing in the sum can be a pointer but one argument. */
 static bool has_one_candidate(struct summands summands)
 {
 	return is_single(summands.added) && !summands.subtracted && !summands.mixed &&
-	       !(summands.others & (SUMMAND_COMPUTED | SUMMAND_FOREIGN));
+	       !summands.swapped && !(summands.others & (SUMMAND_COMPUTED | SUMMAND_FOREIGN));
 }
 
 static const struct instruction *instruction_at(const struct arguments *arguments, position at)
@@ -260,10 +277,12 @@ static struct argument_offset offset_of(const struct arguments *arguments, struc
 	/* What lies before an end pointer is not what the caller points to. */
 	bool lies_before =
 		is_alone && summands.others == SUMMAND_NEGATIVE && summands.constant <= 0;
-	if (!is_single(base) || lies_before || summands.mixed & pointers || summands.subtracted ||
-	    summands.others & SUMMAND_FOREIGN)
+	if (!is_single(base) || lies_before || summands.mixed & pointers ||
+	    summands.subtracted & ~summands.swapped || summands.others & SUMMAND_FOREIGN)
 		return (struct argument_offset){ .relation = RELATION_NONE };
 	uint8_t number = (uint8_t)__builtin_ctz(base);
+	if (summands.swapped & pointers)
+		return (struct argument_offset){ 0, number, RELATION_LIKELY };
 	if (is_alone && !summands.others)
 		return (struct argument_offset){ summands.constant, number, RELATION_EXACT };
 	int32_t start = summands.others & SUMMAND_NEGATIVE ? 0 : MAX(summands.constant, 0);

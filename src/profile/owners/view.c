@@ -45,6 +45,7 @@ void view_init(struct view *view, struct type_table *table, const struct access 
 	*view = (struct view){ .table = table,
 			       .access = *access,
 			       .has_argument = argument.relation != RELATION_NONE,
+			       .may_be_swapped = argument.relation == RELATION_LIKELY,
 			       .argument = argument.number,
 			       .extent = is_onward ? EXTENT_BUFFER : EXTENT_EXACT };
 	if (is_record(table, access->type))
@@ -100,8 +101,8 @@ static void adopt(struct view *view, const struct place *place, const struct emb
 	bool keeps_member = is_record(view->table, access->type) && !embedding->is_short;
 	access->member = join_parts(view->table, &path, keeps_member ? access->member : 0);
 	access->route = join_parts(view->table, &route, keeps_member ? access->route : 0);
-	access->is_guessed =
-		place->is_guessed || embedding->is_guessed || (keeps_member && access->is_guessed);
+	access->is_guessed = view->may_be_swapped || place->is_guessed || embedding->is_guessed ||
+			     (keeps_member && access->is_guessed);
 	access->type = place->type;
 	access->offset = offset;
 	access->variable = place->variable;
@@ -110,6 +111,7 @@ static void adopt(struct view *view, const struct place *place, const struct emb
 		view->start = -(int64_t)place->offset;
 		view->displacement = 0;
 		view->extent = EXTENT_EXACT;
+		view->may_be_swapped = false; /* the access is marked for good */
 	}
 }
 
@@ -196,7 +198,10 @@ enum gain view_pass_call(struct view *view, const struct type_table *table,
 	if (!passed)
 		return GAIN_NONE;
 	enum gain gain = GAIN_NONE;
-	if (passed->place.type) {
+	/* String routines swap their arguments only near a page's end. Other code may do so often.
+	 */
+	bool is_trusted = !view->may_be_swapped || view->extent == EXTENT_STRING;
+	if (passed->place.type && is_trusted) {
 		struct place place = passed->place;
 		place.type = import_type(view->table, table, place.type);
 		place.variable = import_string(view->table, table, place.variable);

@@ -8,6 +8,7 @@ struct view {
 	struct type_table *table; /* the sampled binary's, into which owners' types are imported */
 	struct access access;	  /* under the outermost object so far */
 	bool has_argument;	  /* the address comes from an argument of the frame's function */
+	bool may_be_swapped;	  /* it is only likely to be that one */
 	uint8_t argument;
 	/* From that argument to the start of the access's type if that is a record; else to the
 	 * pointer that the access goes through, from which it lies `displacement` further. */
