@@ -14,8 +14,8 @@ struct call_step {
 	const struct profile_binary *binary;
 	const struct function_facts *function;
 	const struct call_facts *call;
-	uint8_t lost_arguments; /* a bit for each that a jump into a function's middle does not pass
-				 */
+	/* A bit for each argument that a jump into a function's middle does not pass. */
+	uint8_t lost_arguments;
 };
 
 /* A frame's call, and the tail calls that follow from it. */

@@ -4,8 +4,8 @@
 #include "profile/profile.h"
 
 struct hot_function {
-	const struct profile_site
-		*site; /* its first, or a call's; has its binary, facts and name */
+	/* Its first site, or one at its call. It gives the binary, the facts and the name. */
+	const struct profile_site *site;
 	struct counts *counts;
 };
 

@@ -122,6 +122,9 @@ class Walk:
             self.sample(self.library.at(address), [caller])
             self.assertEqual(self.answer()[0], reason)
 
+    def test_a_buffer_that_runs_past_a_scalar(self):
+        self.assertEqual(self.owner("library_clear", "wipe")[0], "(no-debuginfo)")
+
     def test_an_allocators_header_is_not_the_block(self):
         self.assertEqual(self.owner("library_size", "weigh", kind="read")[0], "(no-debuginfo)")
 

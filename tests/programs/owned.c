@@ -126,6 +126,7 @@ CALLER(match, (struct person * person, struct queue *queue),
        queue->length = strcmp(person->name, queue->label))
 CALLER(rank, (struct person * person, struct queue *queue),
        library_compare(person->name, queue->label))
+CALLER(wipe, (struct account * account), library_clear(&account->lock.word, 512))
 CALLER(clear, (struct person * person), library_clear(person, sizeof(*person)))
 CALLER(measure, (struct person * person, size_t *length), *length = strlen(person->name))
 CALLER(dispatch, (struct handler * handler), handler->run(handler))

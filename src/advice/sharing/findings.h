@@ -28,7 +28,7 @@ struct party {
 	bool is_lock;
 	VECTOR(struct party_thread) threads;
 	VECTOR(struct party_site) sites; /* their source lines are loaded */
-	/* The sites with an owner, summed for each way to them under the busiest of them. */
+	/* The owned sites, summed by chain of callers. Each sum names its busiest site. */
 	VECTOR(struct party_site) callers;
 };
 

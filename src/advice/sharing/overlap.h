@@ -23,8 +23,8 @@ struct touch {
 	uint32_t subject; /* what the bytes are; the detector only compares these */
 	uint32_t cpu;	  /* UINT32_MAX if unknown */
 	bool is_write;
-	uint64_t lock; /* the address of the lock that it is a word of, or 0; all its words are one
-			*/
+	/* The address of the lock that it lies in, or 0. A lock's words count as the same bytes. */
+	uint64_t lock;
 	/* The rest is only passed on. */
 	uint32_t accessor, event, tid;
 	string_id comm;

@@ -30,7 +30,7 @@ static bool is_written(const struct profile_site *site)
 	const struct access *access = site->access;
 	if (!access || !site->function || !site->instruction || (access->kind & ACCESS_WRITE))
 		return access && (access->kind & ACCESS_WRITE);
-	/* The neighbours know nothing of an owner, so they are compared with the same view. */
+	/* Neighbouring accesses have no owner, so compare them with the unowned access. */
 	access = function_facts_access(site->function, site->instruction) ?: access;
 	struct basic_block block =
 		basic_block_around(site->function, site->instruction, UPDATE_REACH);

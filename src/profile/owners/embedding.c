@@ -81,11 +81,10 @@ static enum fit search_member(struct search *search, const struct member *member
 		return search_record(search, member->record, offset, found);
 	if (search->record)
 		return FIT_NONE;
+	found->is_scalar = !member->is_array;
 	if (search->extent == EXTENT_EXACT)
 		return !member->is_array && !offset && member->size == search->size ? FIT_EXACT
 										    : FIT_LOOSE;
-	/* A buffer that starts at a lone scalar may well run on over the next members. */
-	found->is_guessed |= !member->is_array;
 	return member->is_array ? FIT_EXACT : FIT_LOOSE;
 }
 

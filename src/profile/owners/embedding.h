@@ -10,6 +10,7 @@ struct embedding {
 	unsigned depth;
 	bool has_array; /* one of the members is an array */
 	bool is_short;	/* it ends at a union, several of whose arms fit */
+	bool is_scalar; /* it ends at a scalar that is no array's element */
 	bool is_guessed;
 };
 

@@ -165,6 +165,19 @@ static bool lies_in_scalars(const struct view *view, const struct place *place, 
 	       (!is_single || offset < type_table_type(view->table, place->type)->size);
 }
 
+/*
+ * Whether a loop or a vector access starts at a lone scalar. It then runs on over other members,
+ * or out of the record, as when an allocator clears the block that overlays its header.
+ */
+static bool overruns_scalar(const struct view *view, type_id record, uint64_t offset)
+{
+	struct embedding embedding;
+	return (view->extent != EXTENT_EXACT || view->access.size > sizeof(uint64_t)) &&
+	       embedding_of_bytes(view->table, record, offset, view->access.size, EXTENT_BUFFER,
+				  &embedding) &&
+	       embedding.is_scalar;
+}
+
 static bool widen_bytes(struct view *view, const struct place *place)
 {
 	struct embedding embedding = { 0 };
@@ -177,7 +190,10 @@ static bool widen_bytes(struct view *view, const struct place *place)
 		adopt(view, place, &embedding, 0);
 		return true;
 	}
-	if (view->extent == EXTENT_EXACT || indexes_member(view, place->type, displaced))
+	bool is_indexed = indexes_member(view, place->type, displaced);
+	if (!is_indexed && overruns_scalar(view, place->type, offset))
+		return false;
+	if (view->extent == EXTENT_EXACT || is_indexed)
 		offset = displaced;
 	if ((int64_t)offset < 0 || !embedding_of_bytes(view->table, place->type, offset,
 						       view->access.size, view->extent, &embedding))
