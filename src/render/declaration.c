@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "profile/sites.h"
 #include "render/format.h"
 
 enum { MAX_NAMED_BINARIES = 3 };
@@ -83,9 +84,10 @@ static void append_binaries(struct text *text, const struct profile_type *type)
 	CLEANUP(map_deinit) struct map names = { 0 };
 	const struct profile_binary *previous = NULL;
 	vector_for_each(site, &type->sites) {
-		if ((*site)->binary == previous)
+		const struct profile_binary *binary = site_owner(*site).binary;
+		if (binary == previous)
 			continue;
-		previous = (*site)->binary;
+		previous = binary;
 		size_t known = names.count;
 		map_put(&names, map_hash_string(previous->identity->name), true);
 		if (names.count > known && known < MAX_NAMED_BINARIES)

@@ -115,6 +115,10 @@ class Walk:
             self.assertEqual(self.owner("library_lock", "requeue"), ("struct queue", "mutex.data.state", "requeue"))
             self.assertEqual(self.owner("library_lock", "credit")[0], "(no-debuginfo)")
 
+    def test_a_type_is_of_its_owners_binary(self):
+        self.owner("library_lock", "enqueue")
+        self.assertIn(f"struct queue  ({self.program.name})", self.dtprof("report", "--type", "queue").stdout)
+
     def test_only_accesses_need_debug_information(self):
         for caller, reason in ("measure", "(not-memory)"), ("credit", "(no-debuginfo)"):
             self.start_with_library()
