@@ -216,8 +216,7 @@ static struct callers_plan best_callers(const struct record_settings *settings, 
 	const char *given = given_call_graph(settings);
 	if (given || settings->has_no_callers || plan.choice.kind == SAMPLING_TRACE)
 		return (struct callers_plan){ .call_graph = given };
-	/* The other events have no registers, so a dump would make their samples ten times larger.
-	 */
+	/* Only the timer has registers anyway. A dump makes other samples ten times larger. */
 	return (struct callers_plan){ STACK_DUMP,
 				      .compresses =
 					      !plan.is_live && plan.choice.kind != SAMPLING_TIMER };

@@ -70,14 +70,14 @@ struct hit_kind hit_table_kind_of(const struct hit_table *table, const struct hi
 					hit->is_exact,
 				context.data_source);
 	hash = map_mix(hash + context.cgroup, (uint64_t)context.comm << 32 | context.cpu);
-	return (struct hit_kind){
+	const struct hit_kind kind = {
 		.model = { .site.binary = hit->site.binary,
 			   .context = context,
 			   .event = hit->event,
-			   .caller = hit->caller,
 			   .is_exact = hit->is_exact },
-		.hash = map_mix(hash + hit->caller, (uint64_t)context.pid << 32 | context.tid),
+		.hash = map_mix(hash, (uint64_t)context.pid << 32 | context.tid),
 	};
+	return hit_kind_with_caller(kind, hit->caller);
 }
 
 size_t hit_table_add_empty(struct hit_table *table, const struct hit_kind *kind, uint64_t position)

@@ -31,6 +31,15 @@ void hit_table_add(struct hit_table *table, const struct hit *hit);
 caller_number hit_table_chain(struct hit_table *table, const struct caller *callers, size_t count);
 
 struct hit_kind hit_table_kind_of(const struct hit_table *table, const struct hit *hit);
+
+/* For a kind that has no caller yet. */
+static inline struct hit_kind hit_kind_with_caller(struct hit_kind kind, caller_number caller)
+{
+	kind.model.caller = caller;
+	kind.hash = caller ? map_mix(kind.hash, caller) : kind.hash;
+	return kind;
+}
+
 size_t hit_table_add_empty(struct hit_table *table, const struct hit_kind *kind, uint64_t position);
 
 /* The number, in the recording's hits, of the one to add to. */

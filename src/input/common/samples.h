@@ -74,8 +74,7 @@ enum { MAX_CALLERS = 8 };
 struct caller {
 	struct site call;    /* some byte of the call instruction, often the last */
 	caller_number outer; /* the caller's own caller */
-	bool may_skip_frame; /* it is from a frame pointer that the function below may not have set
-			      */
+	bool may_skip_frame; /* the function below may not have set its frame pointer */
 };
 
 /* The samples of one event that agree in site, callers, exactness and context. */

@@ -1,20 +1,45 @@
 #include "input/perf/frame_rules.h"
 
+#include "base/memory.h"
 #include "binary/kept_copies.h"
 
-void frame_rules_close_files(struct frame_rules *rules)
+/* About 15 MB of rules, and more than the addresses that a busy machine returns to. */
+enum { MAX_KEPT_RULES = 1 << 18 };
+
+static void close_tables(struct map *tables)
 {
-	for (size_t i = 0; i < rules->tables.capacity; i++)
-		frame_table_destroy(rules->tables.entries[i].pointer);
-	map_deinit(&rules->tables);
+	for (size_t i = 0; i < tables->capacity; i++)
+		frame_table_destroy(tables->entries[i].pointer);
+	map_deinit(tables);
+}
+
+static void forget_rules(struct frame_rules *rules)
+{
+	map_deinit(&rules->numbers);
+	vector_deinit(&rules->known);
 }
 
 void frame_rules_deinit(struct frame_rules *rules)
 {
-	frame_rules_close_files(rules);
+	close_tables(&rules->tables);
+	map_deinit(&rules->used);
 	map_deinit(&rules->missing);
-	map_deinit(&rules->numbers);
-	vector_deinit(&rules->known);
+	forget_rules(rules);
+}
+
+void frame_rules_prune(struct frame_rules *rules)
+{
+	struct map idle = rules->tables;
+	rules->tables = (struct map){ 0 };
+	for (size_t i = 0; i < idle.capacity; i++) {
+		struct map_entry *entry = &idle.entries[i];
+		if (entry->pointer && map_get(&rules->used, entry->key))
+			map_put_pointer(&rules->tables, entry->key, TAKE(entry->pointer));
+	}
+	close_tables(&idle);
+	map_deinit(&rules->used);
+	if (rules->known.count > MAX_KEPT_RULES)
+		forget_rules(rules);
 }
 
 static struct frame_table *table_of(struct frame_rules *rules, const struct mapped_file *file)
@@ -59,6 +84,7 @@ struct frame_rule frame_rules_at(struct frame_rules *rules, const struct mapping
 	struct frame_table *table = table_of(rules, mapping->file);
 	if (!table)
 		return (struct frame_rule){ .base = CFA_UNKNOWN };
+	map_put(&rules->used, mapping->file->key, true);
 	vector_push(&rules->known, frame_table_rule_at(table, position));
 	map_put(&rules->numbers, key, rules->known.count);
 	return *vector_last(&rules->known);

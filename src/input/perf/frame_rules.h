@@ -11,14 +11,18 @@ struct frame_rules {
 	const struct search_options *search;
 	struct map *copy_keys; /* by a file's key, from an earlier reading */
 	struct map tables;     /* the open ones, by their file's key */
+	struct map used;       /* the keys of those that were read since the last pruning */
 	struct map missing;    /* the keys of the files that were not found */
 	struct map numbers;    /* in `known`, plus one; by the file's key plus the position */
 	VECTOR(struct frame_rule) known;
 };
 
 void frame_rules_deinit(struct frame_rules *rules);
-/* Lets go of the files, which are opened again on need. */
-void frame_rules_close_files(struct frame_rules *rules);
+/*
+ * For a stream with no end. Closes the files that were not read since the last call, and bounds the
+ * rules that are remembered. Both come back on need.
+ */
+void frame_rules_prune(struct frame_rules *rules);
 /*
  * The copy of a file with no build id is named after the recording's end. Once that is read, this
  * notes the names for the files that were missed. True if a second reading would find any.

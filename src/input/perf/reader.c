@@ -247,7 +247,7 @@ void perf_reader_settle(struct perf_reader *reader)
 {
 	time_order_settle(&reader->order);
 	/* A live view must not hold on to programs that have ended. */
-	frame_rules_close_files(&reader->frames);
+	frame_rules_prune(&reader->frames);
 	/* Events get their names from records that come before the first sample. */
 	if (reader->tally->recording->hits.count)
 		complete_tally(reader);

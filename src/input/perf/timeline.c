@@ -74,15 +74,14 @@ static void count_run(struct perf_timeline *timeline, const struct hit *hit, uin
 	tally_branch_run(files->tally, &run);
 }
 
-static void count_branches(struct perf_timeline *timeline, struct cursor branches,
-			   const struct hit *hit)
+static void count_branches(struct perf_timeline *timeline, struct cursor branches, struct hit hit)
 {
 	struct branch later, earlier;
 	if (!perf_sample_next_branch(&branches, &later))
 		return;
 	for (; perf_sample_next_branch(&branches, &earlier); later = earlier)
-		count_run(timeline, hit, earlier.to, &later);
-	count_run(timeline, hit, RUN_START_UNKNOWN, &later);
+		count_run(timeline, &hit, earlier.to, &later);
+	count_run(timeline, &hit, RUN_START_UNKNOWN, &later);
 }
 
 /* What a sample's kept record adds to its entry. */
@@ -245,11 +244,11 @@ static void count_with_details(struct perf_timeline *timeline, const struct time
 	struct hit_table *table = &timeline->header->files->tally->hits;
 	const struct details details = read_details(timeline, entry);
 	struct lane lane = timeline->lane;
-	struct hit hit = hit_of(timeline->header, entry, &lane.mapping, timeline->thread->comm);
 	if (timeline->counts_branches)
-		count_branches(timeline, details.branches, &hit);
-	hit.caller = details.caller;
-	lane.kind = hit_table_kind_of(table, &hit);
+		count_branches(
+			timeline, details.branches,
+			hit_of(timeline->header, entry, &lane.mapping, timeline->thread->comm));
+	lane.kind = hit_kind_with_caller(lane.kind, details.caller);
 	count_run_in_lane(table, &lane, entry, 1);
 }
 
