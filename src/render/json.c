@@ -84,7 +84,7 @@ void json_set_calls(json_t *object, const struct profile_site *site)
 
 void json_print(json_t *value, FILE *stream)
 {
-	json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+	json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_PRECISION);
 	fputc('\n', stream);
 	json_decref(value);
 }

@@ -7,6 +7,8 @@
 #include "profile/profile.h"
 
 enum { JSON_FORMAT_VERSION = 1 };
+/* The flag for printing percentages, in which more digits would say nothing. */
+enum { JSON_PRECISION = JSON_REAL_PRECISION(6) };
 
 /* Takes any bytes: what is not printable UTF-8 is written as in text, as `\xNN`. */
 json_t *json_text(const char *text);

@@ -3,6 +3,7 @@ import struct
 
 import support
 from binaries import BinaryTest, needs_x86
+from perfdata import PerfData
 
 # DWARF 4 for `f(T p)`, with p in rdi. Each use of a macro is a DIE, and `target` is the type T.
 HANDMADE = r"""
@@ -82,6 +83,28 @@ class Extremes(BinaryTest):
                                "long f(struct big *p) { return p->last; }")
         answer = self.views(program, megabytes=64)
         self.assertEqual((answer["type"], answer["offset"], answer["member"]), ("struct big", 1 << 30, "last"))
+
+    def record_members(self, members):
+        """A sample on each member of a struct, which straight-line code reads in turn."""
+        names = ", ".join(f"m{n}" for n in range(members))
+        reads = f".set n, 0; .rept {members}; %{{disp32%}} add n(%0),%%eax; .set n, n + 4; .endr"
+        program = self.library(f'struct wide {{ int {names}; }};'
+                               f'void f(struct wide *p) {{ __asm__ volatile("{reads}" :: "D"(p) : "rax"); }}')
+        data = PerfData()
+        start = data.map(program).at("f")
+        for n in range(members):
+            data.sample(start + 6 * n)
+        data.write(self.folder / "perf.data")
+
+    def test_layout_declines_a_wide_struct_without_weighing_its_members(self):
+        self.record_members(20_000)
+        self.assertIn("over 4,096 members", self.dtprof("layout", "wide", "-j1", **self.limited(96)).stdout)
+
+    def test_a_diff_in_json_is_not_held_in_memory(self):
+        self.record_members(40_000)
+        self.dtprof("report")
+        diff = self.json("diff", "perf.data", "perf.data", "-j1", **self.limited(128))
+        self.assertEqual(len(diff["types"][0]["members"]), 40_000)
 
     @support.needs("g++")
     def test_a_name_that_doubles_at_each_level(self):

@@ -62,24 +62,37 @@ static bool is_shown(const struct writer *writer, const struct diff_entry *entry
 	return change_reaches(&change, writer->percent_limit);
 }
 
-static json_t *describe_list(const struct writer *writer, const diff_entry_list *list)
+/* Prints an object without its closing brace, and releases it. */
+static void open_object(json_t *object, FILE *stream)
+{
+	fputc('{', stream);
+	json_dumpf(object, stream, JSON_EMBED | JSON_PRECISION);
+	json_decref(object);
+}
+
+/* An entry at a time, since a tree of JSON values takes many times the size of its text. */
+static void print_list(const struct writer *writer, const char *key, const diff_entry_list *list,
+		       FILE *stream)
 {
 	const struct diff *diff = writer->diff;
-	json_t *array = json_array();
+	const char *separator = "";
+	fprintf(stream, ", \"%s\": [", key);
 	vector_for_each(entry, list) {
 		size_t event = 0;
 		while (event < diff->events.count && !is_shown(writer, *entry, event))
 			event++;
 		if (event == diff->events.count)
 			continue;
-		json_t *object =
-			describe_entry(diff, *entry, list == &diff->reasons ? "reason" : "name");
+		fputs(separator, stream);
+		separator = ", ";
+		open_object(
+			describe_entry(diff, *entry, list == &diff->reasons ? "reason" : "name"),
+			stream);
 		if (list == &diff->types)
-			json_object_set_new(object, "members",
-					    describe_list(writer, &(*entry)->members));
-		json_array_append_new(array, object);
+			print_list(writer, "members", &(*entry)->members, stream);
+		fputc('}', stream);
 	}
-	return array;
+	fputc(']', stream);
 }
 
 void diff_print_json(const struct diff *diff, double percent_limit, FILE *stream)
@@ -89,11 +102,12 @@ void diff_print_json(const struct diff *diff, double percent_limit, FILE *stream
 	vector_for_each(event, &diff->events)
 		json_array_append_new(events, json_pack("{so sb}", "name", json_text(event->name),
 							"exact", event->is_exact));
-	json_print(json_pack("{si so so so so}", "version", JSON_FORMAT_VERSION, "events", events,
-			     "total", describe_entry(diff, &diff->total, "name"), "types",
-			     describe_list(&writer, &diff->types), "other",
-			     describe_list(&writer, &diff->reasons)),
-		   stream);
+	open_object(json_pack("{si so so}", "version", JSON_FORMAT_VERSION, "events", events,
+			      "total", describe_entry(diff, &diff->total, "name")),
+		    stream);
+	print_list(&writer, "types", &diff->types, stream);
+	print_list(&writer, "other", &diff->reasons, stream);
+	fputs("}\n", stream);
 }
 
 static void write_entry(struct writer *writer, const char *type, const char *member,
