@@ -32,16 +32,28 @@ def member_accesses(name):
         return [int(line.split()[0], 16) for line in truth]
 
 
-def write_kernel_samples(data, count):
-    listing = subprocess.check_output(["objdump", "-d", "-j", ".text", "--no-show-raw-insn", vmlinux()], text=True)
-    found = re.findall(r"(?m)^([0-9a-f]+):\t(?!lea|nop|cs |data16)[^<\n]*\(", listing)
-    recording.write(data, vmlinux(), ((int(address, 16), 1) for address in random.Random(1).sample(found, count)))
+def next_recording(data):
+    return data.with_name(data.name.removesuffix(".tmp") + ".next")
+
+
+def write_scattered_samples(data, elf, count):
+    """One sample on each of so many memory instructions, and a next recording with another draw of them."""
+    listing = subprocess.check_output(["objdump", "-d", "-j", ".text", "--no-show-raw-insn", elf], text=True)
+    found = re.findall(r"(?m)^ *([0-9a-f]+):\t(?!lea|nop|cs |data16)[^<\n]*\(", listing)
+    for seed, path in (1, data), (2, next_recording(data)):
+        recording.write(path, elf, ((int(address, 16), 1) for address in random.Random(seed).sample(found, count)))
 
 
 def write_lua_samples(data, count):
     generator = random.Random(1)
     hot = generator.sample(member_accesses("lua"), 2000)
     recording.write(data, program("lua"), ((address, 1) for address in generator.choices(hot, k=count)))
+
+
+def record_sqlite(data, *options):
+    with open(HERE / "workload.sql") as script:
+        subprocess.run(["perf", "record", "-q", "-N", "-e", "cpu-clock:u", "-F", "10000", *options, "-o", data,
+                        program("sqlite")], stdin=script, stdout=subprocess.DEVNULL, check=True)
 
 
 def kernel(data):
@@ -51,14 +63,22 @@ def kernel(data):
 
 def sqlite(data):
     """A real recording of SQLite running workload.sql."""
-    with open(HERE / "workload.sql") as script:
-        subprocess.run(["perf", "record", "-q", "-N", "-e", "cpu-clock:u", "-F", "10000", "-o", data, program("sqlite")],
-                       stdin=script, stdout=subprocess.DEVNULL, check=True)
+    record_sqlite(data)
+
+
+def calls(data):
+    """The same, with each sample's registers and the top of its stack."""
+    record_sqlite(data, "--call-graph", "dwarf,1024")
 
 
 def fleet(data):
     """As merged from many machines: 20,000 memory instructions from all over the kernel."""
-    write_kernel_samples(data, 20_000)
+    write_scattered_samples(data, vmlinux(), 20_000)
+
+
+def giant(data):
+    """2,000 memory instructions in Ceph's storage daemon, which has 600 MB of compressed C++ DWARF."""
+    write_scattered_samples(data, provide("get-ceph"), 2000)
 
 
 def cxx(data):
@@ -78,18 +98,23 @@ def short(data):
 
 def squad(data):
     """About a tenth of the functions of `fleet`."""
-    write_kernel_samples(data, 1_100)
+    write_scattered_samples(data, vmlinux(), 1_100)
 
 
-ALL = {workload.__name__: workload for workload in (kernel, sqlite, fleet, cxx, long, squad, short)}
+ALL = {workload.__name__: workload for workload in (kernel, sqlite, calls, fleet, giant, cxx, long, squad, short)}
 
 
-def report_arguments(name):
-    """Makes the recording, unless an earlier run has."""
+def require(name):
+    """The recording's path. Makes it, unless an earlier run has."""
     data = provide("get-perf").parent.parent / "bench" / f"{name}.data"
     if not data.exists():
         data.parent.mkdir(exist_ok=True)
-        ALL[name](data.with_suffix(".tmp"))
-        data.with_suffix(".tmp").rename(data)
+        unfinished = data.with_suffix(".data.tmp")
+        ALL[name](unfinished)
+        unfinished.rename(data)
+    return data
+
+
+def report_arguments(name, data):
     needs_kernel = ALL[name] in (kernel, fleet, squad)
     return ["report", "-i", data, "-s", "type,typeoff", "--stdio", *(["-k", vmlinux()] if needs_kernel else [])]
