@@ -200,18 +200,14 @@ static void define_parameters(struct inference *inference)
 	}
 }
 
-/* Whether the value also points into something larger, whose members two pointers could be. */
-static bool has_other_record(const struct inference *inference, value_id id,
-			     const struct claim *claim)
+static uint64_t largest_target_size(const struct inference *inference, value_id id)
 {
 	const struct claim *definition = inference_definition(inference, id);
-	if (definition->kind == CLAIM_POINTER && definition->type->size > claim->type->size)
-		return true;
+	uint64_t size = definition->kind == CLAIM_POINTER ? definition->type->size : 0;
 	claims_for_each_assertion(assertion, &inference->claims, id)
-		if (assertion->claim.kind == CLAIM_POINTER &&
-		    assertion->claim.type->size > claim->type->size)
-			return true;
-	return false;
+		if (assertion->claim.kind == CLAIM_POINTER)
+			size = MAX(size, assertion->claim.type->size);
+	return size;
 }
 
 /* Two pointers to one type, a whole number of elements apart, show an array. */
@@ -222,17 +218,17 @@ static void note_arrays(struct inference *inference, value_id id)
 	if (definition->kind == CLAIM_POINTER && definition->type->size &&
 	    definition->index.stride && definition->index.stride % definition->type->size == 0)
 		claims_note_array_of(&inference->claims, definition->type);
+	/* Two pointers into something larger could be to two of its members. */
+	uint64_t largest = largest_target_size(inference, id);
 	claims_for_each_assertion(assertion, &inference->claims, id) {
 		const struct claim *claim = &assertion->claim, *others[] = { definition, previous };
 		if (claim->kind != CLAIM_POINTER || !claim->type->size)
 			continue;
-		for (size_t i = 0; i < ARRAY_SIZE(others); i++) {
+		for (size_t i = 0; claim->type->size == largest && i < ARRAY_SIZE(others); i++) {
 			uint64_t step = indexing_of_step(wrapping_difference(claim->offset,
 									     others[i]->offset))
 						.stride;
-			if (others[i]->type == claim->type && step &&
-			    step % claim->type->size == 0 &&
-			    !has_other_record(inference, id, claim))
+			if (others[i]->type == claim->type && step && step % claim->type->size == 0)
 				claims_note_array_of(&inference->claims, claim->type);
 		}
 		previous = claim;
