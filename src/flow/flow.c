@@ -30,6 +30,7 @@
 #include "flow/resolve/contents.h"
 #include "flow/resolve/explain.h"
 #include "flow/resolve/footprint.h"
+#include "flow/resolve/locate.h"
 #include "flow/resolve/vicinity.h"
 
 struct flow {
@@ -48,6 +49,7 @@ struct flow *flow_create(const struct binary *binary, const struct arch *arch,
 	flow->inference.resolver = &contents_resolver;
 	flow->inference.code.idioms = &flow->idioms.cfg;
 	flow->inference.idioms = &flow->idioms.types;
+	flow->inference.search_memo = search_memo_create();
 	flow->types = types;
 	return flow;
 }
@@ -66,6 +68,7 @@ void flow_destroy(struct flow *flow)
 	claims_deinit(&inference->claims);
 	vector_deinit(&inference->void_loads);
 	free(inference->index_ranges);
+	free(inference->search_memo);
 	free(flow);
 }
 
@@ -99,6 +102,7 @@ static bool run_passes(struct flow *flow, const struct symbol *function)
 		free(inference->index_ranges);
 		inference->index_ranges = index_ranges_find(&inference->ssa.values);
 		footprints_find(&inference->footprints, inference);
+		search_memo_clear(inference->search_memo);
 		propagate(inference);
 	}
 	return true;

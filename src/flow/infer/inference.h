@@ -64,6 +64,7 @@ struct inference {
 	struct index_range *index_ranges; /* by value */
 	struct footprints footprints;
 	struct vicinity vicinity;
+	struct search_memo *search_memo; /* see resolve/locate.h */
 	struct claims claims;
 	VECTOR(value_id) void_loads; /* of `void *` members, once they are used for guesses */
 	timestamp last_round;

@@ -65,7 +65,9 @@ static struct claim content_of_piece(const struct inference *inference, struct s
 	if (!source_type_is_record(type) && type->kind != SOURCE_ARRAY)
 		return offset ? (struct claim){ 0 } : content_of_scalar(type, name);
 	struct member_path path;
-	struct probe probe = { .size = sizeof(uint64_t), .idioms = inference->idioms };
+	struct probe probe = { .size = sizeof(uint64_t),
+			       .idioms = inference->idioms,
+			       .memo = inference->search_memo };
 	if (!locate_member(&path, type, offset, &probe))
 		return (struct claim){ 0 };
 	return content_of_member(inference->idioms, &path, name);

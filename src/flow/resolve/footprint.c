@@ -116,7 +116,8 @@ void footprint_fit_access(const struct inference *inference, const struct footpr
 			       .data = access->data,
 			       .uses = access->uses,
 			       .index = access->index,
-			       .idioms = inference->idioms };
+			       .idioms = inference->idioms,
+			       .memo = inference->search_memo };
 	bool is_element = type->size && access->index.stride % type->size == 0;
 	if (at >= SOURCE_MAX_SIZE || !locate_member(path, type, at, &probe))
 		++*(at < end_of_members(type) ? &fit->misfits : &fit->outside);

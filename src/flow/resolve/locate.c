@@ -2,10 +2,23 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "flow/resolve/unions.h"
 
 /* Unions in unions multiply the paths. */
 enum { MAX_VISITS = 1024 };
+
+/* Most functions search for fewer members, and all of these fit in a processor's own cache. */
+enum { REMEMBERED_SEARCHES = 512 };
+
+struct search_memo {
+	uint64_t generation; /* a part of each key, so that a new one forgets all */
+	struct remembered_search {
+		uint64_t key;
+		bool is_found;
+		struct member_path path;
+	} searches[REMEMBERED_SEARCHES];
+};
 
 struct search {
 	const struct probe *probe;
@@ -137,8 +150,8 @@ static bool descend(struct search *search, struct member_path *path, struct sour
 	return reach_scalar(search->probe, path, type, offset);
 }
 
-bool locate_member(struct member_path *path, struct source_type *type, uint64_t offset,
-		   const struct probe *probe)
+static bool search_from_root(struct member_path *path, struct source_type *type, uint64_t offset,
+			     const struct probe *probe)
 {
 	memset(path, 0, offsetof(struct member_path, levels));
 	path->root = type;
@@ -155,4 +168,33 @@ bool locate_member(struct member_path *path, struct source_type *type, uint64_t 
 			path->depth * sizeof(struct level));
 	}
 	return true;
+}
+
+struct search_memo *search_memo_create(void)
+{
+	return ALLOCATE(struct search_memo, 1);
+}
+
+void search_memo_clear(struct search_memo *memo)
+{
+	memo->generation++;
+}
+
+bool locate_member(struct member_path *path, struct source_type *type, uint64_t offset,
+		   const struct probe *probe)
+{
+	struct search_memo *memo = probe->memo;
+	if (!memo || !source_type_is_record(type))
+		return search_from_root(path, type, offset, probe);
+	uint64_t access = (uint64_t)probe->size << 16 | (uint64_t)probe->data << 8 | probe->uses;
+	const uint64_t parts[] = { memo->generation, (uintptr_t)type, offset, probe->index.stride,
+				   access };
+	uint64_t key = map_hash(parts, sizeof(parts));
+	struct remembered_search *search = &memo->searches[key % REMEMBERED_SEARCHES];
+	if (search->key != key) {
+		search->key = key;
+		search->is_found = search_from_root(&search->path, type, offset, probe);
+	}
+	member_path_copy(path, &search->path);
+	return search->is_found;
 }

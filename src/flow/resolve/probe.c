@@ -12,7 +12,8 @@ struct probe memref_probe(const struct inference *inference, const struct memref
 			       .data = inference->code.instructions.items[memref->at].memory.data,
 			       .uses = data->uses,
 			       .memref = memref,
-			       .idioms = inference->idioms };
+			       .idioms = inference->idioms,
+			       .memo = inference->search_memo };
 	if (data->kind == VALUE_NARROW || data->kind == VALUE_SCALED)
 		probe.uses |= USE_INTEGER;
 	if (data->kind == VALUE_SUM || (memref->data.offset && memref->data.value != ROOT_ZERO))

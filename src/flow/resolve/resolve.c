@@ -88,7 +88,7 @@ static size_t rank_candidates(struct ranking *ranking, struct member_path *best_
 			continue;
 		best = i;
 		if (path != best_path)
-			*best_path = *path;
+			member_path_copy(best_path, path);
 	}
 	return best;
 }
@@ -104,10 +104,11 @@ static bool disagree(const struct ranking *ranking, size_t left, size_t right)
 static bool weigh_footprints(struct ranking *ranking, size_t best)
 {
 	bool has_rival = false;
-	for (size_t i = 0; i < ranking->candidates.count; i++)
-		has_rival |= disagree(ranking, i, best) &&
-			     source_type_is_record(ranking->found[i].type) &&
-			     ranking->costs[i] < ranking->costs[best] + MAX_MISFITS_COST;
+	for (size_t i = 0; !has_rival && i < ranking->candidates.count; i++)
+		has_rival = ranking->costs[i] != DOES_NOT_FIT &&
+			    ranking->costs[i] < ranking->costs[best] + MAX_MISFITS_COST &&
+			    source_type_is_record(ranking->found[i].type) &&
+			    disagree(ranking, i, best);
 	for (size_t i = 0; has_rival && i < ranking->candidates.count; i++) {
 		struct candidate *candidate = &ranking->candidates.items[i];
 		if (ranking->costs[i] == DOES_NOT_FIT)
@@ -186,6 +187,7 @@ static void refine_path(const struct ranking *ranking, size_t winner, size_t bes
 {
 	struct claim hints[MAX_HINTS], contents[MAX_HINTS];
 	struct probe probe = ranking->probe;
+	probe.memo = NULL;
 	probe.hints = hints;
 	enum distance weakest = ranking->inference->idioms->hoists_variant_loads ? DISTANCE_EARLIER
 										 : DISTANCE_LATER;
@@ -205,7 +207,7 @@ static void refine_path(const struct ranking *ranking, size_t winner, size_t bes
 	struct member_path refined;
 	if (fitting_cost(ranking->inference, &ranking->candidates.items[winner].claim, probe,
 			 &refined) != DOES_NOT_FIT)
-		*path = refined;
+		member_path_copy(path, &refined);
 }
 
 static bool has_unfitting_record(const struct ranking *ranking)
@@ -383,7 +385,10 @@ bool resolve_pointer(const struct inference *inference, struct term pointer, pos
 	struct ranking ranking;
 	ranking.inference = inference;
 	ranking.memref = &memref;
-	ranking.probe = (struct probe){ .size = 1, .memref = &memref, .idioms = inference->idioms };
+	ranking.probe = (struct probe){ .size = 1,
+					.memref = &memref,
+					.idioms = inference->idioms,
+					.memo = inference->search_memo };
 	struct candidates *all = &ranking.candidates;
 	candidates_gather(all, inference, pointer, at);
 	size_t count = 0;
