@@ -53,8 +53,6 @@ static bool is_in_object(const struct assertion *assertion, const struct displac
 static bool applies(const struct assertion *assertion, enum distance distance,
 		    const struct value *value)
 {
-	if (assertion->is_spill)
-		return distance == DISTANCE_LIVE;
 	if (distance == DISTANCE_LIVE || distance == DISTANCE_LATER ||
 	    !source_type_is_record(assertion->claim.type))
 		return true;
@@ -62,24 +60,46 @@ static bool applies(const struct assertion *assertion, enum distance distance,
 	       (distance == DISTANCE_EARLIER || value->kind != VALUE_MASKED);
 }
 
+/* A variable's range starts after the store that spills it. */
+static bool is_spilled_at(const struct inference *inference, const struct assertion *spill,
+			  position at)
+{
+	return claims_is_live(&inference->claims, spill, at) ||
+	       (at + 1 < code_end(&inference->code) &&
+		inference->code.instructions.items[at].memory.access == ACCESS_WRITE &&
+		claims_is_live(&inference->claims, spill, at + 1));
+}
+
+static void add_assertion(const struct gathering *gathering, value_id id,
+			  const struct assertion *assertion,
+			  const struct displacement *displacement)
+{
+	const struct inference *inference = gathering->inference;
+	if (gathering->candidates->count == MAX_CANDIDATES ||
+	    (claims_are_of_objects(id) && !is_in_object(assertion, displacement)) ||
+	    (assertion->is_spill && !is_spilled_at(inference, assertion, gathering->at)))
+		return;
+	enum distance distance = assertion->is_spill
+					 ? DISTANCE_LIVE
+					 : claims_distance(&inference->claims, &inference->cfg,
+							   assertion, gathering->at);
+	if (applies(assertion, distance, inference_value(inference, id)))
+		add(gathering, &assertion->claim, distance, assertion->depth, displacement);
+}
+
 static void add_assertions(const struct gathering *gathering, value_id id,
 			   const struct displacement *displacement)
 {
-	const struct inference *inference = gathering->inference;
-	claims_for_each_assertion(assertion, &inference->claims, id) {
-		if (claims_are_of_objects(id) && !is_in_object(assertion, displacement))
-			continue;
-		enum distance distance = claims_distance(&inference->claims, &inference->cfg,
-							 assertion, gathering->at);
-		/* A variable's range starts after the store that spills it. */
-		if (assertion->is_spill && distance != DISTANCE_LIVE &&
-		    gathering->at + 1 < code_end(&inference->code) &&
-		    inference->code.instructions.items[gathering->at].memory.access == ACCESS_WRITE)
-			distance = claims_distance(&inference->claims, &inference->cfg, assertion,
-						   gathering->at + 1);
-		if (applies(assertion, distance, inference_value(inference, id)))
-			add(gathering, &assertion->claim, distance, assertion->depth, displacement);
+	const struct claims *claims = &gathering->inference->claims;
+	/* With a free index, the constant can lie well before its object. */
+	if (!claims_are_of_objects(id) || displacement->index.is_free) {
+		claims_for_each_assertion(assertion, claims, id)
+			add_assertion(gathering, id, assertion, displacement);
+		return;
 	}
+	struct object_cursor cursor = claims_objects_near(claims, id, displacement->offset);
+	for (const struct assertion *object; (object = claims_next_object(claims, &cursor));)
+		add_assertion(gathering, id, object, displacement);
 }
 
 static void add_statics(const struct gathering *gathering, value_id root,

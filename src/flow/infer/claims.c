@@ -6,13 +6,16 @@
 
 /* Each access scans these lists. The frame is one value, with an assertion for each variable. */
 enum { MAX_ASSERTIONS = 48, MAX_OBJECT_ASSERTIONS = 8192, MAX_SPANS = 128 };
+/* A stretch holds a few variables. Objects that would fill many are rare, and share one list. */
+enum { STRETCH_SIZE = 32, MAX_SMALL_OBJECT = 1024 };
 
 void claims_reset(struct claims *claims, size_t value_count)
 {
 	vector_reserve(&claims->of_values, value_count);
 	memset(claims->of_values.items, 0, value_count * sizeof(*claims->of_values.items));
-	claims->assertions.count = claims->spans.count = 0;
+	claims->assertions.count = claims->spans.count = claims->object_links.count = 0;
 	claims->now = 1;
+	map_clear(&claims->objects);
 	map_clear(&claims->numbers);
 	map_clear(&claims->array_elements);
 }
@@ -22,6 +25,8 @@ void claims_deinit(struct claims *claims)
 	vector_deinit(&claims->of_values);
 	vector_deinit(&claims->assertions);
 	vector_deinit(&claims->spans);
+	vector_deinit(&claims->object_links);
+	map_deinit(&claims->objects);
 	map_deinit(&claims->numbers);
 	map_deinit(&claims->array_elements);
 }
@@ -59,6 +64,53 @@ static void add_span(struct claims *claims, struct assertion *assertion, positio
 	}
 }
 
+/* The key of a root's large objects is its id, which no stretch has: their low bits are spare. */
+static uint64_t key_of_stretch(value_id id, uint64_t offset)
+{
+	_Static_assert(2 * ROOT_COUNT <= STRETCH_SIZE, "a root fits in the spare bits");
+	return offset - offset % STRETCH_SIZE + ROOT_COUNT + id;
+}
+
+static void link_object(struct claims *claims, uint64_t key, uint32_t number)
+{
+	vector_push(&claims->object_links,
+		    (struct object_link){ number, (uint32_t)map_get(&claims->objects, key) });
+	map_put(&claims->objects, key, claims->object_links.count);
+}
+
+static void index_object(struct claims *claims, value_id id, uint32_t number)
+{
+	const struct assertion *object = claims_assertion(claims, number);
+	uint64_t start =
+		(object->piece_size ? object->piece_offset : 0) - (uint64_t)object->claim.offset;
+	uint64_t size = object->piece_size ?: object->claim.type->size;
+	if (size > MAX_SMALL_OBJECT) {
+		link_object(claims, id, number);
+		return;
+	}
+	for (uint64_t step = 0; step < start % STRETCH_SIZE + size; step += STRETCH_SIZE)
+		link_object(claims, key_of_stretch(id, start + step), number);
+}
+
+struct object_cursor claims_objects_near(const struct claims *claims, value_id id, int64_t offset)
+{
+	return (struct object_cursor){
+		.small = (uint32_t)map_get(&claims->objects, key_of_stretch(id, (uint64_t)offset)),
+		.large = (uint32_t)map_get(&claims->objects, id),
+	};
+}
+
+const struct assertion *claims_next_object(const struct claims *claims,
+					   struct object_cursor *cursor)
+{
+	uint32_t *newest = cursor->small > cursor->large ? &cursor->small : &cursor->large;
+	if (!*newest)
+		return NULL;
+	const struct object_link *link = &claims->object_links.items[*newest - 1];
+	*newest = link->next;
+	return claims_assertion(claims, link->number);
+}
+
 void claims_assert(struct claims *claims, struct term term, struct assertion assertion,
 		   position first, position last)
 {
@@ -82,21 +134,31 @@ void claims_assert(struct claims *claims, struct term term, struct assertion ass
 		own->assertion_count++;
 		own->changed = ++claims->now;
 		map_put(&claims->numbers, key, number);
+		if (is_object)
+			index_object(claims, term.value, number);
 	}
 	claims_assertion(claims, number)->is_of_phi &= assertion.is_of_phi;
 	if (first != NOWHERE)
 		add_span(claims, claims_assertion(claims, number), first, last);
 }
 
-enum distance claims_distance(const struct claims *claims, const struct cfg *cfg,
-			      const struct assertion *assertion, position at)
+bool claims_is_live(const struct claims *claims, const struct assertion *assertion, position at)
 {
 	claims_for_each_span(span, claims, assertion)
 		if (at - span->first <= span->last - span->first)
-			return DISTANCE_LIVE;
+			return true;
+	return false;
+}
+
+enum distance claims_distance(const struct claims *claims, const struct cfg *cfg,
+			      const struct assertion *assertion, position at)
+{
+	if (claims_is_live(claims, assertion, at))
+		return DISTANCE_LIVE;
 	enum distance best = DISTANCE_ELSEWHERE;
 	claims_for_each_span(span, claims, assertion) {
-		if (cfg_dominates(cfg, span->first, at) || cfg_dominates(cfg, span->last, at))
+		if (cfg_dominates(cfg, span->first, at) ||
+		    (span->last != span->first && cfg_dominates(cfg, span->last, at)))
 			return DISTANCE_EARLIER;
 		if (cfg_dominates(cfg, at, span->first))
 			best = DISTANCE_LATER;

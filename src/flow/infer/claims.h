@@ -102,12 +102,18 @@ struct value_claims {
 	bool is_cut_short; /* assertions over the limit were dropped */
 };
 
+struct object_link {
+	uint32_t number, next;
+};
+
 /* Lists are linked by numbers that count from 1. */
 struct claims {
 	VECTOR(struct value_claims) of_values;
 	VECTOR(struct assertion) assertions;
 	VECTOR(struct span) spans;
+	VECTOR(struct object_link) object_links;
 	timestamp now;
+	struct map objects;	   /* the newest link for each stretch of the frame and the image */
 	struct map numbers;	   /* of the assertions, by key, to merge equal ones */
 	struct map array_elements; /* the types that the function steps through */
 };
@@ -125,6 +131,8 @@ void claims_deinit(struct claims *claims);
 void claims_assert(struct claims *claims, struct term term, struct assertion assertion,
 		   position first, position last);
 
+/* Whether the distance is DISTANCE_LIVE, which is the quickest to tell. */
+bool claims_is_live(const struct claims *claims, const struct assertion *assertion, position at);
 enum distance claims_distance(const struct claims *claims, const struct cfg *cfg,
 			      const struct assertion *assertion, position at);
 
@@ -137,6 +145,16 @@ static inline struct assertion *claims_assertion(const struct claims *claims, ui
 	for (const struct assertion *assertion = /* NOLINT(bugprone-macro-parentheses) */ \
 	     claims_assertion(claims, (claims)->of_values.items[id].first_assertion);     \
 	     assertion; (assertion) = claims_assertion(claims, (assertion)->next))
+
+struct object_cursor {
+	uint32_t small, large; /* the next link of each list */
+};
+
+/* Starts on the objects of the frame or the image that may cover an offset, newest first. */
+struct object_cursor claims_objects_near(const struct claims *claims, value_id id, int64_t offset);
+/* Null after the last. */
+const struct assertion *claims_next_object(const struct claims *claims,
+					   struct object_cursor *cursor);
 
 static inline const struct span *claims_span(const struct claims *claims, uint32_t number)
 {
