@@ -201,17 +201,43 @@ static struct summands summands_of_value(const struct arguments *arguments, valu
 	}
 }
 
+/* Whether an operand has changed since the sweep before this one passed the value. */
+static bool is_stale(const struct values *values, const uint8_t *changed_in, value_id id,
+		     unsigned sweep)
+{
+	const struct value *value = values_get(values, id);
+	if (value->kind == VALUE_LOAD || value->kind == VALUE_IMPORT)
+		return false;
+	/* Only a phi can come before its operands. */
+	if (value->kind != VALUE_PHI)
+		return changed_in[value->left] == sweep || changed_in[value->right] == sweep;
+	const struct phi_input *inputs = values_inputs(values, value);
+	for (uint32_t i = 0; i < value->input_count; i++)
+		if ((unsigned)changed_in[inputs[i].term.value] + (inputs[i].term.value >= id) >=
+		    sweep)
+			return true;
+	return false;
+}
+
 /* False if the values have not settled. */
 static bool sweep_values(struct arguments *arguments)
 {
-	for (unsigned sweep = 0; sweep < MAX_SWEEPS; sweep++) {
+	const struct values *values = &arguments->ssa->values;
+	AUTO_FREE uint8_t *changed_in = ALLOCATE(uint8_t, values->all.count); /* the last sweep */
+	for (uint8_t sweep = 0; sweep < MAX_SWEEPS; sweep++) {
 		bool has_changed = false;
-		for (value_id id = 0; id < arguments->ssa->values.all.count; id++) {
+		for (value_id id = 0; id < values->all.count; id++) {
+			if (sweep && !is_stale(values, changed_in, id, sweep))
+				continue;
 			struct summands *old = &arguments->summands[id];
 			struct summands new =
 				with_doubts_of(summands_of_value(arguments, id), *old);
-			has_changed |= !old->is_known || old->mixed != new.mixed ||
-				       old->swapped != new.swapped || old->others != new.others;
+			bool has_grown = !old->is_known || old->mixed != new.mixed ||
+					 old->swapped != new.swapped || old->others != new.others;
+			if (has_grown || old->constant != new.constant || old->added != new.added ||
+			    old->subtracted != new.subtracted)
+				changed_in[id] = sweep;
+			has_changed |= has_grown;
 			*old = new;
 		}
 		if (!has_changed || !arguments->ssa->cfg->has_loops)
