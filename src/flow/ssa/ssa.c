@@ -7,10 +7,36 @@
 
 /* The tables of terms have a cell for each block and slot. This keeps them under 128 MB. */
 enum { MAX_CELLS = 1 << 22, MAX_SLOTS = 1024 };
+/* Tables over 8 MB are freed before the defs are copied, rather than kept for the next function. */
+enum { KEPT_CELLS = 1 << 19 };
 
 static size_t row_of(const struct ssa *ssa, const struct block *block)
 {
 	return (size_t)block->rank * ssa->storages.count;
+}
+
+static const struct block *first_predecessor(const struct cfg *cfg, const struct block *block)
+{
+	return &cfg->blocks.items[cfg->predecessors.items[block->first_predecessor]];
+}
+
+/* Whether a block starts with the very terms that its one predecessor ends with. Most do. */
+static bool only_continues(const struct cfg *cfg, const struct block *block)
+{
+	return block->predecessor_count == 1 && !block->is_landing_pad &&
+	       first_predecessor(cfg, block)->rank;
+}
+
+static size_t entry_row_of(const struct ssa *ssa, const struct block *block)
+{
+	return (size_t)ssa->entry_rows.items[block->rank] * ssa->storages.count;
+}
+
+static struct term *entry_of(const struct ssa *ssa, const struct block *block)
+{
+	if (only_continues(ssa->cfg, block))
+		return &ssa->exits.items[row_of(ssa, first_predecessor(ssa->cfg, block))];
+	return &ssa->entries.items[entry_row_of(ssa, block)];
 }
 
 void ssa_deinit(struct ssa *ssa)
@@ -23,6 +49,7 @@ void ssa_deinit(struct ssa *ssa)
 	vector_deinit(&ssa->entries);
 	vector_deinit(&ssa->exits);
 	vector_deinit(&ssa->is_trivial_phi);
+	vector_deinit(&ssa->entry_rows);
 	vector_deinit(&ssa->first_defs);
 }
 
@@ -76,7 +103,7 @@ static void start_pass(struct ssa *ssa)
 static position last_of(const struct cfg *cfg, const struct block *block)
 {
 	while (block->first == block->end && block->rank)
-		block = &cfg->blocks.items[cfg->predecessors.items[block->first_predecessor]];
+		block = first_predecessor(cfg, block);
 	return block->rank ? block->end - 1 : NOWHERE;
 }
 
@@ -144,22 +171,20 @@ static struct term place_phi(struct ssa *ssa, const struct block *block, size_t 
 		return differs ? values_phi(&ssa->values, at, add_inputs(ssa, block, column))
 			       : agreed;
 	if (!differs && agreed.value != UNDEFINED &&
-	    ssa->is_trivial_phi.items[row_of(ssa, block) + column])
+	    ssa->is_trivial_phi.items[entry_row_of(ssa, block) + column])
 		return agreed;
 	/* An incomplete phi: complete_loop_phis() knows it by the rank, and adds its inputs. */
 	return values_add(&ssa->values,
 			  (struct value){ .kind = VALUE_PHI, .constant = block->rank, .at = at });
 }
 
-static void enter_block(struct ssa *ssa, const struct block *block)
+static void fill_entry(struct ssa *ssa, const struct block *block)
 {
-	struct interpreter *interpreter = &ssa->interpreter;
+	const struct interpreter *interpreter = &ssa->interpreter;
 	const struct arch *arch = interpreter->code->arch;
 	const register_id *results = interpreter->code->convention->integer_results.ids;
-	const struct cfg *cfg = ssa->cfg;
-	const struct block *first =
-		&cfg->blocks.items[cfg->predecessors.items[block->first_predecessor]];
-	struct term *entry = &ssa->entries.items[row_of(ssa, block)];
+	const struct block *first = first_predecessor(ssa->cfg, block);
+	struct term *entry = entry_of(ssa, block);
 	for (size_t column = 0; column < ssa->storages.count; column++) {
 		storage_id storage = ssa->storages.items[column];
 		/* The unwinder passes the exception and its selector in the result registers. */
@@ -175,15 +200,24 @@ static void enter_block(struct ssa *ssa, const struct block *block)
 		else
 			entry[column] = place_phi(ssa, block, column);
 	}
-	/* A separate loop: to read a term just after its halves are written would stall. */
+}
+
+static void enter_block(struct ssa *ssa, const struct block *block)
+{
+	if (!only_continues(ssa->cfg, block))
+		fill_entry(ssa, block);
+	else if (first_predecessor(ssa->cfg, block)->rank + 1 == block->rank)
+		return; /* the interpreter has just left it */
+	const struct term *entry = entry_of(ssa, block);
+	struct term *state = ssa->interpreter.state.items;
 	vector_for_each(storage, &ssa->storages)
-		interpreter->state.items[*storage] = *entry++;
+		state[*storage] = *entry++;
 }
 
 static void complete_loop_phis(struct ssa *ssa, const struct block *head)
 {
 	for (size_t column = 0; column < ssa->storages.count; column++) {
-		value_id id = ssa->entries.items[row_of(ssa, head) + column].value;
+		value_id id = ssa->entries.items[entry_row_of(ssa, head) + column].value;
 		struct value *phi = values_get(&ssa->values, id);
 		if (phi->kind != VALUE_PHI || phi->constant != head->rank)
 			continue;
@@ -222,7 +256,7 @@ static bool mark_trivial_phis(struct ssa *ssa)
 	vector_for_each(block, &ssa->cfg->blocks) {
 		if (!equals || block->predecessor_count < 2)
 			continue;
-		size_t row = row_of(ssa, block);
+		size_t row = entry_row_of(ssa, block);
 		for (size_t cell = row; cell < row + ssa->storages.count; cell++) {
 			value_id phi = ssa->entries.items[cell].value;
 			has_found |= ssa->is_trivial_phi.items[cell] = equals[phi].value != phi;
@@ -233,13 +267,20 @@ static bool mark_trivial_phis(struct ssa *ssa)
 
 static void number_values(struct ssa *ssa)
 {
-	size_t cells = ssa->cfg->order.count * ssa->storages.count;
+	const struct cfg *cfg = ssa->cfg;
+	uint32_t rows = 0;
+	ssa->entry_rows.count = 0;
+	vector_for_each(id, &cfg->order) {
+		vector_push(&ssa->entry_rows, rows);
+		rows += !only_continues(cfg, &cfg->blocks.items[*id]);
+	}
+	size_t cells = rows * ssa->storages.count;
 	vector_reserve(&ssa->entries, cells);
-	vector_reserve(&ssa->exits, cells);
+	vector_reserve(&ssa->exits, cfg->order.count * ssa->storages.count);
 	vector_reserve(&ssa->is_trivial_phi, cells);
 	memset(ssa->is_trivial_phi.items, 0, cells * sizeof(bool));
 	run_pass(ssa);
-	if (ssa->cfg->has_loops && !ssa->is_finding_slots && mark_trivial_phis(ssa))
+	if (cfg->has_loops && !ssa->is_finding_slots && mark_trivial_phis(ssa))
 		run_pass(ssa);
 }
 
@@ -253,7 +294,7 @@ static void find_reaching_defs(struct ssa *ssa)
 	vector_for_each(block, &cfg->blocks) {
 		if (block->rank == UNREACHED || block->first == block->end)
 			continue;
-		const struct term *entry = &ssa->entries.items[row_of(ssa, block)];
+		const struct term *entry = entry_of(ssa, block);
 		vector_for_each(storage, &ssa->storages) {
 			if (!term_equal(*entry, current[*storage]))
 				vector_push(&defs, (struct def){ *entry, block->first, *storage });
@@ -265,6 +306,10 @@ static void find_reaching_defs(struct ssa *ssa)
 			vector_push(&defs, def);
 			current[def.storage] = def.term;
 		}
+	}
+	if (ssa->exits.capacity > KEPT_CELLS) {
+		vector_deinit(&ssa->entries);
+		vector_deinit(&ssa->exits);
 	}
 	reaching_build(&ssa->reaching, interpreter->code, &defs, interpreter->state.count);
 }

@@ -19,9 +19,10 @@ struct ssa {
 	VECTOR(struct operands) operands; /* by position */
 
 	VECTOR(storage_id) storages; /* those in use: the columns of the next three tables */
-	VECTOR(struct term) entries; /* a row a block */
-	VECTOR(struct term) exits;
-	VECTOR(bool) is_trivial_phi;
+	VECTOR(struct term) exits;   /* a row a block */
+	VECTOR(struct term) entries; /* a row for each block that does not just continue another */
+	VECTOR(bool) is_trivial_phi; /* rows as in `entries` */
+	VECTOR(uint32_t) entry_rows; /* by rank */
 	VECTOR(uint32_t) first_defs; /* by rank, in the interpreter's defs */
 	bool is_finding_slots; /* the pass makes no phis: it takes the first path into a block */
 	bool is_cut_short;     /* some slots, or some jump tables, were over a limit */
