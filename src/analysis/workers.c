@@ -1,10 +1,12 @@
 #include "analysis/workers.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 #include "analysis/guard.h"
 #include "analysis/load.h"
 #include "base/faults.h"
+#include "base/heap.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 
@@ -15,9 +17,14 @@ enum {
 	/* libdw keeps all that it has read of a unit until its handle ends. */
 	UNITS_A_HANDLE = 256,
 	LINE_TABLES_A_HANDLE = 16,
+	/* The flow can need 2 KB for each byte of such a function, so they take turns. */
+	HUGE_FUNCTION = 48 << 10,
+	/* A .cold part is analysed with its whole function, which is about this much larger. */
+	WHOLE_TO_COLD = 4,
 };
 
 struct task {
+	bool is_huge;
 	uint64_t unit;
 	const struct symbol *symbol;
 	struct cache_item *item;
@@ -67,7 +74,15 @@ void worker_deinit(struct worker *worker)
 static int compare_tasks(const void *left, const void *right)
 {
 	const struct task *a = left, *b = right;
-	return COMPARE(a->unit, b->unit) ?: COMPARE(a->symbol->address, b->symbol->address);
+	return COMPARE(b->is_huge, a->is_huge)
+		       ?: COMPARE(a->unit, b->unit)
+				  ?: COMPARE(a->symbol->address, b->symbol->address);
+}
+
+static bool is_huge(const struct symbol *function)
+{
+	return function->size >
+	       HUGE_FUNCTION / (strstr(function->name, ".cold") ? WHOLE_TO_COLD : 1);
 }
 
 static void plan(struct job *job, const item_vector *items)
@@ -79,10 +94,11 @@ static void plan(struct job *job, const item_vector *items)
 	uint64_t total_size = 0;
 	vector_for_each(item, items) {
 		uint64_t start = (*item)->facts.start;
+		const struct symbol *symbol = binary_function_at(analysis->binary, start);
 		vector_push(&job->tasks,
-			    (struct task){ PROVIDER_ASK(provider, unit_key, 0, provider, start),
-					   binary_function_at(analysis->binary, start),
-					   .item = *item });
+			    (struct task){ job->part == CACHE_FACTS && is_huge(symbol),
+					   PROVIDER_ASK(provider, unit_key, 0, provider, start),
+					   symbol, .item = *item });
 		total_size += (*item)->facts.size;
 	}
 	guard_note_library_fault(analysis);
@@ -92,14 +108,15 @@ static void plan(struct job *job, const item_vector *items)
 	uint64_t size = 0;
 	for (size_t i = 0; i < job->tasks.count; i++) {
 		const struct task *task = &job->tasks.items[i];
-		if (!i || task->unit != task[-1].unit || size >= share) {
+		if (!i || (!task->is_huge &&
+			   (task[-1].is_huge || task->unit != task[-1].unit || size >= share))) {
 			vector_push(&job->batches, (struct batch){ .order = 1, .first = i });
 			size = 0;
 		}
 		size += task->symbol->size;
 		vector_last(&job->batches)->end = i + 1;
-		/* A huge function that came last would leave the other threads idle. */
-		if (task->symbol->size > 2 * share)
+		/* A large function that came last would leave the other threads idle. */
+		if (task->is_huge || task->symbol->size > 2 * share)
 			vector_last(&job->batches)->order = 0;
 	}
 	vector_sort_by_key(&job->batches);
@@ -139,6 +156,10 @@ static void run_batch(void *context, size_t batch, unsigned worker_number)
 		atomic_fetch_add(&job->done_count, 1);
 		if (!worker_number)
 			report_progress(job);
+	}
+	if (end[-1].is_huge) {
+		worker_close(worker);
+		heap_release();
 	}
 }
 

@@ -1,5 +1,6 @@
 #include "base/heap.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <malloc.h>
 #include <stdint.h>
@@ -36,4 +37,19 @@ void heap_tune(void)
 	AUTO_FREE char *start = memory_resize(NULL, ALWAYS_USED, 1);
 	madvise(start - (uintptr_t)start % (uintptr_t)getpagesize(), ALWAYS_USED,
 		MADV_POPULATE_WRITE);
+}
+
+void heap_release(void)
+{
+	malloc_trim(0);
+}
+
+void heap_prefer_huge_pages(void *block, size_t size)
+{
+	if (size < LARGEST_IN_HEAP)
+		return;
+	size_t lead = (uintptr_t)block % (uintptr_t)getpagesize();
+	int saved_errno = errno; /* doing without them is no fault; see faults.h */
+	madvise((char *)block - lead, lead + size, MADV_HUGEPAGE);
+	errno = saved_errno;
 }

@@ -5,6 +5,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include "base/heap.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -19,6 +20,7 @@ enum {
 
 struct task {
 	uint64_t order;
+	const struct elf_file *file;
 	struct elf_section *section;
 	Elf64_Chdr header;
 	const uint8_t *input;
@@ -38,6 +40,7 @@ static void decompress(void *context, size_t item, unsigned worker)
 	struct task *task = (struct task *)context + item;
 	size_t size = task->header.ch_size;
 	task->output = memory_resize(NULL, size, 1);
+	heap_prefer_huge_pages(task->output, size);
 	if (!size) {
 		task->has_succeeded = true;
 	} else if (task->header.ch_type == COMPRESSION_ZSTD) {
@@ -54,6 +57,9 @@ static void decompress(void *context, size_t item, unsigned worker)
 						   task->output, size, NULL) == LIBDEFLATE_SUCCESS;
 		libdeflate_free_decompressor(inflater);
 	}
+	/* The compressed bytes are not read again. */
+	if (size)
+		elf_file_release_pages(task->file);
 }
 
 static struct error *damaged(const struct elf_section *section)
@@ -69,7 +75,7 @@ struct error *debug_sections_decompress(struct elf_file *file)
 		if (!(section->flags & SHF_COMPRESSED) || section->flags & SHF_ALLOC ||
 		    section->type == SHT_NOBITS)
 			continue;
-		struct task task = { .section = section };
+		struct task task = { .file = file, .section = section };
 		size_t size;
 		const uint8_t *bytes = elf_section_bytes(section, &size);
 		if (size < sizeof(task.header))
