@@ -6,6 +6,9 @@
 #include "btf/provider.h"
 #include "dwarf/debug_info.h"
 
+/* Often enough for a key to seem answered at once. */
+enum { PROGRESS_MILLISECONDS = 50 };
+
 /* The one place that names a format. All of a binary's types come from one source. */
 static void choose_type_source(struct analysis *analysis)
 {
@@ -79,4 +82,40 @@ bool analysis_load(struct analysis *analysis)
 		guard_check(analysis);
 	}
 	return !analysis->fault;
+}
+
+struct loading {
+	struct analysis *analysis;
+	enum cache_part part;
+};
+
+static void load_part(void *context)
+{
+	const struct loading *loading = context;
+	struct analysis *analysis = loading->analysis;
+	if (!analysis_load(analysis) || loading->part != CACHE_LINES)
+		return;
+	struct error *error = binary_load_lines(analysis->binary);
+	if (guard_check(analysis) && error)
+		analysis->fault = arena_copy_string(&analysis->arena, error->message);
+	error_destroy(error);
+}
+
+bool analysis_load_part(struct analysis *analysis, enum cache_part part, size_t count)
+{
+	const struct analysis_options *options = &analysis->options;
+	struct loading loading = { analysis, part };
+	/* Unpacking a binary replaces its file, path and all. */
+	AUTO_FREE char *path = memory_copy_string(binary_path(analysis->binary));
+	struct background thread;
+	if (analysis->source || !options->progress ||
+	    !background_start(&thread, load_part, &loading)) {
+		load_part(&loading);
+		return !analysis->fault;
+	}
+	bool goes_on = true;
+	while (!background_join_within(&thread, PROGRESS_MILLISECONDS))
+		goes_on = goes_on && options->progress(options->progress_context, path, 0, count);
+	options->progress(options->progress_context, path, count, count);
+	return goes_on && !analysis->fault;
 }

@@ -166,8 +166,8 @@ static struct error *require(struct analysis *analysis, enum cache_part part,
 		if (!*item_has(*item, part))
 			vector_push(&missing, *item);
 
-	bool is_finished = true;
-	if (missing.count && analysis_load(analysis)) {
+	bool is_finished = !missing.count;
+	if (missing.count && analysis_load_part(analysis, part, missing.count)) {
 		fill_gaps(analysis, &missing);
 		drop_those_with(&missing, part);
 		is_finished = workers_fill(analysis, part, &missing);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdatomic.h>
+#include <time.h>
 
 #include "base/memory.h"
 
@@ -56,6 +57,16 @@ bool background_start(struct background *background, void (*run)(void *context),
 void background_join(struct background *background)
 {
 	pthread_join(background->thread, NULL);
+}
+
+bool background_join_within(struct background *background, unsigned milliseconds)
+{
+	enum { MILLISECOND = 1000000, SECOND = 1000 * MILLISECOND };
+	struct timespec now;
+	clock_gettime(CLOCK_REALTIME, &now);
+	long end = now.tv_nsec + (long)milliseconds * MILLISECOND;
+	struct timespec deadline = { now.tv_sec + end / SECOND, end % SECOND };
+	return pthread_timedjoin_np(background->thread, NULL, &deadline) == 0;
 }
 
 static void work(void *argument)

@@ -165,6 +165,8 @@ struct landing_site *binary_landing_sites(const struct binary *binary, uint64_t 
  * information. Its addresses are those of this header. The binary owns it. Thread-safe.
  */
 Dwarf *binary_open_dwarf(struct binary *binary);
+/* Call it before source lines are read. Not thread-safe. */
+MUST_USE struct error *binary_load_lines(struct binary *binary);
 /* The bytes that such a handle reads, or null. */
 const uint8_t *binary_debug_section(const struct binary *binary, const char *name, size_t *size);
 /* Frees a handle, and all that libdw has kept in it, before the binary's end. Thread-safe. */

@@ -95,18 +95,21 @@ static void try_paths(struct search *search, const search_path_vector *paths)
 	search->binary->is_provisional |= search->may_succeed_later && !search->found;
 }
 
+static struct error *as_damage(const struct elf_file *file, struct error *cause)
+{
+	struct error *error = cause ? error_create("%s is damaged: %s; rebuild or reinstall it",
+						   file->path, cause->message)
+				    : NULL;
+	error_destroy(cause);
+	return error;
+}
+
 static struct error *find_debug_file(struct binary *binary)
 {
 	struct elf_file *file = binary->file;
 	if (elf_file_has_dwarf(file)) {
 		binary->debug_file = file;
-		struct error *cause = debug_sections_decompress(file);
-		struct error *error =
-			cause ? error_create("%s is damaged: %s; rebuild or reinstall it",
-					     file->path, cause->message)
-			      : NULL;
-		error_destroy(cause);
-		return error;
+		return as_damage(file, debug_sections_decompress(file));
 	}
 	AUTO_SEARCH_PATHS paths = { 0 };
 	search_paths_of_debug_file(&paths, file, &binary->options);
@@ -171,4 +174,10 @@ void debug_files_find(struct binary *binary)
 	if (error)
 		binary->debug_problem = TAKE(error->message);
 	error_destroy(error);
+}
+
+struct error *binary_load_lines(struct binary *binary)
+{
+	struct elf_file *file = binary->debug_file;
+	return binary->has_dwarf ? as_damage(file, line_section_decompress(file)) : NULL;
 }

@@ -53,6 +53,18 @@ class Forms(DebugTest):
                 self.tool("objcopy", f"--compress-debug-sections={method}", self.ledger(), method)
                 self.assert_typed(method)
 
+    def test_compressed_lines_are_inflated_only_for_a_view_of_lines(self):
+        program = self.ledger("-gz=zlib")
+        self.record(program, ["read_debit"])
+        self.assertRegex(self.dtprof("report", "-s", "srcline", "--no-cache").stdout, r"ledger\.c:\d+")
+        header = next(line for line in self.tool("objdump", "-h", program).splitlines() if ".debug_line " in line)
+        with open(program, "r+b") as file:
+            file.seek(int(header.split()[5], 16) + 24)  # past the compression header
+            file.write(bytes(8))
+        self.record(program, ["read_debit"])
+        self.assertEqual(self.outcome(), DEBIT)
+        self.assertRegex(self.dtprof("report", "-s", "srcline", status=1).stderr, r"is damaged: its section \.debug_line")
+
     def test_a_missing_dwo_file_is_named_and_found_later(self):
         program = self.ledger("-gsplit-dwarf")
         for part in self.folder.glob("*.dwo"):

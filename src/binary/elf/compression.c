@@ -18,7 +18,7 @@ enum {
 	EXPANSION_ALLOWANCE = 16 << 20,
 };
 
-struct task {
+struct inflation {
 	uint64_t order;
 	const struct elf_file *file;
 	struct elf_section *section;
@@ -26,7 +26,7 @@ struct task {
 	const uint8_t *input;
 	size_t input_size;
 	void *output;
-	bool has_succeeded;
+	bool is_deferred, has_failed;
 };
 
 static bool is_unused(const char *name)
@@ -34,32 +34,43 @@ static bool is_unused(const char *name)
 	return text_starts_with(name, ".debug_mac") || strstr(name, "_pub");
 }
 
-static void decompress(void *context, size_t item, unsigned worker)
+/* A module's sections are relocated when it is loaded, so none of them can wait. */
+static bool is_for_lines(const struct elf_file *file, const struct elf_section *section)
 {
-	(void)worker;
-	struct task *task = (struct task *)context + item;
+	return file->header.e_type != ET_REL && strcmp(section->name, ".debug_line") == 0;
+}
+
+static bool decompress(const struct inflation *task)
+{
 	size_t size = task->header.ch_size;
-	task->output = memory_resize(NULL, size, 1);
+	if (!size)
+		return true;
+	bool is_whole = false;
 	heap_prefer_huge_pages(task->output, size);
-	if (!size) {
-		task->has_succeeded = true;
-	} else if (task->header.ch_type == COMPRESSION_ZSTD) {
+	if (task->header.ch_type == COMPRESSION_ZSTD) {
 		size_t result = ZSTD_decompress(task->output, size, task->input, task->input_size);
 		if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
 			memory_exhausted();
-		task->has_succeeded = result == size;
+		is_whole = result == size;
 	} else if (task->header.ch_type == COMPRESSION_ZLIB) {
 		struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
 		if (!inflater)
 			memory_exhausted();
-		task->has_succeeded =
+		is_whole =
 			libdeflate_zlib_decompress(inflater, task->input, task->input_size,
 						   task->output, size, NULL) == LIBDEFLATE_SUCCESS;
 		libdeflate_free_decompressor(inflater);
 	}
 	/* The compressed bytes are not read again. */
-	if (size)
-		elf_file_release_pages(task->file);
+	elf_file_release_pages(task->file);
+	return is_whole;
+}
+
+static void decompress_unless_deferred(void *context, size_t item, unsigned worker)
+{
+	(void)worker;
+	struct inflation *task = (struct inflation *)context + item;
+	task->has_failed = !task->is_deferred && !decompress(task);
 }
 
 static struct error *damaged(const struct elf_section *section)
@@ -69,13 +80,13 @@ static struct error *damaged(const struct elf_section *section)
 
 struct error *debug_sections_decompress(struct elf_file *file)
 {
-	AUTO_VECTOR(struct task) tasks = { 0 };
+	AUTO_VECTOR(struct inflation) tasks = { 0 };
 	uint64_t allowed = (uint64_t)file->status.st_size * MAX_EXPANSION + EXPANSION_ALLOWANCE;
 	vector_for_each(section, &file->sections) {
 		if (!(section->flags & SHF_COMPRESSED) || section->flags & SHF_ALLOC ||
 		    section->type == SHT_NOBITS)
 			continue;
-		struct task task = { .file = file, .section = section };
+		struct inflation task = { .file = file, .section = section };
 		size_t size;
 		const uint8_t *bytes = elf_section_bytes(section, &size);
 		if (size < sizeof(task.header))
@@ -91,15 +102,28 @@ struct error *debug_sections_decompress(struct elf_file *file)
 		task.order = ~task.header.ch_size; /* the largest first */
 		vector_push(&tasks, task);
 	}
+	vector_for_each(task, &tasks) {
+		task->output = memory_resize(NULL, task->header.ch_size, 1);
+		task->is_deferred = is_for_lines(file, task->section) && !file->line_inflation;
+		if (task->is_deferred)
+			file->line_inflation =
+				memcpy(ALLOCATE(struct inflation, 1), task, sizeof(*task));
+	}
 	vector_sort_by_key(&tasks);
-	parallel_for(tasks.count, parallel_processors(), decompress, tasks.items);
+	parallel_for(tasks.count, parallel_processors(), decompress_unless_deferred, tasks.items);
 
 	struct error *error = NULL;
 	vector_for_each(task, &tasks) {
 		elf_file_replace_bytes(file, task->section, task->output,
-				       task->has_succeeded ? task->header.ch_size : 0);
-		if (!task->has_succeeded && !error)
+				       task->has_failed ? 0 : task->header.ch_size);
+		if (task->has_failed && !error)
 			error = damaged(task->section);
 	}
 	return error;
+}
+
+struct error *line_section_decompress(struct elf_file *file)
+{
+	AUTO_FREE struct inflation *task = TAKE(file->line_inflation);
+	return task && !decompress(task) ? damaged(task->section) : NULL;
 }

@@ -173,6 +173,7 @@ void elf_file_destroy(struct elf_file *file)
 		free(*buffer);
 	vector_deinit(&file->buffers);
 	vector_deinit(&file->sections);
+	free(file->line_inflation);
 	free(file->path);
 	free(file);
 }

@@ -29,6 +29,7 @@ struct elf_file {
 	struct build_id build_id;
 	VECTOR(struct elf_section) sections; /* by number */
 	VECTOR(void *) buffers;
+	struct inflation *line_inflation; /* still to be done, or null; see compression.h */
 };
 
 /* A bounds-checked view of a symbol table. */
