@@ -24,11 +24,11 @@ struct walk {
 	bool is_arm64;
 	const struct mapping *mapping; /* of `address`; null if that is in no file */
 	uint64_t address;	       /* in the outermost function so far */
-	struct caller callers[MAX_CALLERS];
+	struct caller *callers;	       /* room for MAX_CALLERS */
 	size_t count;
 };
 
-static bool move_to(struct walk *walk, uint64_t address)
+static inline bool move_to(struct walk *walk, uint64_t address)
 {
 	const struct mapping *mapping = walk->mapping;
 	if (!mapping || address < mapping->start || address >= mapping->end)
@@ -39,14 +39,14 @@ static bool move_to(struct walk *walk, uint64_t address)
 	return walk->mapping;
 }
 
-static struct frame_rule current_rule(const struct walk *walk)
+static inline struct frame_rule current_rule(const struct walk *walk)
 {
 	return walk->mapping ? frame_rules_at(walk->rules, walk->mapping, walk->address)
 			     : (struct frame_rule){ .base = CFA_UNKNOWN };
 }
 
 /* False if the chain ends here. */
-static bool add_call(struct walk *walk, uint64_t address, bool may_skip_frame)
+static inline bool add_call(struct walk *walk, uint64_t address, bool may_skip_frame)
 {
 	if (!move_to(walk, address))
 		return false;
@@ -75,7 +75,7 @@ static uint64_t without_signature(const struct walk *walk, uint64_t address)
 	return address;
 }
 
-static bool add_return(struct walk *walk, uint64_t address, bool may_skip_frame)
+static inline bool add_return(struct walk *walk, uint64_t address, bool may_skip_frame)
 {
 	return add_call(walk, without_signature(walk, address) - 1, may_skip_frame);
 }
@@ -87,7 +87,7 @@ static uint64_t word_at(const struct cursor *words, uint64_t offset)
 	return is_inside ? load_u64(words->at + offset, words->is_swapped) : 0;
 }
 
-static uint64_t register_value(const struct sample_registers *recorded, unsigned number)
+static inline uint64_t register_value(const struct sample_registers *recorded, unsigned number)
 {
 	if (number == NO_REGISTER || !(recorded->mask >> number & 1))
 		return 0;
@@ -232,7 +232,8 @@ static bool is_from_arm64(enum machine machine, const struct sample_tail *tail)
 caller_number perf_callers_of(struct frame_rules *rules, const struct address_space *space,
 			      const struct timed_entry *entry, const struct sample_tail *tail)
 {
-	struct walk walk = { rules, space, entry->time,
+	struct caller callers[MAX_CALLERS];
+	struct walk walk = { rules, space, entry->time, .callers = callers,
 			     .is_arm64 = is_from_arm64(rules->header->machine, tail) };
 	if (!move_to(&walk, entry->ip))
 		return 0;

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "binary/kept_copies.h"
 
-/* About 15 MB of rules, and more than the addresses that a busy machine returns to. */
+/* About 8 MB of rules, and more than the addresses that a busy machine returns to. */
 enum { MAX_KEPT_RULES = 1 << 18 };
 
 static void close_tables(struct map *tables)
@@ -16,6 +16,7 @@ static void close_tables(struct map *tables)
 static void forget_rules(struct frame_rules *rules)
 {
 	map_deinit(&rules->numbers);
+	map_deinit(&rules->distinct);
 	vector_deinit(&rules->known);
 }
 
@@ -38,7 +39,7 @@ void frame_rules_prune(struct frame_rules *rules)
 	}
 	close_tables(&idle);
 	map_deinit(&rules->used);
-	if (rules->known.count > MAX_KEPT_RULES)
+	if (rules->numbers.count > MAX_KEPT_RULES)
 		forget_rules(rules);
 }
 
@@ -74,18 +75,25 @@ bool frame_rules_note_copies(struct frame_rules *rules)
 	return rules->copy_keys->count > noted;
 }
 
-struct frame_rule frame_rules_at(struct frame_rules *rules, const struct mapping *mapping,
-				 uint64_t address)
+/* Thousands of addresses share a few rules, which so stay in the processor's cache. */
+static uint64_t number_of(struct frame_rules *rules, struct frame_rule rule)
 {
-	uint64_t position = address + mapping->to_position, key = mapping->file->key + position;
-	uint64_t number = map_get(&rules->numbers, key);
-	if (number)
-		return rules->known.items[number - 1];
-	struct frame_table *table = table_of(rules, mapping->file);
+	uint64_t hash = map_hash(&rule, sizeof(rule));
+	if (!map_get(&rules->distinct, hash)) {
+		vector_push(&rules->known, rule);
+		map_put(&rules->distinct, hash, rules->known.count);
+	}
+	return map_get(&rules->distinct, hash);
+}
+
+struct frame_rule frame_rules_find(struct frame_rules *rules, const struct mapped_file *file,
+				   uint64_t position)
+{
+	struct frame_table *table = table_of(rules, file);
 	if (!table)
 		return (struct frame_rule){ .base = CFA_UNKNOWN };
-	map_put(&rules->used, mapping->file->key, true);
-	vector_push(&rules->known, frame_table_rule_at(table, position));
-	map_put(&rules->numbers, key, rules->known.count);
-	return *vector_last(&rules->known);
+	map_put(&rules->used, file->key, true);
+	struct frame_rule rule = frame_table_rule_at(table, position);
+	map_put(&rules->numbers, file->key + position, number_of(rules, rule));
+	return rule;
 }

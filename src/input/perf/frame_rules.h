@@ -14,6 +14,7 @@ struct frame_rules {
 	struct map used;       /* the keys of those that were read since the last pruning */
 	struct map missing;    /* the keys of the files that were not found */
 	struct map numbers;    /* in `known`, plus one; by the file's key plus the position */
+	struct map distinct;   /* likewise, by a hash of the rule */
 	VECTOR(struct frame_rule) known;
 };
 
@@ -28,6 +29,16 @@ void frame_rules_prune(struct frame_rules *rules);
  * notes the names for the files that were missed. True if a second reading would find any.
  */
 bool frame_rules_note_copies(struct frame_rules *rules);
+/* Reads a rule from the file, and remembers it. */
+struct frame_rule frame_rules_find(struct frame_rules *rules, const struct mapped_file *file,
+				   uint64_t position);
+
 /* For an address in that mapping of a process. */
-struct frame_rule frame_rules_at(struct frame_rules *rules, const struct mapping *mapping,
-				 uint64_t address);
+static inline struct frame_rule frame_rules_at(struct frame_rules *rules,
+					       const struct mapping *mapping, uint64_t address)
+{
+	uint64_t position = address + mapping->to_position;
+	uint64_t number = map_get(&rules->numbers, mapping->file->key + position);
+	return number ? rules->known.items[number - 1]
+		      : frame_rules_find(rules, mapping->file, position);
+}

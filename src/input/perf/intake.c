@@ -13,12 +13,12 @@ void perf_intake_deinit(struct perf_intake *intake)
 	map_deinit(&intake->counters);
 }
 
-static struct kept_record *keep_record(const struct record *record)
+static struct kept_record *keep_record(struct perf_intake *intake, const struct record *record)
 {
-	struct kept_record *kept = memory_resize(NULL, sizeof(*kept) + record->body.left, 1);
+	struct kept_record *kept =
+		time_order_new_record(intake->order, (uint32_t)record->body.left);
 	kept->type = record->type;
 	kept->is_repeat = false;
-	kept->size = (uint32_t)record->body.left;
 	memcpy(kept->body, record->body.at, kept->size);
 	return kept;
 }
@@ -72,7 +72,7 @@ static void queue_counters(struct perf_intake *intake, const struct perf_event *
 			continue;
 		entry.event = (uint16_t)(event - events->all.items);
 		queue_sample(intake, &entry);
-		entry.record = takes_callers(intake, leader) ? keep_record(record) : NULL;
+		entry.record = takes_callers(intake, leader) ? keep_record(intake, record) : NULL;
 		if (entry.record)
 			entry.record->is_repeat = true;
 	}
@@ -95,7 +95,7 @@ static void take_sample_with_tail(struct perf_intake *intake, const struct perf_
 	if (tail.cgroup && tally_of(intake)->hits.kept.cgroup)
 		entry.cgroup = tally_cgroup(tally_of(intake), tail.cgroup);
 	if (event->sample_type & intake->kept_fields || takes_callers(intake, event))
-		entry.record = keep_record(&record);
+		entry.record = keep_record(intake, &record);
 	if (event->sample_type & PERF_SAMPLE_READ && event->read_format & PERF_FORMAT_ID)
 		queue_counters(intake, event, &record, tail.counters, entry);
 	else
@@ -151,7 +151,7 @@ static uint64_t take_change(struct perf_intake *intake, const struct record *rec
 	queue(intake, &(struct timed_entry){ .time = time == UINT64_MAX ? 0 : time,
 					     .event = ENTRY_IS_CHANGE,
 					     .misc = record->misc,
-					     .record = keep_record(record) });
+					     .record = keep_record(intake, record) });
 	if (is_first || !perf_events_have_times(events))
 		time_order_finish(intake->order);
 	return time;

@@ -69,7 +69,8 @@ bool perf_sample_next_branch(struct cursor *branches, struct branch *branch)
 }
 
 /* Leaves `registers` alone unless they are those of 64-bit code. */
-static void take_registers(uint64_t mask, struct cursor *body, struct sample_registers *registers)
+static inline void take_registers(uint64_t mask, struct cursor *body,
+				  struct sample_registers *registers)
 {
 	uint64_t abi = cursor_u64(body);
 	if (abi == PERF_SAMPLE_REGS_ABI_NONE)

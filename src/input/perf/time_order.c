@@ -20,6 +20,22 @@ void time_order_deinit(struct time_order *order)
 		free(entry->record);
 	vector_deinit(&order->entries);
 	vector_deinit(&order->older);
+	vector_for_each(spare, &order->spares)
+		free(*spare);
+	vector_deinit(&order->spares);
+}
+
+/* Samples with stack dumps mostly have one size, which is too large for malloc's quick lists. */
+struct kept_record *time_order_new_record(struct time_order *order, uint32_t size)
+{
+	struct kept_record *record =
+		order->spares.count ? order->spares.items[--order->spares.count] : NULL;
+	if (record && record->size == size)
+		return record;
+	free(record);
+	record = memory_resize(NULL, sizeof(*record) + size, 1);
+	record->size = size;
+	return record;
 }
 
 /* A stable merge sort that moves only what overlaps: linear on keys that are nearly in order. */
@@ -76,7 +92,7 @@ static void release_record(struct time_order *order, struct timed_entry *entry)
 	if (entry->event == ENTRY_IS_CHANGE)
 		order->last_change_delivered = MAX(order->last_change_delivered, entry->time);
 	order->held -= entry->record->size;
-	free(entry->record);
+	vector_push(&order->spares, entry->record);
 }
 
 static void swap_older(struct time_order *order)

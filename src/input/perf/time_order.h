@@ -42,6 +42,7 @@ struct time_order {
 	entry_vector
 		older; /* plain samples that came before those, and wait only for a round to end */
 	size_t held;   /* bytes */
+	VECTOR(struct kept_record *) spares; /* delivered records, to be used again */
 	uint64_t latest, latest_of_last_round;
 	uint64_t whole_up_to; /* nothing older can come */
 	uint64_t latest_when_settled;
@@ -51,6 +52,9 @@ struct time_order {
 };
 
 void time_order_deinit(struct time_order *order);
+
+/* A record with only its size set, for an entry that is yet to be committed, or for free(). */
+struct kept_record *time_order_new_record(struct time_order *order, uint32_t size);
 
 /* Room for the next entries, to be filled and then committed. */
 static inline struct timed_entry *time_order_room(struct time_order *order, size_t count)

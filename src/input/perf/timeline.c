@@ -6,6 +6,8 @@
 #include "input/perf/sample.h"
 
 enum { BATCH = 64 };
+/* Enough of a record for its registers and the innermost frames of its stack dump. */
+enum { PREFETCHED_BYTES = 1024, PREFETCH_STEP = 64 };
 
 void perf_timeline_init(struct perf_timeline *timeline, const struct perf_header *header,
 			const struct sample_visitor *visitor)
@@ -195,6 +197,21 @@ static void enter_lane(const struct perf_header *header, struct lane *lane,
 	lane->kind = hit_table_kind_of(&header->files->tally->hits, &hit);
 }
 
+/* `numbers` has each entry's hit. */
+static inline void add_samples(struct recording *recording, const size_t *numbers,
+			       const struct timed_entry *entries, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		struct hit *sums = &recording->hits.items[numbers[i]];
+		sums->samples++;
+		sums->period += entries[i].period;
+		sums->weight += entries[i].weight;
+	}
+	for (size_t i = 0; recording->history.measure && i < count; i++)
+		history_add(recording, &recording->hits.items[numbers[i]], entries[i].time,
+			    entries[i].period, entries[i].weight);
+}
+
 /*
  * Counts the first entry, which is in the lane, and the plain samples in it that follow; gives
  * their number. All are looked up before any is added, so that the cache misses overlap.
@@ -210,15 +227,7 @@ static inline size_t count_run_in_lane(struct hit_table *table, const struct lan
 		__builtin_prefetch(&recording->hits.items[numbers[count]].period);
 	} while (++count < MIN(most, BATCH) && is_in_lane(lane, &entries[count]) &&
 		 !entries[count].record);
-	for (size_t i = 0; i < count; i++) {
-		struct hit *sums = &recording->hits.items[numbers[i]];
-		sums->samples++;
-		sums->period += entries[i].period;
-		sums->weight += entries[i].weight;
-	}
-	for (size_t i = 0; recording->history.measure && i < count; i++)
-		history_add(recording, &recording->hits.items[numbers[i]], entries[i].time,
-			    entries[i].period, entries[i].weight);
+	add_samples(recording, numbers, entries, count);
 	return count;
 }
 
@@ -239,17 +248,46 @@ static void change_lane(struct perf_timeline *timeline, const struct timed_entry
 	enter_lane(timeline->header, &timeline->lane, entry, timeline->thread->comm);
 }
 
-static void count_with_details(struct perf_timeline *timeline, const struct timed_entry *entry)
+/* A record has waited for a round, and each step of unwinding would miss the cache in turn. */
+static void prefetch_record(const struct kept_record *record)
+{
+	size_t size = record ? MIN(record->size, PREFETCHED_BYTES) : 0;
+	for (size_t at = 0; at < size; at += PREFETCH_STEP)
+		__builtin_prefetch(record->body + at);
+}
+
+/* As count_run_in_lane(), for samples that have kept their records. */
+static size_t count_run_with_details(struct perf_timeline *timeline,
+				     const struct timed_entry *entries, size_t most)
 {
 	struct hit_table *table = &timeline->header->files->tally->hits;
-	const struct details details = read_details(timeline, entry);
-	struct lane lane = timeline->lane;
-	if (timeline->counts_branches)
-		count_branches(
-			timeline, details.branches,
-			hit_of(timeline->header, entry, &lane.mapping, timeline->thread->comm));
-	lane.kind = hit_kind_with_caller(lane.kind, details.caller);
-	count_run_in_lane(table, &lane, entry, 1);
+	const struct lane *lane = &timeline->lane;
+	struct mapped_file *file = lane->mapping.file;
+	caller_number callers[BATCH];
+	size_t numbers[BATCH], count = 0;
+	do {
+		const struct timed_entry *entry = &entries[count];
+		if (count + 1 < most)
+			prefetch_record(entry[1].record);
+		if (count + 2 < most)
+			__builtin_prefetch(entry[2].record);
+		const struct details details = read_details(timeline, entry);
+		if (timeline->counts_branches)
+			count_branches(timeline, details.branches,
+				       hit_of(timeline->header, entry, &lane->mapping,
+					      timeline->thread->comm));
+		callers[count] = details.caller;
+		file->last_sampled = MAX(file->last_sampled, entry->time);
+	} while (++count < MIN(most, BATCH) && is_in_lane(lane, &entries[count]) &&
+		 entries[count].record);
+	for (size_t i = 0; i < count; i++) {
+		const struct hit_kind kind = hit_kind_with_caller(lane->kind, callers[i]);
+		numbers[i] =
+			hit_table_require(table, &kind, entries[i].ip + lane->mapping.to_position);
+		__builtin_prefetch(&table->recording->hits.items[numbers[i]].period);
+	}
+	add_samples(table->recording, numbers, entries, count);
+	return count;
 }
 
 void perf_timeline_count_timeless(struct perf_timeline *timeline, struct timed_entry *entry)
@@ -300,12 +338,10 @@ void perf_timeline_advance(void *context, const struct timed_entry *entries, siz
 					    timeline->thread->comm));
 			continue;
 		}
-		if (entry->record)
-			count_with_details(timeline, entry);
-		else
-			entry += count_run_in_lane(table, lane, entry,
-						   (size_t)(entries + count - entry)) -
-				 1;
+		size_t left = (size_t)(entries + count - entry);
+		size_t counted = entry->record ? count_run_with_details(timeline, entry, left)
+					       : count_run_in_lane(table, lane, entry, left);
+		entry += counted - 1;
 		lane->mapping.file->last_sampled =
 			MAX(lane->mapping.file->last_sampled, entry->time);
 	}
