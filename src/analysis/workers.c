@@ -139,8 +139,12 @@ static void run_batch(void *context, size_t batch, unsigned worker_number)
 	const struct task *end = &job->tasks.items[job->batches.items[batch].end];
 	if (worker->unit != task->unit &&
 	    ++worker->units_read >
-		    (job->part == CACHE_FACTS ? UNITS_A_HANDLE : LINE_TABLES_A_HANDLE))
+		    (job->part == CACHE_FACTS ? UNITS_A_HANDLE : LINE_TABLES_A_HANDLE)) {
 		worker_close(worker);
+		/* Units are taken in order, so few of the pages that were read are needed again. */
+		if (!worker_number && job->part == CACHE_FACTS)
+			binary_release_debug_pages(job->analysis->binary);
+	}
 	worker->unit = task->unit;
 	for (; task < end && !atomic_load(&job->is_stopped); task++) {
 		faults_watch();
