@@ -202,7 +202,7 @@ class Tables(MembersTest):
         received, fd = "struct conn +0x48 (stats.received)", "struct conn +0x8 (fd)"
         self.assertEqual(self.rows("typeoff"), {received: 5, fd: 2, "(call-wait)": 1})
         self.assertEqual(self.rows("typeoff", "--skid=none"), {fd: 7, "struct conn +0x0 (next)": 1})
-        self.assertEqual(self.rows("typeoff", "--skid=previous"), {received: 7, "(stack)": 1})
+        self.assertEqual(self.rows("typeoff", "--skid=previous"), {received: 7, "(call-wait)": 1})
 
     def test_a_timer_held_back_by_a_paravirtual_kernel_blames_no_member(self):
         self.program = self.compile("paravirt.c", "-fno-pie", "-no-pie", "-mcmodel=kernel", "-nostdlib",
