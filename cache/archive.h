@@ -11,7 +11,14 @@
 #include "cache/bytes.h"
 #include "cache/key.h"
 
-enum shelf { SHELF_STRINGS, SHELF_TYPES, SHELF_FUNCTIONS, SHELF_LINES, SHELF_COUNT };
+enum shelf {
+	SHELF_STRINGS,
+	SHELF_TYPES,
+	SHELF_FUNCTIONS,
+	SHELF_LINES,
+	SHELF_DEFINITIONS,
+	SHELF_COUNT
+};
 
 enum archive_state { ARCHIVE_SOUND, ARCHIVE_OTHER_VERSION, ARCHIVE_DAMAGED };
 

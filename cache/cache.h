@@ -3,6 +3,7 @@
 
 #include "base/file_stamp.h"
 #include "cache/key.h"
+#include "model/definition.h"
 #include "model/facts.h"
 #include "model/lines.h"
 
@@ -46,13 +47,18 @@ void cache_entry_load(struct cache_entry *entry, enum cache_part part,
 bool cache_entry_load_excerpts(struct cache_entry *entry, struct cache_item *const *items,
 			       size_t count, unsigned threads, const struct excerpter *excerpter);
 
+/* Fills an empty vector with all the stored definitions, or with none. */
+void cache_entry_load_definitions(struct cache_entry *entry, definition_vector *definitions);
+
 /*
- * Adds the items, which are by address, to the entry as it is on disk now. Of all the failures in
- * a process, only the first is a warning.
+ * Adds the items, which are by address, to the entry as it is on disk now; and the definitions, by
+ * key, unless they are null or it has some. Of all the failures in a process, only the first is a
+ * warning.
  */
 void cache_store(const char *folder, const struct cache_key *key,
 		 const struct cache_summary *summary, const struct type_table *types,
-		 struct cache_item *const *items, size_t count, unsigned threads);
+		 struct cache_item *const *items, size_t count,
+		 const definition_vector *definitions, unsigned threads);
 
 bool cache_summaries_share_sources(const struct cache_summary *left,
 				   const struct cache_summary *right);

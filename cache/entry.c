@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "cache/definitions.h"
 #include "cache/records.h"
 
 enum archive_state entry_init(struct cache_entry *entry, const char *folder,
@@ -60,6 +61,12 @@ bool cache_entry_find(const struct cache_entry *entry, uint64_t address, uint64_
 	*start = listing->start;
 	*size = listing->size;
 	return true;
+}
+
+void cache_entry_load_definitions(struct cache_entry *entry, definition_vector *definitions)
+{
+	if (!definitions_get(&entry->archive, definitions))
+		vector_deinit(definitions);
 }
 
 struct request {

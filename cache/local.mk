@@ -5,6 +5,8 @@ libdtprof_a_SOURCES += \
 	cache/cache.h \
 	cache/catalogue.c \
 	cache/catalogue.h \
+	cache/definitions.c \
+	cache/definitions.h \
 	cache/dictionary.c \
 	cache/dictionary.h \
 	cache/entry.c \

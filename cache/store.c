@@ -1,5 +1,6 @@
 /* Writes an entry anew: the blocks that it had, as they are, and then what is new. */
 #include "base/memory.h"
+#include "cache/definitions.h"
 #include "cache/entry.h"
 #include "cache/records.h"
 
@@ -66,11 +67,14 @@ static void merge_items(struct update *update, struct cache_item *const *items, 
 
 void cache_store(const char *folder, const struct cache_key *key,
 		 const struct cache_summary *summary, const struct type_table *types,
-		 struct cache_item *const *items, size_t count, unsigned threads)
+		 struct cache_item *const *items, size_t count,
+		 const definition_vector *definitions, unsigned threads)
 {
 	struct update update = { 0 };
 	start_update(&update, folder, key, summary, types);
 	merge_items(&update, items, count);
+	if (definitions && !update.old.archive.record_counts[SHELF_DEFINITIONS])
+		definitions_put(&update.old.archive, definitions);
 	dictionary_writer_finish(&update.dictionary);
 
 	CLEANUP(vector_deinit) byte_vector catalogue = { 0 };

@@ -71,6 +71,9 @@ static void load(struct analysis *analysis)
 	if (analysis->entry &&
 	    !cache_summaries_share_sources(summary, cache_entry_summary(analysis->entry)))
 		cache_entry_close(TAKE(analysis->entry));
+	if (analysis->entry && binary_has_dwarf(binary))
+		cache_entry_load_definitions(analysis->entry,
+					     &analysis->source->record_definitions);
 	if (binary_is_provisional(binary))
 		free(TAKE(analysis->cache_folder));
 }

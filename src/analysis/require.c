@@ -131,7 +131,9 @@ static void store(struct analysis *analysis)
 		if (known->item->has_facts)
 			vector_push(&finished, known->item);
 	cache_store(analysis->cache_folder, &analysis->key, &analysis->summary, &analysis->types,
-		    finished.items, finished.count, analysis->options.threads);
+		    finished.items, finished.count,
+		    analysis->source ? &analysis->source->record_definitions : NULL,
+		    analysis->options.threads);
 	analysis->has_unstored_work = false;
 }
 

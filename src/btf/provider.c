@@ -73,7 +73,8 @@ static void destroy(struct type_source *source)
 struct error *btf_source_create(const struct binary *binary, struct type_source **source)
 {
 	struct btf_source *btf = ALLOCATE(struct btf_source, 1);
-	btf->source = (struct type_source){ prepare, open_reader, destroy };
+	btf->source =
+		(struct type_source){ .prepare = prepare, .open = open_reader, .destroy = destroy };
 	btf->binary = binary;
 	btf_symbols_init(&btf->symbols);
 	struct error *error = btf_graph_init(&btf->graph, binary);

@@ -17,7 +17,8 @@ struct debug_info {
 	struct type_source source; /* first, so that a pointer to it converts */
 	struct binary *binary;
 	struct unit_map units;
-	struct definitions definitions;
+	struct definitions records, symbols;
+	definition_vector symbol_definitions;
 };
 
 static void debug_close(struct type_provider *provider)
@@ -66,7 +67,8 @@ static struct type_provider *open_reader(struct type_source *source)
 	reader->provider.operations = &operations;
 	reader->binary = info->binary;
 	reader->units = &info->units;
-	reader->definitions = &info->definitions;
+	reader->records = &info->records;
+	reader->symbols = &info->symbols;
 	reader->dwarf = binary_open_dwarf(info->binary);
 	reader->lists = binary_debug_section(info->binary, ".debug_loclists", &reader->lists_size);
 	return &reader->provider;
@@ -85,16 +87,19 @@ static void destroy(struct type_source *source)
 {
 	struct debug_info *info = (struct debug_info *)source;
 	unit_map_deinit(&info->units);
-	definitions_deinit(&info->definitions);
+	definitions_deinit(&info->records);
+	definitions_deinit(&info->symbols);
 	free(info);
 }
 
 struct type_source *debug_info_create(struct binary *binary)
 {
 	struct debug_info *info = ALLOCATE(struct debug_info, 1);
-	info->source = (struct type_source){ prepare, open_reader, destroy };
+	info->source =
+		(struct type_source){ .prepare = prepare, .open = open_reader, .destroy = destroy };
 	info->binary = binary;
 	unit_map_init(&info->units, binary);
-	definitions_init(&info->definitions);
+	definitions_init(&info->records, UNIT_RECORDS, &info->source.record_definitions);
+	definitions_init(&info->symbols, UNIT_SYMBOLS, &info->symbol_definitions);
 	return &info->source;
 }

@@ -166,8 +166,7 @@ static bool compare_named(struct comparison *comparison, const struct unit_index
 	for (int is_static = 0; is_static <= 1; is_static++) {
 		for (const struct definition *definition =
 			     definitions_first(reader, key, is_static);
-		     definition && !comparison->differs;
-		     definition = definitions_next(reader, definition)) {
+		     definition && !comparison->differs; definition = definition_next(definition)) {
 			is_found = true;
 			if (definition_open(reader, definition, &other))
 				compare_namesake(comparison, &other);

@@ -9,8 +9,8 @@
 struct debug_reader {
 	struct type_provider provider; /* first, so that a pointer to it converts */
 	struct binary *binary;
-	struct unit_map *units;		 /* shared by all readers */
-	struct definitions *definitions; /* likewise */
+	struct unit_map *units;		       /* shared by all readers */
+	struct definitions *records, *symbols; /* likewise */
 	Dwarf *dwarf;
 	const uint8_t *lists; /* its section of location lists, or null */
 	size_t lists_size;

@@ -202,10 +202,10 @@ static bool find_definition(struct debug_reader *reader, struct die *declaration
 		return false;
 	AUTO_TEXT name = { 0 };
 	type_name_scoped(reader, declaration, &name);
-	uint64_t key = unit_name_key(NAME_RECORD, text_string(&name));
+	uint64_t key = type_name_key(reader, declaration);
 	return unit_index_find(unit, key, found) ||
 	       (!strstr(text_string(&name), "(anonymous") &&
-		definition_open_sole(reader, definitions_first(reader, key, false), found));
+		definition_open_sole(reader, definitions_first_record(reader, key), found));
 }
 
 static struct source_type *convert_record(struct debug_reader *reader, struct die *die,

@@ -112,6 +112,23 @@ void type_name_scoped(struct debug_reader *reader, struct die *die, struct text 
 	append_scoped(&writer, die, name, 0);
 }
 
+static uint64_t scoped_key(struct writer *writer, struct die *die, unsigned depth)
+{
+	struct die parent;
+	uint64_t outer_key = 0;
+	if (depth < DIE_MAX_DEPTH && debug_reader_parent(writer->reader, die, &parent))
+		outer_key = scoped_key(writer, &parent, depth + 1);
+	AUTO_TEXT name = { 0 };
+	append_own_name(writer, die, &name);
+	return unit_scoped_key(outer_key, text_string(&name));
+}
+
+uint64_t type_name_key(struct debug_reader *reader, struct die *die)
+{
+	struct writer writer = { reader, LANGUAGE_CXX, MAX_DIES_IN_DECLARATOR };
+	return scoped_key(&writer, die, 0);
+}
+
 static const char *keyword_of(struct die *die)
 {
 	switch (die_tag(die)) {

@@ -13,6 +13,8 @@ void type_name_declarator(struct declarator *declarator, struct debug_reader *re
 void type_name_own(struct debug_reader *reader, struct die *die, struct text *name);
 /* Appends "outer::inner::name". */
 void type_name_scoped(struct debug_reader *reader, struct die *die, struct text *name);
+/* The unit_scoped_key() of that name. */
+uint64_t type_name_key(struct debug_reader *reader, struct die *die);
 /* Appends the name that users know a record, an enum or a typedef by. */
 void type_name_full(struct debug_reader *reader, struct die *die, enum language language,
 		    struct text *name);

@@ -7,20 +7,37 @@
 #include "dwarf/location.h"
 #include "dwarf/unit_map.h"
 
-/* Names lie all over the string section, so each is prefetched, and hashed after the walk. */
-struct symbol_name {
+enum {
+	/* Enough names, and enough of each, are fetched early to hide the memory's latency. */
+	NAMES_AHEAD = 8,
+	NAME_BYTES_AHEAD = 256,
+	CACHE_LINE = 64,
+};
+
+/* Names lie all over the string section, so they are read after the walk, with prefetching. */
+struct name {
 	const char *text;
-	struct die die;
-	enum name_kind kind;
-	bool is_definition;
+	uint64_t key;
+	uint32_t die_number;
+	uint32_t outer;	     /* a record's scope among the walk's, from 1; or 0 */
+	enum name_kind kind; /* of a symbol */
+	bool is_record, is_definition;
+};
+
+/* Few scopes hold a record, so a key is worked out on need. */
+struct scope {
+	const char *text;
+	uint64_t key;
+	uint32_t outer;
 };
 
 struct walk {
 	const struct binary *binary;
 	struct unit_index *index;
-	VECTOR(struct symbol_name) symbol_names;
-	struct text scope;	/* "outer::inner::" */
-	bool is_scope_indirect; /* `scope` is not its whole name */
+	VECTOR(struct name) names;
+	VECTOR(struct scope) scopes;
+	uint32_t scope;		/* the innermost, from 1; or 0 */
+	bool is_scope_indirect; /* the scopes do not spell its whole name */
 };
 
 uint64_t unit_name_key(enum name_kind kind, const char *name)
@@ -28,20 +45,45 @@ uint64_t unit_name_key(enum name_kind kind, const char *name)
 	return map_hash_string(name) + kind;
 }
 
-static uint64_t keep_die(struct unit_index *index, const struct die *die)
+uint64_t unit_scoped_key(uint64_t outer_key, const char *name)
 {
-	vector_push(&index->dies, *die);
-	return index->dies.count;
+	return map_mix(outer_key, map_hash_string(name));
 }
 
-static void add_name(struct unit_index *index, enum name_kind kind, const char *name,
-		     struct die *die, bool is_definition)
+static uint32_t keep_die(struct unit_index *index, const struct die *die)
 {
-	if (!name || (!is_definition && index->detail == UNIT_DEFINITIONS))
-		return;
-	uint64_t key = unit_name_key(kind, name);
-	if (is_definition || !map_get(&index->names, key))
-		map_put(&index->names, key, keep_die(index, die));
+	vector_push(&index->dies, *die);
+	return (uint32_t)index->dies.count;
+}
+
+static uint64_t scope_key(struct walk *walk, uint32_t number)
+{
+	if (!number)
+		return 0;
+	struct scope *scope = &walk->scopes.items[number - 1];
+	if (!scope->key)
+		scope->key = unit_scoped_key(scope_key(walk, scope->outer), scope->text);
+	return scope->key;
+}
+
+static void index_names(struct walk *walk)
+{
+	struct name *names = walk->names.items;
+	size_t count = walk->names.count;
+	for (size_t i = 0; i < count; i++) {
+		const char *later = names[MIN(i + NAMES_AHEAD, count - 1)].text;
+		for (size_t offset = 0; offset < NAME_BYTES_AHEAD; offset += CACHE_LINE)
+			__builtin_prefetch(later + offset);
+		struct name *name = &names[i];
+		name->key = name->is_record
+				    ? unit_scoped_key(scope_key(walk, name->outer), name->text)
+				    : unit_name_key(name->kind, name->text);
+	}
+	struct map *map = &walk->index->names;
+	map_reserve(map, count);
+	vector_for_each(name, &walk->names)
+		if (name->is_definition || !map_get(map, name->key))
+			map_put(map, name->key, name->die_number);
 }
 
 static const char *symbol_name(const struct unit_index *index, struct die *die)
@@ -55,9 +97,14 @@ static const char *symbol_name(const struct unit_index *index, struct die *die)
 static void add_symbol_name(struct walk *walk, enum name_kind kind, struct die *die,
 			    bool is_definition)
 {
+	enum unit_detail detail = walk->index->detail;
+	if (detail == UNIT_RECORDS || (detail == UNIT_SYMBOLS && !is_definition))
+		return;
 	const char *text = symbol_name(walk->index, die);
-	__builtin_prefetch(text);
-	vector_push(&walk->symbol_names, (struct symbol_name){ text, *die, kind, is_definition });
+	if (text)
+		vector_push(&walk->names,
+			    (struct name){ text, .die_number = keep_die(walk->index, die),
+					   .kind = kind, .is_definition = is_definition });
 }
 
 static void add_function(struct walk *walk, struct die *die)
@@ -69,8 +116,8 @@ static void add_function(struct walk *walk, struct die *die)
 	if (is_declaration ? index->detail == UNIT_EVERYTHING
 			   : is_definition || !die_has(die, DW_AT_inline))
 		add_symbol_name(walk, NAME_FUNCTION, die,
-				is_definition || index->detail == UNIT_DEFINITIONS);
-	if (is_declaration || index->detail == UNIT_DEFINITIONS)
+				is_definition || index->detail == UNIT_SYMBOLS);
+	if (is_declaration || index->detail != UNIT_EVERYTHING)
 		return;
 	vector_push(&index->subprograms, *die);
 	Dwarf_Addr base, start, end;
@@ -101,24 +148,29 @@ static void walk_scope(struct walk *walk, struct die *scope, uint64_t scope_numb
 
 static void walk_named_scope(struct walk *walk, struct die *die, unsigned depth)
 {
-	size_t outer_length = walk->scope.length;
-	const char *name = die_name(die);
-	text_append(&walk->scope, name ?: "");
+	struct unit_index *index = walk->index;
+	if (!die->shape->has_children && die_has(die, DW_AT_declaration))
+		return;
+	const char *name = index->detail == UNIT_SYMBOLS ? NULL : die_name(die);
+	uint32_t outer = walk->scope, number = keep_die(index, die);
 	bool was_indirect = walk->is_scope_indirect;
 	bool is_record = die_is_record(die), is_stub = die_has(die, DW_AT_signature);
 	walk->is_scope_indirect |= is_record && (is_stub || die_has(die, DW_AT_specification) ||
 						 die_has_simple_name(die));
 	if (name && is_record && !is_stub && !die_has(die, DW_AT_declaration)) {
 		if (walk->is_scope_indirect)
-			vector_push(&walk->index->indirectly_named, *die);
+			vector_push(&index->indirectly_named, *die);
 		else
-			add_name(walk->index, NAME_RECORD, text_string(&walk->scope), die, true);
+			vector_push(&walk->names,
+				    (struct name){ name, .die_number = number, .outer = outer,
+						   .is_record = true, .is_definition = true });
 	}
-	if (walk->index->language != LANGUAGE_C && die->shape->has_children) {
-		text_append(&walk->scope, "::");
-		walk_scope(walk, die, keep_die(walk->index, die), depth + 1);
+	if (index->language != LANGUAGE_C && die->shape->has_children) {
+		vector_push(&walk->scopes, (struct scope){ name ?: "", .outer = outer });
+		walk->scope = (uint32_t)walk->scopes.count;
+		walk_scope(walk, die, number, depth + 1);
 	}
-	text_truncate(&walk->scope, outer_length);
+	walk->scope = outer;
 	walk->is_scope_indirect = was_indirect;
 }
 
@@ -132,11 +184,19 @@ static void walk_import(struct walk *walk, struct die *import, unsigned depth)
 	walk_scope(walk, &unit, 0, depth + 1);
 }
 
+static void note_parent(struct unit_index *index, const struct die *die, uint64_t scope_number)
+{
+	if (scope_number && index->detail == UNIT_EVERYTHING)
+		vector_push(&index->parents,
+			    (struct scoped_die){ (uintptr_t)die->at, scope_number });
+}
+
 static void walk_child(struct walk *walk, struct die *child, uint64_t scope_number, unsigned depth)
 {
 	struct unit_index *index = walk->index;
 	switch (die_tag(child)) {
 	case DW_TAG_subprogram:
+		note_parent(index, child, scope_number);
 		add_function(walk, child);
 		/* The code of a lambda or of a local class's method is described inside it. */
 		if (index->language != LANGUAGE_C && !die_has(child, DW_AT_declaration))
@@ -147,48 +207,52 @@ static void walk_child(struct walk *walk, struct die *child, uint64_t scope_numb
 	case DW_TAG_module:
 	case DW_TAG_common_block:
 		walk_scope(walk, child, 0, depth + 1);
-		return;
+		break;
 	case DW_TAG_lexical_block:
 		walk_scope(walk, child, scope_number, depth + 1);
-		return;
+		break;
 	case DW_TAG_variable:
 		if (!scope_number || die_has(child, DW_AT_external) ||
 		    die_tag(&index->dies.items[scope_number - 1]) != DW_TAG_subprogram)
 			add_variable(walk, child);
-		return;
+		break;
 	case DW_TAG_member: /* a static one, before DWARF 5 */
 		if (die_has(child, DW_AT_linkage_name))
 			add_variable(walk, child);
-		return;
+		break;
 	case DW_TAG_imported_unit:
 		walk_import(walk, child, depth);
-		return;
+		break;
 	case DW_TAG_structure_type:
 	case DW_TAG_class_type:
 	case DW_TAG_union_type:
 		index->has_types = true;
-		vector_push(&index->records, *child);
+		note_parent(index, child, scope_number);
+		if (index->detail == UNIT_EVERYTHING)
+			vector_push(&index->records, *child);
 		if (index->language != LANGUAGE_C || !index->is_self_contained ||
-		    index->detail == UNIT_DEFINITIONS)
+		    index->detail == UNIT_RECORDS)
 			walk_named_scope(walk, child, depth);
 		break;
 	case DW_TAG_namespace:
+		note_parent(index, child, scope_number);
 		walk_named_scope(walk, child, depth);
 		break;
 	case DW_TAG_typedef:
-		vector_push(&index->typedefs, *child);
+		note_parent(index, child, scope_number);
+		if (index->detail == UNIT_EVERYTHING)
+			vector_push(&index->typedefs, *child);
 		break;
 	case DW_TAG_enumeration_type:
+		note_parent(index, child, scope_number);
 		break;
 	case DW_TAG_base_type:
 	case DW_TAG_pointer_type:
 		index->has_types = true;
-		return;
+		break;
 	default:
-		return;
+		break;
 	}
-	if (scope_number && index->detail == UNIT_EVERYTHING)
-		map_put(&index->parents, (uintptr_t)child->at, scope_number);
 }
 
 static void walk_scope(struct walk *walk, struct die *scope, uint64_t scope_number, unsigned depth)
@@ -226,11 +290,11 @@ struct unit_index *unit_index_create(const struct binary *binary, struct die *un
 	index->is_self_contained = is_self_contained(unit);
 	struct walk walk = { .binary = binary, .index = index };
 	walk_scope(&walk, unit, 0, 0);
-	map_reserve(&index->names, index->names.count + walk.symbol_names.count);
-	vector_for_each(name, &walk.symbol_names)
-		add_name(index, name->kind, name->text, &name->die, name->is_definition);
-	vector_deinit(&walk.symbol_names);
-	text_deinit(&walk.scope);
+	index_names(&walk);
+	vector_deinit(&walk.names);
+	vector_deinit(&walk.scopes);
+	if (index->imports.count) /* else the walk has met them in order */
+		vector_sort_by_key(&index->parents);
 	vector_sort(&index->functions, compare_placed);
 	vector_sort(&index->variables, compare_placed);
 	return index;
@@ -249,7 +313,7 @@ void unit_index_destroy(struct unit_index *index)
 	vector_deinit(&index->records);
 	vector_deinit(&index->typedefs);
 	map_deinit(&index->names);
-	map_deinit(&index->parents);
+	vector_deinit(&index->parents);
 	map_deinit(&index->imports);
 	free(index);
 }
@@ -268,7 +332,7 @@ bool unit_index_find(const struct unit_index *index, uint64_t key, struct die *d
 
 bool unit_index_find_record(struct unit_index *index, const char *name, struct die *die)
 {
-	uint64_t key = unit_name_key(NAME_RECORD, name);
+	uint64_t key = unit_scoped_key(0, name);
 	if (unit_index_find(index, key, die))
 		return true;
 	if (!map_get(&index->asked_records, key))
@@ -328,5 +392,11 @@ struct placed_die *unit_index_local_static_before(struct unit_index *index, uint
 
 bool unit_index_parent(const struct unit_index *index, const struct die *die, struct die *parent)
 {
-	return index && kept_die(index, map_get(&index->parents, (uintptr_t)die->at), parent);
+	if (!index)
+		return false;
+	const struct scoped_die *all = index->parents.items;
+	size_t count =
+		sorted_count_up_to(all, index->parents.count, sizeof(*all), (uintptr_t)die->at);
+	return count && all[count - 1].at == (uintptr_t)die->at &&
+	       kept_die(index, all[count - 1].scope_number, parent);
 }

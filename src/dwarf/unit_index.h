@@ -5,12 +5,18 @@
 #include "binary/binary.h"
 #include "dwarf/die.h"
 
-enum name_kind { NAME_FUNCTION, NAME_VARIABLE, NAME_RECORD };
-enum unit_detail { UNIT_DEFINITIONS, UNIT_EVERYTHING };
+enum name_kind { NAME_FUNCTION, NAME_VARIABLE };
+/* The first two note only the names of what the unit defines. */
+enum unit_detail { UNIT_RECORDS, UNIT_SYMBOLS, UNIT_EVERYTHING };
 
 struct placed_die {
 	uint64_t start, end; /* a variable's end is not noted */
 	struct die die;
+};
+
+struct scoped_die {
+	uint64_t at; /* the DIE's address in memory */
+	uint64_t scope_number;
 };
 
 struct unit_index {
@@ -30,8 +36,8 @@ struct unit_index {
 	/* Records that `names` lacks, since their names take other DIEs to spell. */
 	VECTOR(struct die) indirectly_named;
 	struct map names;
-	struct map asked_records; /* by their plain names */
-	struct map parents;	  /* of the types and namespaces that are in a scope */
+	struct map asked_records;	   /* by their plain names */
+	VECTOR(struct scoped_die) parents; /* of what is in a scope, by `at` */
 	struct map imports;
 };
 
@@ -39,10 +45,12 @@ struct unit_index *unit_index_create(const struct binary *binary, struct die *un
 				     enum unit_detail detail);
 void unit_index_destroy(struct unit_index *index);
 
-/* A symbol's name; for a record, its name with its scope. */
 uint64_t unit_name_key(enum name_kind kind, const char *name);
+/* The key of a record or another scope, from that of the scope around it, or 0. */
+uint64_t unit_scoped_key(uint64_t outer_key, const char *name);
 bool unit_index_find(const struct unit_index *index, uint64_t key, struct die *die);
-/* Also finds the records of C, whose names are noted only when they are asked for. */
+/* Takes a name without its scope. Also finds the records of C, whose names are noted only when they
+ * are asked for. */
 bool unit_index_find_record(struct unit_index *index, const char *name, struct die *die);
 
 bool unit_index_function_at(const struct unit_index *index, uint64_t address, struct die *die);

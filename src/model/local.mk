@@ -1,4 +1,5 @@
 libdtprof_a_SOURCES += \
+	src/model/definition.h \
 	src/model/facts.c src/model/facts.h \
 	src/model/identity.c src/model/identity.h \
 	src/model/importer.c src/model/importer.h \

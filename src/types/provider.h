@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "base/vector.h"
 #include "binary/binary.h"
+#include "model/definition.h"
 #include "model/lines.h"
 #include "model/types.h"
 
@@ -29,6 +30,11 @@ struct type_source {
 	void (*prepare)(struct type_source *source);
 	struct type_provider *(*open)(struct type_source *source);
 	void (*destroy)(struct type_source *source);
+	/*
+	 * Empty until a provider has read every unit for it. The cache keeps it, and fills it in
+	 * before open().
+	 */
+	definition_vector record_definitions;
 };
 
 /* One thread's reader of a type_source. Without debug information it finds nothing. */

@@ -43,7 +43,10 @@ static void use_entry(struct cache_entry *entry, struct type_table *types)
 	cache_entry_load(entry, CACHE_LINES, all, count, 1);
 	for (size_t i = 0; i < count; i++)
 		items[i].facts.size -= i % 2 && items[i].facts.size > 1;
-	cache_store(scratch_folder(), &key, cache_entry_summary(entry), types, all, count, 1);
+	CLEANUP(vector_deinit) definition_vector definitions = { 0 };
+	cache_entry_load_definitions(entry, &definitions);
+	cache_store(scratch_folder(), &key, cache_entry_summary(entry), types, all, count,
+		    &definitions, 1);
 	for (size_t i = 0; i < count; i++) {
 		function_facts_deinit(&items[i].facts);
 		function_lines_deinit(&items[i].lines);
