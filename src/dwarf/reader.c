@@ -1,19 +1,48 @@
 #include "dwarf/reader.h"
 
-/* A reader keeps the types and indexes of this many units, so that memory stays bounded. */
-enum { KEPT_UNITS = 1, KEPT_LINKED_UNITS = 256 };
+enum {
+	/* A reader keeps what it has read of this many units, so that memory stays bounded. */
+	KEPT_UNITS = 256,
+	/* Indexes of types take about half as much memory as their units. */
+	KEPT_TYPES_UNITS_SIZE = 96 << 20,
+};
+
+static void forget_types(struct debug_reader *reader)
+{
+	map_deinit(&reader->indexes);
+	map_clear(&reader->types);
+	map_clear(&reader->type_hashes);
+	type_provider_forget_types(&reader->provider);
+	reader->unit = NULL;
+}
 
 void debug_reader_forget_units(struct debug_reader *reader)
 {
 	vector_for_each(index, &reader->all_indexes)
 		unit_index_destroy(*index);
 	vector_deinit(&reader->all_indexes);
-	map_deinit(&reader->indexes);
-	map_clear(&reader->types);
-	map_clear(&reader->type_hashes);
-	type_provider_forget_types(&reader->provider);
+	forget_types(reader);
 	die_store_deinit(&reader->dies);
-	reader->unit = NULL;
+}
+
+/* Keeps the indexes that were made for types: the same few units define most C++ classes. */
+static void leave_self_contained_unit(struct debug_reader *reader)
+{
+	forget_types(reader);
+	size_t count = 0, size = 0;
+	vector_for_each(index, &reader->all_indexes) {
+		const struct die_unit *unit = (*index)->die.unit;
+		if ((*index)->detail != UNIT_TYPES) {
+			unit_index_destroy(*index);
+			continue;
+		}
+		size += (size_t)(unit->end - unit->start);
+		map_put_pointer(&reader->indexes, (uintptr_t)unit, *index);
+		reader->all_indexes.items[count++] = *index;
+	}
+	reader->all_indexes.count = count;
+	if (!count || size > KEPT_TYPES_UNITS_SIZE || reader->dies.units.count >= KEPT_UNITS)
+		debug_reader_forget_units(reader);
 }
 
 void debug_reader_deinit(struct debug_reader *reader)
@@ -31,16 +60,24 @@ uint64_t debug_unit_key(struct type_provider *provider, uint64_t address)
 	return reader->dwarf ? unit_map_find(reader->units, reader->dwarf, address) : 0;
 }
 
-struct unit_index *debug_reader_unit_of(struct debug_reader *reader, struct die *die)
+/* An index that has too little detail is replaced, but lasts as long as the others. */
+static struct unit_index *index_of(struct debug_reader *reader, const struct die *die,
+				   enum unit_detail detail)
 {
 	struct unit_index *index = map_get_pointer(&reader->indexes, (uintptr_t)die->unit);
 	struct die unit;
-	if (index || !die->unit || !die_from_handle(die->unit->store, &die->unit->root, &unit))
+	if ((index && index->detail >= detail) || !die->unit ||
+	    !die_from_handle(die->unit->store, &die->unit->root, &unit))
 		return index;
-	index = unit_index_create(reader->binary, &unit, UNIT_EVERYTHING);
+	index = unit_index_create(reader->binary, &unit, detail);
 	map_put_pointer(&reader->indexes, (uintptr_t)die->unit, index);
 	vector_push(&reader->all_indexes, index);
 	return index;
+}
+
+struct unit_index *debug_reader_unit_of(struct debug_reader *reader, struct die *die)
+{
+	return index_of(reader, die, UNIT_TYPES);
 }
 
 /* For a skeleton, `root` is that of the unit in the .dwo file. */
@@ -59,7 +96,7 @@ static struct unit_index *unit_at_offset(struct debug_reader *reader, Dwarf_Off 
 	if (!offset || !dwarf_offdie(reader->dwarf, offset, &unit) ||
 	    !open_unit(&reader->dies, &unit, &root))
 		return NULL;
-	return debug_reader_unit_of(reader, &root);
+	return index_of(reader, &root, UNIT_EVERYTHING);
 }
 
 struct unit_index *debug_reader_unit_at(struct debug_reader *reader, uint64_t address)
@@ -71,10 +108,12 @@ struct unit_index *debug_reader_enter(struct debug_reader *reader, uint64_t addr
 {
 	Dwarf_Off offset = debug_unit_key(&reader->provider, address);
 	const struct unit_index *current = reader->unit;
-	if (offset && current && current->key != offset &&
-	    reader->all_indexes.count >=
-		    (current->is_self_contained ? KEPT_UNITS : KEPT_LINKED_UNITS))
-		debug_reader_forget_units(reader);
+	if (offset && current && current->key != offset) {
+		if (current->is_self_contained)
+			leave_self_contained_unit(reader);
+		else if (reader->all_indexes.count >= KEPT_UNITS)
+			debug_reader_forget_units(reader);
+	}
 	struct unit_index *unit = unit_at_offset(reader, offset);
 	if (unit) {
 		unit->key = offset;

@@ -31,7 +31,7 @@ static inline struct debug_reader *debug_reader_of(struct type_provider *provide
 void debug_reader_deinit(struct debug_reader *reader);
 
 uint64_t debug_unit_key(struct type_provider *provider, uint64_t address);
-/* The unit that holds a DIE. The reader keeps the index. */
+/* The unit that holds a DIE, with at least UNIT_TYPES. The reader keeps the index. */
 struct unit_index *debug_reader_unit_of(struct debug_reader *reader, struct die *die);
 /* The unit that covers the address, or null. */
 struct unit_index *debug_reader_unit_at(struct debug_reader *reader, uint64_t address);

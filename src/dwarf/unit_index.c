@@ -26,9 +26,8 @@ struct name {
 
 /* Few scopes hold a record, so a key is worked out on need. */
 struct scope {
-	const char *text;
 	uint64_t key;
-	uint32_t outer;
+	uint32_t die_number, outer;
 };
 
 struct walk {
@@ -61,8 +60,9 @@ static uint64_t scope_key(struct walk *walk, uint32_t number)
 	if (!number)
 		return 0;
 	struct scope *scope = &walk->scopes.items[number - 1];
+	const struct die *die = &walk->index->dies.items[scope->die_number - 1];
 	if (!scope->key)
-		scope->key = unit_scoped_key(scope_key(walk, scope->outer), scope->text);
+		scope->key = unit_scoped_key(scope_key(walk, scope->outer), die_name(die) ?: "");
 	return scope->key;
 }
 
@@ -98,7 +98,7 @@ static void add_symbol_name(struct walk *walk, enum name_kind kind, struct die *
 			    bool is_definition)
 {
 	enum unit_detail detail = walk->index->detail;
-	if (detail == UNIT_RECORDS || (detail == UNIT_SYMBOLS && !is_definition))
+	if (detail != UNIT_EVERYTHING && !(detail == UNIT_SYMBOLS && is_definition))
 		return;
 	const char *text = symbol_name(walk->index, die);
 	if (text)
@@ -151,13 +151,15 @@ static void walk_named_scope(struct walk *walk, struct die *die, unsigned depth)
 	struct unit_index *index = walk->index;
 	if (!die->shape->has_children && die_has(die, DW_AT_declaration))
 		return;
-	const char *name = index->detail == UNIT_SYMBOLS ? NULL : die_name(die);
 	uint32_t outer = walk->scope, number = keep_die(index, die);
 	bool was_indirect = walk->is_scope_indirect;
 	bool is_record = die_is_record(die), is_stub = die_has(die, DW_AT_signature);
 	walk->is_scope_indirect |= is_record && (is_stub || die_has(die, DW_AT_specification) ||
 						 die_has_simple_name(die));
-	if (name && is_record && !is_stub && !die_has(die, DW_AT_declaration)) {
+	bool is_wanted = is_record && !is_stub && !die_has(die, DW_AT_declaration) &&
+			 index->detail != UNIT_SYMBOLS;
+	const char *name = is_wanted ? die_name(die) : NULL;
+	if (name) {
 		if (walk->is_scope_indirect)
 			vector_push(&index->indirectly_named, *die);
 		else
@@ -166,7 +168,7 @@ static void walk_named_scope(struct walk *walk, struct die *die, unsigned depth)
 						   .is_record = true, .is_definition = true });
 	}
 	if (index->language != LANGUAGE_C && die->shape->has_children) {
-		vector_push(&walk->scopes, (struct scope){ name ?: "", .outer = outer });
+		vector_push(&walk->scopes, (struct scope){ .die_number = number, .outer = outer });
 		walk->scope = (uint32_t)walk->scopes.count;
 		walk_scope(walk, die, number, depth + 1);
 	}
@@ -186,7 +188,7 @@ static void walk_import(struct walk *walk, struct die *import, unsigned depth)
 
 static void note_parent(struct unit_index *index, const struct die *die, uint64_t scope_number)
 {
-	if (scope_number && index->detail == UNIT_EVERYTHING)
+	if (scope_number && index->detail >= UNIT_TYPES)
 		vector_push(&index->parents,
 			    (struct scoped_die){ (uintptr_t)die->at, scope_number });
 }
@@ -228,7 +230,7 @@ static void walk_child(struct walk *walk, struct die *child, uint64_t scope_numb
 	case DW_TAG_union_type:
 		index->has_types = true;
 		note_parent(index, child, scope_number);
-		if (index->detail == UNIT_EVERYTHING)
+		if (index->detail >= UNIT_TYPES)
 			vector_push(&index->records, *child);
 		if (index->language != LANGUAGE_C || !index->is_self_contained ||
 		    index->detail == UNIT_RECORDS)
@@ -240,7 +242,7 @@ static void walk_child(struct walk *walk, struct die *child, uint64_t scope_numb
 		break;
 	case DW_TAG_typedef:
 		note_parent(index, child, scope_number);
-		if (index->detail == UNIT_EVERYTHING)
+		if (index->detail >= UNIT_TYPES)
 			vector_push(&index->typedefs, *child);
 		break;
 	case DW_TAG_enumeration_type:

@@ -6,8 +6,12 @@
 #include "dwarf/die.h"
 
 enum name_kind { NAME_FUNCTION, NAME_VARIABLE };
-/* The first two note only the names of what the unit defines. */
-enum unit_detail { UNIT_RECORDS, UNIT_SYMBOLS, UNIT_EVERYTHING };
+enum unit_detail {
+	UNIT_RECORDS, /* only the names of the records that it defines */
+	UNIT_SYMBOLS, /* likewise, of functions and variables */
+	UNIT_TYPES,   /* all but its functions and variables */
+	UNIT_EVERYTHING,
+};
 
 struct placed_die {
 	uint64_t start, end; /* a variable's end is not noted */
