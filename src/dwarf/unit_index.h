@@ -53,8 +53,7 @@ uint64_t unit_name_key(enum name_kind kind, const char *name);
 /* The key of a record or another scope, from that of the scope around it, or 0. */
 uint64_t unit_scoped_key(uint64_t outer_key, const char *name);
 bool unit_index_find(const struct unit_index *index, uint64_t key, struct die *die);
-/* Takes a name without its scope. Also finds the records of C, whose names are noted only when they
- * are asked for. */
+/* For a record in no scope. Also finds those of C, whose names are noted only when asked for. */
 bool unit_index_find_record(struct unit_index *index, const char *name, struct die *die);
 
 bool unit_index_function_at(const struct unit_index *index, uint64_t address, struct die *die);

@@ -1,5 +1,6 @@
 """Debug information that could be taken for another function's, type's or line's."""
 import json
+import os
 
 import support
 from perfdata import PerfData
@@ -127,6 +128,29 @@ class Declarations(DwarfTest):
         self.assertEqual(self.members("two"), ["struct state of_two"])
         self.build("gcc -flto -fno-ipa-icf", one, one.replace("long one", "long two"), user)
         self.assertEqual(self.members("three"), ["struct state of_one"])
+
+    @support.needs("g++")
+    def test_the_cache_keeps_where_records_are_defined(self):
+        header = "struct Kitten { virtual ~Kitten(); long age, weight; };\n"
+        uses = "".join(f'extern "C" long {name}_of(Kitten *k) {{ return k->{name}; }}\n' for name in ("age", "weight"))
+        for number, flags in enumerate(("", "-gsplit-dwarf", "-gdwarf-4 -fdebug-types-section")):
+            with self.subTest(flags):
+                self.build(f"g++ -fcf-protection=none {flags}", header + uses, header + "Kitten::~Kitten() {}",
+                           "struct Mitten { long size; } mitten;", suffix="cc")
+                library = (self.folder / "library").rename(self.folder / f"library{number}")
+
+                def member(function, *options):
+                    output = self.dtprof("resolve", "--json", *options, library, f"{function}+0").stdout
+                    return json.loads(output).get("member")
+
+                self.assertEqual(member("age_of"), "age")
+                # Only a run that reads every unit again can see this second Kitten.
+                before = library.stat()
+                library.write_bytes(library.read_bytes().replace(b"Mitten", b"Kitten"))
+                os.utime(library, ns=(before.st_atime_ns, before.st_mtime_ns))
+                self.assertEqual(member("weight_of"), "weight")
+                if not flags:
+                    self.assertIsNone(member("weight_of", "--no-cache"))
 
     def check_type_units(self, compiler, *forms):
         header = "namespace home { struct Kid { virtual ~Kid(); long age; struct Toy { virtual ~Toy(); long cost; }; }; }\n"
