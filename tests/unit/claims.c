@@ -26,4 +26,22 @@ START_TEST(pieces_that_end_together_stay_two)
 	ck_assert_uint_eq(claims.of_values.items[ROOT_FRAME].assertion_count, 2);
 }
 
-UNIT_SUITE("claims", pieces_that_end_together_stay_two)
+START_TEST(objects_near_an_offset_come_newest_first)
+{
+	struct source_type type = { .kind = SOURCE_STRUCT, .size = 8192 };
+	CLEANUP(claims_deinit) struct claims claims = { 0 };
+	claims_reset(&claims, ROOT_COUNT);
+	assert_piece(&claims, &type, 30, 100);
+	assert_piece(&claims, &type, 0, 4096);
+	assert_piece(&claims, &type, 512, 8);
+	assert_piece(&claims, &type, 128, 2);
+	struct object_cursor cursor = claims_objects_near(&claims, ROOT_FRAME, 129);
+	const uint64_t sizes[] = { 2, 4096, 100 };
+	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++)
+		ck_assert_uint_eq(claims_next_object(&claims, &cursor)->piece_size, sizes[i]);
+	ck_assert_ptr_null(claims_next_object(&claims, &cursor));
+	cursor = claims_objects_near(&claims, ROOT_IMAGE, 129);
+	ck_assert_ptr_null(claims_next_object(&claims, &cursor));
+}
+
+UNIT_SUITE("claims", pieces_that_end_together_stay_two, objects_near_an_offset_come_newest_first)
