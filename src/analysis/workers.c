@@ -24,7 +24,7 @@ enum {
 };
 
 struct task {
-	bool is_huge;
+	uint64_t huge_size; /* 0 unless it is huge */
 	uint64_t unit;
 	const struct symbol *symbol;
 	struct cache_item *item;
@@ -71,18 +71,19 @@ void worker_deinit(struct worker *worker)
 	type_table_deinit(&worker->types);
 }
 
+/* The largest go first, while the other workers still hold little. */
 static int compare_tasks(const void *left, const void *right)
 {
 	const struct task *a = left, *b = right;
-	return COMPARE(b->is_huge, a->is_huge)
+	return COMPARE(b->huge_size, a->huge_size)
 		       ?: COMPARE(a->unit, b->unit)
 				  ?: COMPARE(a->symbol->address, b->symbol->address);
 }
 
-static bool is_huge(const struct symbol *function)
+static uint64_t size_if_huge(const struct symbol *function)
 {
-	return function->size >
-	       HUGE_FUNCTION / (strstr(function->name, ".cold") ? WHOLE_TO_COLD : 1);
+	uint64_t size = function->size * (strstr(function->name, ".cold") ? WHOLE_TO_COLD : 1);
+	return size > HUGE_FUNCTION ? size : 0;
 }
 
 static void plan(struct job *job, const item_vector *items)
@@ -96,7 +97,7 @@ static void plan(struct job *job, const item_vector *items)
 		uint64_t start = (*item)->facts.start;
 		const struct symbol *symbol = binary_function_at(analysis->binary, start);
 		vector_push(&job->tasks,
-			    (struct task){ job->part == CACHE_FACTS && is_huge(symbol),
+			    (struct task){ job->part == CACHE_FACTS ? size_if_huge(symbol) : 0,
 					   PROVIDER_ASK(provider, unit_key, 0, provider, start),
 					   symbol, .item = *item });
 		total_size += (*item)->facts.size;
@@ -108,15 +109,15 @@ static void plan(struct job *job, const item_vector *items)
 	uint64_t size = 0;
 	for (size_t i = 0; i < job->tasks.count; i++) {
 		const struct task *task = &job->tasks.items[i];
-		if (!i || (!task->is_huge &&
-			   (task[-1].is_huge || task->unit != task[-1].unit || size >= share))) {
+		if (!i || (!task->huge_size &&
+			   (task[-1].huge_size || task->unit != task[-1].unit || size >= share))) {
 			vector_push(&job->batches, (struct batch){ .order = 1, .first = i });
 			size = 0;
 		}
 		size += task->symbol->size;
 		vector_last(&job->batches)->end = i + 1;
 		/* A large function that came last would leave the other threads idle. */
-		if (task->is_huge || task->symbol->size > 2 * share)
+		if (task->huge_size || task->symbol->size > 2 * share)
 			vector_last(&job->batches)->order = 0;
 	}
 	vector_sort_by_key(&job->batches);
@@ -156,14 +157,14 @@ static void run_batch(void *context, size_t batch, unsigned worker_number)
 								 &worker->types.strings,
 								 &task->item->lines);
 		guard_note_library_fault(job->analysis);
+		if (task->huge_size) {
+			worker_close(worker);
+			heap_release();
+		}
 		task->worker = worker;
 		atomic_fetch_add(&job->done_count, 1);
 		if (!worker_number)
 			report_progress(job);
-	}
-	if (end[-1].is_huge) {
-		worker_close(worker);
-		heap_release();
 	}
 }
 
