@@ -16,6 +16,7 @@
 struct debug_info {
 	struct type_source source; /* first, so that a pointer to it converts */
 	struct binary *binary;
+	_Atomic unsigned reader_count;
 	struct unit_map units;
 	struct definitions records, symbols;
 	definition_vector symbol_definitions;
@@ -24,6 +25,7 @@ struct debug_info {
 static void debug_close(struct type_provider *provider)
 {
 	struct debug_reader *reader = debug_reader_of(provider);
+	--*reader->reader_count;
 	debug_reader_deinit(reader);
 	binary_close_dwarf(reader->binary, reader->dwarf);
 	free(reader);
@@ -66,6 +68,8 @@ static struct type_provider *open_reader(struct type_source *source)
 	struct debug_reader *reader = ALLOCATE(struct debug_reader, 1);
 	reader->provider.operations = &operations;
 	reader->binary = info->binary;
+	reader->reader_count = &info->reader_count;
+	++*reader->reader_count;
 	reader->units = &info->units;
 	reader->records = &info->records;
 	reader->symbols = &info->symbols;

@@ -3,8 +3,8 @@
 enum {
 	/* A reader keeps what it has read of this many units, so that memory stays bounded. */
 	KEPT_UNITS = 256,
-	/* Indexes of types take about half as much memory as their units. */
-	KEPT_TYPES_UNITS_SIZE = 96 << 20,
+	/* Indexes of types take about half as much memory as their units. Readers share this. */
+	KEPT_TYPES_UNITS_SIZE = 192 << 20,
 };
 
 static void forget_types(struct debug_reader *reader)
@@ -41,7 +41,9 @@ static void leave_self_contained_unit(struct debug_reader *reader)
 		reader->all_indexes.items[count++] = *index;
 	}
 	reader->all_indexes.count = count;
-	if (!count || size > KEPT_TYPES_UNITS_SIZE || reader->dies.units.count >= KEPT_UNITS)
+	unsigned readers = *reader->reader_count;
+	size_t share = KEPT_TYPES_UNITS_SIZE / MAX(readers, 2U);
+	if (!count || size > share || reader->dies.units.count >= KEPT_UNITS)
 		debug_reader_forget_units(reader);
 }
 

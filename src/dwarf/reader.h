@@ -11,6 +11,7 @@ struct debug_reader {
 	struct binary *binary;
 	struct unit_map *units;		       /* shared by all readers */
 	struct definitions *records, *symbols; /* likewise */
+	_Atomic unsigned *reader_count;	       /* likewise: those that are open */
 	Dwarf *dwarf;
 	const uint8_t *lists; /* its section of location lists, or null */
 	size_t lists_size;
