@@ -17,7 +17,7 @@ enum {
 	/* libdw keeps all that it has read of a unit until its handle ends. */
 	UNITS_A_HANDLE = 256,
 	LINE_TABLES_A_HANDLE = 16,
-	/* The flow can need 2 KB for each byte of such a function, so they take turns. */
+	/* The flow can need 2 KB for each byte of code, so larger functions run one at a time. */
 	HUGE_FUNCTION = 48 << 10,
 	/* A .cold part is analysed with its whole function, which is about this much larger. */
 	WHOLE_TO_COLD = 4,

@@ -27,5 +27,5 @@ struct background {
 /* False if no thread can be had. */
 bool background_start(struct background *background, void (*run)(void *context), void *context);
 void background_join(struct background *background);
-/* False, and the thread runs on, if it does not end within the time, which is under a second. */
+/* Waits for up to `milliseconds`, which must be under 1000. False if the thread still runs. */
 bool background_join_within(struct background *background, unsigned milliseconds);

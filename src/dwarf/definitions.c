@@ -83,7 +83,7 @@ static void add_unit(struct builder *builder, const Dwarf_Die *unit)
 	if (!die_from_handle(&reader->dies, unit, &root))
 		return;
 	struct unit_index *index = unit_index_create(reader->binary, &root, builder->detail);
-	/* In the order of the DIEs, since memory is read fastest so. */
+	/* Keys by DIE number, so that the DIEs are read in their order, which is fastest. */
 	AUTO_FREE uint64_t *keys = ALLOCATE(uint64_t, index->dies.count + 1);
 	for (size_t i = 0; i < index->names.capacity; i++)
 		keys[index->names.entries[i].value] = index->names.entries[i].key;
@@ -216,7 +216,7 @@ bool definitions_open_external(struct debug_reader *reader, uint64_t key, struct
 {
 	struct definitions *definitions = reader->symbols;
 	key = map_mix(key, false);
-	uint64_t identity = map_mix(key, 0);
+	uint64_t identity = map_mix(key, 0); /* identity_of() is 0 for an external symbol */
 	pthread_mutex_lock(&definitions->lock);
 	build(definitions, reader, &identity);
 	const struct definition *found =

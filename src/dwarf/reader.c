@@ -3,7 +3,10 @@
 enum {
 	/* A reader keeps what it has read of this many units, so that memory stays bounded. */
 	KEPT_UNITS = 256,
-	/* Indexes of types take about half as much memory as their units. Readers share this. */
+	/*
+	 * The bytes of the units whose indexes of types are kept, split among all the readers. An
+	 * index takes about half as much memory as its unit.
+	 */
 	KEPT_TYPES_UNITS_SIZE = 192 << 20,
 };
 

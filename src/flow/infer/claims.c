@@ -64,7 +64,7 @@ static void add_span(struct claims *claims, struct assertion *assertion, positio
 	}
 }
 
-/* The key of a root's large objects is its id, which no stretch has: their low bits are spare. */
+/* The low bits hold ROOT_COUNT + id, so no stretch has the key of the large objects, a bare id. */
 static uint64_t key_of_stretch(value_id id, uint64_t offset)
 {
 	_Static_assert(2 * ROOT_COUNT <= STRETCH_SIZE, "a root fits in the spare bits");
