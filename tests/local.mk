@@ -11,7 +11,7 @@ EXTRA_DIST += $(COMMAND_TESTS) tests/commands/support.py
 
 # The patterns test every room from the reading of DWARF to the member. patterns.py runs the tool.
 COMMAND_TESTS += tests/commands/patterns.py
-EXTRA_DIST += tests/programs/patterns.c tests/programs/patterns.cc
+EXTRA_DIST += tests/programs/opaque.h tests/programs/patterns.c tests/programs/patterns.cc
 EXTRA_PROGRAMS += tests/tools/compare_dies
 check_SCRIPTS += tests/tools/compare_dies$(EXEEXT)
 CLEANFILES += tests/tools/compare_dies$(EXEEXT)

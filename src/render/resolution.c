@@ -48,8 +48,7 @@ static const struct call_facts *calls_of(const struct resolution *resolution,
 					 const struct call_facts **end)
 {
 	const struct function_facts *function = resolution->function;
-	const struct call_facts *first =
-		function ? function_facts_call_at(function, resolution->address) : NULL;
+	const struct call_facts *first = function_facts_call_at(function, resolution->address);
 	*end = first;
 	while (first && *end < function->calls + function->call_count &&
 	       (*end)->offset == first->offset)
@@ -121,6 +120,8 @@ static void describe_arguments(const struct resolution *resolution, struct text 
 		text_append(text, "\n    it copies from ");
 		describe_relative(access->source, text);
 	}
+	if (!resolution->function)
+		return;
 	for (const struct call_facts *end, *call = calls_of(resolution, &end); call != end; call++)
 		describe_call(resolution, call, text);
 }
@@ -216,6 +217,8 @@ static void set_arguments(const struct resolution *resolution, json_t *row)
 		set_relative(row, "relative_to", resolution->access->argument);
 		set_relative(row, "source_relative_to", resolution->access->source);
 	}
+	if (!resolution->function)
+		return;
 	const struct call_facts *end, *call = calls_of(resolution, &end);
 	if (!call)
 		return;

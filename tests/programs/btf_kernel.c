@@ -1,4 +1,6 @@
 /* A kernel whose idioms must be known from BTF alone. With -DMODULE, a module of it. */
+#include "opaque.h"
+
 struct list_head {
 	struct list_head *next, *prev;
 };
@@ -46,12 +48,12 @@ struct paravirt_patch_template {
 
 struct list_head devices = { &devices, &devices };
 
-#define FUNCTION(name, value)                                 \
-	long name(struct sk_buff *skb);                       \
-	__attribute__((noipa)) long name(struct sk_buff *skb) \
-	{                                                     \
-		(void)skb;                                    \
-		return (long)(value);                         \
+#define FUNCTION(name, value)                 \
+	long name(struct sk_buff *skb);       \
+	OPAQUE long name(struct sk_buff *skb) \
+	{                                     \
+		(void)skb;                    \
+		return (long)(value);         \
 	}
 
 FUNCTION(tcp_end, ((struct tcp_skb_cb *)skb->cb)->end_seq)

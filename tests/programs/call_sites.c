@@ -54,6 +54,7 @@ CASE buffer(struct account *account)
 }
 CASE untyped(long unused, void *bytes)
 {
+	(void)unused;
 	take((struct lock *)((char *)bytes + 24));
 }
 CASE payload(struct account *account)

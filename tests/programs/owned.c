@@ -1,11 +1,8 @@
 /* Objects that general code touches, and that only its callers know. See owned_library.c. */
 #include <stddef.h>
 
-#ifdef __clang__
-#define OPAQUE __attribute__((noinline))
-#else
-#define OPAQUE __attribute__((noipa))
-#endif
+#include "opaque.h"
+
 /* Keeps the call before it from being a tail call. */
 #define RETURN_HERE() __asm__ volatile("")
 
@@ -97,7 +94,7 @@ OPAQUE void take_down(struct lock *lock, struct lock *next)
 {
 	if (next)
 		take_down(next, NULL);
-	lock->word = 1;
+	lock->word = 1; /* NOLINT(clang-analyzer-core.NullDereference) */
 }
 
 #define CALLER(name, parameters, call) \

@@ -1,7 +1,9 @@
 /* Stands for a C library with no debug information. See owned.c. */
 #include <stddef.h>
 
-__attribute__((noipa)) void library_lock(void *mutex)
+#include "opaque.h"
+
+OPAQUE void library_lock(void *mutex)
 {
 	*(int *)mutex = 1;
 }

@@ -1,5 +1,5 @@
 /* Locks that only their callers can name. It is sampled on paper, and never run. */
-#define OPAQUE __attribute__((noipa))
+#include "opaque.h"
 
 struct spinlock {
 	int word;
