@@ -19,10 +19,7 @@ static const struct option_group view_option_group = {
 	(const struct option_spec[]){
 		{ 0, "type", "NAME", "each type's layout with hits per member, or only this type's",
 		  SETTING(OPTIONAL_TEXT, type) },
-		{ 's', "sort", "KEYS",
-		  "a table by these keys (default: type): type typeoff typecln var sym symoff "
-		  "srcline caller dso comm pid tid cpu cgroup op mem snoop tlb",
-		  SETTING(COMMA_LIST, keys) },
+		{ 's', "sort", "KEYS", SORT_KEYS_HELP, SETTING(COMMA_LIST, keys) },
 		{ 'H', "hierarchy", NULL, "make the table a tree, with one level a key",
 		  SETTING(FLAG, is_hierarchy) },
 		{ 0, "type-stat", NULL,

@@ -56,10 +56,7 @@ static const struct option_group view_option_group = {
 		{ 'd', "delay", "SECONDS",
 		  "the time between updates (default: 2, or more if they are costly)",
 		  SETTING(TEXT, delay) },
-		{ 's', "sort", "KEYS",
-		  "a table by these keys (default: type): type typeoff typecln var sym symoff "
-		  "srcline caller dso comm pid tid cpu cgroup op mem snoop tlb",
-		  SETTING(COMMA_LIST, keys) },
+		{ 's', "sort", "KEYS", SORT_KEYS_HELP, SETTING(COMMA_LIST, keys) },
 		{ 'H', "hierarchy", NULL, "make the table a tree, with one level a key",
 		  SETTING(FLAG, is_hierarchy) },
 		{ 'n', "show-nr-samples", NULL, "add the number of samples",
