@@ -200,12 +200,13 @@ static bool find_definition(struct debug_reader *reader, struct die *declaration
 	if (!unit || (unit->language == LANGUAGE_C && unit->is_self_contained) ||
 	    !die_name(declaration))
 		return false;
+	uint64_t key = type_name_key(reader, declaration);
+	if (unit_index_find(unit, key, found))
+		return true;
 	AUTO_TEXT name = { 0 };
 	type_name_scoped(reader, declaration, &name);
-	uint64_t key = type_name_key(reader, declaration);
-	return unit_index_find(unit, key, found) ||
-	       (!strstr(text_string(&name), "(anonymous") &&
-		definition_open_sole(reader, definitions_first_record(reader, key), found));
+	return !strstr(text_string(&name), "(anonymous") &&
+	       definition_open_sole(reader, definitions_first_record(reader, key), found);
 }
 
 static struct source_type *convert_record(struct debug_reader *reader, struct die *die,
