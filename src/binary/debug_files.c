@@ -178,6 +178,9 @@ void debug_files_find(struct binary *binary)
 
 struct error *binary_load_lines(struct binary *binary)
 {
-	struct elf_file *file = binary->debug_file;
-	return binary->has_dwarf ? as_damage(file, line_section_decompress(file)) : NULL;
+	if (!binary->has_dwarf)
+		return NULL;
+	struct elf_file *own = binary->debug_file, *shared = binary->shared_file;
+	TRY(as_damage(own, line_section_decompress(own)));
+	return shared ? as_damage(shared, line_section_decompress(shared)) : NULL;
 }

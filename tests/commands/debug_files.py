@@ -53,14 +53,17 @@ class Forms(DebugTest):
                 self.tool("objcopy", f"--compress-debug-sections={method}", self.ledger(), method)
                 self.assert_typed(method)
 
+    def damage_lines(self, path):
+        header = next(line for line in self.tool("objdump", "-h", path).splitlines() if ".debug_line " in line)
+        with open(path, "r+b") as file:
+            file.seek(int(header.split()[5], 16) + 24)  # past the compression header
+            file.write(bytes(8))
+
     def test_compressed_lines_are_inflated_only_for_a_view_of_lines(self):
         program = self.ledger("-gz=zlib")
         self.record(program, ["read_debit"])
         self.assertRegex(self.dtprof("report", "-s", "srcline", "--no-cache").stdout, r"ledger\.c:\d+")
-        header = next(line for line in self.tool("objdump", "-h", program).splitlines() if ".debug_line " in line)
-        with open(program, "r+b") as file:
-            file.seek(int(header.split()[5], 16) + 24)  # past the compression header
-            file.write(bytes(8))
+        self.damage_lines(program)
         self.record(program, ["read_debit"])
         self.assertEqual(self.outcome(), DEBIT)
         self.assertRegex(self.dtprof("report", "-s", "srcline", status=1).stderr, r"is damaged: its section \.debug_line")
@@ -107,6 +110,22 @@ class Forms(DebugTest):
         self.assert_untyped("program", "from another build", "--debug-dir", "debug")
         shutil.copy(self.folder / "program.shared", shared)
         self.assert_typed("program", "--debug-dir", "debug")
+
+    @support.needs("dwz")
+    def test_the_compressed_lines_of_a_dwz_file_are_inflated_too(self):
+        program = self.ledger()
+        shared = self.folder / "shared.dwz"
+        self.tool("dwz", "-m", shared, "-M", shared, program, shutil.copy(program, self.folder / "twin"))
+        lines = self.folder / "lines"
+        self.tool("objcopy", f"--dump-section=.debug_line={lines}", shared)
+        lines.write_bytes(lines.read_bytes() + bytes(4096))  # objcopy compresses only where that gains
+        self.tool("objcopy", f"--update-section=.debug_line={lines}", shared)
+        self.tool("objcopy", "--compress-debug-sections=zlib", shared)
+        self.record(program, ["read_debit"])
+        self.assertRegex(self.dtprof("report", "-s", "srcline", "--no-cache").stdout, r"ledger\.c:\d+")
+        self.damage_lines(shared)
+        self.assertRegex(self.dtprof("report", "-s", "srcline", status=1).stderr,
+                         r"shared\.dwz is damaged: its section \.debug_line")
 
     @support.needs("xz")
     def test_mini_debuginfo_adds_to_the_dynamic_symbols(self):
