@@ -1,7 +1,10 @@
 #include "binary/elf/compression.h"
 
+#include <errno.h>
 #include <libdeflate.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -14,6 +17,7 @@ enum {
 	COMPRESSION_ZLIB = 1,
 	COMPRESSION_ZSTD = 2,
 	/* Real DWARF shrinks 3 to 20 times. */
+	USUAL_EXPANSION = 20,
 	MAX_EXPANSION = 200,
 	EXPANSION_ALLOWANCE = 16 << 20,
 };
@@ -46,7 +50,6 @@ static bool decompress(const struct inflation *task)
 	if (!size)
 		return true;
 	bool is_whole = false;
-	heap_prefer_huge_pages(task->output, size);
 	if (task->header.ch_type == COMPRESSION_ZSTD) {
 		size_t result = ZSTD_decompress(task->output, size, task->input, task->input_size);
 		if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
@@ -66,11 +69,29 @@ static bool decompress(const struct inflation *task)
 	return is_whole;
 }
 
-static void decompress_unless_deferred(void *context, size_t item, unsigned worker)
+static void populate(void *block, size_t size)
+{
+	size_t lead = (uintptr_t)block % (uintptr_t)getpagesize();
+	int saved_errno = errno; /* doing without is no fault; see faults.h */
+	madvise((char *)block - lead, lead + size, MADV_POPULATE_WRITE);
+	errno = saved_errno;
+}
+
+/*
+ * One stream takes one thread, and the largest takes longer than the rest together. So step 1 runs
+ * ahead of it to take its page faults, as far as its stated size is credible.
+ */
+static void run_step(void *context, size_t step, unsigned worker)
 {
 	(void)worker;
-	struct inflation *task = (struct inflation *)context + item;
-	task->has_failed = !task->is_deferred && !decompress(task);
+	struct inflation *task = (struct inflation *)context + (step ? step - 1 : 0);
+	if (task->is_deferred)
+		return;
+	if (step == 1)
+		populate(task->output,
+			 MIN(task->header.ch_size, task->input_size * USUAL_EXPANSION));
+	else
+		task->has_failed = !decompress(task);
 }
 
 static struct error *damaged(const struct elf_section *section)
@@ -104,13 +125,15 @@ struct error *debug_sections_decompress(struct elf_file *file)
 	}
 	vector_for_each(task, &tasks) {
 		task->output = memory_resize(NULL, task->header.ch_size, 1);
+		heap_prefer_huge_pages(task->output, task->header.ch_size);
 		task->is_deferred = is_for_lines(file, task->section) && !file->line_inflation;
 		if (task->is_deferred)
 			file->line_inflation =
 				memcpy(ALLOCATE(struct inflation, 1), task, sizeof(*task));
 	}
 	vector_sort_by_key(&tasks);
-	parallel_for(tasks.count, parallel_processors(), decompress_unless_deferred, tasks.items);
+	if (tasks.count)
+		parallel_for(tasks.count + 1, parallel_processors(), run_step, tasks.items);
 
 	struct error *error = NULL;
 	vector_for_each(task, &tasks) {
