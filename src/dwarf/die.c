@@ -39,19 +39,23 @@ bool die_from_handle(struct die_store *store, const Dwarf_Die *handle, struct di
 	       read_die(unit, handle->addr, die);
 }
 
+/* The place that is `offset` bytes into a DIE's values, or null if that is outside the unit. */
+static inline const uint8_t *values_at(const struct die *die, int offset)
+{
+	const uint8_t *at = die->at;
+	while (*at++ >= 0x80)
+		;
+	return offset <= die->unit->end - at ? at + offset : NULL;
+}
+
 /* Where an attribute's value starts; for the one after the last, where the DIE ends. Or null. */
 static inline const uint8_t *value_of(const struct die *die,
 				      const struct shape_attribute *attribute)
 {
 	const struct shape_attribute *next =
 		MIN(attribute, &die->shape->attributes[die->shape->fixed_count]);
-	const uint8_t *at = die->at;
-	while (*at++ >= 0x80)
-		;
-	const uint8_t *end = die->unit->end;
-	if (next->offset > end - at)
-		return NULL;
-	for (at += next->offset; at && next < attribute; next++) {
+	const uint8_t *at = values_at(die, next->offset), *end = die->unit->end;
+	for (; at && next < attribute; next++) {
 		if (next->size == SIZE_VARIES)
 			at = die_unit_skip_value(die->unit, at, next->form);
 		else
@@ -62,7 +66,9 @@ static inline const uint8_t *value_of(const struct die *die,
 
 static inline const uint8_t *end_of(const struct die *die)
 {
-	return value_of(die, &die->shape->attributes[die->shape->count]);
+	const struct die_shape *shape = die->shape;
+	return shape->size != SIZE_VARIES ? values_at(die, shape->size)
+					  : value_of(die, &shape->attributes[shape->count]);
 }
 
 static Dwarf_Attribute *describe(const struct die *die, const struct shape_attribute *attribute,
@@ -111,17 +117,21 @@ bool die_number(const struct die *die, unsigned code, uint64_t *number)
 	return dwarf_formudata(describe(die, attribute, &found), number) == 0;
 }
 
-/* Nearly every reference is four bytes, counted from the start of the unit. Null for any other. */
-static inline const uint8_t *near_target(const struct die *die,
-					 const struct shape_attribute *attribute)
+static inline const uint8_t *follow_ref4(const struct die_unit *unit, const uint8_t *value)
 {
-	const struct die_unit *unit = die->unit;
-	const uint8_t *value = attribute->form == DW_FORM_ref4 ? value_of(die, attribute) : NULL;
 	uint32_t offset;
 	if (!value || unit->end - value < (ptrdiff_t)sizeof(offset))
 		return NULL;
 	memcpy(&offset, value, sizeof(offset));
 	return offset < unit->end - unit->start ? unit->start + offset : NULL;
+}
+
+/* Nearly every reference is four bytes, counted from the start of the unit. Null for any other. */
+static inline const uint8_t *near_target(const struct die *die,
+					 const struct shape_attribute *attribute)
+{
+	return attribute->form == DW_FORM_ref4 ? follow_ref4(die->unit, value_of(die, attribute))
+					       : NULL;
 }
 
 bool die_reference(const struct die *die, unsigned code, struct die *target)
@@ -146,14 +156,21 @@ struct die *die_first_child(const struct die *parent, struct die *child)
 		       : NULL;
 }
 
+/* Where a DIE says that its children end, or null. */
+static inline const uint8_t *stated_sibling(const struct die *die)
+{
+	if (die->shape->sibling_offset != SIZE_VARIES)
+		return follow_ref4(die->unit, values_at(die, die->shape->sibling_offset));
+	const struct shape_attribute *sibling = die_find(die, DW_AT_sibling);
+	return sibling ? near_target(die, sibling) : NULL;
+}
+
 struct die *die_advance(struct die *die)
 {
 	struct die_unit *unit = die->unit;
 	size_t depth = 0;
 	for (;;) {
-		const struct shape_attribute *sibling =
-			die->shape->has_children ? die_find(die, DW_AT_sibling) : NULL;
-		const uint8_t *next = sibling ? near_target(die, sibling) : NULL;
+		const uint8_t *next = die->shape->has_children ? stated_sibling(die) : NULL;
 		if (!next || next <= die->at) {
 			next = end_of(die);
 			depth += die->shape->has_children;
@@ -175,7 +192,8 @@ static inline bool find_holder(const struct die *die, unsigned code, struct die 
 	for (unsigned depth = 0; !die_has(holder, code); depth++) {
 		unsigned link = die_has(holder, DW_AT_abstract_origin) ? DW_AT_abstract_origin
 								       : DW_AT_specification;
-		if (depth == MAX_ORIGINS || !die_reference(holder, link, holder))
+		if (depth == MAX_ORIGINS || !die_has(holder, link) ||
+		    !die_reference(holder, link, holder))
 			return false;
 	}
 	return true;
@@ -202,13 +220,25 @@ bool die_type(const struct die *die, struct die *type)
 	return true;
 }
 
-static const char *inherited_text(const struct die *die, unsigned code)
+static inline const char *inherited_text(const struct die *die, unsigned code)
 {
 	struct die holder;
+	if (!find_holder(die, code, &holder))
+		return NULL;
+	const struct shape_attribute *attribute = die_find(&holder, code);
+	struct die_unit *unit = holder.unit;
+	uint64_t offset;
+	bool is_offset =
+		attribute->form == DW_FORM_strp && die_raw_value(&holder, attribute, &offset);
+	if (is_offset && offset < unit->strings_checked)
+		return unit->strings + offset;
 	Dwarf_Attribute found;
-	return find_holder(die, code, &holder)
-		       ? dwarf_formstring(die_attribute(&holder, code, &found))
-		       : NULL;
+	const char *text = dwarf_formstring(describe(&holder, attribute, &found));
+	if (is_offset && text) {
+		unit->strings = text - offset;
+		unit->strings_checked = offset + 1;
+	}
+	return text;
 }
 
 const char *die_name(const struct die *die)

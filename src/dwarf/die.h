@@ -44,17 +44,21 @@ static inline int die_tag(const struct die *die)
 static inline const struct shape_attribute *die_find(const struct die *die, unsigned code)
 {
 	const struct die_shape *shape = die->shape;
-	if (shape && shape->code_bits >> code % 64 & 1)
-		for (uint16_t i = 0; i < shape->count; i++)
-			if (shape->attributes[i].code == code)
-				return &shape->attributes[i];
+	if (!shape)
+		return NULL;
+	if (code < COMMON_ATTRIBUTES)
+		return shape->places[code] ? &shape->attributes[shape->places[code] - 1] : NULL;
+	for (uint16_t i = 0; i < shape->count; i++)
+		if (shape->attributes[i].code == code)
+			return &shape->attributes[i];
 	return NULL;
 }
 
 /* These read the DIE's own attributes. */
 static inline bool die_has(const struct die *die, unsigned code)
 {
-	return die_find(die, code);
+	return code < COMMON_ATTRIBUTES ? die->shape && die->shape->places[code]
+					: die_find(die, code) != NULL;
 }
 
 static inline bool die_has_code(const struct die *function)

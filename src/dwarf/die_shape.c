@@ -167,13 +167,19 @@ static bool read_attributes(const struct die_unit *unit, struct die_shape *shape
 		int16_t size = size_of_form(unit, form);
 		attributes[shape->count] = (struct shape_attribute){ (uint16_t)code, (uint16_t)form,
 								     offset, size, constant };
-		shape->code_bits |= UINT64_C(1) << code % 64;
+		if (code < COMMON_ATTRIBUTES && !shape->places[code])
+			shape->places[code] = (uint8_t)(shape->count + 1);
 		if (shape->fixed_count == shape->count++ && size != SIZE_VARIES) {
 			shape->fixed_count++;
 			offset = (uint16_t)(offset + size);
 		}
 	}
 	attributes[shape->count] = (struct shape_attribute){ .offset = offset };
+	shape->size = shape->fixed_count == shape->count ? (int16_t)offset : SIZE_VARIES;
+	uint8_t sibling = shape->places[DW_AT_sibling];
+	bool is_fixed = sibling && sibling <= shape->fixed_count &&
+			attributes[sibling - 1].form == DW_FORM_ref4;
+	shape->sibling_offset = is_fixed ? (int16_t)attributes[sibling - 1].offset : SIZE_VARIES;
 	return true;
 }
 

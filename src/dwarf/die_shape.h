@@ -13,6 +13,8 @@
 enum { SIZE_VARIES = -1 };
 /* Compilers give the codes of one byte to the commonest kinds. */
 enum { SHORT_CODES = 0x80 };
+/* The attributes of DWARF 4 have codes below this, and they are those that walks ask for. */
+enum { COMMON_ATTRIBUTES = 0x70 };
 
 struct shape_attribute {
 	uint16_t code, form;
@@ -22,12 +24,15 @@ struct shape_attribute {
 };
 
 struct die_shape {
-	Dwarf_Abbrev *abbreviation;
-	uint64_t code_bits; /* bit `code % 64` of each attribute */
 	int tag;
 	bool has_children;
+	/* These two lead from most DIEs to the next with no look at the attributes. */
+	int16_t size;		/* of the values, or SIZE_VARIES */
+	int16_t sibling_offset; /* of a four-byte DW_AT_sibling at a fixed place, or SIZE_VARIES */
 	uint16_t count, fixed_count; /* the attributes; those before any whose size varies */
 	const struct shape_attribute *attributes; /* with one more at the end, for its offset */
+	uint8_t places[COMMON_ATTRIBUTES];	  /* in `attributes`, from 1, by code */
+	Dwarf_Abbrev *abbreviation;
 };
 
 /* The units that one thread has met. A zeroed store is empty. */
@@ -45,6 +50,9 @@ struct die_unit {
 	struct map shapes;				   /* of the other codes */
 	int language;					   /* as dwarf_srclang() gives it */
 	Dwarf_Addr base_address;			   /* of its location lists */
+	/* Its string section. An offset below one that libdw has accepted needs no check. */
+	const char *strings;
+	uint64_t strings_checked;
 	Dwarf_Half version;
 	uint8_t address_size, offset_size, reference_size;
 };

@@ -44,6 +44,7 @@ static void leave_self_contained_unit(struct debug_reader *reader)
 		reader->all_indexes.items[count++] = *index;
 	}
 	reader->all_indexes.count = count;
+	/* A lone reader takes half, so that one thread needs no more memory than each of two. */
 	unsigned readers = *reader->reader_count;
 	size_t share = KEPT_TYPES_UNITS_SIZE / MAX(readers, 2U);
 	if (!count || size > share || reader->dies.units.count >= KEPT_UNITS)

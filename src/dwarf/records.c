@@ -48,21 +48,46 @@ const void *debug_unit_to_search(struct type_provider *provider, struct source_t
 	return debug_reader_unit_of(reader, type_die(part->unaliased)) ?: reader->unit;
 }
 
+/* A list's DIEs lie far apart, so each would wait for memory. */
+static void prefetch_ahead(const struct die *die, const struct die *last)
+{
+	enum { DIES_AHEAD = 8 }; /* about as many loads as a processor has under way */
+	__builtin_prefetch(die[MIN(last - die, DIES_AHEAD)].at);
+}
+
+static void add_named(struct unit_index *index, const struct die *name, const struct die *record)
+{
+	vector_push(&index->named_records,
+		    (struct sized_die){ die_number_or(record, DW_AT_byte_size, 0), *name });
+}
+
+static void find_named_records(struct unit_index *index)
+{
+	index->has_named_records = true;
+	vector_for_each(record, &index->records) {
+		prefetch_ahead(record, vector_last(&index->records));
+		if (die_has(record, DW_AT_byte_size) && die_name(record))
+			add_named(index, record, record);
+	}
+	vector_for_each(alias, &index->typedefs) {
+		prefetch_ahead(alias, vector_last(&index->typedefs));
+		struct die record;
+		if (die_type(alias, &record) && die_is_record(&record) && !die_name(&record))
+			add_named(index, alias, &record);
+	}
+}
+
 /* Converting a type can index other units, but leaves this one's lists as they are. */
 void debug_list_records(struct type_provider *provider, const void *unit, uint64_t size,
 			source_type_vector *records)
 {
-	struct debug_reader *reader = debug_reader_of(provider);
-	const struct unit_index *index = unit;
-	vector_for_each(record, &index->records)
-		if (die_number_or(record, DW_AT_byte_size, 0) > size && die_name(record))
-			vector_push(records, source_type_from_die(reader, record));
-	vector_for_each(alias, &index->typedefs) {
-		struct die record;
-		if (die_type(alias, &record) && die_is_record(&record) && !die_name(&record) &&
-		    die_number_or(&record, DW_AT_byte_size, 0) > size)
-			vector_push(records, source_type_from_die(reader, alias));
-	}
+	struct unit_index *index = (struct unit_index *)unit;
+	if (!index->has_named_records)
+		find_named_records(index);
+	vector_for_each(record, &index->named_records)
+		if (record->size > size)
+			vector_push(records,
+				    source_type_from_die(debug_reader_of(provider), &record->die));
 }
 
 struct source_type *debug_first_member(struct source_type *record)

@@ -81,7 +81,9 @@ static uint64_t hash_type(struct debug_reader *reader, const struct die *type, b
 
 uint64_t debug_content_hash(struct source_type *type)
 {
-	return source_type_is_record(type) && type->language == LANGUAGE_C
-		       ? hash_type(type_reader(type), type_die(type), true, 0)
-		       : 0;
+	if (!source_type_is_record(type) || !type->unit)
+		return 0;
+	/* A class's DIEs leave out its scopes, but many units borrow it from the same one. */
+	return type->language == LANGUAGE_C ? hash_type(type_reader(type), type_die(type), true, 0)
+					    : map_mix(unique(type_die(type)), type->language);
 }

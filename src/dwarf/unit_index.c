@@ -307,6 +307,7 @@ void unit_index_destroy(struct unit_index *index)
 	vector_deinit(&index->functions);
 	vector_deinit(&index->variables);
 	vector_deinit(&index->local_statics);
+	vector_deinit(&index->named_records);
 	vector_deinit(&index->thunks);
 	vector_deinit(&index->dies);
 	vector_deinit(&index->indirectly_named);

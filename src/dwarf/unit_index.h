@@ -23,6 +23,12 @@ struct scoped_die {
 	uint64_t scope_number;
 };
 
+/* A record with a name, or the typedef that gives it one. */
+struct sized_die {
+	uint64_t size;
+	struct die die;
+};
+
 struct unit_index {
 	struct die die;
 	Dwarf_Off key; /* as unit_map_find() gave it, once it has been the current unit */
@@ -30,10 +36,12 @@ struct unit_index {
 	enum unit_detail detail;
 	/* GCC, without LTO, declares in each unit all the functions and variables that it uses. */
 	bool is_self_contained;
-	bool has_types;					/* not so with -g1 */
-	bool has_local_statics, has_thunks;		/* whether they have been looked for */
+	bool has_types; /* not so with -g1 */
+	bool has_local_statics, has_thunks,
+		has_named_records;			/* whether they have been looked for */
 	VECTOR(struct placed_die) functions, variables; /* by address */
 	VECTOR(struct placed_die) local_statics;
+	VECTOR(struct sized_die) named_records;
 	VECTOR(struct placed_die) thunks; /* of folded functions; `start` is where they lead */
 	VECTOR(struct die) dies;	  /* the maps' values index this, from 1 */
 	VECTOR(struct die) subprograms, records, typedefs;

@@ -2,6 +2,15 @@
 
 typedef VECTOR(struct container) container_vector;
 
+static struct source_type *first_member_of(struct source_type *record)
+{
+	if (!record->has_first_member) {
+		record->first_member = record->provider->operations->first_member(record);
+		record->has_first_member = true;
+	}
+	return record->first_member;
+}
+
 static bool starts_with(struct source_type *record, struct source_type *base, unsigned depth)
 {
 	enum { MAX_DEPTH = 8 }; /* of first members; it also ends a damaged file's cycles */
@@ -9,7 +18,7 @@ static bool starts_with(struct source_type *record, struct source_type *base, un
 		return false;
 	if (source_type_equal(record, base))
 		return true;
-	struct source_type *first = record->provider->operations->first_member(record->unaliased);
+	struct source_type *first = first_member_of(record->unaliased);
 	return first && starts_with(first, base, depth + 1);
 }
 

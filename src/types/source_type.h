@@ -56,8 +56,9 @@ struct source_type {
 	/* Filled on first use, unless the provider has done so. */
 	struct source_type *target;
 	struct source_field *fields;
+	struct source_type *first_member; /* or null */
 	uint32_t field_count;
-	bool has_fields, is_being_exported;
+	bool has_fields, has_first_member, is_being_exported;
 	uint8_t exported_height;
 	type_id exported;
 	uint64_t layout;
