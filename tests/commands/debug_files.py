@@ -124,8 +124,7 @@ class Forms(DebugTest):
         self.record(program, ["read_debit"])
         self.assertRegex(self.dtprof("report", "-s", "srcline", "--no-cache").stdout, r"ledger\.c:\d+")
         self.damage_lines(shared)
-        self.assertRegex(self.dtprof("report", "-s", "srcline", status=1).stderr,
-                         r"shared\.dwz is damaged: its section \.debug_line")
+        self.assert_untyped(program, r"shared\.dwz cannot be used: its section \.debug_line")
 
     @support.needs("xz")
     def test_mini_debuginfo_adds_to_the_dynamic_symbols(self):
