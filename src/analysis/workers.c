@@ -11,9 +11,14 @@
 #include "base/parallel.h"
 
 enum {
-	/* Each thread that shares a unit reads its types again, so only large units are shared. */
-	BATCHES_A_THREAD = 32,
+	/*
+	 * Each thread that shares a unit reads it again. So a batch may be this fraction of a
+	 * thread's part of the code that is left, and only the last ones are small.
+	 */
+	BATCHES_A_THREAD = 4,
 	SMALLEST_SHARE = 8 << 10,
+	/* With fewer batches, the workers hold too little for a thread to be worth freeing it. */
+	MANY_BATCHES = 32,
 	/* libdw keeps all that it has read of a unit until its handle ends. */
 	UNITS_A_HANDLE = 256,
 	LINE_TABLES_A_HANDLE = 16,
@@ -86,6 +91,28 @@ static uint64_t size_if_huge(const struct symbol *function)
 	return size > HUGE_FUNCTION ? size : 0;
 }
 
+static void divide(struct job *job, uint64_t size_left)
+{
+	uint64_t size = 0;
+	for (size_t i = 0; i < job->tasks.count; i++) {
+		const struct task *task = &job->tasks.items[i];
+		uint64_t share = MAX(size_left / job->analysis->options.threads / BATCHES_A_THREAD,
+				     SMALLEST_SHARE);
+		if (!i || (!task->huge_size &&
+			   (task[-1].huge_size || task->unit != task[-1].unit || size >= share))) {
+			vector_push(&job->batches, (struct batch){ .order = 1, .first = i });
+			size = 0;
+		}
+		size += task->symbol->size;
+		vector_last(&job->batches)->end = i + 1;
+		/* A large function that came last would leave the other threads idle. */
+		if (task->huge_size || task->symbol->size > 2 * share)
+			vector_last(&job->batches)->order = 0;
+		size_left -= task->symbol->size;
+	}
+	vector_sort_by_key(&job->batches);
+}
+
 static void plan(struct job *job, const item_vector *items)
 {
 	struct analysis *analysis = job->analysis;
@@ -100,27 +127,11 @@ static void plan(struct job *job, const item_vector *items)
 			    (struct task){ job->part == CACHE_FACTS ? size_if_huge(symbol) : 0,
 					   PROVIDER_ASK(provider, unit_key, 0, provider, start),
 					   symbol, .item = *item });
-		total_size += (*item)->facts.size;
+		total_size += symbol->size;
 	}
 	guard_note_library_fault(analysis);
 	vector_sort(&job->tasks, compare_tasks);
-	uint64_t share =
-		MAX(total_size / analysis->options.threads / BATCHES_A_THREAD, SMALLEST_SHARE);
-	uint64_t size = 0;
-	for (size_t i = 0; i < job->tasks.count; i++) {
-		const struct task *task = &job->tasks.items[i];
-		if (!i || (!task->huge_size &&
-			   (task[-1].huge_size || task->unit != task[-1].unit || size >= share))) {
-			vector_push(&job->batches, (struct batch){ .order = 1, .first = i });
-			size = 0;
-		}
-		size += task->symbol->size;
-		vector_last(&job->batches)->end = i + 1;
-		/* A large function that came last would leave the other threads idle. */
-		if (task->huge_size || task->symbol->size > 2 * share)
-			vector_last(&job->batches)->order = 0;
-	}
-	vector_sort_by_key(&job->batches);
+	divide(job, total_size);
 }
 
 static void report_progress(struct job *job)
@@ -231,7 +242,7 @@ bool workers_fill(struct analysis *analysis, enum cache_part part, const item_ve
 			collect(&job, &workers[i]);
 		type_table_deinit(&workers[i].types);
 	}
-	retire(analysis, workers, threads > 1 && job.batches.count > BATCHES_A_THREAD);
+	retire(analysis, workers, threads > 1 && job.batches.count > MANY_BATCHES);
 	vector_deinit(&job.tasks);
 	vector_deinit(&job.batches);
 	return is_sound && job.done_count == items->count;
