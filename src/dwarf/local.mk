@@ -15,6 +15,7 @@ libdtprof_a_SOURCES += \
 	src/dwarf/reader.c src/dwarf/reader.h \
 	src/dwarf/records.c src/dwarf/records.h \
 	src/dwarf/scanner.h \
+	src/dwarf/scopes.c src/dwarf/scopes.h \
 	src/dwarf/signature.c src/dwarf/signature.h \
 	src/dwarf/source_field.c src/dwarf/source_field.h \
 	src/dwarf/source_type.c src/dwarf/source_type.h \

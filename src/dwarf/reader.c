@@ -4,14 +4,17 @@ enum {
 	/* A reader keeps what it has read of this many units, so that memory stays bounded. */
 	KEPT_UNITS = 256,
 	/*
-	 * The bytes of the units whose indexes of types are kept, split among all the readers. An
-	 * index takes about half as much memory as its unit.
+	 * The units whose scopes are kept for their classes' sake, split among all the readers. A
+	 * large one takes a few hundred kilobytes.
 	 */
-	KEPT_TYPES_UNITS_SIZE = 192 << 20,
+	KEPT_LENDING_UNITS = 128,
 };
 
-static void forget_types(struct debug_reader *reader)
+static void forget_indexes(struct debug_reader *reader)
 {
+	vector_for_each(index, &reader->all_indexes)
+		unit_index_destroy(*index);
+	vector_deinit(&reader->all_indexes);
 	map_deinit(&reader->indexes);
 	map_clear(&reader->types);
 	map_clear(&reader->type_hashes);
@@ -21,33 +24,18 @@ static void forget_types(struct debug_reader *reader)
 
 void debug_reader_forget_units(struct debug_reader *reader)
 {
-	vector_for_each(index, &reader->all_indexes)
-		unit_index_destroy(*index);
-	vector_deinit(&reader->all_indexes);
-	forget_types(reader);
+	forget_indexes(reader);
+	scopes_deinit(&reader->scopes);
 	die_store_deinit(&reader->dies);
 }
 
-/* Keeps the indexes that were made for types: the same few units define most C++ classes. */
+/* The same few units define most C++ classes, so what is known of their scopes stays. */
 static void leave_self_contained_unit(struct debug_reader *reader)
 {
-	forget_types(reader);
-	size_t count = 0, size = 0;
-	vector_for_each(index, &reader->all_indexes) {
-		const struct die_unit *unit = (*index)->die.unit;
-		if ((*index)->detail != UNIT_TYPES) {
-			unit_index_destroy(*index);
-			continue;
-		}
-		size += (size_t)(unit->end - unit->start);
-		map_put_pointer(&reader->indexes, (uintptr_t)unit, *index);
-		reader->all_indexes.items[count++] = *index;
-	}
-	reader->all_indexes.count = count;
-	/* A lone reader takes half, so that one thread needs no more memory than each of two. */
-	unsigned readers = *reader->reader_count;
-	size_t share = KEPT_TYPES_UNITS_SIZE / MAX(readers, 2U);
-	if (!count || size > share || reader->dies.units.count >= KEPT_UNITS)
+	if (reader->scopes.lists.count &&
+	    reader->dies.units.count * *reader->reader_count < KEPT_LENDING_UNITS)
+		forget_indexes(reader);
+	else
 		debug_reader_forget_units(reader);
 }
 
@@ -147,7 +135,7 @@ bool debug_reader_parent(struct debug_reader *reader, struct die *die, struct di
 	struct die declaration;
 	if (die_reference(die, DW_AT_specification, &declaration))
 		die = &declaration;
-	if (!unit_index_parent(debug_reader_unit_of(reader, die), die, parent))
+	if (!scopes_parent(&reader->scopes, die, parent))
 		return false;
 	die_follow_signature(parent);
 	return true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dwarf/line_table.h"
+#include "dwarf/scopes.h"
 #include "dwarf/unit_index.h"
 #include "dwarf/unit_map.h"
 #include "types/provider.h"
@@ -16,6 +17,7 @@ struct debug_reader {
 	const uint8_t *lists; /* its section of location lists, or null */
 	size_t lists_size;
 	struct die_store dies;
+	struct scopes scopes;
 	struct map indexes; /* by die_unit */
 	VECTOR(struct unit_index *) all_indexes;
 	struct unit_index *unit;       /* of the function that is being read */

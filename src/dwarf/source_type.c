@@ -196,17 +196,24 @@ static struct source_type *convert_array(struct debug_reader *reader, struct die
  */
 static bool find_definition(struct debug_reader *reader, struct die *declaration, struct die *found)
 {
-	const struct unit_index *unit = debug_reader_unit_of(reader, declaration);
-	if (!unit || (unit->language == LANGUAGE_C && unit->is_self_contained) ||
+	bool is_self_contained = unit_is_self_contained(declaration);
+	if ((is_self_contained && die_language(declaration, LANGUAGE_CXX) == LANGUAGE_C) ||
 	    !die_name(declaration))
 		return false;
 	uint64_t key = type_name_key(reader, declaration);
-	if (unit_index_find(unit, key, found))
+	/* A unit that only lends a class is not worth indexing, unless the name is ambiguous. */
+	bool is_lender =
+		is_self_contained && reader->unit && reader->unit->die.unit != declaration->unit;
+	if (!is_lender && unit_index_find(debug_reader_unit_of(reader, declaration), key, found))
 		return true;
 	AUTO_TEXT name = { 0 };
 	type_name_scoped(reader, declaration, &name);
-	return !strstr(text_string(&name), "(anonymous") &&
-	       definition_open_sole(reader, definitions_first_record(reader, key), found);
+	if (!strstr(text_string(&name), "(anonymous")) {
+		const struct definition *first = definitions_first_record(reader, key);
+		if (!first || !first->has_next)
+			return definition_open_sole(reader, first, found);
+	}
+	return is_lender && unit_index_find(debug_reader_unit_of(reader, declaration), key, found);
 }
 
 static struct source_type *convert_record(struct debug_reader *reader, struct die *die,

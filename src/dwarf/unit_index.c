@@ -186,19 +186,11 @@ static void walk_import(struct walk *walk, struct die *import, unsigned depth)
 	walk_scope(walk, &unit, 0, depth + 1);
 }
 
-static void note_parent(struct unit_index *index, const struct die *die, uint64_t scope_number)
-{
-	if (scope_number && index->detail >= UNIT_TYPES)
-		vector_push(&index->parents,
-			    (struct scoped_die){ (uintptr_t)die->at, scope_number });
-}
-
 static void walk_child(struct walk *walk, struct die *child, uint64_t scope_number, unsigned depth)
 {
 	struct unit_index *index = walk->index;
 	switch (die_tag(child)) {
 	case DW_TAG_subprogram:
-		note_parent(index, child, scope_number);
 		add_function(walk, child);
 		/* The code of a lambda or of a local class's method is described inside it. */
 		if (index->language != LANGUAGE_C && !die_has(child, DW_AT_declaration))
@@ -229,7 +221,6 @@ static void walk_child(struct walk *walk, struct die *child, uint64_t scope_numb
 	case DW_TAG_class_type:
 	case DW_TAG_union_type:
 		index->has_types = true;
-		note_parent(index, child, scope_number);
 		if (index->detail >= UNIT_TYPES)
 			vector_push(&index->records, *child);
 		if (index->language != LANGUAGE_C || !index->is_self_contained ||
@@ -237,16 +228,11 @@ static void walk_child(struct walk *walk, struct die *child, uint64_t scope_numb
 			walk_named_scope(walk, child, depth);
 		break;
 	case DW_TAG_namespace:
-		note_parent(index, child, scope_number);
 		walk_named_scope(walk, child, depth);
 		break;
 	case DW_TAG_typedef:
-		note_parent(index, child, scope_number);
 		if (index->detail >= UNIT_TYPES)
 			vector_push(&index->typedefs, *child);
-		break;
-	case DW_TAG_enumeration_type:
-		note_parent(index, child, scope_number);
 		break;
 	case DW_TAG_base_type:
 	case DW_TAG_pointer_type:
@@ -264,12 +250,13 @@ static void walk_scope(struct walk *walk, struct die *scope, uint64_t scope_numb
 			walk_child(walk, child, scope_number, depth);
 }
 
-static bool is_self_contained(struct die *unit)
+bool unit_is_self_contained(const struct die *die)
 {
-	Dwarf_Attribute attribute;
-	const char *producer = dwarf_formstring(die_attribute(unit, DW_AT_producer, &attribute));
-	if (die_is_assembly(unit))
+	if (die_is_assembly(die))
 		return true;
+	Dwarf_Attribute attribute;
+	const char *producer =
+		dwarf_formstring(dwarf_attr(&die->unit->root, DW_AT_producer, &attribute));
 	return producer && text_starts_with(producer, "GNU C") && !strstr(producer, " -flto");
 }
 
@@ -289,14 +276,12 @@ struct unit_index *unit_index_create(const struct binary *binary, struct die *un
 	index->detail = detail;
 	/* C++'s walk finds all that C's does. */
 	index->language = die_language(unit, LANGUAGE_CXX);
-	index->is_self_contained = is_self_contained(unit);
+	index->is_self_contained = unit_is_self_contained(unit);
 	struct walk walk = { .binary = binary, .index = index };
 	walk_scope(&walk, unit, 0, 0);
 	index_names(&walk);
 	vector_deinit(&walk.names);
 	vector_deinit(&walk.scopes);
-	if (index->imports.count) /* else the walk has met them in order */
-		vector_sort_by_key(&index->parents);
 	vector_sort(&index->functions, compare_placed);
 	vector_sort(&index->variables, compare_placed);
 	return index;
@@ -316,7 +301,6 @@ void unit_index_destroy(struct unit_index *index)
 	vector_deinit(&index->records);
 	vector_deinit(&index->typedefs);
 	map_deinit(&index->names);
-	vector_deinit(&index->parents);
 	map_deinit(&index->imports);
 	free(index);
 }
@@ -391,15 +375,4 @@ struct placed_die *unit_index_local_static_before(struct unit_index *index, uint
 		index->has_local_statics = true;
 	}
 	return last_up_to(index->local_statics.items, index->local_statics.count, address);
-}
-
-bool unit_index_parent(const struct unit_index *index, const struct die *die, struct die *parent)
-{
-	if (!index)
-		return false;
-	const struct scoped_die *all = index->parents.items;
-	size_t count =
-		sorted_count_up_to(all, index->parents.count, sizeof(*all), (uintptr_t)die->at);
-	return count && all[count - 1].at == (uintptr_t)die->at &&
-	       kept_die(index, all[count - 1].scope_number, parent);
 }

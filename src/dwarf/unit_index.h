@@ -1,4 +1,4 @@
-/* What one walk over a unit's outer DIEs finds: its functions, variables, records and scopes. */
+/* What one walk over a unit's outer DIEs finds: its functions, variables and records. */
 #pragma once
 
 #include "base/vector.h"
@@ -18,11 +18,6 @@ struct placed_die {
 	struct die die;
 };
 
-struct scoped_die {
-	uint64_t at; /* the DIE's address in memory */
-	uint64_t scope_number;
-};
-
 /* A record with a name, or the typedef that gives it one. */
 struct sized_die {
 	uint64_t size;
@@ -34,7 +29,6 @@ struct unit_index {
 	Dwarf_Off key; /* as unit_map_find() gave it, once it has been the current unit */
 	enum language language;
 	enum unit_detail detail;
-	/* GCC, without LTO, declares in each unit all the functions and variables that it uses. */
 	bool is_self_contained;
 	bool has_types; /* not so with -g1 */
 	bool has_local_statics, has_thunks,
@@ -48,10 +42,12 @@ struct unit_index {
 	/* Records that `names` lacks, since their names take other DIEs to spell. */
 	VECTOR(struct die) indirectly_named;
 	struct map names;
-	struct map asked_records;	   /* by their plain names */
-	VECTOR(struct scoped_die) parents; /* of what is in a scope, by `at` */
+	struct map asked_records; /* by their plain names */
 	struct map imports;
 };
+
+/* GCC, without LTO, declares in each unit all the functions and variables that it uses. */
+bool unit_is_self_contained(const struct die *die);
 
 struct unit_index *unit_index_create(const struct binary *binary, struct die *unit,
 				     enum unit_detail detail);
@@ -69,6 +65,3 @@ bool unit_index_function_at(const struct unit_index *index, uint64_t address, st
 struct placed_die *unit_index_variable_before(const struct unit_index *index, uint64_t address);
 /* The same, of the static variables inside functions. It takes a walk over all their DIEs. */
 struct placed_die *unit_index_local_static_before(struct unit_index *index, uint64_t address);
-
-/* The namespace, class or function that a type is declared in. */
-bool unit_index_parent(const struct unit_index *index, const struct die *die, struct die *parent);
