@@ -37,7 +37,7 @@ static const struct option_group code_option_group = {
 		  "leave out functions under P percent (default: 0.5 in text with no SYMBOL)",
 		  SETTING(PERCENT, report.percent_limit) },
 		{ 'n', "show-nr-samples", NULL, "add the number of samples",
-		  SETTING(FLAG, report.shows_samples) },
+		  SETTING(FLAG, report.table.shows_samples) },
 		{ 0, "show-total-period", NULL, "add the sum of the periods",
 		  SETTING(FLAG, report.shows_period) },
 		{ 0, "minmax-cycles", NULL, "add each block's least and most cycles",
@@ -69,7 +69,7 @@ static struct view_options view_of(const struct annotate_settings *settings)
 	bool is_raw = settings->mode == MODE_RAW;
 	return (struct view_options){
 		.hides_percent = is_raw,
-		.shows_samples = is_raw || settings->report.shows_samples,
+		.shows_samples = is_raw || settings->report.table.shows_samples,
 		.shows_period = settings->report.shows_period,
 		.percent_is_global = settings->mode == MODE_GLOBAL ||
 				     settings->percent_type == GLOBAL_PERIOD ||
@@ -173,7 +173,7 @@ static int show_types(struct annotate_settings *settings)
 	struct report_settings *report = &settings->report;
 	struct view_options view = view_of(settings);
 	report->type = report->type ?: "";
-	report->shows_samples = view.shows_samples;
+	report->table.shows_samples = view.shows_samples;
 	report->hides_percent = view.hides_percent;
 	report->percent_is_global = view.percent_is_global;
 	if (settings->symbol)

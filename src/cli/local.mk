@@ -8,7 +8,8 @@ dtprof_SOURCES = \
 	src/cli/options.c src/cli/options.h \
 	src/cli/output.c src/cli/output.h \
 	src/cli/profile_settings.c src/cli/profile_settings.h \
-	src/cli/progress.c src/cli/progress.h
+	src/cli/progress.c src/cli/progress.h \
+	src/cli/table_options.c src/cli/table_options.h
 
 # One line a command.
 dtprof_SOURCES += src/cli/top.c

@@ -36,8 +36,3 @@ extern const struct option_group weight_option_group;	 /* struct selection: --we
  */
 int profile_settings_load(struct profile_settings *settings, const struct command *command,
 			  struct profile **profile);
-
-/* For -s of `report` and `top`. */
-#define SORT_KEYS_HELP                                                                \
-	"a table by these keys (default: type): type typeoff typecln var sym symoff " \
-	"srcline caller dso comm pid tid cpu cgroup op mem snoop tlb"

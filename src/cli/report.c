@@ -19,14 +19,9 @@ static const struct option_group view_option_group = {
 	(const struct option_spec[]){
 		{ 0, "type", "NAME", "each type's layout with hits per member, or only this type's",
 		  SETTING(OPTIONAL_TEXT, type) },
-		{ 's', "sort", "KEYS", SORT_KEYS_HELP, SETTING(COMMA_LIST, keys) },
-		{ 'H', "hierarchy", NULL, "make the table a tree, with one level a key",
-		  SETTING(FLAG, is_hierarchy) },
 		{ 0, "type-stat", NULL,
 		  "how many samples got a type, and why and where others did not",
 		  SETTING(FLAG, shows_type_stat) },
-		{ 'n', "show-nr-samples", NULL, "add the number of samples",
-		  SETTING(FLAG, shows_samples) },
 		{ 0, "show-total-period", NULL, "add the sum of the periods",
 		  SETTING(FLAG, shows_period) },
 		{ 0, "percent-limit", "P",
@@ -88,7 +83,7 @@ static struct error *check_target(const char *path)
 
 static struct error *check_settings(const struct report_settings *settings)
 {
-	bool wants_table = settings->keys || settings->is_hierarchy;
+	bool wants_table = settings->table.keys || settings->table.is_hierarchy;
 	enum output_format format = settings->output.format;
 	if (wants_table && (settings->type || shapes_layouts(settings)))
 		return error_create("-s and -H make a table, and --type the layouts; choose one");
@@ -157,7 +152,7 @@ static struct error *browse(const struct report *report, struct profile *profile
 	return viewer_run(&(struct viewer_start){
 		.profile = report->profile,
 		.keys = *keys,
-		.is_hierarchy = settings->is_hierarchy,
+		.is_hierarchy = settings->table.is_hierarchy,
 		.types = report->is_of_named_type ? &types : NULL,
 		.view = report->view,
 		.source = settings->source,
@@ -200,7 +195,7 @@ static struct error *show_table(struct report *report, struct report_settings *s
 				const struct key_list *keys)
 {
 	struct table table;
-	TRY(table_init(&table, report->profile, keys, settings->is_hierarchy));
+	TRY(table_init(&table, report->profile, keys, settings->table.is_hierarchy));
 	report->table = &table;
 	struct error *error = show(report, settings);
 	report->table = NULL;
@@ -211,9 +206,8 @@ static struct error *show_table(struct report *report, struct report_settings *s
 int report_run(struct report_settings *settings, const struct command *command)
 {
 	struct key_list keys;
-	const char *default_keys = settings->is_hierarchy ? "type,typeoff" : "type";
 	struct error *error =
-		check_settings(settings) ?: key_list_parse(settings->keys ?: default_keys, &keys);
+		check_settings(settings) ?: table_settings_keys(&settings->table, &keys);
 	if (error)
 		return command_refuse(command, error);
 	bool browses = opens_viewer(settings);
@@ -237,7 +231,7 @@ int report_run(struct report_settings *settings, const struct command *command)
 		.shows_type_stat = settings->shows_type_stat,
 		.view = { .hides_percent = settings->hides_percent,
 			  .percent_is_global = settings->percent_is_global,
-			  .shows_samples = settings->shows_samples,
+			  .shows_samples = settings->table.shows_samples,
 			  .shows_period = settings->shows_period,
 			  .percent_limit = settings->percent_limit.value,
 			  .fold = settings->unfolds ? FOLD_OPEN : FOLD_NONE,
@@ -248,7 +242,7 @@ int report_run(struct report_settings *settings, const struct command *command)
 		return command_finish(browse(&report, profile, settings, &keys));
 	if (settings->type || shapes_layouts(settings) || exports(settings))
 		return command_finish(show_types(&report, profile, settings));
-	if (settings->shows_type_stat && !settings->keys && !settings->is_hierarchy &&
+	if (settings->shows_type_stat && !settings->table.keys && !settings->table.is_hierarchy &&
 	    settings->output.format != FORMAT_JSON)
 		return command_finish(show(&report, settings));
 	return command_finish(show_table(&report, settings, &keys));
@@ -284,6 +278,7 @@ const struct command report_command = {
 		    "dtprof report --html types.html",
 	.options =
 		(const struct option_binding[]){
+			{ &table_option_group, offsetof(struct report_settings, table) },
 			{ &view_option_group, 0 },
 			BIND_PROFILE_OPTIONS(struct report_settings, profile),
 			{ &source_option_group, offsetof(struct report_settings, source) },

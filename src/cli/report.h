@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/profile_settings.h"
+#include "cli/table_options.h"
 #include "profile/source_file.h"
 
 struct report_settings {
@@ -9,9 +10,8 @@ struct report_settings {
 	struct output_settings output;
 	struct source_options source;
 	const char *type; /* null for a table, and empty for every type */
-	const char *keys;
-	bool is_hierarchy, shows_type_stat;
-	bool shows_samples, shows_period;
+	struct table_settings table;
+	bool shows_type_stat, shows_period;
 	bool hides_percent, percent_is_global; /* from `annotate -m` */
 	bool unfolds, sorts_by_heat, hides_cold;
 	struct percent percent_limit;

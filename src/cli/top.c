@@ -5,6 +5,7 @@
 
 #include "cli/caller_options.h"
 #include "cli/profile_settings.h"
+#include "cli/table_options.h"
 #include "render/report/contents.h"
 #include "tui/viewer.h"
 
@@ -16,8 +17,8 @@ struct top_settings {
 	struct profile_options profile;
 	struct output_settings output;
 	struct source_options source;
-	const char *delay, *keys;
-	bool is_hierarchy, shows_samples;
+	struct table_settings table;
+	const char *delay;
 	struct percent percent_limit;
 };
 
@@ -56,11 +57,6 @@ static const struct option_group view_option_group = {
 		{ 'd', "delay", "SECONDS",
 		  "the time between updates (default: 2, or more if they are costly)",
 		  SETTING(TEXT, delay) },
-		{ 's', "sort", "KEYS", SORT_KEYS_HELP, SETTING(COMMA_LIST, keys) },
-		{ 'H', "hierarchy", NULL, "make the table a tree, with one level a key",
-		  SETTING(FLAG, is_hierarchy) },
-		{ 'n', "show-nr-samples", NULL, "add the number of samples",
-		  SETTING(FLAG, shows_samples) },
 		{ 0, "no-owners", NULL,
 		  "count an access under the type that the sampled function knows",
 		  SETTING(FLAG, profile.selection.ignores_owners) },
@@ -148,16 +144,14 @@ static int run(void *parsed, struct word_list command)
 	if (misuse)
 		return command_misuse(&top_command, "%s", misuse);
 	struct viewer_start start = {
-		.is_hierarchy = settings->is_hierarchy,
-		.view = { .shows_samples = settings->shows_samples,
+		.is_hierarchy = settings->table.is_hierarchy,
+		.view = { .shows_samples = settings->table.shows_samples,
 			  .percent_limit = settings->percent_limit.value },
 		.source = settings->source,
 		.has_color = output_wants_color(&settings->output),
 	};
-	const char *default_keys = settings->is_hierarchy ? "type,typeoff" : "type";
-	struct error *error =
-		read_delay(settings->delay, &settings->live.delay)
-			?: key_list_parse(settings->keys ?: default_keys, &start.keys);
+	struct error *error = read_delay(settings->delay, &settings->live.delay)
+				      ?: table_settings_keys(&settings->table, &start.keys);
 	if (error)
 		return command_refuse(&top_command, error);
 	record->all_cpus |= !command.count && !record->pids && !record->cpus;
@@ -193,6 +187,7 @@ const struct command top_command = {
 		(const struct option_binding[]){
 			{ &sampling_option_group, 0 },
 			{ &caller_option_group, offsetof(struct top_settings, live.record) },
+			{ &table_option_group, offsetof(struct top_settings, table) },
 			{ &view_option_group, 0 },
 			{ &analysis_option_group, offsetof(struct top_settings, profile.analysis) },
 			{ &source_option_group, offsetof(struct top_settings, source) },
