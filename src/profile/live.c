@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -18,6 +17,9 @@ enum {
 	DELAY_PER_COST = 40,		/* so that updates take 2.5% of a core */
 	MAX_JOINS = 16, /* each finds one changed file; with more, the fault is a lasting one */
 };
+
+/* Five steps make a half-life. With exp2() here, every run would have to load libm. */
+static const double FADE_FACTOR = 0.87055;
 
 struct error *live_profile_init(struct live_profile *live, const struct profile_options *options,
 				const struct live_options *sampling)
@@ -70,9 +72,11 @@ bool live_profile_poll(struct live_profile *live)
 	int64_t now = milliseconds_now(), age = now - live->faded_at;
 	if (age >= FADE_MILLISECONDS) {
 		/* What came during a long analysis has not been seen yet, and is not all old. */
-		age = MIN(age, HALF_LIFE_MILLISECONDS);
-		live_recording_fade(live->source, exp2(-(double)age / HALF_LIFE_MILLISECONDS));
-		live->faded_at = now;
+		double factor = 1;
+		for (int64_t steps = MIN(age, HALF_LIFE_MILLISECONDS) / FADE_MILLISECONDS; steps--;)
+			factor *= FADE_FACTOR;
+		live_recording_fade(live->source, factor);
+		live->faded_at = now - age % FADE_MILLISECONDS;
 	}
 	return now >= live->next_update;
 }

@@ -147,7 +147,7 @@ static void set_bars(const struct chart *chart, const struct strip *strip)
 	AUTO_TEXT bars = { 0 };
 	for (size_t cell = 0; cell < chart->width; cell++) {
 		double value = value_of_cell(chart, strip, cell);
-		long level = value > 0 ? MAX(lround(LEVELS * value / strip->peak), 1) : 0;
+		long level = value > 0 ? MAX((long)(LEVELS * value / strip->peak + 0.5), 1) : 0;
 		if (chart->is_ascii)
 			text_append_bytes(&bars, &letters[level], 1);
 		else
