@@ -67,17 +67,28 @@ static void describe_present(struct proposal *proposal, const struct proposal_re
 	}
 }
 
+static enum obstacle find_rules(struct placement_rules *rules, struct shapes *shapes, type_id id)
+{
+	uint64_t members_seen = 0;
+	enum obstacle obstacle = placement_rules_init(rules, shapes, id)
+					 ?: check_declarable(shapes, rules, &members_seen);
+	return rules->type->kind == TYPE_UNION ? OBSTACLE_UNION : obstacle;
+}
+
+enum obstacle proposal_obstacle(const struct type_table *table, type_id id)
+{
+	CLEANUP(shapes_deinit) struct shapes shapes = { .table = table };
+	CLEANUP(placement_rules_deinit) struct placement_rules rules;
+	return find_rules(&rules, &shapes, id);
+}
+
 void proposal_init(struct proposal *proposal, const struct proposal_request *request)
 {
 	describe_present(proposal, request);
 	CLEANUP(shapes_deinit) struct shapes shapes = { .table = request->table };
 	CLEANUP(placement_rules_deinit) struct placement_rules rules;
-	uint64_t members_seen = 0;
-	proposal->obstacle = placement_rules_init(&rules, &shapes, request->type)
-				     ?: check_declarable(&shapes, &rules, &members_seen);
+	proposal->obstacle = find_rules(&rules, &shapes, request->type);
 	proposal->is_packed = rules.is_packed || rules.pack;
-	if (rules.type->kind == TYPE_UNION)
-		proposal->obstacle = OBSTACLE_UNION;
 	if (!proposal->obstacle)
 		search(proposal, &shapes,
 		       &(struct blocks_request){ request->type, &rules, request->usage,

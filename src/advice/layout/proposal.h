@@ -25,6 +25,9 @@ struct proposal_request {
 	uint32_t line_size;	   /* a power of two */
 };
 
+/* What a proposal for the type would meet. With an obstacle, it makes no use of the usage. */
+enum obstacle proposal_obstacle(const struct type_table *table, type_id id);
+
 void proposal_init(struct proposal *proposal, const struct proposal_request *request);
 void proposal_deinit(struct proposal *proposal);
 

@@ -33,9 +33,8 @@ static void advise(void *context, size_t item, unsigned worker)
 	const struct work *work = context;
 	const struct profile *profile = work->layout->profile;
 	struct layout_advice *advice = &work->layout->advice.items[item];
-	const struct type *type = type_table_type(advice->record->table, advice->record->id);
 	/* Observing costs sites times members, and a record that gets no order needs no usage. */
-	if (type->kind != TYPE_UNION && type->member_count <= PLACEMENT_MAX_MEMBERS)
+	if (!proposal_obstacle(advice->record->table, advice->record->id))
 		observe_usage(&advice->usage, profile, advice->record, work->contention);
 	proposal_init(&advice->proposal,
 		      &(struct proposal_request){ advice->record->table, advice->record->id,
