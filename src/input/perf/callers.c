@@ -20,6 +20,7 @@ struct registers {
 struct walk {
 	struct frame_rules *rules;
 	const struct address_space *space;
+	const struct kept_record *record;
 	uint64_t time;
 	bool is_arm64;
 	const struct mapping *mapping; /* of `address`; null if that is in no file */
@@ -27,6 +28,11 @@ struct walk {
 	struct caller *callers;	       /* room for MAX_CALLERS */
 	size_t count;
 };
+
+static inline struct cursor part_of(const struct walk *walk, struct body_part part)
+{
+	return body_part_in(walk->record->body, part, walk->rules->header->is_swapped);
+}
 
 static inline bool move_to(struct walk *walk, uint64_t address)
 {
@@ -87,23 +93,24 @@ static uint64_t word_at(const struct cursor *words, uint64_t offset)
 	return is_inside ? load_u64(words->at + offset, words->is_swapped) : 0;
 }
 
-static inline uint64_t register_value(const struct sample_registers *recorded, unsigned number)
+static inline uint64_t register_value(const struct walk *walk, unsigned number)
 {
+	const struct sample_registers *recorded = &walk->record->parts.user_registers;
 	if (number == NO_REGISTER || !(recorded->mask >> number & 1))
 		return 0;
-	int before = __builtin_popcountll(recorded->mask & ((UINT64_C(1) << number) - 1));
-	return word_at(&recorded->values, (uint64_t)before * sizeof(uint64_t));
+	const struct cursor values = part_of(walk, recorded->values);
+	size_t before = count_bits(recorded->mask & ((UINT64_C(1) << number) - 1));
+	return word_at(&values, before * sizeof(uint64_t));
 }
 
-static struct registers read_registers(const struct walk *walk,
-				       const struct sample_registers *recorded)
+static struct registers read_registers(const struct walk *walk)
 {
 	const struct register_numbers *numbers =
 		walk->is_arm64 ? &ARM64_REGISTERS : &X86_64_REGISTERS;
-	return (struct registers){ register_value(recorded, numbers->pc),
-				   register_value(recorded, numbers->stack_pointer),
-				   register_value(recorded, numbers->frame_pointer),
-				   register_value(recorded, numbers->link) };
+	return (struct registers){ register_value(walk, numbers->pc),
+				   register_value(walk, numbers->stack_pointer),
+				   register_value(walk, numbers->frame_pointer),
+				   register_value(walk, numbers->link) };
 }
 
 struct stack_dump {
@@ -202,44 +209,50 @@ static void follow_frame_pointers(struct walk *walk, struct cursor chain, uint64
 }
 
 /* Takes the first source that gives a caller; the later ones leave out more. */
-static void walk_program(struct walk *walk, const struct sample_tail *tail)
+static void walk_program(struct walk *walk, const struct sample_parts *parts)
 {
-	const struct registers registers = read_registers(walk, &tail->user_registers);
-	if (tail->stack.left)
-		unwind_stack(walk, tail->stack, registers);
+	const struct registers registers = read_registers(walk);
+	if (parts->stack.size)
+		unwind_stack(walk, part_of(walk, parts->stack), registers);
 	if (!walk->count)
-		follow_branches(walk, tail->calls);
+		follow_branches(walk, part_of(walk, parts->calls));
 	if (!walk->count)
-		follow_frame_pointers(walk, find_context(tail->chain, PERF_CONTEXT_USER),
+		follow_frame_pointers(walk,
+				      find_context(part_of(walk, parts->chain), PERF_CONTEXT_USER),
 				      registers.link);
 }
 
-static void walk_kernel(struct walk *walk, const struct sample_tail *tail)
+static void walk_kernel(struct walk *walk, const struct sample_parts *parts)
 {
-	follow_kernel_chain(walk, find_context(tail->chain, PERF_CONTEXT_KERNEL));
+	follow_kernel_chain(walk, find_context(part_of(walk, parts->chain), PERF_CONTEXT_KERNEL));
 	if (!walk->count)
-		follow_branches(walk, tail->calls);
+		follow_branches(walk, part_of(walk, parts->calls));
 }
 
 /* A file that was cut short names no machine, but x86-64 has no register of that number. */
-static bool is_from_arm64(enum machine machine, const struct sample_tail *tail)
+static bool is_from_arm64(enum machine machine, const struct sample_parts *parts)
 {
 	if (machine == MACHINE_UNKNOWN)
-		return tail->user_registers.mask >> ARM64_REGISTERS.link & 1;
+		return parts->user_registers.mask >> ARM64_REGISTERS.link & 1;
 	return machine == MACHINE_ARM64;
 }
 
 caller_number perf_callers_of(struct frame_rules *rules, const struct address_space *space,
-			      const struct timed_entry *entry, const struct sample_tail *tail)
+			      const struct timed_entry *entry)
 {
+	const struct sample_parts *parts = &entry->record->parts;
 	struct caller callers[MAX_CALLERS];
-	struct walk walk = { rules, space, entry->time, .callers = callers,
-			     .is_arm64 = is_from_arm64(rules->header->machine, tail) };
+	struct walk walk = { rules,
+			     space,
+			     entry->record,
+			     entry->time,
+			     .callers = callers,
+			     .is_arm64 = is_from_arm64(rules->header->machine, parts) };
 	if (!move_to(&walk, entry->ip))
 		return 0;
 	if (record_mode(entry->misc) == PERF_RECORD_MISC_USER)
-		walk_program(&walk, tail);
+		walk_program(&walk, parts);
 	else if (record_mode(entry->misc) == PERF_RECORD_MISC_KERNEL)
-		walk_kernel(&walk, tail);
+		walk_kernel(&walk, parts);
 	return hit_table_chain(&rules->header->files->tally->hits, walk.callers, walk.count);
 }

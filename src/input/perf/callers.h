@@ -4,6 +4,7 @@
 #include "input/perf/frame_rules.h"
 #include "input/perf/sample.h"
 
-/* `space` is the kernel's for a sample in the kernel, else that of its process. */
+/* The entry must have a record. `space` is the kernel's for a sample in the kernel, else that of
+ * its process. */
 caller_number perf_callers_of(struct frame_rules *rules, const struct address_space *space,
-			      const struct timed_entry *entry, const struct sample_tail *tail);
+			      const struct timed_entry *entry);

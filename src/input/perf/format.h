@@ -43,6 +43,40 @@ struct record {
 	struct cursor body;
 };
 
+/* Some bytes of a record's body, whose size has 16 bits. It holds for a copy of the body too. */
+struct body_part {
+	uint16_t start, size;
+};
+
+static inline struct cursor body_part_in(const uint8_t *body, struct body_part part,
+					 bool is_swapped)
+{
+	return (struct cursor){ body + part.start, part.size, is_swapped, false };
+}
+
+/* Without -mpopcnt, x86-64's builtin is a call into libgcc, and each sample needs several. */
+static inline size_t count_bits(uint64_t bits)
+{
+	bits -= bits >> 1 & 0x5555555555555555;
+	bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+	return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
+}
+
+struct sample_registers {
+	struct body_part values; /* one for each bit of the mask */
+	uint64_t mask;
+};
+
+/* Where a sample has its fields of varying size. */
+struct sample_parts {
+	struct body_part branches;	   /* for perf_sample_next_branch(); the latest is first */
+	struct body_part calls;		   /* the branches, if they are a call stack */
+	struct body_part chain;		   /* addresses and context markers, the innermost first */
+	struct body_part stack;		   /* from the user stack pointer on */
+	struct sample_registers registers; /* from the moment of the sample */
+	struct sample_registers user_registers; /* in the kernel, from the entry to it */
+};
+
 static inline unsigned record_mode(uint16_t misc)
 {
 	return misc & PERF_RECORD_MISC_CPUMODE_MASK;

@@ -18,7 +18,6 @@ static struct kept_record *keep_record(struct perf_intake *intake, const struct 
 	struct kept_record *kept =
 		time_order_new_record(intake->order, (uint32_t)record->body.left);
 	kept->type = record->type;
-	kept->is_repeat = false;
 	memcpy(kept->body, record->body.at, kept->size);
 	return kept;
 }
@@ -28,10 +27,33 @@ static bool takes_callers(const struct perf_intake *intake, const struct perf_ev
 	return intake->timeline->frames && perf_event_has_callers(event);
 }
 
-static void queue(struct perf_intake *intake, const struct timed_entry *entry)
+/* All that a further counter of one sample needs. */
+static struct kept_record *keep_callers(struct perf_intake *intake, const struct record *record,
+					const struct sample_parts *parts)
 {
-	*time_order_room(intake->order, 1) = *entry;
-	time_order_commit(intake->order, entry);
+	struct kept_record *kept = keep_record(intake, record);
+	kept->parts = (struct sample_parts){ .calls = parts->calls,
+					     .chain = parts->chain,
+					     .stack = parts->stack,
+					     .user_registers = parts->user_registers };
+	kept->data_address = 0;
+	kept->has_callers = true;
+	return kept;
+}
+
+static struct kept_record *keep_sample(struct perf_intake *intake, const struct perf_event *event,
+				       const struct record *record,
+				       const struct sample_parts *parts)
+{
+	struct kept_record *kept = keep_callers(intake, record, parts);
+	kept->has_callers = takes_callers(intake, event);
+	kept->parts.registers = parts->registers;
+	if (!perf_event_filters_branches(event))
+		kept->parts.branches = parts->branches;
+	if (event->layout.address >= 0)
+		kept->data_address =
+			load_u64(record->body.at + event->layout.address, record->body.is_swapped);
+	return kept;
 }
 
 static struct tally *tally_of(const struct perf_intake *intake)
@@ -39,12 +61,12 @@ static struct tally *tally_of(const struct perf_intake *intake)
 	return intake->header->files->tally;
 }
 
-/* Queues the sample, unless --time leaves it out. */
-static void queue_sample(struct perf_intake *intake, const struct timed_entry *entry)
+/* Queues the sample that lies in the order's room, unless --time leaves it out. */
+static void commit_sample(struct perf_intake *intake, const struct timed_entry *entry)
 {
 	struct time_filter *times = tally_of(intake)->times;
 	if (!times || time_filter_takes(times, entry->time))
-		queue(intake, entry);
+		time_order_commit(intake->order, entry);
 	else
 		free(entry->record);
 }
@@ -61,45 +83,48 @@ static uint64_t counter_advance(struct perf_intake *intake, const struct perf_ev
 
 /* In leader sampling, each counter of the group that advanced has a sample of its own. */
 static void queue_counters(struct perf_intake *intake, const struct perf_event *leader,
-			   const struct record *record, struct cursor counters,
+			   const struct record *record, const struct sample_tail *tail,
 			   struct timed_entry entry)
 {
 	const struct perf_events *events = intake->header->events;
+	struct cursor counters =
+		body_part_in(record->body.at, tail->counters, record->body.is_swapped);
 	for (uint64_t id, value; perf_sample_next_counter(leader, &counters, &id, &value);) {
 		const struct perf_event *event = perf_events_by_id(events, id);
 		entry.period = event ? counter_advance(intake, event, id, entry.tid, value) : 0;
 		if (!entry.period)
 			continue;
 		entry.event = (uint16_t)(event - events->all.items);
-		queue_sample(intake, &entry);
-		entry.record = takes_callers(intake, leader) ? keep_record(intake, record) : NULL;
-		if (entry.record)
-			entry.record->is_repeat = true;
+		*time_order_room(intake->order, 1) = entry;
+		commit_sample(intake, &entry);
+		entry.record = takes_callers(intake, leader)
+				       ? keep_callers(intake, record, &tail->parts)
+				       : NULL;
 	}
 	free(entry.record);
 }
 
 static void take_sample_with_tail(struct perf_intake *intake, const struct perf_event *event,
-				  struct record record, struct timed_entry entry)
+				  const struct record *record, struct timed_entry *entry)
 {
 	struct sample_tail tail;
 	if (!perf_sample_read_tail(event, record, &tail)) {
 		intake->damaged_records++;
 		/* Whether a sample counts must not depend on which details a command asks for. */
 		if (!(event->sample_type & COUNTED_TAIL_FIELDS))
-			queue_sample(intake, &entry);
+			commit_sample(intake, entry);
 		return;
 	}
-	entry.weight = tail.weight;
-	entry.data_source = tail.data_source;
+	entry->weight = tail.weight;
+	entry->data_source = tail.data_source;
 	if (tail.cgroup && tally_of(intake)->hits.kept.cgroup)
-		entry.cgroup = tally_cgroup(tally_of(intake), tail.cgroup);
+		entry->cgroup = tally_cgroup(tally_of(intake), tail.cgroup);
 	if (event->sample_type & intake->kept_fields || takes_callers(intake, event))
-		entry.record = keep_record(intake, &record);
+		entry->record = keep_sample(intake, event, record, &tail.parts);
 	if (event->sample_type & PERF_SAMPLE_READ && event->read_format & PERF_FORMAT_ID)
-		queue_counters(intake, event, &record, tail.counters, entry);
+		queue_counters(intake, event, record, &tail, *entry);
 	else
-		queue_sample(intake, &entry);
+		commit_sample(intake, entry);
 }
 
 /* Whether its leading fields alone say that a sample counts, and how. */
@@ -128,7 +153,7 @@ static inline uint64_t take_sample(struct perf_intake *intake, const struct reco
 
 	uint64_t time = entry->time;
 	if (!is_plain(intake, event))
-		take_sample_with_tail(intake, event, *record, *entry);
+		take_sample_with_tail(intake, event, record, entry);
 	else if (perf_timeline_is_timeless(intake->timeline, entry))
 		perf_timeline_count_timeless(intake->timeline, entry);
 	else
@@ -148,10 +173,12 @@ static uint64_t take_change(struct perf_intake *intake, const struct record *rec
 	 * What perf makes up for the state at the start has no time, and nothing comes before it.
 	 */
 	bool is_first = !time && !intake->order->held;
-	queue(intake, &(struct timed_entry){ .time = time == UINT64_MAX ? 0 : time,
-					     .event = ENTRY_IS_CHANGE,
-					     .misc = record->misc,
-					     .record = keep_record(intake, record) });
+	struct timed_entry *entry = time_order_room(intake->order, 1);
+	*entry = (struct timed_entry){ .time = time == UINT64_MAX ? 0 : time,
+				       .event = ENTRY_IS_CHANGE,
+				       .misc = record->misc,
+				       .record = keep_record(intake, record) };
+	time_order_commit(intake->order, entry);
 	if (is_first || !perf_events_have_times(events))
 		time_order_finish(intake->order);
 	return time;

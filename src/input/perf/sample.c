@@ -2,10 +2,11 @@
 
 enum { WORD = sizeof(uint64_t), BRANCH_SIZE = 3 * WORD };
 
-static size_t count_bits(uint64_t bits)
-{
-	return (size_t)__builtin_popcountll(bits);
-}
+/* A cursor that remembers where the body began. */
+struct body_reader {
+	struct cursor rest;
+	const uint8_t *start;
+};
 
 static size_t time_words(uint64_t format)
 {
@@ -19,20 +20,23 @@ static size_t lost_words(uint64_t format)
 	return format >> 4 & 1;
 }
 
-static struct cursor take_array(struct cursor *body, uint64_t count, size_t item_size)
+static inline struct body_part take_array(struct body_reader *body, uint64_t count,
+					  size_t item_size)
 {
-	const uint8_t *items = cursor_take(body, count, item_size);
-	return (struct cursor){ items, items ? count * item_size : 0, body->is_swapped, false };
+	const uint8_t *items = cursor_take(&body->rest, count, item_size);
+	return items ? (struct body_part){ (uint16_t)(items - body->start),
+					   (uint16_t)(count * item_size) }
+		     : (struct body_part){ 0 };
 }
 
 /* A group gives its times once, before its counters; a lone counter gives them after its value. */
-static struct cursor take_counters(uint64_t format, struct cursor *body)
+static struct body_part take_counters(uint64_t format, struct body_reader *body)
 {
 	size_t words = 1 + count_bits(format & PERF_FORMAT_ID) + lost_words(format);
 	if (!(format & PERF_FORMAT_GROUP))
 		return take_array(body, words + time_words(format), WORD);
-	uint64_t count = cursor_u64(body);
-	cursor_take(body, time_words(format), WORD);
+	uint64_t count = cursor_u64(&body->rest);
+	cursor_take(&body->rest, time_words(format), WORD);
 	return take_array(body, count, words * WORD);
 }
 
@@ -48,14 +52,14 @@ bool perf_sample_next_counter(const struct perf_event *event, struct cursor *cou
 	return !counters->has_overrun;
 }
 
-static struct cursor take_branches(uint64_t branch_type, struct cursor *body)
+static struct body_part take_branches(uint64_t branch_type, struct body_reader *body)
 {
-	uint64_t count = cursor_u64(body);
+	uint64_t count = cursor_u64(&body->rest);
 	if (branch_type & PERF_SAMPLE_BRANCH_HW_INDEX)
-		cursor_u64(body);
-	struct cursor branches = take_array(body, count, BRANCH_SIZE);
+		cursor_u64(&body->rest);
+	struct body_part branches = take_array(body, count, BRANCH_SIZE);
 	if (branch_type & BRANCHES_HAVE_COUNTERS)
-		cursor_take(body, count, WORD);
+		cursor_take(&body->rest, count, WORD);
 	return branches;
 }
 
@@ -69,60 +73,63 @@ bool perf_sample_next_branch(struct cursor *branches, struct branch *branch)
 }
 
 /* Leaves `registers` alone unless they are those of 64-bit code. */
-static inline void take_registers(uint64_t mask, struct cursor *body,
+static inline void take_registers(uint64_t mask, struct body_reader *body,
 				  struct sample_registers *registers)
 {
-	uint64_t abi = cursor_u64(body);
+	uint64_t abi = cursor_u64(&body->rest);
 	if (abi == PERF_SAMPLE_REGS_ABI_NONE)
 		return;
-	struct cursor values = take_array(body, count_bits(mask), WORD);
+	struct body_part values = take_array(body, count_bits(mask), WORD);
 	if (abi == PERF_SAMPLE_REGS_ABI_64)
 		*registers = (struct sample_registers){ values, mask };
 }
 
-static struct cursor take_stack(struct cursor *body)
+static struct body_part take_stack(struct body_reader *body)
 {
-	struct cursor stack = take_array(body, cursor_u64(body), 1);
-	uint64_t filled = stack.left ? cursor_u64(body) : 0;
-	return take_array(&stack, filled, 1);
+	struct body_part stack = take_array(body, cursor_u64(&body->rest), 1);
+	uint64_t filled = stack.size ? cursor_u64(&body->rest) : 0;
+	stack.size = filled <= stack.size ? (uint16_t)filled : 0;
+	return stack;
 }
 
-bool perf_sample_read_tail(const struct perf_event *event, struct record record,
+bool perf_sample_read_tail(const struct perf_event *event, const struct record *record,
 			   struct sample_tail *tail)
 {
-	struct cursor *body = &record.body;
+	struct body_reader reader = { record->body, record->body.at }, *body = &reader;
+	struct sample_parts *parts = &tail->parts;
 	uint64_t fields = event->sample_type;
 	*tail = (struct sample_tail){ 0 };
-	cursor_take(body, event->layout.size, 1);
+	cursor_take(&body->rest, event->layout.size, 1);
 	if (fields & PERF_SAMPLE_READ)
 		tail->counters = take_counters(event->read_format, body);
 	if (fields & PERF_SAMPLE_CALLCHAIN)
-		tail->chain = take_array(body, cursor_u64(body), WORD);
+		parts->chain = take_array(body, cursor_u64(&body->rest), WORD);
 	if (fields & PERF_SAMPLE_RAW)
-		cursor_take(body, cursor_u32(body), 1);
+		cursor_take(&body->rest, cursor_u32(&body->rest), 1);
 	if (fields & PERF_SAMPLE_BRANCH_STACK)
-		tail->branches = take_branches(event->branch_type, body);
+		parts->branches = take_branches(event->branch_type, body);
 	if (perf_event_has_call_stack(event))
-		tail->calls = tail->branches;
+		parts->calls = parts->branches;
 	if (fields & PERF_SAMPLE_REGS_USER)
-		take_registers(event->user_registers, body, &tail->user_registers);
-	if (record_mode(record.misc) == PERF_RECORD_MISC_USER)
-		tail->registers = tail->user_registers;
+		take_registers(event->user_registers, body, &parts->user_registers);
+	if (record_mode(record->misc) == PERF_RECORD_MISC_USER)
+		parts->registers = parts->user_registers;
 	if (fields & PERF_SAMPLE_STACK_USER)
-		tail->stack = take_stack(body);
+		parts->stack = take_stack(body);
 	if (fields & PERF_SAMPLE_WEIGHT)
-		tail->weight = cursor_u64(body);
+		tail->weight = cursor_u64(&body->rest);
 	else if (fields & PERF_SAMPLE_WEIGHT_STRUCT)
-		tail->weight = (uint32_t)cursor_u64(body); /* the latency of the access itself */
+		tail->weight =
+			(uint32_t)cursor_u64(&body->rest); /* the latency of the access itself */
 	if (fields & PERF_SAMPLE_DATA_SRC)
-		tail->data_source = cursor_u64(body);
+		tail->data_source = cursor_u64(&body->rest);
 	if (fields & PERF_SAMPLE_TRANSACTION)
-		cursor_u64(body);
+		cursor_u64(&body->rest);
 	if (fields & PERF_SAMPLE_REGS_INTR)
-		take_registers(event->interrupt_registers, body, &tail->registers);
+		take_registers(event->interrupt_registers, body, &parts->registers);
 	if (fields & PERF_SAMPLE_PHYS_ADDR)
-		cursor_u64(body);
+		cursor_u64(&body->rest);
 	if (fields & PERF_SAMPLE_CGROUP)
-		tail->cgroup = cursor_u64(body);
-	return !body->has_overrun;
+		tail->cgroup = cursor_u64(&body->rest);
+	return !body->rest.has_overrun;
 }

@@ -4,20 +4,10 @@
 #include "input/perf/events.h"
 #include "input/perf/time_order.h"
 
-struct sample_registers {
-	struct cursor values; /* one for each bit of the mask */
-	uint64_t mask;
-};
-
 /* The fields that come after those of fixed size, and that dtprof has a use for. */
 struct sample_tail {
-	struct cursor counters;		   /* for perf_sample_next_counter() */
-	struct cursor branches;		   /* for perf_sample_next_branch(); the latest is first */
-	struct cursor calls;		   /* the branches, if they are a call stack */
-	struct cursor chain;		   /* addresses and context markers, the innermost first */
-	struct cursor stack;		   /* from the user stack pointer on */
-	struct sample_registers registers; /* from the moment of the sample */
-	struct sample_registers user_registers; /* in the kernel, from the entry to it */
+	struct sample_parts parts;
+	struct body_part counters; /* for perf_sample_next_counter() */
 	uint64_t weight, data_source, cgroup;
 };
 
@@ -46,7 +36,7 @@ static inline void perf_sample_read_head(const struct perf_event *event,
 }
 
 /* False if the record is too short for its fields. */
-bool perf_sample_read_tail(const struct perf_event *event, struct record record,
+bool perf_sample_read_tail(const struct perf_event *event, const struct record *record,
 			   struct sample_tail *tail);
 /* Each is false after the last. The id is 0 if the event does not record it. */
 bool perf_sample_next_counter(const struct perf_event *event, struct cursor *counters, uint64_t *id,

@@ -10,6 +10,7 @@
 #include <stdbool.h>
 
 #include "base/vector.h"
+#include "input/perf/format.h"
 
 struct timed_entry {
 	uint64_t time;
@@ -24,7 +25,9 @@ enum { ENTRY_IS_CHANGE = UINT16_MAX };
 
 struct kept_record {
 	uint32_t type, size;
-	bool is_repeat; /* for a further counter of one sample, so only its callers count */
+	struct sample_parts parts; /* of a sample: those that are wanted */
+	uint64_t data_address;	   /* likewise */
+	bool has_callers;
 	uint8_t body[];
 };
 

@@ -86,61 +86,44 @@ static void count_branches(struct perf_timeline *timeline, struct cursor branche
 	count_run(timeline, &hit, RUN_START_UNKNOWN, &later);
 }
 
-/* What a sample's kept record adds to its entry. */
-struct details {
-	caller_number caller;
-	uint64_t data_address;
-	struct sample_registers registers;
-	struct cursor branches; /* empty unless they give runs */
-};
-
-static struct details read_details(const struct perf_timeline *timeline,
-				   const struct timed_entry *entry)
+static caller_number callers_of(const struct perf_timeline *timeline,
+				const struct timed_entry *entry)
 {
-	struct details details = { 0 };
-	if (!entry->record)
-		return details;
-	const struct record record = record_of(timeline, entry);
-	const struct perf_event *event =
-		perf_events_of_sample(timeline->header->events, &record.body);
-	struct sample_tail tail;
-	if (!event || !perf_sample_read_tail(event, record, &tail))
-		return details;
+	if (!entry->record || !entry->record->has_callers)
+		return 0;
 	bool is_in_kernel = record_mode(entry->misc) == PERF_RECORD_MISC_KERNEL;
-	if (timeline->frames && perf_event_has_callers(event))
-		details.caller = perf_callers_of(timeline->frames,
-						 is_in_kernel ? &timeline->tasks.kernel
-							      : timeline->thread->space,
-						 entry, &tail);
-	if (entry->record->is_repeat)
-		return details;
-	if (event->layout.address >= 0)
-		details.data_address =
-			load_u64(record.body.at + event->layout.address, record.body.is_swapped);
-	details.registers = tail.registers;
-	if (!perf_event_filters_branches(event))
-		details.branches = tail.branches;
-	return details;
+	return perf_callers_of(timeline->frames,
+			       is_in_kernel ? &timeline->tasks.kernel : timeline->thread->space,
+			       entry);
+}
+
+static struct cursor part_of(const struct perf_timeline *timeline, const struct timed_entry *entry,
+			     struct body_part part)
+{
+	return body_part_in(entry->record->body, part, timeline->header->is_swapped);
 }
 
 static void visit_sample(const struct perf_timeline *timeline, const struct timed_entry *entry,
 			 struct hit hit)
 {
-	struct details details = read_details(timeline, entry);
 	struct sample sample = { .site = hit.site,
 				 .context = hit.context,
 				 .event = hit.event,
-				 .caller = details.caller,
+				 .caller = callers_of(timeline, entry),
 				 .is_exact = hit.is_exact,
 				 .ip = entry->ip,
 				 .time = entry->time,
 				 .period = entry->period,
 				 .weight = entry->weight,
-				 .data_address = details.data_address,
-				 .register_mask = details.registers.mask,
 				 .space = timeline->thread->space };
-	for (uint64_t left = sample.register_mask; left; left &= left - 1)
-		sample.registers[__builtin_ctzll(left)] = cursor_u64(&details.registers.values);
+	if (entry->record) {
+		const struct sample_registers *registers = &entry->record->parts.registers;
+		struct cursor values = part_of(timeline, entry, registers->values);
+		sample.data_address = entry->record->data_address;
+		sample.register_mask = registers->mask;
+		for (uint64_t left = registers->mask; left; left &= left - 1)
+			sample.registers[__builtin_ctzll(left)] = cursor_u64(&values);
+	}
 	timeline->visitor->visit(timeline->visitor->context, &sample);
 }
 
@@ -271,12 +254,12 @@ static size_t count_run_with_details(struct perf_timeline *timeline,
 			prefetch_record(entry[1].record);
 		if (count + 2 < most)
 			__builtin_prefetch(entry[2].record);
-		const struct details details = read_details(timeline, entry);
+		callers[count] = callers_of(timeline, entry);
 		if (timeline->counts_branches)
-			count_branches(timeline, details.branches,
+			count_branches(timeline,
+				       part_of(timeline, entry, entry->record->parts.branches),
 				       hit_of(timeline->header, entry, &lane->mapping,
 					      timeline->thread->comm));
-		callers[count] = details.caller;
 		file->last_sampled = MAX(file->last_sampled, entry->time);
 	} while (++count < MIN(most, BATCH) && is_in_lane(lane, &entries[count]) &&
 		 entries[count].record);
