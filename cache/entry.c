@@ -84,13 +84,6 @@ struct loading {
 	VECTOR(struct block *) dictionary_blocks;
 };
 
-static void cut_down(struct function_facts *facts, const struct excerpter *excerpter)
-{
-	AUTO_FREE bool *is_kept = ALLOCATE(bool, facts->instruction_count);
-	excerpter->choose(excerpter->context, facts, is_kept);
-	function_facts_excerpt(facts, is_kept);
-}
-
 static void read_group(const struct loading *loading, size_t group)
 {
 	const struct archive *archive = &loading->entry->archive;
@@ -100,11 +93,14 @@ static void read_group(const struct loading *loading, size_t group)
 	for (struct request *request = first; request < end; request++) {
 		struct byte_reader bytes =
 			archive_record(archive, shelf, (uint32_t)request->record);
-		request->is_read = loading->part == CACHE_FACTS
-					   ? record_get_facts(bytes, &request->item->facts)
-					   : record_get_lines(bytes, &request->item->lines);
-		if (request->is_read && loading->excerpter)
-			cut_down(&request->item->facts, loading->excerpter);
+		struct cache_item *item = request->item;
+		if (loading->excerpter)
+			request->is_read =
+				record_get_excerpt(bytes, &item->facts, loading->excerpter);
+		else if (loading->part == CACHE_FACTS)
+			request->is_read = record_get_facts(bytes, &item->facts);
+		else
+			request->is_read = record_get_lines(bytes, &item->lines);
 	}
 	block_release(archive_block_of(archive, shelf, (uint32_t)first->record));
 }

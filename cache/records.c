@@ -1,8 +1,7 @@
 /*
  *	facts       = name reason entry instruction-count access-count predecessor-count
- *		      instruction... call-count argument-count call...
+ *		      instruction... (byte-count access)... call-count argument-count call...
  *	instruction = length shape [flow [gap] [traits] [intact] [target] [count predecessor...]]
- *		      [access]
  *	access      = manner size (type offset member route variable is-guessed | cause) base
  *		      [index scale] displacement relative [relative]
  *	relative    = relation-and-number [offset]
@@ -289,6 +288,22 @@ static void put_instruction(byte_vector *bytes, const struct function_facts *fac
 				       number);
 }
 
+/* The numbers of an access come to under 128 bytes, so their count takes one byte. */
+static void put_accesses(byte_vector *bytes, const struct function_facts *facts,
+			 struct importer *dictionary)
+{
+	for (uint32_t i = 0; i < facts->instruction_count; i++) {
+		const struct instruction_facts *instruction = &facts->instructions[i];
+		if (instruction->access == NO_ACCESS)
+			continue;
+		size_t start = bytes->count;
+		put_number(bytes, 0);
+		put_access(bytes, &facts->accesses[instruction->access],
+			   instruction->reason == REASON_NONE, dictionary);
+		bytes->items[start] = (uint8_t)(bytes->count - start - 1);
+	}
+}
+
 void record_put_facts(byte_vector *bytes, const struct function_facts *facts,
 		      struct importer *dictionary)
 {
@@ -307,11 +322,9 @@ void record_put_facts(byte_vector *bytes, const struct function_facts *facts,
 	for (uint32_t i = 0; i < facts->instruction_count; i++) {
 		const struct instruction_facts *instruction = &facts->instructions[i];
 		put_instruction(bytes, facts, i, instruction->offset - end);
-		if (instruction->access != NO_ACCESS)
-			put_access(bytes, &facts->accesses[instruction->access],
-				   instruction->reason == REASON_NONE, dictionary);
 		end = instruction->offset + instruction->length;
 	}
+	put_accesses(bytes, facts, dictionary);
 	put_calls(bytes, facts, dictionary);
 }
 
@@ -369,17 +382,17 @@ static bool get_instruction(struct byte_reader *bytes, struct function_facts *fa
 		return false;
 	instruction->offset = (uint32_t)at->offset;
 	at->offset += length;
-	if (!(shape & SHAPE_HAS_ACCESS))
-		return instruction->reason != REASON_NONE;
-	if (at->access == facts->access_count)
-		return false;
-	struct access *access = &facts->accesses[instruction->access = at->access++];
-	get_access(bytes, access, instruction->reason == REASON_NONE);
-	return instruction->reason != REASON_NONE || access->type != TYPE_NONE;
+	bool has_access = shape & SHAPE_HAS_ACCESS;
+	instruction->access = has_access ? at->access : NO_ACCESS;
+	at->access += has_access;
+	return has_access | (instruction->reason != REASON_NONE);
 }
 
-bool record_get_facts(struct byte_reader bytes, struct function_facts *facts)
+/* With every step inlined, the copy of the reader stays in registers. */
+__attribute__((flatten)) static bool get_instructions(struct byte_reader *reader,
+						      struct function_facts *facts)
 {
+	struct byte_reader bytes = *reader;
 	facts->name = get_word(&bytes);
 	facts->reason = (enum reason)get_below(&bytes, REASON_COUNT);
 	facts->entry = facts->start + get_difference(&bytes);
@@ -395,8 +408,54 @@ bool record_get_facts(struct byte_reader bytes, struct function_facts *facts)
 	for (; at.instruction < facts->instruction_count; at.instruction++)
 		if (!get_instruction(&bytes, facts, &at))
 			return false;
-	return get_calls(&bytes, facts) && !bytes.has_failed && at.access == facts->access_count &&
+	*reader = bytes;
+	return !bytes.has_failed && at.access == facts->access_count &&
 	       at.predecessor == facts->predecessor_count;
+}
+
+/* Steps from the access `*next` to that of an instruction, and reads it. */
+static bool get_access_of(struct byte_reader *bytes, struct function_facts *facts, uint32_t number,
+			  uint32_t *next)
+{
+	const struct instruction_facts *instruction = &facts->instructions[number];
+	if (instruction->access == NO_ACCESS)
+		return true;
+	for (; *next < instruction->access; ++*next) {
+		uint32_t size = get_count(bytes);
+		bytes->next += size;
+	}
+	++*next;
+	get_count(bytes);
+	struct access *access = &facts->accesses[instruction->access];
+	get_access(bytes, access, instruction->reason == REASON_NONE);
+	return !bytes->has_failed &&
+	       (instruction->reason != REASON_NONE || access->type != TYPE_NONE);
+}
+
+bool record_get_facts(struct byte_reader bytes, struct function_facts *facts)
+{
+	if (!get_instructions(&bytes, facts))
+		return false;
+	for (uint32_t i = 0, next = 0; i < facts->instruction_count; i++)
+		if (!get_access_of(&bytes, facts, i, &next))
+			return false;
+	return get_calls(&bytes, facts) && !bytes.has_failed;
+}
+
+bool record_get_excerpt(struct byte_reader bytes, struct function_facts *facts,
+			const struct excerpter *excerpter)
+{
+	if (!get_instructions(&bytes, facts))
+		return false;
+	AUTO_FREE bool *is_examined = ALLOCATE(bool, 2 * (size_t)facts->instruction_count);
+	bool *is_kept = is_examined + facts->instruction_count;
+	excerpter->foresee(excerpter->context, facts, is_examined);
+	for (uint32_t i = 0, next = 0; i < facts->instruction_count; i++)
+		if (is_examined[i] && !get_access_of(&bytes, facts, i, &next))
+			return false;
+	excerpter->choose(excerpter->context, facts, is_kept);
+	function_facts_excerpt(facts, is_kept);
+	return true;
 }
 
 void record_put_lines(byte_vector *bytes, const struct function_lines *lines,

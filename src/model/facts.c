@@ -12,46 +12,14 @@ void function_facts_deinit(struct function_facts *facts)
 	*facts = (struct function_facts){ 0 };
 }
 
-/* Moves the calls that stay to the front, and marks the loads of their targets as kept. */
-static void excerpt_calls(struct function_facts *facts, bool *is_kept)
+void function_facts_excerpt(struct function_facts *facts, const bool *is_kept)
 {
-	uint32_t count = facts->call_count;
-	facts->call_count = facts->argument_count = 0;
-	for (uint32_t i = 0; i < count; i++) {
-		struct call_facts call = facts->calls[i];
-		const struct instruction_facts *own = function_facts_instruction_at(
-			facts, facts->start + call.offset + call.length - 1);
-		if (!call.is_tail && !(own && is_kept[own - facts->instructions]))
-			continue;
-		const struct instruction_facts *load =
-			function_facts_instruction_at(facts, facts->start + call.load_offset);
-		if (load)
-			is_kept[load - facts->instructions] = true;
-		const struct call_argument *arguments = facts->arguments;
-		uint32_t first = call.first_argument;
-		call.first_argument = facts->argument_count;
-		for (uint32_t j = 0; j < call.argument_count; j++)
-			facts->arguments[facts->argument_count++] = arguments[first + j];
-		facts->calls[facts->call_count++] = call;
-	}
-	facts->calls = memory_resize(facts->calls, facts->call_count, sizeof(*facts->calls));
-	facts->arguments =
-		memory_resize(facts->arguments, facts->argument_count, sizeof(*facts->arguments));
-}
-
-void function_facts_excerpt(struct function_facts *facts, bool *is_kept)
-{
-	excerpt_calls(facts, is_kept);
 	uint32_t count = 0;
 	for (uint32_t i = 0; i < facts->instruction_count; i++)
 		count += is_kept[i];
 	struct function_facts excerpt = { .start = facts->start,
 					  .size = facts->size,
 					  .entry = facts->entry,
-					  .call_count = facts->call_count,
-					  .argument_count = facts->argument_count,
-					  .calls = TAKE(facts->calls),
-					  .arguments = TAKE(facts->arguments),
 					  .name = facts->name,
 					  .reason = facts->reason,
 					  .is_excerpt = true,

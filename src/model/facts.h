@@ -166,7 +166,7 @@ struct function_facts {
 	uint64_t entry; /* where calls arrive: `start`, but for a `.cold` part its function's */
 	string_id name; /* demangled */
 	enum reason reason;
-	bool is_excerpt; /* it has only some of the instructions */
+	bool is_excerpt; /* it has only some of the instructions, and no calls */
 	uint32_t instruction_count, access_count, predecessor_count;
 	struct instruction_facts *instructions;
 	struct access *accesses;
@@ -182,17 +182,17 @@ struct function_facts {
  * any thread, and the ids in `whole` can only be compared with each other.
  */
 struct excerpter {
+	/* Marks the instructions whose accesses `choose` may read or keep; it can read none itself.
+	 */
+	void (*foresee)(void *context, const struct function_facts *whole, bool *is_examined);
 	void (*choose)(void *context, const struct function_facts *whole, bool *is_kept);
 	void *context;
 };
 
 /* Frees the arrays. */
 void function_facts_deinit(struct function_facts *facts);
-/*
- * Keeps only these instructions, with their accesses, their calls, the loads of those calls'
- * targets, and no predecessors. All tail calls stay.
- */
-void function_facts_excerpt(struct function_facts *facts, bool *is_kept);
+/* Keeps only these instructions, with their accesses, and no predecessors or calls. */
+void function_facts_excerpt(struct function_facts *facts, const bool *is_kept);
 /* Rewrites the ids in `facts` from the importer's source to its table. */
 void function_facts_import(struct function_facts *facts, struct importer *importer);
 /* The instruction that holds the address, or null. */

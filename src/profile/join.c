@@ -62,13 +62,28 @@ struct early_origins {
 	candidate_list *candidates; /* by address */
 };
 
+/* The number of candidates up to the function's end. */
+static size_t count_through(const candidate_list *candidates, const struct function_facts *function)
+{
+	return sorted_count_up_to(candidates->items, candidates->count, sizeof(*candidates->items),
+				  function->start + function->size - 1);
+}
+
+static void foresee_origins(void *context, const struct function_facts *whole, bool *is_examined)
+{
+	const struct early_origins *early = context;
+	const struct candidate *all = early->candidates->items;
+	for (size_t i = count_through(early->candidates, whole);
+	     i-- && all[i].address >= whole->start;)
+		skid_mark_examined(whole, all[i].address, is_examined);
+}
+
 static void keep_origins(void *context, const struct function_facts *whole, bool *is_kept)
 {
 	const struct early_origins *early = context;
 	struct candidate *all = early->candidates->items;
-	size_t end = sorted_count_up_to(all, early->candidates->count, sizeof(*all),
-					whole->start + whole->size - 1);
-	for (size_t i = end; i-- && all[i].address >= whole->start;) {
+	for (size_t i = count_through(early->candidates, whole);
+	     i-- && all[i].address >= whole->start;) {
 		all[i].origin = find_origin(early->profile, whole, &all[i]);
 		if (all[i].origin.instruction)
 			is_kept[all[i].origin.instruction - whole->instructions] = true;
@@ -163,7 +178,7 @@ static struct error *analyse(struct profile *profile, struct profile_binary *bin
 	vector_for_each(candidate, candidates)
 		if (candidate->is_in_file)
 			vector_push(&addresses, candidate->address);
-	const struct excerpter excerpter = { keep_origins,
+	const struct excerpter excerpter = { foresee_origins, keep_origins,
 					     &(struct early_origins){ profile, candidates } };
 	/* An excerpt lacks the instructions that a later join, or a walk to an owner, would need.
 	 */

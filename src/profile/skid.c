@@ -1,5 +1,7 @@
 #include "profile/skid.h"
 
+#include "base/macros.h"
+
 /* Alignment never takes more instructions than this. */
 enum { MAX_PADDING = 16 };
 /* After an exclusive store come the branch that tries again, a barrier, a move and the jump. */
@@ -224,4 +226,21 @@ struct origin skid_find_origin(const struct function_facts *function, uint64_t a
 		origin.access = function_facts_access(function, origin.instruction);
 	}
 	return origin;
+}
+
+/* A loop's tail reaches further back than a fused pair. */
+static void mark_run_up_to(uint32_t last, bool *is_examined)
+{
+	for (uint32_t i = last - MIN(last, MAX_LOOP_TAIL); i <= last; i++)
+		is_examined[i] = true;
+}
+
+void skid_mark_examined(const struct function_facts *function, uint64_t address, bool *is_examined)
+{
+	const struct instruction_facts *sampled = function_facts_instruction_at(function, address);
+	if (!sampled)
+		return;
+	mark_run_up_to((uint32_t)(sampled - function->instructions), is_examined);
+	for (uint32_t i = 0; i < sampled->predecessor_count; i++)
+		mark_run_up_to(function->predecessors[sampled->first_predecessor + i], is_examined);
 }

@@ -29,3 +29,5 @@ struct origin {
 /* `function` holds `address`, or is null. The origin is always in the same function. */
 struct origin skid_find_origin(const struct function_facts *function, uint64_t address,
 			       struct sample_timing timing);
+/* Marks each instruction whose access skid_find_origin() may read or give. It reads none. */
+void skid_mark_examined(const struct function_facts *function, uint64_t address, bool *is_examined);

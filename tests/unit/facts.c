@@ -3,15 +3,14 @@
 #include "base/memory.h"
 #include "unit.h"
 
-enum { START = 0x1000, LENGTH = 4 };
-enum { LOAD, DIRECT_CALL, COMPUTED_CALL, TAIL_CALL, COUNT };
+enum { START = 0x1000, LENGTH = 4, COUNT = 4 };
 
 static uint64_t address_of(unsigned instruction)
 {
 	return START + (uint64_t)instruction * LENGTH;
 }
 
-/* Each call passes one argument, whose offset is the number of the call's instruction. */
+/* Each instruction has an access, whose offset is the instruction's number. */
 static struct function_facts excerpt_with(unsigned kept)
 {
 	struct function_facts facts = {
@@ -19,26 +18,15 @@ static struct function_facts excerpt_with(unsigned kept)
 		.size = address_of(COUNT) - START,
 		.entry = START,
 		.instruction_count = COUNT,
+		.access_count = COUNT,
 		.instructions = ALLOCATE(struct instruction_facts, COUNT),
-		.calls = ALLOCATE(struct call_facts, COUNT),
-		.arguments = ALLOCATE(struct call_argument, COUNT),
+		.accesses = ALLOCATE(struct access, COUNT),
 	};
 	for (uint32_t i = 0; i < COUNT; i++) {
 		facts.instructions[i] = (struct instruction_facts){ .offset = i * LENGTH,
 								    .length = LENGTH,
-								    .access = NO_ACCESS };
-		if (i == LOAD)
-			continue;
-		facts.calls[facts.call_count++] = (struct call_facts){
-			.offset = i * LENGTH,
-			.length = LENGTH,
-			.first_argument = facts.argument_count,
-			.argument_count = 1,
-			.load_offset = i == COMPUTED_CALL ? LOAD * LENGTH : NO_LOAD,
-			.is_tail = i == TAIL_CALL,
-		};
-		facts.arguments[facts.argument_count++].argument =
-			(struct argument_offset){ (int32_t)i, 0, RELATION_EXACT };
+								    .access = i };
+		facts.accesses[i].offset = i;
 	}
 	bool is_kept[COUNT] = { 0 };
 	is_kept[kept] = true;
@@ -46,39 +34,22 @@ static struct function_facts excerpt_with(unsigned kept)
 	return facts;
 }
 
-/* -1 if the instruction has no call. */
-static int32_t passed_by(const struct function_facts *facts, unsigned instruction)
-{
-	const struct call_facts *call =
-		function_facts_call_at(facts, address_of(instruction + 1) - 1);
-	return call ? function_facts_argument(facts, call, 0)->argument.offset : -1;
-}
-
-START_TEST(an_excerpt_keeps_its_own_calls_and_all_tail_calls)
+START_TEST(an_excerpt_has_only_the_kept_instruction_and_its_access)
 {
 	for (unsigned kept = 0; kept < COUNT; kept++) {
 		struct function_facts facts = excerpt_with(kept);
 		for (unsigned i = 0; i < COUNT; i++) {
-			bool stays = i == TAIL_CALL || (i == kept && i != LOAD);
-			ck_assert_int_eq(passed_by(&facts, i), stays ? (int32_t)i : -1);
+			const struct instruction_facts *found =
+				function_facts_instruction_at(&facts, address_of(i));
+			ck_assert_int_eq(found != NULL, i == kept);
+			if (found)
+				ck_assert_uint_eq(function_facts_access(&facts, found)->offset, i);
 		}
-		ck_assert_uint_eq(facts.argument_count, facts.call_count);
+		ck_assert_uint_eq(facts.access_count, 1);
 		ck_assert_uint_eq(facts.entry, START);
 		function_facts_deinit(&facts);
 	}
 }
 END_TEST
 
-START_TEST(an_excerpt_keeps_the_load_of_a_computed_target)
-{
-	struct function_facts direct = excerpt_with(DIRECT_CALL);
-	struct function_facts computed = excerpt_with(COMPUTED_CALL);
-	ck_assert_ptr_null(function_facts_instruction_at(&direct, address_of(LOAD)));
-	ck_assert_ptr_nonnull(function_facts_instruction_at(&computed, address_of(LOAD)));
-	function_facts_deinit(&direct);
-	function_facts_deinit(&computed);
-}
-END_TEST
-
-UNIT_SUITE("facts", an_excerpt_keeps_its_own_calls_and_all_tail_calls,
-	   an_excerpt_keeps_the_load_of_a_computed_target)
+UNIT_SUITE("facts", an_excerpt_has_only_the_kept_instruction_and_its_access)
