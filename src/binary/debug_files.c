@@ -16,6 +16,7 @@ struct search {
 	struct binary *binary;
 	struct build_id id;
 	bool wants_units; /* a dwz file may hold only strings */
+	bool wants_only_headers;
 	struct elf_file *found;
 	char *objection;	/* to the first file that was there, but would not do */
 	bool may_succeed_later; /* with every file's stamp as it is */
@@ -42,7 +43,7 @@ static struct error *check_candidate(const struct search *search, struct elf_fil
 		return error_create("it is from another build");
 	if (search->wants_units && !elf_file_has_dwarf(candidate))
 		return error_create("it has no DWARF either");
-	return debug_sections_decompress(candidate);
+	return search->wants_only_headers ? NULL : debug_sections_decompress(candidate);
 }
 
 /* A kept copy counts as the file itself. */
@@ -104,6 +105,32 @@ static struct error *as_damage(const struct elf_file *file, struct error *cause)
 	return error;
 }
 
+static struct search search_for_debug_file(struct binary *binary, bool wants_only_headers)
+{
+	AUTO_SEARCH_PATHS paths = { 0 };
+	search_paths_of_debug_file(&paths, binary->file, &binary->options);
+	struct search search = { binary, binary->file->build_id, .wants_units = true,
+				 .wants_only_headers = wants_only_headers };
+	try_paths(&search, &paths);
+	return search;
+}
+
+static bool has_frames(const struct elf_file *file)
+{
+	return elf_file_section(file, ".debug_frame") || elf_file_section(file, ".zdebug_frame");
+}
+
+bool debug_files_have_frames(struct binary *binary)
+{
+	if (elf_file_has_dwarf(binary->file))
+		return has_frames(binary->file);
+	struct search search = search_for_debug_file(binary, true);
+	bool has_them = search.found && has_frames(search.found);
+	elf_file_destroy(search.found);
+	free(search.objection);
+	return has_them;
+}
+
 static struct error *find_debug_file(struct binary *binary)
 {
 	struct elf_file *file = binary->file;
@@ -111,10 +138,7 @@ static struct error *find_debug_file(struct binary *binary)
 		binary->debug_file = file;
 		return as_damage(file, debug_sections_decompress(file));
 	}
-	AUTO_SEARCH_PATHS paths = { 0 };
-	search_paths_of_debug_file(&paths, file, &binary->options);
-	struct search search = { binary, file->build_id, .wants_units = true };
-	try_paths(&search, &paths);
+	struct search search = search_for_debug_file(binary, false);
 	AUTO_FREE char *objection = search.objection;
 	binary->debug_file = search.found;
 	if (search.found)

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "binary/debug_files.h"
 #include "binary/image.h"
 #include "binary/locate.h"
 
@@ -23,6 +24,7 @@ struct frame_table {
 	struct binary *binary;
 	const struct frame_layout *layout;
 	Dwarf_CFI *eh_frame, *debug_frame; /* each may be null */
+	bool has_sought_debug_frame;
 };
 
 struct frame_table *frame_table_create(const struct binary_identity *identity,
@@ -94,13 +96,11 @@ static bool is_in_plt(const struct elf_file *file, uint64_t address)
 /* Few programs need it, and it may lie in a debug file, so it is looked for only on need. */
 static Dwarf_CFI *debug_frame_of(struct frame_table *table)
 {
-	const struct elf_file *file = table->binary->file;
-	bool may_have_one = !elf_file_has_dwarf(file) || elf_file_section(file, ".debug_frame") ||
-			    elf_file_section(file, ".zdebug_frame");
-	if (may_have_one && !table->binary->is_loaded) {
+	if (!table->has_sought_debug_frame && debug_files_have_frames(table->binary)) {
 		binary_load(table->binary);
 		table->debug_frame = dwarf_getcfi(binary_open_dwarf(table->binary));
 	}
+	table->has_sought_debug_frame = true;
 	return table->debug_frame;
 }
 
