@@ -103,10 +103,15 @@ static void start(struct analysis *analysis, const char *anchor)
 		analysis->summary = (struct cache_summary){ .anchor = keep(analysis, anchor ?: ""),
 							    .debug_problem = "" };
 		analysis->has_unstored_work = true;
+		/* Downloads show their own progress, and several binaries may be loading at once.
+		 */
+		if (!debuginfod_servers())
+			error_destroy(analysis_load_part(analysis, CACHE_FACTS));
 		analysis_load(analysis);
 	}
 	if (!analysis->summary.has_debug_information)
 		analysis->problem = REASON_NO_DEBUGINFO;
+	analysis->has_only_btf = analysis->summary.has_only_btf;
 }
 
 /* Only the recorded build gets a cache entry, so a compressed file with one need not be unpacked.
@@ -186,6 +191,7 @@ void analysis_destroy(struct analysis *analysis)
 {
 	if (!analysis)
 		return;
+	analysis_await_loading(analysis);
 	workers_await_retirement(analysis);
 	vector_for_each(known, &analysis->items) {
 		function_facts_deinit(&known->item->facts);
@@ -218,8 +224,9 @@ void analysis_set_progress(struct analysis *analysis,
 	analysis->options.progress_context = context;
 }
 
-bool analysis_has_fault(const struct analysis *analysis)
+bool analysis_has_fault(struct analysis *analysis)
 {
+	analysis_await_loading(analysis);
 	return analysis->fault;
 }
 
@@ -230,16 +237,18 @@ enum reason analysis_problem(const struct analysis *analysis)
 
 bool analysis_has_only_btf(const struct analysis *analysis)
 {
-	return analysis->summary.has_only_btf;
+	return analysis->has_only_btf;
 }
 
-bool analysis_has_unreadable_btf(const struct analysis *analysis)
+bool analysis_has_unreadable_btf(struct analysis *analysis)
 {
+	analysis_await_loading(analysis);
 	return analysis->has_unreadable_btf;
 }
 
 const char *analysis_remedy(struct analysis *analysis, enum reason reason)
 {
+	analysis_await_loading(analysis);
 	if (analysis->failure || analysis->fault)
 		return analysis->failure ?: analysis->fault;
 	if (*analysis->summary.anchor && !analysis->summary.anchor_address &&
@@ -263,6 +272,8 @@ const char *analysis_remedy(struct analysis *analysis, enum reason reason)
 
 const char *analysis_path(const struct analysis *analysis)
 {
+	if (analysis->loading.is_running)
+		return analysis->loading.path;
 	return analysis->binary ? binary_path(analysis->binary) : NULL;
 }
 
@@ -283,6 +294,7 @@ struct type_table *analysis_types_to_extend(struct analysis *analysis)
 
 bool analysis_address_of(struct analysis *analysis, uint64_t position, uint64_t *address)
 {
+	analysis_await_loading(analysis);
 	if (analysis->failure)
 		return false;
 	if (analysis->position_kind == POSITION_FILE_OFFSET)

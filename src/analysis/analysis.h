@@ -42,11 +42,11 @@ void analysis_set_progress(struct analysis *analysis,
  */
 enum reason analysis_problem(const struct analysis *analysis);
 /* Whether its files changed or failed under it, after which it answers only with an error. */
-bool analysis_has_fault(const struct analysis *analysis);
+bool analysis_has_fault(struct analysis *analysis);
 /* Whether the types are from BTF, which has no source lines and no local variables. */
 bool analysis_has_only_btf(const struct analysis *analysis);
 /* Whether BTF is its only source of types, and is damaged or lacks libbpf. */
-bool analysis_has_unreadable_btf(const struct analysis *analysis);
+bool analysis_has_unreadable_btf(struct analysis *analysis);
 /* For samples lost to `reason` in this binary: a sentence with the file, cause and remedy. */
 const char *analysis_remedy(struct analysis *analysis, enum reason reason);
 
@@ -87,6 +87,8 @@ const struct function_facts *analysis_function_at(const struct analysis *analysi
 const struct function_facts *analysis_code_at(const struct analysis *analysis, uint64_t address);
 const struct function_lines *analysis_lines_at(const struct analysis *analysis, uint64_t address);
 
+/* Loads what the next two would, but shows progress. Fails only if it is stopped. */
+MUST_USE struct error *analysis_require_symbols(struct analysis *analysis);
 /*
  * For annotation. These read the ELF file, but no DWARF. Each gives null if there is none, or if
  * the file has changed.

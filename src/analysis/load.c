@@ -78,7 +78,7 @@ static void load(struct analysis *analysis)
 		free(TAKE(analysis->cache_folder));
 }
 
-bool analysis_load(struct analysis *analysis)
+static bool load_once(struct analysis *analysis)
 {
 	if (guard_begin(analysis) && !analysis->source) {
 		load(analysis);
@@ -87,16 +87,24 @@ bool analysis_load(struct analysis *analysis)
 	return !analysis->fault;
 }
 
-struct loading {
-	struct analysis *analysis;
-	enum cache_part part;
-};
+void analysis_await_loading(struct analysis *analysis)
+{
+	if (!analysis->loading.is_running)
+		return;
+	background_join(&analysis->loading.thread);
+	analysis->loading.is_running = false;
+}
+
+bool analysis_load(struct analysis *analysis)
+{
+	analysis_await_loading(analysis);
+	return load_once(analysis);
+}
 
 static void load_part(void *context)
 {
-	const struct loading *loading = context;
-	struct analysis *analysis = loading->analysis;
-	if (!analysis_load(analysis) || loading->part != CACHE_LINES)
+	struct analysis *analysis = context;
+	if (!load_once(analysis) || analysis->loading.part != CACHE_LINES)
 		return;
 	struct error *error = binary_load_lines(analysis->binary);
 	if (guard_check(analysis) && error)
@@ -104,21 +112,34 @@ static void load_part(void *context)
 	error_destroy(error);
 }
 
-bool analysis_load_part(struct analysis *analysis, enum cache_part part, size_t count)
+struct error *analysis_watch_loading(struct analysis *analysis)
 {
 	const struct analysis_options *options = &analysis->options;
-	struct loading loading = { analysis, part };
-	/* Unpacking a binary replaces its file, path and all. */
-	AUTO_FREE char *path = memory_copy_string(binary_path(analysis->binary));
-	struct background thread;
-	if (analysis->source || !options->progress ||
-	    !background_start(&thread, load_part, &loading)) {
-		load_part(&loading);
-		return !analysis->fault;
+	struct loading *loading = &analysis->loading;
+	if (!loading->is_running || !options->progress) {
+		analysis_await_loading(analysis);
+		return NULL;
 	}
-	bool goes_on = true;
-	while (!background_join_within(&thread, PROGRESS_MILLISECONDS))
-		goes_on = goes_on && options->progress(options->progress_context, path, 0, count);
-	options->progress(options->progress_context, path, count, count);
-	return goes_on && !analysis->fault;
+	while (!background_join_within(&loading->thread, PROGRESS_MILLISECONDS))
+		if (!options->progress(options->progress_context, loading->path, 0,
+				       PROGRESS_LOADING))
+			return analysis_stopped(loading->path);
+	options->progress(options->progress_context, loading->path, 0, 0);
+	loading->is_running = false;
+	return NULL;
+}
+
+struct error *analysis_load_part(struct analysis *analysis, enum cache_part part)
+{
+	TRY(analysis_watch_loading(analysis));
+	struct loading *loading = &analysis->loading;
+	loading->part = part;
+	if (analysis->options.progress && (!analysis->source || part == CACHE_LINES)) {
+		loading->path = arena_copy_string(&analysis->arena, binary_path(analysis->binary));
+		loading->is_running = background_start(&loading->thread, load_part, analysis);
+	}
+	if (loading->is_running)
+		return analysis_watch_loading(analysis);
+	load_part(analysis);
+	return NULL;
 }

@@ -6,10 +6,19 @@
 /* Begins a reading. The first finds the debug files and reads the symbols. False for a fault. */
 bool analysis_load(struct analysis *analysis);
 /*
- * The same, with all that the part needs, while showing progress towards `count` functions. False
- * also if it was asked to stop, which takes effect once the loading is done.
+ * The same, with all that the part needs, while showing progress. It fails only if it is stopped.
+ * Inflating cannot be interrupted, so the loading then goes on in the background.
  */
-bool analysis_load_part(struct analysis *analysis, enum cache_part part, size_t count);
+MUST_USE struct error *analysis_load_part(struct analysis *analysis, enum cache_part part);
+/* Waits for such a loading. Until then, only the items, the types and the options may be used. */
+void analysis_await_loading(struct analysis *analysis);
+/* Likewise, while showing progress. It can be stopped again. */
+MUST_USE struct error *analysis_watch_loading(struct analysis *analysis);
+
+static inline struct error *analysis_stopped(const char *path)
+{
+	return error_create("the analysis of %s was stopped", path);
+}
 
 static inline bool symbol_has_code(const struct symbol *symbol)
 {

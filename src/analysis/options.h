@@ -5,6 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* In place of a total, while a binary is loaded and its functions are not counted yet. */
+#define PROGRESS_LOADING SIZE_MAX
+
 struct analysis_options {
 	const char *vmlinux, *symfs, *debug_dir, *kallsyms; /* each may be null */
 	unsigned threads;				    /* 0 for one a processor */

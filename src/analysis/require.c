@@ -57,14 +57,23 @@ static struct cache_item *add_item(struct analysis *analysis, uint64_t address)
 	struct cache_item *item = ARENA_NEW(&analysis->arena, struct cache_item, 1);
 	struct function_facts *facts = &item->facts;
 	if (!analysis->entry ||
-	    !cache_entry_find(analysis->entry, address, &facts->start, &facts->size)) {
-		if (analysis->source || analysis_load(analysis))
-			find_extent(analysis->binary, address, facts);
-		else
-			*facts = (struct function_facts){ .start = address, .size = 1 };
-	}
+	    !cache_entry_find(analysis->entry, address, &facts->start, &facts->size))
+		find_extent(analysis->binary, address, facts);
 	vector_push(&analysis->items, (struct known_item){ facts->start, item });
 	return item;
+}
+
+/* Whether some address is in no known function, so that the symbols must be read. */
+static bool needs_symbols(const struct analysis *analysis, const uint64_t *addresses, size_t count)
+{
+	uint64_t start = 0, size = 0;
+	for (size_t i = 0; i < count; i++)
+		if (addresses[i] - start >= size && addresses[i] != UINT64_MAX &&
+		    !item_at(analysis, addresses[i]) &&
+		    !(analysis->entry &&
+		      cache_entry_find(analysis->entry, addresses[i], &start, &size)))
+			return true;
+	return false;
 }
 
 static void find_items(struct analysis *analysis, const uint64_t *addresses, size_t count,
@@ -154,6 +163,9 @@ static struct error *require(struct analysis *analysis, enum cache_part part,
 {
 	if (analysis->failure)
 		return NULL;
+	TRY(analysis_watch_loading(analysis));
+	if (!analysis->source && needs_symbols(analysis, addresses, count))
+		TRY(analysis_load_part(analysis, CACHE_FACTS));
 	if (analysis->fault)
 		return error_create("%s", analysis->fault);
 	CLEANUP(vector_deinit) item_vector wanted = { 0 };
@@ -169,7 +181,9 @@ static struct error *require(struct analysis *analysis, enum cache_part part,
 			vector_push(&missing, *item);
 
 	bool is_finished = !missing.count;
-	if (missing.count && analysis_load_part(analysis, part, missing.count)) {
+	if (missing.count)
+		TRY(analysis_load_part(analysis, part));
+	if (missing.count && !analysis->fault) {
 		fill_gaps(analysis, &missing);
 		drop_those_with(&missing, part);
 		is_finished = workers_fill(analysis, part, &missing);
@@ -182,7 +196,7 @@ static struct error *require(struct analysis *analysis, enum cache_part part,
 		return error_create("%s", analysis->fault);
 	store(analysis);
 	if (!is_finished)
-		return error_create("the analysis of %s was stopped", analysis_path(analysis));
+		return analysis_stopped(analysis_path(analysis));
 	print_work_done(analysis, part, &wanted, missing.count);
 	return NULL;
 }
@@ -195,7 +209,9 @@ struct error *analysis_require(struct analysis *analysis, const uint64_t *addres
 bool analysis_try_excerpts(struct analysis *analysis, const uint64_t *addresses, size_t count,
 			   const struct excerpter *excerpter)
 {
-	if (analysis->failure || !analysis->entry || analysis->has_unstored_work)
+	analysis_await_loading(analysis);
+	if (analysis->failure || !analysis->entry || analysis->has_unstored_work ||
+	    needs_symbols(analysis, addresses, count))
 		return false;
 	CLEANUP(vector_deinit) item_vector wanted = { 0 };
 	find_items(analysis, addresses, count, &wanted);

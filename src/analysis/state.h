@@ -23,6 +23,14 @@ struct retirement {
 	struct background thread;
 };
 
+/* A thread that loads the binary, so that the caller can show progress or give up waiting. */
+struct loading {
+	bool is_running;
+	const char *path; /* a copy, since unpacking replaces the binary's */
+	enum cache_part part;
+	struct background thread;
+};
+
 /* A function or a gap that has been asked for. */
 struct known_item {
 	uint64_t start;
@@ -37,6 +45,7 @@ struct analysis {
 	const struct arch *arch;
 	enum position_kind position_kind;
 	enum reason problem;
+	bool has_only_btf;
 	const char *failure; /* why there will be no facts */
 
 	const char *fault; /* why the files can be read no more; see guard.c */
@@ -50,6 +59,7 @@ struct analysis {
 	bool has_unstored_work;
 
 	struct type_source *source; /* null until the binary is loaded */
+	struct loading loading;
 	bool has_unreadable_btf;
 	struct worker explainer; /* for explain.c, on the calling thread */
 	struct retirement retirement;

@@ -10,6 +10,11 @@ static const struct binary *loaded_binary(struct analysis *analysis)
 	return !analysis->failure && analysis_load(analysis) ? analysis->binary : NULL;
 }
 
+struct error *analysis_require_symbols(struct analysis *analysis)
+{
+	return analysis->failure ? NULL : analysis_load_part(analysis, CACHE_FACTS);
+}
+
 const uint8_t *analysis_code_of(struct analysis *analysis, const struct function_facts *function)
 {
 	uint8_t *copy = map_get_pointer(&analysis->code, function->start);
@@ -29,6 +34,7 @@ const uint8_t *analysis_code_of(struct analysis *analysis, const struct function
 
 const char *analysis_symbol_at(struct analysis *analysis, uint64_t address, uint64_t *start)
 {
+	analysis_await_loading(analysis);
 	/* Only a symbol's name lies in the file, so a known name needs no look at that. */
 	const struct binary *binary = analysis->source ? analysis->binary : loaded_binary(analysis);
 	const struct symbol *symbol = binary ? binary_symbol_at(binary, address) : NULL;
@@ -97,6 +103,7 @@ bool analysis_find_function(struct analysis *analysis, const char *name, uint64_
 size_t analysis_entries_of(struct analysis *analysis, const char *name,
 			   uint64_t entries[MAX_ENTRIES])
 {
+	analysis_await_loading(analysis);
 	if (analysis->failure || !guard_begin(analysis))
 		return 0;
 	/* The kernel has no dynamic symbols. */

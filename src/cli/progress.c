@@ -41,7 +41,10 @@ static bool report_analysis(void *context, const char *binary, size_t done, size
 	} else if (milliseconds_now() >= progress->next_update) {
 		AUTO_FREE char *name = text_printable(binary);
 		AUTO_FREE char *line =
-			memory_format("Analysing: %zu of %zu functions of %s", done, total, name);
+			total == PROGRESS_LOADING
+				? memory_format("Analysing: loading %s", name)
+				: memory_format("Analysing: %zu of %zu functions of %s", done,
+						total, name);
 		update(progress, line);
 	}
 	return true;

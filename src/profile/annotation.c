@@ -156,6 +156,7 @@ struct error *annotation_init(struct annotation *annotation, struct annotator *a
 	if (!function || !function->instruction_count)
 		return error_create("no function of %s is known at 0x%" PRIx64,
 				    binary->identity->name, address);
+	TRY(analysis_require_symbols(analysis));
 	TRY(analysis_require_lines(analysis, &address, 1));
 	*annotation = (struct annotation){
 		.annotator = annotator,

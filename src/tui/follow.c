@@ -44,7 +44,6 @@ bool follow_poll(struct viewer *viewer)
 {
 	if (!live_profile_poll(viewer->start->live) || viewer->pace == PACE_FROZEN)
 		return false;
-	/* Opening a large binary takes a while, and reports no progress. */
 	viewer->pace = PACE_UPDATING;
 	screen_draw(viewer);
 	viewer_delay_progress(viewer);

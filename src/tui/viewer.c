@@ -23,7 +23,11 @@ static bool show_progress(void *context, const char *binary, size_t done, size_t
 		return true;
 	viewer_delay_progress(viewer);
 	AUTO_TEXT line = { 0 };
-	text_append_format(&line, "Analysing (Esc stops): %zu of %zu functions of ", done, total);
+	if (total == PROGRESS_LOADING)
+		text_append(&line, "Analysing (Esc stops): loading ");
+	else
+		text_append_format(&line, "Analysing (Esc stops): %zu of %zu functions of ", done,
+				   total);
 	text_append_printable(&line, binary);
 	screen_draw_status(viewer, text_string(&line), false);
 	return !keyboard_asks_to_stop(&viewer->keyboard);
