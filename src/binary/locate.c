@@ -224,6 +224,9 @@ static void try_containers(struct search *search)
 {
 	const struct binary_identity *identity = search->identity;
 	const struct elf_file *found = search->found;
+	/* Only a build id or an inode can vouch for a container's file. */
+	if (found && !identity->build_id.size && !identity->inode)
+		return;
 	if (*identity->path != '/' ||
 	    (found && (search->options->symfs ||
 		       (elf_file_has_dwarf(found) &&
