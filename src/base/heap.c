@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <malloc.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -21,6 +22,8 @@ enum {
 	SPACE_AN_ARENA = 1 << 30,
 };
 
+static bool is_tuned;
+
 void heap_tune(void)
 {
 	/* A ulimit counts room that is never touched. */
@@ -31,12 +34,23 @@ void heap_tune(void)
 		mallopt(M_ARENA_MAX, (int)MIN(1 + space.rlim_cur / SPACE_AN_ARENA, INT_MAX));
 	if (space.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY)
 		return;
-	mallopt(M_TOP_PAD, HEAP_STEP);
+	is_tuned = mallopt(M_TOP_PAD, HEAP_STEP) == 1;
 	mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP);
 	mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
+	heap_tune_thread();
 	AUTO_FREE char *start = memory_resize(NULL, ALWAYS_USED, 1);
 	madvise(start - (uintptr_t)start % (uintptr_t)getpagesize(), ALWAYS_USED,
 		MADV_POPULATE_WRITE);
+}
+
+void heap_tune_thread(void)
+{
+	if (!is_tuned)
+		return;
+	/* A heap has a step of room after its first block, and the advice outlasts a free(). */
+	free(memory_resize(NULL, 1, 1));
+	AUTO_FREE char *room = memory_resize(NULL, HEAP_STEP - LARGEST_IN_HEAP, 1);
+	heap_prefer_huge_pages(room, HEAP_STEP - LARGEST_IN_HEAP);
 }
 
 void heap_release(void)

@@ -4,6 +4,8 @@
 #include <stddef.h>
 
 void heap_tune(void);
+/* Asks for huge pages in the heap of a new thread. They spare the TLB too. */
+void heap_tune_thread(void);
 /* Gives free memory back to the system, after a need that will not come again. */
 void heap_release(void);
 /* For a block that is about to be written whole: a huge page costs one fault in place of 512. */

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <time.h>
 
+#include "base/heap.h"
 #include "base/memory.h"
 
 struct job {
@@ -30,6 +31,7 @@ static void *run_anywhere(void *argument)
 	const struct background *background = argument;
 	if (CPU_COUNT(&background->allowed))
 		sched_setaffinity(0, sizeof(background->allowed), &background->allowed);
+	heap_tune_thread();
 	background->run(background->context);
 	return NULL;
 }
