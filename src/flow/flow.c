@@ -66,9 +66,12 @@ void flow_destroy(struct flow *flow)
 	footprints_deinit(&inference->footprints);
 	vicinity_deinit(&inference->vicinity);
 	claims_deinit(&inference->claims);
+	vector_deinit(&inference->live_values);
+	vector_deinit(&inference->phis_and_sums);
+	vector_deinit(&inference->typed_uses);
 	vector_deinit(&inference->void_loads);
 	free(inference->index_ranges);
-	free(inference->search_memo);
+	search_memo_destroy(inference->search_memo);
 	free(flow);
 }
 

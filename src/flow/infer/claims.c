@@ -13,6 +13,7 @@ void claims_reset(struct claims *claims, size_t value_count)
 {
 	vector_reserve(&claims->of_values, value_count);
 	memset(claims->of_values.items, 0, value_count * sizeof(*claims->of_values.items));
+	vector_reserve(&claims->spans, MAX_SPANS);
 	claims->assertions.count = claims->spans.count = claims->object_links.count = 0;
 	claims->now = 1;
 	map_clear(&claims->objects);
@@ -49,18 +50,33 @@ static uint64_t key_of(value_id id, const struct assertion *assertion)
 	return map_hash(parts, sizeof(parts));
 }
 
+/* An assertion has room for a power of two of spans, and moves them to the end when it is full. */
+static void make_room_for_span(struct claims *claims, struct assertion *assertion)
+{
+	size_t count = assertion->span_count, room = MAX(2 * count, 1), end = claims->spans.count;
+	if (count & (count - 1))
+		return;
+	vector_reserve(&claims->spans, end + room);
+	memcpy(&claims->spans.items[end], &claims->spans.items[assertion->first_span],
+	       count * sizeof(struct span));
+	assertion->first_span = (uint32_t)end;
+	claims->spans.count += room;
+}
+
 static void add_span(struct claims *claims, struct assertion *assertion, position first,
 		     position last)
 {
 	struct span *newest =
-		assertion->first_span ? &claims->spans.items[assertion->first_span - 1] : NULL;
+		assertion->span_count
+			? &claims->spans.items[assertion->first_span + assertion->span_count - 1]
+			: NULL;
 	if (newest && first <= newest->last + 1 && newest->first <= last + 1) {
 		newest->first = MIN(newest->first, first);
 		newest->last = MAX(newest->last, last);
 	} else if (assertion->span_count < MAX_SPANS) {
-		vector_push(&claims->spans, (struct span){ first, last, assertion->first_span });
-		assertion->first_span = (uint32_t)claims->spans.count;
-		assertion->span_count++;
+		make_room_for_span(claims, assertion);
+		claims->spans.items[assertion->first_span + assertion->span_count++] =
+			(struct span){ first, last };
 	}
 }
 

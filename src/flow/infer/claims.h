@@ -77,13 +77,13 @@ enum __attribute__((packed)) distance {
 
 struct span {
 	position first, last;
-	uint32_t next;
 };
 
 struct assertion {
 	struct claim claim;
 	uint64_t piece_offset, piece_size; /* the part of the type that is there, if not all */
-	uint32_t next, first_span;
+	uint32_t next;
+	uint32_t first_span; /* an index; its spans are adjacent, oldest first */
 	uint16_t span_count;
 	uint16_t depth; /* of its variable's scope */
 	bool is_spill;	/* the slot has other uses outside the spans */
@@ -156,15 +156,13 @@ struct object_cursor claims_objects_near(const struct claims *claims, value_id i
 const struct assertion *claims_next_object(const struct claims *claims,
 					   struct object_cursor *cursor);
 
-static inline const struct span *claims_span(const struct claims *claims, uint32_t number)
-{
-	return number ? &claims->spans.items[number - 1] : NULL;
-}
-
-#define claims_for_each_span(span, claims, assertion)                           \
-	for (const struct span *span = /* NOLINT(bugprone-macro-parentheses) */ \
-	     claims_span(claims, (assertion)->first_span);                      \
-	     span; (span) = claims_span(claims, (span)->next))
+/* Newest first. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define claims_for_each_span(span, claims, assertion)                                            \
+	for (const struct span *span##_oldest = (claims)->spans.items + (assertion)->first_span, \
+			       *span = span##_oldest + (assertion)->span_count;                  \
+	     span > span##_oldest && (span--, true);)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 void claims_note_array_of(struct claims *claims, const struct source_type *element);
 bool claims_has_array_of(const struct claims *claims, const struct source_type *element);

@@ -55,6 +55,14 @@ struct vicinity {
 	VECTOR(struct namesake) namesakes; /* of all records, by word; kept for the next function */
 };
 
+/* A use whose type comes from the claims about another value. */
+struct typed_use {
+	value_id source; /* the callee of a call, or the address of a store */
+	position at;
+	bool is_call;
+	uint8_t half; /* of a store; see memref_find() */
+};
+
 struct inference {
 	const struct resolver *resolver;
 	const struct type_idioms *idioms;
@@ -66,6 +74,10 @@ struct inference {
 	struct vicinity vicinity;
 	struct search_memo *search_memo; /* see resolve/locate.h */
 	struct claims claims;
+	/* What each round looks at, which is a small part of the function. */
+	VECTOR(value_id) live_values;
+	VECTOR(value_id) phis_and_sums; /* the last first */
+	VECTOR(struct typed_use) typed_uses;
 	VECTOR(value_id) void_loads; /* of `void *` members, once they are used for guesses */
 	timestamp last_round;
 	bool is_unsettled; /* the last round still found evidence */

@@ -235,19 +235,31 @@ static void note_arrays(struct inference *inference, value_id id)
 	}
 }
 
+static void list_values(struct inference *inference)
+{
+	value_id end = (value_id)inference->ssa.values.all.count;
+	inference->live_values.count = inference->phis_and_sums.count = 0;
+	for (value_id id = ROOT_COUNT; id < end; id++)
+		if (inference_value(inference, id)->is_live)
+			vector_push(&inference->live_values, id);
+	for (value_id id = end; id-- > ROOT_COUNT;) {
+		enum value_kind kind = inference_value(inference, id)->kind;
+		if (kind == VALUE_PHI || kind == VALUE_SUM)
+			vector_push(&inference->phis_and_sums, id);
+	}
+}
+
 static void run_rounds(struct inference *inference)
 {
 	struct claims *claims = &inference->claims;
 	for (unsigned round = 0; round < MAX_ROUNDS; round++) {
 		timestamp start = ++claims->now;
 		size_t assertion_count = claims->assertions.count;
-		for (value_id id = ROOT_COUNT; id < inference->ssa.values.all.count; id++) {
-			if (!inference_value(inference, id)->is_live)
-				continue;
-			if (is_stale(inference, id))
-				define(inference, id);
-			if (claims->of_values.items[id].changed >= inference->last_round)
-				note_arrays(inference, id);
+		vector_for_each(id, &inference->live_values) {
+			if (is_stale(inference, *id))
+				define(inference, *id);
+			if (claims->of_values.items[*id].changed >= inference->last_round)
+				note_arrays(inference, *id);
 		}
 		timestamp since = inference->last_round;
 		inference->last_round = claims->now + 1;
@@ -295,6 +307,8 @@ static void survey(struct inference *inference)
 void propagate(struct inference *inference)
 {
 	claims_reset(&inference->claims, inference->ssa.values.all.count);
+	list_values(inference);
+	uses_list_typed(inference);
 	define_parameters(inference);
 	variables_assert(inference);
 	uses_assert_direct(inference);

@@ -85,18 +85,45 @@ void uses_assert_direct(struct inference *inference)
 	}
 }
 
+static bool stores_what_matters(const struct inference *inference, position at, unsigned half)
+{
+	struct memref memref;
+	if (!memref_find(inference, at, half, &memref) || memref.size < SLOT_SIZE)
+		return false;
+	if (memref.data.value < ROOT_COUNT)
+		return memref.data.value == ROOT_FRAME ||
+		       is_untyped_address(inference, memref.data);
+	/* A load is no use of its own value, but a reload from the stack uses the older one. */
+	const struct value *data = inference_value(inference, memref.data.value);
+	return (data->kind != VALUE_LOAD || data->at != at) &&
+	       can_matter(inference, memref.data.value);
+}
+
+void uses_list_typed(struct inference *inference)
+{
+	const struct code *code = &inference->code;
+	inference->typed_uses.count = 0;
+	for (position at = 0; at < code_end(code); at++) {
+		const struct operands *operands = inference_operands(inference, at);
+		if (operands->target.value != UNDEFINED && !code->branches.items[at].callee)
+			vector_push(
+				&inference->typed_uses,
+				(struct typed_use){ operands->target.value, at, .is_call = true });
+		if (operands->data[0].value == UNDEFINED ||
+		    code->instructions.items[at].memory.is_implicit_stack)
+			continue;
+		for (uint8_t half = 0; half < 2; half++)
+			if (stores_what_matters(inference, at, half))
+				vector_push(&inference->typed_uses,
+					    (struct typed_use){ operands->address.value, at,
+								.half = half });
+	}
+}
+
 static void assert_store(struct inference *inference, position at, unsigned half)
 {
 	struct memref memref;
-	if (!memref_find(inference, at, half, &memref) || memref.size < SLOT_SIZE ||
-	    (memref.data.value < ROOT_COUNT && memref.data.value != ROOT_FRAME &&
-	     !is_untyped_address(inference, memref.data)))
-		return;
-	/* A load is no use of its own value, but a reload from the stack uses the older one. */
-	const struct value *data = inference_value(inference, memref.data.value);
-	if ((data->kind == VALUE_LOAD && data->at == at) ||
-	    (memref.data.value >= ROOT_COUNT && !can_matter(inference, memref.data.value)))
-		return;
+	memref_find(inference, at, half, &memref);
 	bool is_doubtful;
 	struct claim claim = inference->resolver->memref_content(inference, &memref, &is_doubtful);
 	assert_use(inference, memref.data, claim, ORIGIN_STORE, at);
@@ -104,18 +131,13 @@ static void assert_store(struct inference *inference, position at, unsigned half
 
 void uses_assert_typed(struct inference *inference, timestamp since)
 {
-	const struct code *code = &inference->code;
-	for (position at = 0; at < code_end(code); at++) {
-		const struct operands *operands = inference_operands(inference, at);
-		if (operands->target.value != UNDEFINED && !code->branches.items[at].callee &&
-		    candidates_changed(inference, operands->target.value, since))
-			assert_arguments(inference, calls_callee(inference, at), at);
-		if (operands->data[0].value == UNDEFINED ||
-		    code->instructions.items[at].memory.is_implicit_stack ||
-		    !candidates_changed(inference, operands->address.value, since))
+	vector_for_each(use, &inference->typed_uses) {
+		if (!candidates_changed(inference, use->source, since))
 			continue;
-		assert_store(inference, at, 0);
-		assert_store(inference, at, 1);
+		if (use->is_call)
+			assert_arguments(inference, calls_callee(inference, use->at), use->at);
+		else
+			assert_store(inference, use->at, use->half);
 	}
 }
 
@@ -162,11 +184,9 @@ static void assert_base(struct inference *inference, value_id base, value_id ind
 void uses_assert_inputs(struct inference *inference)
 {
 	struct claims *claims = &inference->claims;
-	for (value_id id = (value_id)inference->ssa.values.all.count; id-- > ROOT_COUNT;) {
-		const struct value *value = inference_value(inference, id);
-		struct value_claims *own = &claims->of_values.items[id];
-		if (value->kind != VALUE_PHI && value->kind != VALUE_SUM)
-			continue;
+	vector_for_each(id, &inference->phis_and_sums) {
+		const struct value *value = inference_value(inference, *id);
+		struct value_claims *own = &claims->of_values.items[*id];
 		/* The newest assertions come first. */
 		uint32_t done = own->passed_back;
 		own->passed_back = own->first_assertion;
@@ -176,7 +196,7 @@ void uses_assert_inputs(struct inference *inference)
 			if (assertion.is_spill)
 				continue;
 			if (value->kind == VALUE_PHI) {
-				assert_phi_inputs(inference, id, assertion);
+				assert_phi_inputs(inference, *id, assertion);
 			} else {
 				assert_base(inference, value->left, value->right, assertion);
 				assert_base(inference, value->right, value->left, assertion);

@@ -8,16 +8,18 @@
 /* Unions in unions multiply the paths. */
 enum { MAX_VISITS = 1024 };
 
-/* Most functions search for fewer members, and all of these fit in a processor's own cache. */
+/* Most functions search for fewer members. A memo that is full starts again. */
 enum { REMEMBERED_SEARCHES = 512 };
 
+struct remembered_search {
+	bool is_found;
+	struct member_path path;
+};
+
+/* Searches fill the array from its start, so a small function stays in a few warm cache lines. */
 struct search_memo {
-	uint64_t generation; /* a part of each key, so that a new one forgets all */
-	struct remembered_search {
-		uint64_t key;
-		bool is_found;
-		struct member_path path;
-	} searches[REMEMBERED_SEARCHES];
+	struct map by_key;
+	struct remembered_search searches[REMEMBERED_SEARCHES];
 };
 
 struct search {
@@ -153,7 +155,8 @@ static bool descend(struct search *search, struct member_path *path, struct sour
 static bool search_from_root(struct member_path *path, struct source_type *type, uint64_t offset,
 			     const struct probe *probe)
 {
-	memset(path, 0, offsetof(struct member_path, levels));
+	static const struct member_path empty;
+	member_path_copy(path, &empty);
 	path->root = type;
 	path->offset = offset;
 	struct search search = { probe, 0 };
@@ -175,26 +178,49 @@ struct search_memo *search_memo_create(void)
 	return ALLOCATE(struct search_memo, 1);
 }
 
+void search_memo_destroy(struct search_memo *memo)
+{
+	map_deinit(&memo->by_key);
+	free(memo);
+}
+
 void search_memo_clear(struct search_memo *memo)
 {
-	memo->generation++;
+	map_clear(&memo->by_key);
+}
+
+/* The search sees no more of the probe than the key holds, so its answer fits all with that key. */
+static const struct remembered_search *recall(struct source_type *type, uint64_t offset,
+					      const struct probe *probe)
+{
+	struct search_memo *memo = probe->memo;
+	uint64_t access = (uint64_t)probe->size << 16 | (uint64_t)probe->data << 8 | probe->uses;
+	uint64_t key =
+		map_mix(map_mix(map_mix((uintptr_t)type, offset), probe->index.stride), access);
+	struct remembered_search *search = map_get_pointer(&memo->by_key, key);
+	if (search)
+		return search;
+	if (memo->by_key.count == REMEMBERED_SEARCHES)
+		search_memo_clear(memo);
+	search = &memo->searches[memo->by_key.count];
+	map_put_pointer(&memo->by_key, key, search);
+	struct probe plain = { .size = probe->size,
+			       .data = probe->data,
+			       .uses = probe->uses,
+			       .index.stride = probe->index.stride,
+			       .idioms = probe->idioms };
+	search->is_found = search_from_root(&search->path, type, offset, &plain);
+	return search;
 }
 
 bool locate_member(struct member_path *path, struct source_type *type, uint64_t offset,
 		   const struct probe *probe)
 {
-	struct search_memo *memo = probe->memo;
-	if (!memo || !source_type_is_record(type))
+	bool has_more_evidence =
+		probe->chosen_bits || probe->hint_count || probe->content_count || probe->inference;
+	if (!probe->memo || has_more_evidence || !source_type_is_record(type))
 		return search_from_root(path, type, offset, probe);
-	uint64_t access = (uint64_t)probe->size << 16 | (uint64_t)probe->data << 8 | probe->uses;
-	const uint64_t parts[] = { memo->generation, (uintptr_t)type, offset, probe->index.stride,
-				   access };
-	uint64_t key = map_hash(parts, sizeof(parts));
-	struct remembered_search *search = &memo->searches[key % REMEMBERED_SEARCHES];
-	if (search->key != key) {
-		search->key = key;
-		search->is_found = search_from_root(&search->path, type, offset, probe);
-	}
+	const struct remembered_search *search = recall(type, offset, probe);
 	member_path_copy(path, &search->path);
 	return search->is_found;
 }

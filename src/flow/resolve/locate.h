@@ -4,8 +4,9 @@
 #include "flow/resolve/member_path.h"
 #include "flow/resolve/probe.h"
 
-/* Remembers recent searches, which each round and each claim would repeat. The caller frees it. */
+/* Remembers recent searches, which each round and each claim would repeat. */
 struct search_memo *search_memo_create(void);
+void search_memo_destroy(struct search_memo *memo);
 /* Needed for each function, whose types and idioms may be others. */
 void search_memo_clear(struct search_memo *memo);
 

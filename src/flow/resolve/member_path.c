@@ -4,7 +4,10 @@
 
 void member_path_copy(struct member_path *to, const struct member_path *from)
 {
-	memcpy(to, from, offsetof(struct member_path, levels) + from->depth * sizeof(struct level));
+	/* GCC would make one memcpy() of it all a `rep movs`, which is slow to start. */
+	memcpy(to, from, offsetof(struct member_path, levels));
+	for (unsigned i = 0; i < to->depth; i++)
+		to->levels[i] = from->levels[i];
 }
 
 void alternatives_add(struct alternatives *alternatives, const char *name)

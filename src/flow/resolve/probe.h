@@ -20,7 +20,7 @@ struct probe {
 	struct indexing index;
 	const struct memref *memref;
 	const struct type_idioms *idioms;
-	struct search_memo *memo; /* must be null with chosen bits, or any of the evidence below */
+	struct search_memo *memo;
 	/* Other claims about the address. A path that leads through one of them is preferred. */
 	const struct claim *hints;
 	size_t hint_count;

@@ -187,7 +187,6 @@ static void refine_path(const struct ranking *ranking, size_t winner, size_t bes
 {
 	struct claim hints[MAX_HINTS], contents[MAX_HINTS];
 	struct probe probe = ranking->probe;
-	probe.memo = NULL;
 	probe.hints = hints;
 	enum distance weakest = ranking->inference->idioms->hoists_variant_loads ? DISTANCE_EARLIER
 										 : DISTANCE_LATER;

@@ -45,7 +45,7 @@ static struct summands plus(struct summands summands, int64_t offset)
 	return summands;
 }
 
-static struct summands summands_of_term(const struct arguments *arguments, struct term term)
+static inline struct summands summands_of_term(const struct arguments *arguments, struct term term)
 {
 	return plus(arguments->summands[term.value], term.offset);
 }

@@ -10,6 +10,9 @@ enum { MAX_CELLS = 1 << 22, MAX_SLOTS = 1024 };
 /* Tables over 8 MB are freed before the defs are copied, rather than kept for the next function. */
 enum { KEPT_CELLS = 1 << 19 };
 
+/* In place of a value, while the paths into a block are merged. */
+static const value_id DIFFERING = UINT32_MAX;
+
 static size_t row_of(const struct ssa *ssa, const struct block *block)
 {
 	return (size_t)block->rank * ssa->storages.count;
@@ -107,13 +110,17 @@ static position last_of(const struct cfg *cfg, const struct block *block)
 	return block->rank ? block->end - 1 : NOWHERE;
 }
 
+/* Entry values do not flow into code whose real predecessor is unknown. */
+static bool passes_terms(const struct ssa *ssa, const struct block *from, const struct block *to)
+{
+	return from->rank || to->first == ssa->interpreter.code->entry;
+}
+
 static struct term input_from(const struct ssa *ssa, const struct block *from,
 			      const struct block *to, size_t column)
 {
-	/* Entry values do not flow into code whose real predecessor is unknown. */
-	if (!from->rank && to->first != ssa->interpreter.code->entry)
-		return term_of(UNDEFINED, 0);
-	return ssa->exits.items[row_of(ssa, from) + column];
+	return passes_terms(ssa, from, to) ? ssa->exits.items[row_of(ssa, from) + column]
+					   : term_of(UNDEFINED, 0);
 }
 
 static uint32_t add_inputs(struct ssa *ssa, const struct block *block, size_t column)
@@ -152,27 +159,41 @@ static struct term merge_stack_pointer(const struct ssa *ssa, const struct block
 	return term;
 }
 
-static struct term place_phi(struct ssa *ssa, const struct block *block, size_t column)
+/* Fills a row with what the forward edges agree on, else with DIFFERING. True at a loop's head. */
+static bool merge_forward_edges(const struct ssa *ssa, const struct block *block, struct term *row)
 {
 	const struct cfg *cfg = ssa->cfg;
-	position at = block->first < block->end ? block->first : last_of(cfg, block);
-	struct term agreed = term_of(UNDEFINED, 0);
-	bool differs = false, is_loop_head = false;
+	size_t width = ssa->storages.count;
+	memset(row, 0, width * sizeof(*row));
 	cfg_for_each_predecessor(id, cfg, block) {
 		const struct block *from = &cfg->blocks.items[*id];
-		if ((is_loop_head = from->rank >= block->rank))
-			break;
-		struct term term = input_from(ssa, from, block, column);
-		differs |= term.value != UNDEFINED && agreed.value != UNDEFINED &&
-			   !term_equal(term, agreed);
-		agreed = term.value != UNDEFINED ? term : agreed;
+		if (from->rank >= block->rank)
+			return true;
+		if (!passes_terms(ssa, from, block))
+			continue;
+		const struct term *exit = &ssa->exits.items[row_of(ssa, from)];
+		for (size_t column = 0; column < width; column++) {
+			if (row[column].value == UNDEFINED && exit[column].value != UNDEFINED)
+				row[column] = exit[column];
+			else if (exit[column].value != UNDEFINED &&
+				 !term_equal(row[column], exit[column]))
+				row[column].value = DIFFERING;
+		}
 	}
-	if (!is_loop_head)
-		return differs ? values_phi(&ssa->values, at, add_inputs(ssa, block, column))
-			       : agreed;
-	if (!differs && agreed.value != UNDEFINED &&
-	    ssa->is_trivial_phi.items[entry_row_of(ssa, block) + column])
+	return false;
+}
+
+static struct term place_phi(struct ssa *ssa, const struct block *block, size_t column,
+			     bool is_loop_head)
+{
+	size_t cell = entry_row_of(ssa, block) + column;
+	struct term agreed = ssa->entries.items[cell];
+	if (agreed.value != DIFFERING &&
+	    (!is_loop_head || (agreed.value != UNDEFINED && ssa->is_trivial_phi.items[cell])))
 		return agreed;
+	position at = block->first < block->end ? block->first : last_of(ssa->cfg, block);
+	if (!is_loop_head)
+		return values_phi(&ssa->values, at, add_inputs(ssa, block, column));
 	/* An incomplete phi: complete_loop_phis() knows it by the rank, and adds its inputs. */
 	return values_add(&ssa->values,
 			  (struct value){ .kind = VALUE_PHI, .constant = block->rank, .at = at });
@@ -185,6 +206,7 @@ static void fill_entry(struct ssa *ssa, const struct block *block)
 	const register_id *results = interpreter->code->convention->integer_results.ids;
 	const struct block *first = first_predecessor(ssa->cfg, block);
 	struct term *entry = entry_of(ssa, block);
+	bool is_loop_head = !ssa->is_finding_slots && merge_forward_edges(ssa, block, entry);
 	for (size_t column = 0; column < ssa->storages.count; column++) {
 		storage_id storage = ssa->storages.items[column];
 		/* The unwinder passes the exception and its selector in the result registers. */
@@ -198,7 +220,7 @@ static void fill_entry(struct ssa *ssa, const struct block *block)
 		else if (storage == arch->stack_pointer)
 			entry[column] = merge_stack_pointer(ssa, block, column);
 		else
-			entry[column] = place_phi(ssa, block, column);
+			entry[column] = place_phi(ssa, block, column, is_loop_head);
 	}
 }
 
