@@ -35,7 +35,8 @@ bool sweep_next(struct sweep *sweep, struct instruction *instruction)
 	} else {
 		sweep->arch->decode(sweep->bytes + at, sweep->size - at, sweep->address + at,
 				    instruction);
-		sweep->last = *instruction;
+		if (instruction->is_unmeasured || sweep->last.is_unmeasured)
+			sweep->last = *instruction;
 	}
 	if (sweep->targets)
 		note_target(sweep, instruction);

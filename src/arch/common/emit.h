@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assert.h>
+#include <string.h>
 
 #include "arch/common/instruction.h"
 
@@ -9,11 +10,13 @@ enum { TEMPORARY = FIRST_TEMPORARY, SECOND_TEMPORARY };
 
 static inline void instruction_begin(struct instruction *instruction, uint64_t address)
 {
-	*instruction = (struct instruction){
-		.address = address,
+	/* A copy is quicker than the `rep stos` with which GCC would clear it. */
+	static const struct instruction blank = {
 		.memory = { .base = NO_REGISTER, .index = NO_REGISTER, .scale = 1 },
 		.target_register = NO_REGISTER,
 	};
+	memcpy(instruction, &blank, sizeof(blank));
+	instruction->address = address;
 }
 
 /* The low `width` bytes, extended by zeros. */

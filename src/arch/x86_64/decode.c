@@ -116,7 +116,9 @@ bool x86_decode_known(const uint8_t *bytes, size_t size, struct instruction *ins
 	instruction->is_padding = decoded.mnemonic == ZYDIS_MNEMONIC_NOP;
 
 	/* Operands cost as much again to decode, and a quarter of all code needs none. */
-	struct x86_lowering lowering = { .instruction = instruction, .decoded = &decoded };
+	struct x86_lowering lowering;
+	lowering.instruction = instruction;
+	lowering.decoded = &decoded;
 	if (instruction->is_padding || x86_lower_direct_control(&lowering))
 		return true;
 	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];

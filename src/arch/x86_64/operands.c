@@ -114,6 +114,8 @@ static struct x86_operand neutral_operand(const ZydisDecodedOperand *operand)
 
 void x86_take_operands(struct x86_lowering *lowering, const ZydisDecodedOperand *operands)
 {
+	lowering->operand_count = 0;
+	lowering->has_vector_operand = lowering->has_float_operand = false;
 	for (unsigned i = 0; i < lowering->decoded->operand_count; i++) {
 		const ZydisDecodedOperand *operand = &operands[i];
 		if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER)
@@ -126,7 +128,7 @@ void x86_take_operands(struct x86_lowering *lowering, const ZydisDecodedOperand 
 			lowering->operands[lowering->operand_count++] = neutral_operand(operand);
 	}
 	for (size_t i = lowering->operand_count; i < ARRAY_SIZE(lowering->operands); i++)
-		lowering->operands[i].id = NO_REGISTER;
+		lowering->operands[i] = (struct x86_operand){ .id = NO_REGISTER };
 }
 
 register_id x86_read(struct x86_lowering *lowering, const struct x86_operand *operand)
