@@ -322,13 +322,15 @@ bool unit_index_find_record(struct unit_index *index, const char *name, struct d
 	uint64_t key = unit_scoped_key(0, name);
 	if (unit_index_find(index, key, die))
 		return true;
-	if (!map_get(&index->asked_records, key))
+	if (!map_get(&index->asked_records, key)) {
+		struct die found = { 0 };
 		vector_for_each(record, &index->records)
 			if (strcmp(die_name(record) ?: "", name) == 0 &&
-			    (!die_has(record, DW_AT_declaration) ||
-			     !map_get(&index->asked_records, key)))
-				map_put(&index->asked_records, key, keep_die(index, record));
-	return kept_die(index, map_get(&index->asked_records, key), die);
+			    (!die_has(record, DW_AT_declaration) || !found.at))
+				found = *record;
+		map_put(&index->asked_records, key, keep_die(index, &found));
+	}
+	return kept_die(index, map_get(&index->asked_records, key), die) && die->at;
 }
 
 bool unit_index_function_at(const struct unit_index *index, uint64_t address, struct die *die)

@@ -42,7 +42,7 @@ struct unit_index {
 	/* Records that `names` lacks, since their names take other DIEs to spell. */
 	VECTOR(struct die) indirectly_named;
 	struct map names;
-	struct map asked_records; /* by their plain names */
+	struct map asked_records; /* by their plain names; a zeroed DIE for none */
 	struct map imports;
 };
 
