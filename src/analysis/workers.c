@@ -168,7 +168,8 @@ static void run_batch(void *context, size_t batch, unsigned worker_number)
 								 &worker->types.strings,
 								 &task->item->lines);
 		guard_note_library_fault(job->analysis);
-		if (task->huge_size) {
+		/* The huge functions are one batch, and each uses the pages of the one before. */
+		if (task->huge_size && task + 1 == end) {
 			worker_close(worker);
 			heap_release();
 		}
