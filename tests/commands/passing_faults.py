@@ -9,14 +9,17 @@ from binaries import DEBIT, BinaryTest
 from screen import ScreenTest
 
 
+def build_injector(test):
+    with open(support.DTPROF, "rb") as program:
+        if b"san_init" in program.read():
+            test.skipTest("a sanitizer's allocator cannot be replaced")
+    return str(test.compile("fault_injector.c", "-D_GNU_SOURCE", "-shared", "-fPIC", output="injector.so"))
+
+
 class Injected(BinaryTest):
     def setUp(self):
         super().setUp()
-        with open(support.DTPROF, "rb") as program:
-            if b"san_init" in program.read():
-                self.skipTest("a sanitizer's allocator cannot be replaced")
-        self.env["LD_PRELOAD"] = str(self.compile("fault_injector.c", "-D_GNU_SOURCE", "-shared", "-fPIC",
-                                                  output="injector.so"))
+        self.env["LD_PRELOAD"] = build_injector(self)
 
     def run_with(self, *arguments, **faults):
         return subprocess.run([support.DTPROF, *arguments], cwd=self.folder, env={**self.env, **faults},
@@ -116,6 +119,26 @@ class Viewer(ScreenTest):
             self.see("status 0")
             self.program.write_bytes(contents)
             os.utime(self.program, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    def test_a_slow_load_shows_progress_and_esc_ends_the_wait(self):
+        self.build()
+        self.record()
+        hold, env = self.folder / "hold", [f"LD_PRELOAD={build_injector(self)}", "HOLD=hold"]
+        for until in "Analysing: loading", "h help":  # cold, then with the lines in the cache
+            hold.touch()
+            self.open("report", env=env, until=until)
+            if until == "h help":
+                for _ in range(2):
+                    self.press("a")
+                    self.see("(Esc stops): loading")
+                    self.press("Escape")
+                    self.see("was stopped", "struct conn")
+            hold.unlink()
+            self.see("struct conn")
+            self.press("a")
+            self.see("Tab next hot")
+            self.press("q")
+            self.see("status 0")
 
 
 support.main()

@@ -50,6 +50,16 @@ void *dwarf_offdie(void *dwarf, uint64_t offset, void *result)
 	return real(dwarf, offset, result);
 }
 
+/* HOLD=PATH makes the loading of a binary last as long as the file is there. */
+void *dwarf_begin_elf(void *elf, int command, void *group)
+{
+	void *(*real)(void *, int, void *) = dlsym(RTLD_NEXT, "dwarf_begin_elf");
+	const char *path = getenv("HOLD");
+	while (path && access(path, F_OK) == 0)
+		usleep(1000);
+	return real(elf, command, group);
+}
+
 const char *dwfl_version(void *dwfl)
 {
 	(void)dwfl;
