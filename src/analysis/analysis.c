@@ -94,6 +94,7 @@ static void start(struct analysis *analysis, const char *anchor)
 		refuse_machine(analysis, binary_path(analysis->binary));
 		return;
 	}
+	analysis->module_base = binary_module_base(analysis->binary);
 	const struct cache_summary *stored =
 		analysis->entry ? cache_entry_summary(analysis->entry) : NULL;
 	if (stored && (!anchor || strcmp(anchor, stored->anchor) == 0)) {
@@ -302,7 +303,7 @@ bool analysis_address_of(struct analysis *analysis, uint64_t position, uint64_t 
 	*address = position;
 	if (analysis->position_kind == POSITION_ADDRESS)
 		return true;
-	uint64_t base = binary_module_base(analysis->binary) ?: analysis->summary.anchor_address;
+	uint64_t base = analysis->module_base ?: analysis->summary.anchor_address;
 	*address += base;
 	return base != 0;
 }

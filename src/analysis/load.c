@@ -60,6 +60,7 @@ static void load(struct analysis *analysis)
 {
 	struct binary *binary = analysis->binary;
 	binary_load(binary);
+	analysis->module_base = binary_module_base(binary); /* it may have been unpacked */
 	faults_watch();
 	choose_type_source(analysis);
 	guard_note_library_fault(analysis);

@@ -44,6 +44,7 @@ struct analysis {
 	struct binary *binary; /* null if it was not found */
 	const struct arch *arch;
 	enum position_kind position_kind;
+	uint64_t module_base; /* kept, since each hit needs it and it takes a search */
 	enum reason problem;
 	bool has_only_btf;
 	const char *failure; /* why there will be no facts */

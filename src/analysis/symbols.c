@@ -108,7 +108,7 @@ size_t analysis_entries_of(struct analysis *analysis, const char *name,
 		return 0;
 	/* The kernel has no dynamic symbols. */
 	if (binary_is_kernel(analysis->binary))
-		return loaded_binary(analysis) && !binary_module_base(analysis->binary) &&
+		return loaded_binary(analysis) && !analysis->module_base &&
 		       binary_find_symbol(analysis->binary, name, entries);
 	size_t count = binary_find_exports(analysis->binary, name, entries, MAX_ENTRIES);
 	return guard_check(analysis) ? count : 0;
