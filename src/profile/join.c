@@ -11,7 +11,8 @@ struct candidate {
 	uint64_t address;
 	const struct hit *hit;
 	bool is_in_file;
-	struct origin origin; /* found early if its function is an excerpt; else not used */
+	const struct function_facts *function;
+	struct origin origin; /* found early if its function is an excerpt */
 };
 
 typedef VECTOR(struct candidate) candidate_list;
@@ -99,9 +100,8 @@ static struct origin origin_in_excerpt(const struct function_facts *excerpt, str
 	return origin;
 }
 
-/* What the sampled function alone says of a hit. */
-static struct owner_question question_of(const struct profile *profile,
-					 const struct candidate *candidate)
+/* Finds what the sampled function alone says of a hit. */
+static void examine(const struct profile *profile, struct candidate *candidate)
 {
 	const struct hit *hit = candidate->hit;
 	const struct profile_binary *binary = &profile->binaries[hit->site.binary];
@@ -110,11 +110,39 @@ static struct owner_question question_of(const struct profile *profile,
 	if (candidate->is_in_file)
 		function = (hit->caller ? analysis_code_at : analysis_function_at)(
 			binary->analysis, candidate->address);
-	struct origin origin = function && function->is_excerpt
-				       ? origin_in_excerpt(function, candidate->origin)
-				       : find_origin(profile, function, candidate);
-	origin.reason = reason_for_no_facts(binary) ?: origin.reason;
-	return (struct owner_question){ binary, function, origin, hit->caller,
+	candidate->function = function;
+	candidate->origin = function && function->is_excerpt
+				    ? origin_in_excerpt(function, candidate->origin)
+				    : find_origin(profile, function, candidate);
+	candidate->origin.reason = reason_for_no_facts(binary) ?: candidate->origin.reason;
+}
+
+static bool are_examined_alike(const struct hit *left, const struct hit *right)
+{
+	return left->site.position == right->site.position && left->event == right->event &&
+	       left->is_exact == right->is_exact && !left->caller == !right->caller;
+}
+
+/* An instruction has a hit for each of its chains and threads, and those are neighbours. */
+static void examine_all(const struct profile *profile, const candidate_list *candidates)
+{
+	vector_for_each(candidate, candidates) {
+		if (candidate > candidates->items &&
+		    are_examined_alike(candidate[-1].hit, candidate->hit)) {
+			candidate->function = candidate[-1].function;
+			candidate->origin = candidate[-1].origin;
+		} else {
+			examine(profile, candidate);
+		}
+	}
+}
+
+static struct owner_question question_of(const struct profile *profile,
+					 const struct candidate *candidate)
+{
+	const struct hit *hit = candidate->hit;
+	return (struct owner_question){ &profile->binaries[hit->site.binary], candidate->function,
+					candidate->origin, hit->caller,
 					.is_load = hit->caller &&
 						   data_source_access(hit->context.data_source) ==
 							   ACCESS_READ };
@@ -246,6 +274,7 @@ static struct error *join_candidates(struct profile *profile, candidate_list *by
 			TRY(analyse(profile, &profile->binaries[i], &by_binary[i]));
 		else
 			by_binary[i].count = 0;
+		examine_all(profile, &by_binary[i]);
 	}
 	if (profile->recording->callers.count)
 		TRY(find_owners(profile, by_binary));
@@ -327,6 +356,7 @@ bool profile_place_sample(const struct profile *profile, const struct sample *sa
 		return false;
 	struct candidate candidate = { .hit = &hit };
 	find_address(&profile->binaries[hit.site.binary], &candidate);
+	examine(profile, &candidate);
 	uint64_t key;
 	locate(profile, &candidate, &placed->origin, &key);
 	placed->site = map_get_pointer(&profile->sites_by_place, key);

@@ -73,6 +73,7 @@ struct profile_type {
 	const char *label;    /* the name, and a scalar's variable: "u8 (*MemPage.aData)" */
 	uint64_t identity, size;
 	type_id id; /* in `members.table` */
+	bool is_lock;
 	struct member_tree members;
 	struct counts *counts;		/* the root's */
 	site_list sites;		/* by binary and address */

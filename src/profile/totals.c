@@ -40,7 +40,8 @@ void totals_init_type(struct profile_type *type, const struct type_table *table,
 				       .label = type_table_name(table, id),
 				       .identity = type_table_type(table, id)->identity,
 				       .size = type_table_type(table, id)->size,
-				       .id = id };
+				       .id = id,
+				       .is_lock = record_is_lock(table, id) };
 	member_tree_init(&type->members, table, id, arena, event_count);
 	type->counts = type->members.root->counts;
 }

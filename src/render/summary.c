@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "model/locks.h"
 #include "render/figures.h"
 #include "render/format.h"
 
@@ -139,7 +138,7 @@ static bool is_general_code(const struct profile_site *site)
 	if (!site->access || site->access->argument.relation == RELATION_NONE)
 		return false;
 	if (site->type)
-		return record_is_lock(site->type->members.table, site->type->id);
+		return site->type->is_lock;
 	/* The callers in a program with no debug information know no more than their callees. */
 	const struct binary_identity *identity = site->binary->identity;
 	return site->reason == REASON_UNKNOWN_TYPE ||
