@@ -3,6 +3,7 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "base/heap.h"
 #include "base/memory.h"
 
 enum { FIRST_CAPACITY = 16, KEPT_CAPACITY = 256 };
@@ -29,7 +30,10 @@ void map_reserve(struct map *map, size_t count)
 		return;
 	for (map->capacity = MAX(old.capacity, FIRST_CAPACITY); map->capacity < count * 2;)
 		map->capacity *= 2;
-	map->entries = ALLOCATE(struct map_entry, map->capacity);
+	/* A page from calloc() would fault twice: when it is probed, and when it is written. */
+	map->entries = memory_resize(NULL, map->capacity, sizeof(*map->entries));
+	heap_prefer_huge_pages(map->entries, map->capacity * sizeof(*map->entries));
+	memset(map->entries, 0, map->capacity * sizeof(*map->entries));
 	for (size_t i = 0; i < old.capacity; i++)
 		if (old.entries[i].value)
 			*map_entry_for(map, old.entries[i].key) = old.entries[i];

@@ -20,6 +20,11 @@ static void *checked(void *block)
 
 void *memory_allocate(size_t count, size_t size)
 {
+	/* glibc keeps blocks up to this size at hand for each thread, but calloc() passes them by.
+	 */
+	enum { LARGEST_AT_HAND = 1024 };
+	if (count <= LARGEST_AT_HAND && size <= LARGEST_AT_HAND && count * size <= LARGEST_AT_HAND)
+		return memset(memory_resize(NULL, count, size), 0, count * size);
 	return checked(calloc(count ?: 1, size ?: 1));
 }
 

@@ -108,11 +108,6 @@ char *text_printable(const char *string)
 	return text.bytes ?: memory_copy_string("");
 }
 
-bool text_starts_with(const char *string, const char *prefix)
-{
-	return strncmp(string, prefix, strlen(prefix)) == 0;
-}
-
 bool text_ends_with(const char *string, const char *suffix)
 {
 	size_t length = strlen(string), suffix_length = strlen(suffix);

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #include "base/macros.h"
 
@@ -30,7 +31,11 @@ static inline const char *text_string(const struct text *text)
 /* A printable copy, which the caller frees. */
 char *text_printable(const char *string);
 
-bool text_starts_with(const char *string, const char *prefix);
+static inline bool text_starts_with(const char *string, const char *prefix)
+{
+	return (!*prefix || *string == *prefix) && strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
 bool text_ends_with(const char *string, const char *suffix);
 
 /* The first match, or null. Letter case counts only if the search has a capital. */

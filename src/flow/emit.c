@@ -77,8 +77,8 @@ static struct access *add_instruction(struct emitter *emitter,
 
 static string_id take_scratch(struct emitter *emitter)
 {
-	string_id id =
-		string_table_intern(&emitter->types->strings, text_string(&emitter->scratch));
+	string_id id = string_table_intern_bytes(
+		&emitter->types->strings, text_string(&emitter->scratch), emitter->scratch.length);
 	text_truncate(&emitter->scratch, 0);
 	return id;
 }

@@ -47,6 +47,7 @@ void importer_init(struct importer *importer, struct type_table *table,
 		.import_type = import_type,
 		.source = source,
 	};
+	map_reserve(&table->strings.ids, source->strings.ids.count);
 }
 
 void importer_deinit(struct importer *importer)

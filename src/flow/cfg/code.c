@@ -27,10 +27,12 @@ static bool decode_ranges(struct code *code, const struct symbol *function)
 		if (range->start < done || range->end < range->start)
 			continue;
 		CLEANUP(sweep_deinit) struct sweep sweep = code_sweep(code, *range);
-		for (struct instruction instruction; sweep_next(&sweep, &instruction);) {
-			if (code->instructions.count == MAX_INSTRUCTIONS)
+		for (;; code->instructions.count++) {
+			vector_reserve(&code->instructions, code->instructions.count + 1);
+			if (!sweep_next(&sweep, &code->instructions.items[code_end(code)]))
+				break;
+			if (code_end(code) == MAX_INSTRUCTIONS)
 				return false;
-			vector_push(&code->instructions, instruction);
 		}
 		done = range->end;
 	}

@@ -25,7 +25,9 @@ static struct index_range of_phi(const struct values *values, const struct index
 {
 	const struct value *phi = values_get(values, id);
 	struct index_range result = all[id];
-	for (uint32_t i = 0; i < phi->input_count; i++) {
+	/* Most phis soon have a free index of stride 1, which no further input changes. */
+	for (uint32_t i = 0;
+	     i < phi->input_count && !(result.index.stride == 1 && result.index.is_free); i++) {
 		struct term term = values_inputs(values, phi)[i].term;
 		struct index_range input = all[term.value];
 		if (!input.is_known)
