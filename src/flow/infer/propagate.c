@@ -106,19 +106,31 @@ static bool is_more_specific(const struct source_type *target, const struct clai
 }
 
 /* A variable that was read from a member and cast can have that member as its location. */
+static void take_copied_variable(const struct inference *inference, const struct value *load,
+				 const struct assertion *assertion, struct claim *claim)
+{
+	const struct claim *variable = &assertion->claim;
+	if (variable->origin == ORIGIN_OBJECT &&
+	    !wrapping_sum(variable->offset, load->address.offset) &&
+	    variable->type->kind == SOURCE_POINTER &&
+	    is_more_specific(source_type_target(variable->type), claim) &&
+	    claims_is_live(&inference->claims, assertion, load->at))
+		*claim = inference_piece(inference, variable->type, 0, variable->source_name);
+}
+
 static void find_copied_variable(const struct inference *inference, const struct value *load,
 				 struct claim *claim)
 {
-	claims_for_each_assertion(assertion, &inference->claims, load->address.value) {
-		const struct claim *variable = &assertion->claim;
-		if (variable->origin == ORIGIN_OBJECT && variable->type->kind == SOURCE_POINTER &&
-		    is_more_specific(source_type_target(variable->type), claim) &&
-		    !wrapping_sum(variable->offset, load->address.offset) &&
-		    claims_distance(&inference->claims, &inference->cfg, assertion, load->at) ==
-			    DISTANCE_LIVE)
-			*claim = inference_piece(inference, variable->type, 0,
-						 variable->source_name);
+	const struct claims *claims = &inference->claims;
+	struct term address = load->address;
+	if (!claims_are_of_objects(address.value)) {
+		claims_for_each_assertion(assertion, claims, address.value)
+			take_copied_variable(inference, load, assertion, claim);
+		return;
 	}
+	struct object_cursor cursor = claims_objects_near(claims, address.value, address.offset);
+	for (const struct assertion *object; (object = claims_next_object(claims, &cursor));)
+		take_copied_variable(inference, load, object, claim);
 }
 
 static bool is_stale(const struct inference *inference, value_id id)

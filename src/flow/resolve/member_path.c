@@ -6,7 +6,7 @@ void member_path_copy(struct member_path *to, const struct member_path *from)
 {
 	/* GCC would make one memcpy() of it all a `rep movs`, which is slow to start. */
 	memcpy(to, from, offsetof(struct member_path, levels));
-	for (unsigned i = 0; i < to->depth; i++)
+	for (unsigned i = 0; i < from->depth; i++)
 		to->levels[i] = from->levels[i];
 }
 

@@ -6,6 +6,7 @@ void values_reset(struct values *values)
 {
 	values->all.count = values->inputs.count = 0;
 	map_clear(&values->known);
+	map_clear(&values->recent_phis);
 	for (unsigned root = 0; root < ROOT_COUNT; root++)
 		vector_push(&values->all, (struct value){ .kind = VALUE_ROOT, .at = NOWHERE });
 }
@@ -15,14 +16,16 @@ void values_deinit(struct values *values)
 	vector_deinit(&values->all);
 	vector_deinit(&values->inputs);
 	map_deinit(&values->known);
+	map_deinit(&values->recent_phis);
 }
 
-static value_id intern_as(struct values *values, uint64_t key, struct value value)
+static value_id intern_as(struct values *values, struct map *known, uint64_t key,
+			  struct value value)
 {
-	value_id id = (value_id)map_get(&values->known, key);
+	value_id id = (value_id)map_get(known, key);
 	if (!id) {
 		id = values_add(values, value).value;
-		map_put(&values->known, key, id);
+		map_put(known, key, id);
 	}
 	return id;
 }
@@ -31,7 +34,7 @@ static value_id intern(struct values *values, enum value_kind kind, value_id lef
 		       int64_t constant)
 {
 	uint64_t key = map_mix(map_mix(kind, (uint64_t)left << 32 | right), (uint64_t)constant);
-	return intern_as(values, key,
+	return intern_as(values, &values->known, key,
 			 (struct value){ .kind = kind,
 					 .left = left,
 					 .right = right,
@@ -42,7 +45,7 @@ static value_id intern(struct values *values, enum value_kind kind, value_id lef
 struct term values_import(struct values *values, const char *name)
 {
 	struct value import = { .kind = VALUE_IMPORT, .import = name, .at = NOWHERE };
-	return term_of(intern_as(values, map_hash_string(name), import), 0);
+	return term_of(intern_as(values, &values->known, map_hash_string(name), import), 0);
 }
 
 /* Splits a value into a factor and what it multiplies. */
@@ -129,7 +132,12 @@ struct term values_phi(struct values *values, position at, uint32_t first_input)
 		key = map_mix(map_mix(key, (uint64_t)inputs[i].from << 32 | inputs[i].term.value),
 			      (uint64_t)lead);
 	}
-	value_id id = intern_as(values, key,
+	/* A map of all of a huge function's phis would miss the processor's cache for each. */
+	enum { RECENT_PHIS = 48 };
+	if (at != values->last_phi_at && values->recent_phis.count > RECENT_PHIS)
+		map_clear(&values->recent_phis);
+	values->last_phi_at = at;
+	value_id id = intern_as(values, &values->recent_phis, key,
 				(struct value){ .kind = VALUE_PHI,
 						.first_input = first_input,
 						.input_count = count,

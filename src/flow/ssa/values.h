@@ -82,8 +82,10 @@ struct phi_input {
 struct values {
 	VECTOR(struct value) all; /* a value comes after its operands, but for those of loops */
 	VECTOR(struct phi_input) inputs;
-	struct map known; /* from the hash of an operation to its value */
-	position now;	  /* the instruction that is being interpreted */
+	struct map known;	/* from the hash of an operation to its value */
+	struct map recent_phis; /* likewise; only phis at one position can be equal */
+	position last_phi_at;
+	position now; /* the instruction that is being interpreted */
 };
 
 /* Leaves only the roots. */
