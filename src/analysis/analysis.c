@@ -107,7 +107,7 @@ static void start(struct analysis *analysis, const char *anchor)
 		/* Downloads show their own progress, and several binaries may be loading at once.
 		 */
 		if (!debuginfod_servers())
-			error_destroy(analysis_load_part(analysis, CACHE_FACTS));
+			analysis->stop = analysis_load_part(analysis, CACHE_FACTS);
 		analysis_load(analysis);
 	}
 	if (!analysis->summary.has_debug_information)
@@ -194,6 +194,7 @@ void analysis_destroy(struct analysis *analysis)
 		return;
 	analysis_await_loading(analysis);
 	workers_await_retirement(analysis);
+	error_destroy(analysis->stop);
 	vector_for_each(known, &analysis->items) {
 		function_facts_deinit(&known->item->facts);
 		function_lines_deinit(&known->item->lines);

@@ -163,7 +163,7 @@ static struct error *require(struct analysis *analysis, enum cache_part part,
 {
 	if (analysis->failure)
 		return NULL;
-	TRY(analysis_watch_loading(analysis));
+	TRY(TAKE(analysis->stop) ?: analysis_watch_loading(analysis));
 	if (!analysis->source && needs_symbols(analysis, addresses, count))
 		TRY(analysis_load_part(analysis, CACHE_FACTS));
 	if (analysis->fault)

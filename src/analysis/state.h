@@ -61,6 +61,7 @@ struct analysis {
 
 	struct type_source *source; /* null until the binary is loaded */
 	struct loading loading;
+	struct error *stop; /* of the loading at the start, which the first request passes on */
 	bool has_unreadable_btf;
 	struct worker explainer; /* for explain.c, on the calling thread */
 	struct retirement retirement;
