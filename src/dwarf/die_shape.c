@@ -175,11 +175,11 @@ static bool read_attributes(const struct die_unit *unit, struct die_shape *shape
 		}
 	}
 	attributes[shape->count] = (struct shape_attribute){ .offset = offset };
-	shape->size = shape->fixed_count == shape->count ? (int16_t)offset : SIZE_VARIES;
+	shape->size = (int16_t)(shape->fixed_count == shape->count ? offset : SIZE_VARIES);
 	uint8_t sibling = shape->places[DW_AT_sibling];
 	bool is_fixed = sibling && sibling <= shape->fixed_count &&
 			attributes[sibling - 1].form == DW_FORM_ref4;
-	shape->sibling_offset = is_fixed ? (int16_t)attributes[sibling - 1].offset : SIZE_VARIES;
+	shape->sibling_offset = (int16_t)(is_fixed ? attributes[sibling - 1].offset : SIZE_VARIES);
 	return true;
 }
 

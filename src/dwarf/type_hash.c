@@ -63,14 +63,14 @@ static uint64_t hash_type(struct debug_reader *reader, const struct die *type, b
 	if (hash || depth >= DIE_MAX_DEPTH)
 		return hash ?: unique(type);
 	int tag = die_tag(type);
-	const struct shape_attribute *name = die_find(type, DW_AT_name);
-	if (name && !by_value && tag != DW_TAG_base_type) {
-		hash = map_mix((uint64_t)tag, hash_name(type, name));
+	bool has_name = die_has(type, DW_AT_name);
+	if (has_name && !by_value && tag != DW_TAG_base_type) {
+		hash = map_mix((uint64_t)tag, hash_name(type, die_find(type, DW_AT_name)));
 	} else {
 		map_put(&reader->type_hashes, key, unique(type)); /* which ends a cycle */
 		by_value &= tag != DW_TAG_pointer_type;
 		hash = hash_attributes(reader, type, by_value, depth);
-		if (tag != DW_TAG_enumeration_type || !name)
+		if (tag != DW_TAG_enumeration_type || !has_name)
 			die_for_each_child(child, type)
 				hash = map_mix(hash,
 					       hash_attributes(reader, child, by_value, depth));

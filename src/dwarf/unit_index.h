@@ -31,8 +31,8 @@ struct unit_index {
 	enum unit_detail detail;
 	bool is_self_contained;
 	bool has_types; /* not so with -g1 */
-	bool has_local_statics, has_thunks,
-		has_named_records;			/* whether they have been looked for */
+	/* Whether the lists that are made on need have been. */
+	bool has_local_statics, has_thunks, has_named_records;
 	VECTOR(struct placed_die) functions, variables; /* by address */
 	VECTOR(struct placed_die) local_statics;
 	VECTOR(struct sized_die) named_records;
