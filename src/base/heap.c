@@ -39,8 +39,7 @@ void heap_tune(void)
 	mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
 	heap_tune_thread();
 	AUTO_FREE char *start = memory_resize(NULL, ALWAYS_USED, 1);
-	madvise(start - (uintptr_t)start % (uintptr_t)getpagesize(), ALWAYS_USED,
-		MADV_POPULATE_WRITE);
+	heap_populate(start, ALWAYS_USED);
 }
 
 void heap_tune_thread(void)
@@ -58,12 +57,21 @@ void heap_release(void)
 	malloc_trim(0);
 }
 
+static void advise(void *block, size_t size, int advice)
+{
+	size_t lead = (uintptr_t)block % (uintptr_t)getpagesize();
+	int saved_errno = errno; /* advice that is refused is no fault; see faults.h */
+	madvise((char *)block - lead, lead + size, advice);
+	errno = saved_errno;
+}
+
 void heap_prefer_huge_pages(void *block, size_t size)
 {
-	if (size < LARGEST_IN_HEAP)
-		return;
-	size_t lead = (uintptr_t)block % (uintptr_t)getpagesize();
-	int saved_errno = errno; /* doing without them is no fault; see faults.h */
-	madvise((char *)block - lead, lead + size, MADV_HUGEPAGE);
-	errno = saved_errno;
+	if (size >= LARGEST_IN_HEAP)
+		advise(block, size, MADV_HUGEPAGE);
+}
+
+void heap_populate(void *block, size_t size)
+{
+	advise(block, size, MADV_POPULATE_WRITE);
 }

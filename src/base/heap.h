@@ -10,3 +10,5 @@ void heap_tune_thread(void);
 void heap_release(void);
 /* For a block that is about to be written whole: a huge page costs one fault in place of 512. */
 void heap_prefer_huge_pages(void *block, size_t size);
+/* Takes all of a block's page faults in one call. */
+void heap_populate(void *block, size_t size);

@@ -1,10 +1,7 @@
 #include "binary/elf/compression.h"
 
-#include <errno.h>
 #include <libdeflate.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -69,14 +66,6 @@ static bool decompress(const struct inflation *task)
 	return is_whole;
 }
 
-static void populate(void *block, size_t size)
-{
-	size_t lead = (uintptr_t)block % (uintptr_t)getpagesize();
-	int saved_errno = errno; /* doing without is no fault; see faults.h */
-	madvise((char *)block - lead, lead + size, MADV_POPULATE_WRITE);
-	errno = saved_errno;
-}
-
 /*
  * One stream takes one thread, and the largest takes longer than the rest together. So step 1 runs
  * ahead of it to take its page faults, as far as its stated size is credible.
@@ -88,8 +77,8 @@ static void run_step(void *context, size_t step, unsigned worker)
 	if (task->is_deferred)
 		return;
 	if (step == 1)
-		populate(task->output,
-			 MIN(task->header.ch_size, task->input_size * USUAL_EXPANSION));
+		heap_populate(task->output,
+			      MIN(task->header.ch_size, task->input_size * USUAL_EXPANSION));
 	else
 		task->has_failed = !decompress(task);
 }
