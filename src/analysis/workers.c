@@ -22,6 +22,8 @@ enum {
 	/* libdw keeps all that it has read of a unit until its handle ends. */
 	UNITS_A_HANDLE = 256,
 	LINE_TABLES_A_HANDLE = 16,
+	/* This many of a kernel's units map tens of MB of its file. */
+	UNITS_A_RELEASE = 64,
 	/* The flow can need 2 KB for each byte of code, so larger functions run one at a time. */
 	HUGE_FUNCTION = 48 << 10,
 	/* A .cold part is analysed with its whole function, which is about this much larger. */
@@ -149,12 +151,13 @@ static void run_batch(void *context, size_t batch, unsigned worker_number)
 	struct worker *worker = &job->workers[worker_number];
 	struct task *task = &job->tasks.items[job->batches.items[batch].first];
 	const struct task *end = &job->tasks.items[job->batches.items[batch].end];
-	if (worker->unit != task->unit &&
-	    ++worker->units_read >
-		    (job->part == CACHE_FACTS ? UNITS_A_HANDLE : LINE_TABLES_A_HANDLE)) {
-		worker_close(worker);
+	if (worker->unit != task->unit) {
+		if (++worker->units_read >
+		    (job->part == CACHE_FACTS ? UNITS_A_HANDLE : LINE_TABLES_A_HANDLE))
+			worker_close(worker);
 		/* Units are taken in order, so few of the pages that were read are needed again. */
-		if (!worker_number && job->part == CACHE_FACTS)
+		if (!worker_number && job->part == CACHE_FACTS &&
+		    worker->units_read % UNITS_A_RELEASE == UNITS_A_RELEASE - 1)
 			binary_release_debug_pages(job->analysis->binary);
 	}
 	worker->unit = task->unit;
