@@ -120,6 +120,15 @@ class Declarations(DwarfTest):
             for i, cell in enumerate(cells):
                 self.assertEqual(self.members(f"of{i}"), [f"{cell} value", f"{cell}::In last"])
 
+    @support.needs("g++")
+    def test_a_class_from_another_unit_has_its_scopes_and_its_parts(self):
+        header = """namespace a { struct Part { virtual ~Part(); long x; };
+                namespace b { struct Outer { struct Whole { virtual ~Whole(); Part part; }; }; } }
+            """
+        self.build("g++", header + 'extern "C" long get(a::b::Outer::Whole *whole) { return whole->part.x; }',
+                   header + "a::b::Outer::Whole::~Whole() {}", header + "a::Part::~Part() {}", suffix="cc")
+        self.assertEqual(self.members("get"), ["a::b::Outer::Whole part.x"])
+
     def test_two_definitions(self):
         one = "struct state { long a, of_one; }; long one(struct state *s) { return s->of_one; }"
         user = "struct state; long three(struct state *s) { return ((long *)s)[1]; }"
