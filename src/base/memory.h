@@ -19,6 +19,14 @@ char *memory_format_list(const char *format, va_list arguments)
 
 #define ALLOCATE(type, count) ((type *)memory_allocate(count, sizeof(type)))
 
+/* Starts to bring the bytes into the processor's cache. They need not be readable. */
+static inline void memory_prefetch(const void *bytes, size_t size)
+{
+	enum { CACHE_LINE = 64 };
+	for (size_t at = 0; at < size; at += CACHE_LINE)
+		__builtin_prefetch((const char *)bytes + at);
+}
+
 static inline void memory_release(void *variable)
 {
 	free(*(void **)variable);

@@ -11,7 +11,6 @@ enum {
 	/* Enough names, and enough of each, are fetched early to hide the memory's latency. */
 	NAMES_AHEAD = 8,
 	NAME_BYTES_AHEAD = 256,
-	CACHE_LINE = 64,
 };
 
 /* Names lie all over the string section, so they are read after the walk, with prefetching. */
@@ -72,8 +71,7 @@ static void index_names(struct walk *walk)
 	size_t count = walk->names.count;
 	for (size_t i = 0; i < count; i++) {
 		const char *later = names[MIN(i + NAMES_AHEAD, count - 1)].text;
-		for (size_t offset = 0; offset < NAME_BYTES_AHEAD; offset += CACHE_LINE)
-			__builtin_prefetch(later + offset);
+		memory_prefetch(later, NAME_BYTES_AHEAD);
 		struct name *name = &names[i];
 		name->key = name->is_record
 				    ? unit_scoped_key(scope_key(walk, name->outer), name->text)

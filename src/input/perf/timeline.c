@@ -1,5 +1,6 @@
 #include "input/perf/timeline.h"
 
+#include "base/memory.h"
 #include "input/common/history.h"
 #include "input/perf/callers.h"
 #include "input/perf/changes.h"
@@ -7,7 +8,7 @@
 
 enum { BATCH = 64 };
 /* Enough of a record for its registers and the innermost frames of its stack dump. */
-enum { PREFETCHED_BYTES = 1024, PREFETCH_STEP = 64 };
+enum { PREFETCHED_BYTES = 1024 };
 
 void perf_timeline_init(struct perf_timeline *timeline, const struct perf_header *header,
 			const struct sample_visitor *visitor)
@@ -234,9 +235,8 @@ static void change_lane(struct perf_timeline *timeline, const struct timed_entry
 /* A record has waited for a round, and each step of unwinding would miss the cache in turn. */
 static void prefetch_record(const struct kept_record *record)
 {
-	size_t size = record ? MIN(record->size, PREFETCHED_BYTES) : 0;
-	for (size_t at = 0; at < size; at += PREFETCH_STEP)
-		__builtin_prefetch(record->body + at);
+	if (record)
+		memory_prefetch(record->body, MIN(record->size, PREFETCHED_BYTES));
 }
 
 /* As count_run_in_lane(), for samples that have kept their records. */
