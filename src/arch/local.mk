@@ -27,6 +27,7 @@ libdtprof_a_SOURCES += \
 	src/arch/x86_64/vector.c \
 	src/arch/x86_64/x86_64.h \
 	src/arch/arch.c src/arch/arch.h \
+	src/arch/decode_memo.c src/arch/decode_memo.h \
 	src/arch/describe.c src/arch/describe.h \
 	src/arch/sweep.c src/arch/sweep.h
 

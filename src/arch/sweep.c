@@ -33,8 +33,8 @@ bool sweep_next(struct sweep *sweep, struct instruction *instruction)
 		if (at + 1 < sweep->size && !sweep->targets[at + 1])
 			instruction->clobbers = 0;
 	} else {
-		sweep->arch->decode(sweep->bytes + at, sweep->size - at, sweep->address + at,
-				    instruction);
+		decode_memo_decode(sweep->memo, sweep->arch, sweep->bytes + at, sweep->size - at,
+				   sweep->address + at, instruction);
 		if (instruction->is_unmeasured || sweep->last.is_unmeasured)
 			sweep->last = *instruction;
 	}

@@ -4,10 +4,11 @@
  */
 #pragma once
 
-#include "arch/arch.h"
+#include "arch/decode_memo.h"
 
 struct sweep {
 	const struct arch *arch;
+	struct decode_memo *memo; /* or null */
 	const uint8_t *bytes;
 	size_t size;
 	uint64_t address; /* of the first byte */

@@ -1,6 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arch/decode_memo.h"
+#include "base/memory.h"
 #include "tests/unit/decoder_asserts.h"
 #include "tests/unit/unit.h"
 
@@ -210,6 +212,37 @@ START_TEST(any_bytes_decode_within_the_rules)
 	}
 }
 
+static void assert_remembered_rightly(struct decode_memo *memo, const uint8_t *bytes,
+				      uint64_t address)
+{
+	struct instruction fresh, recalled;
+	x86()->decode(bytes, LONGEST, address, &fresh);
+	decode_memo_decode(memo, x86(), bytes, LONGEST, address, &recalled);
+	AUTO_TEXT expected = { 0 };
+	AUTO_TEXT actual = { 0 };
+	describe_instruction(x86(), &fresh, &expected);
+	describe_instruction(x86(), &recalled, &actual);
+	ck_assert_msg(recalled.address == address && recalled.length == fresh.length &&
+			      strcmp(text_string(&actual), text_string(&expected)) == 0,
+		      "\"%s\" should be \"%s\"", text_string(&actual), text_string(&expected));
+}
+
+START_TEST(a_memo_changes_no_instruction)
+{
+	static const uint8_t prefixes[] = { 0x0f, 0x48, 0x67, 0xc5, 0xd5 };
+	AUTO_FREE struct decode_memo *memo = decode_memo_create();
+	uint64_t seed = 1;
+	for (int i = 0; i < 20000; i++) {
+		uint64_t words[] = { unit_random(&seed), unit_random(&seed) };
+		uint8_t *bytes = (uint8_t *)words;
+		if (i % 2)
+			bytes[0] = prefixes[unit_random(&seed) % ARRAY_SIZE(prefixes)];
+		assert_remembered_rightly(memo, bytes, ADDRESS);
+		bytes[unit_random(&seed) % LONGEST]++;
+		assert_remembered_rightly(memo, bytes, ADDRESS + 1);
+	}
+}
+
 static void assert_text(const char *hex, enum syntax syntax, const char *expected)
 {
 	uint8_t bytes[LONGEST];
@@ -277,6 +310,6 @@ START_TEST(helpers_are_known_by_name)
 }
 
 UNIT_SUITE("x86-64", instructions_are_lowered, any_bytes_decode_within_the_rules,
-	   the_stack_and_control_are_followed_through_apx, disassembly_has_two_syntaxes,
-	   disassembly_has_the_words_of_objdump, registers_have_their_abi_numbers,
-	   helpers_are_known_by_name)
+	   a_memo_changes_no_instruction, the_stack_and_control_are_followed_through_apx,
+	   disassembly_has_two_syntaxes, disassembly_has_the_words_of_objdump,
+	   registers_have_their_abi_numbers, helpers_are_known_by_name)

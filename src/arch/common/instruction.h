@@ -142,6 +142,7 @@ struct instruction {
 	enum condition condition;
 	register_id target_register; /* of an indirect jump or call, after the operations */
 	bool changes_flags;
+	bool is_movable;    /* known to decode alike at any address */
 	bool is_padding;    /* a no-op */
 	bool is_undecoded;  /* it may touch any memory, the stack too */
 	bool is_unmeasured; /* an undecoded byte, where the next instruction need not start */

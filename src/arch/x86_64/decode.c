@@ -114,6 +114,7 @@ bool x86_decode_known(const uint8_t *bytes, size_t size, struct instruction *ins
 		return false;
 	instruction->length = decoded.length;
 	instruction->is_padding = decoded.mnemonic == ZYDIS_MNEMONIC_NOP;
+	instruction->is_movable = !(decoded.attributes & ZYDIS_ATTRIB_IS_RELATIVE);
 
 	/* Operands cost as much again to decode, and a quarter of all code needs none. */
 	struct x86_lowering lowering;

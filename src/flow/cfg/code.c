@@ -8,6 +8,7 @@ struct sweep code_sweep(const struct code *code, struct code_range range)
 	size_t size;
 	const uint8_t *bytes = binary_bytes_at(code->binary, range.start, &size);
 	return (struct sweep){ .arch = code->arch,
+			       .memo = code->decode_memo,
 			       .bytes = bytes,
 			       .size = bytes ? MIN(size, range.end - range.start) : 0,
 			       .address = range.start };
@@ -64,6 +65,7 @@ static void drop_literal_pools(struct code *code)
 bool code_read(struct code *code, const struct symbol *function)
 {
 	code->instructions.count = 0;
+	code->decode_memo = code->decode_memo ?: decode_memo_create();
 	bool is_described = function_info_read(&code->info, code->provider, function->address);
 	/* GCC's range can start after a patchable entry's no-ops, as in all of the arm64 kernel. */
 	if (!is_described &&
@@ -82,6 +84,7 @@ bool code_read(struct code *code, const struct symbol *function)
 
 void code_deinit(struct code *code)
 {
+	free(code->decode_memo);
 	function_info_deinit(&code->info);
 	vector_deinit(&code->instructions);
 	vector_deinit(&code->branches);

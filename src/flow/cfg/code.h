@@ -42,6 +42,7 @@ struct code {
 	const struct binary *binary;
 	const struct arch *arch;
 	struct type_provider *provider;
+	struct decode_memo *decode_memo;
 	struct function_info info; /* its `function` is null without debug information */
 	const struct convention *convention;
 	const struct cfg_idioms *idioms;
