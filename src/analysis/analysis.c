@@ -104,11 +104,10 @@ static void start(struct analysis *analysis, const char *anchor)
 		analysis->summary = (struct cache_summary){ .anchor = keep(analysis, anchor ?: ""),
 							    .debug_problem = "" };
 		analysis->has_unstored_work = true;
-		/* Downloads show their own progress, and several binaries may be loading at once.
-		 */
+		/* With servers, binaries load side by side, and the downloads show the progress. */
 		if (!debuginfod_servers())
 			analysis->stop = analysis_load_part(analysis, CACHE_FACTS);
-		analysis_load(analysis);
+		analysis_load(analysis); /* even after a stop, since the summary is needed now */
 	}
 	if (!analysis->summary.has_debug_information)
 		analysis->problem = REASON_NO_DEBUGINFO;

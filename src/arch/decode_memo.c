@@ -23,14 +23,17 @@ struct decode_memo *decode_memo_create(void)
 	return ALLOCATE(struct decode_memo, 1);
 }
 
-/* The first bytes of a word, fewer than all, with a bit above them that marks their end. */
+/* The word's first `length` bytes (at most 7), with a bit above them that tells lengths apart. */
 static uint64_t key_of(uint64_t word, unsigned length)
 {
 	uint64_t mark = UINT64_C(1) << CHAR_BIT * length;
 	return mark | (word & (mark - 1));
 }
 
-/* No encoding is the start of another, so a wrong guess at the length only finds nothing. */
+/*
+ * The key is the instruction's bytes, so its length is first guessed from `lengths`. No encoding is
+ * the start of another, so a wrong guess only finds nothing.
+ */
 void decode_memo_decode(struct decode_memo *memo, const struct arch *arch, const uint8_t *bytes,
 			size_t size, uint64_t address, struct instruction *instruction)
 {

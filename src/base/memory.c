@@ -20,10 +20,9 @@ static void *checked(void *block)
 
 void *memory_allocate(size_t count, size_t size)
 {
-	/* glibc keeps blocks up to this size at hand for each thread, but calloc() passes them by.
-	 */
-	enum { LARGEST_AT_HAND = 1024 };
-	if (count <= LARGEST_AT_HAND && size <= LARGEST_AT_HAND && count * size <= LARGEST_AT_HAND)
+	/* glibc's malloc() takes blocks up to this size from its tcache, but calloc() does not. */
+	enum { TCACHE_LIMIT = 1024 };
+	if (count <= TCACHE_LIMIT && size <= TCACHE_LIMIT && count * size <= TCACHE_LIMIT)
 		return memset(memory_resize(NULL, count, size), 0, count * size);
 	return checked(calloc(count ?: 1, size ?: 1));
 }

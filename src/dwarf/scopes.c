@@ -47,7 +47,7 @@ static struct child_list *list_up_to(struct scopes *scopes, const struct die *sc
 	return list;
 }
 
-/* Makes a scope its own child that holds the DIE. False if the DIE is itself a child. */
+/* Moves `scope` down to its child that encloses the DIE. False if the DIE is a direct child. */
 static bool descend(struct scopes *scopes, struct die *scope, const struct die *die)
 {
 	const struct child_list *list = list_up_to(scopes, scope, die->at);

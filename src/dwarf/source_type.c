@@ -201,7 +201,10 @@ static bool find_definition(struct debug_reader *reader, struct die *declaration
 	    !die_name(declaration))
 		return false;
 	uint64_t key = type_name_key(reader, declaration);
-	/* A unit that only lends a class is not worth indexing, unless the name is ambiguous. */
+	/*
+	 * A lender is another unit than the function's, reached through a class that it defines.
+	 * It is not worth indexing, unless the name is ambiguous.
+	 */
 	bool is_lender =
 		is_self_contained && reader->unit && reader->unit->die.unit != declaration->unit;
 	if (!is_lender && unit_index_find(debug_reader_unit_of(reader, declaration), key, found))

@@ -228,7 +228,7 @@ struct origin skid_find_origin(const struct function_facts *function, uint64_t a
 	return origin;
 }
 
-/* A loop's tail reaches further back than a fused pair. */
+/* ends_other_form() looks furthest back, by MAX_LOOP_TAIL; vote_for() needs less. */
 static void mark_run_up_to(uint32_t last, bool *is_examined)
 {
 	for (uint32_t i = last - MIN(last, MAX_LOOP_TAIL); i <= last; i++)

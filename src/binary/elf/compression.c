@@ -67,8 +67,9 @@ static bool decompress(const struct inflation *task)
 }
 
 /*
- * One stream takes one thread, and the largest takes longer than the rest together. So step 1 runs
- * ahead of it to take its page faults, as far as its stated size is credible.
+ * A section is inflated by one thread, and the largest takes longer than the rest together. So
+ * step 0 inflates the largest, while step 1 takes the page faults of its output, as far as its
+ * stated size is credible. Each later step inflates one of the other sections.
  */
 static void run_step(void *context, size_t step, unsigned worker)
 {
