@@ -213,7 +213,7 @@ static bool find_definition(struct debug_reader *reader, struct die *declaration
 	type_name_scoped(reader, declaration, &name);
 	if (!strstr(text_string(&name), "(anonymous")) {
 		const struct definition *first = definitions_first_record(reader, key);
-		if (!first || !first->has_next)
+		if (first && !first->has_next)
 			return definition_open_sole(reader, first, found);
 	}
 	return is_lender && unit_index_find(debug_reader_unit_of(reader, declaration), key, found);
