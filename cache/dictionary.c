@@ -57,6 +57,7 @@ static void get_member(struct dictionary_reader *reader, struct byte_reader *byt
 	member->role = (enum member_role)get_below(bytes, MEMBER_ROLE_COUNT);
 	get_flags(bytes, &member->is_array, &member->has_explicit_alignment,
 		  &member->is_declared_inline);
+	member->is_embedded = get_below(bytes, 2);
 }
 
 static type_id read_type(struct dictionary_reader *reader, uint32_t stored, unsigned level)
@@ -157,6 +158,7 @@ static void put_member(byte_vector *bytes, uint64_t previous_end, const struct m
 	put_number(bytes, member->role);
 	put_number(bytes, pack_flags(member->is_array, member->has_explicit_alignment,
 				     member->is_declared_inline));
+	put_number(bytes, member->is_embedded);
 }
 
 static void put_type(byte_vector *bytes, const struct type_table *table, type_id id)

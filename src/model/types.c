@@ -34,6 +34,7 @@ static uint64_t hash_member(const struct type_table *table, const struct member 
 		member->is_array,
 		member->has_explicit_alignment,
 		member->is_declared_inline,
+		member->is_embedded,
 	};
 	return map_hash(parts, sizeof(parts));
 }

@@ -15,7 +15,13 @@ typedef uint32_t type_id;
 enum { TYPE_NONE = 0 };
 
 enum __attribute__((packed)) type_kind { TYPE_SCALAR, TYPE_STRUCT, TYPE_UNION, TYPE_KIND_COUNT };
-enum __attribute__((packed)) language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_RUST, LANGUAGE_COUNT };
+enum __attribute__((packed)) language {
+	LANGUAGE_C,
+	LANGUAGE_CXX,
+	LANGUAGE_RUST,
+	LANGUAGE_GO,
+	LANGUAGE_COUNT
+};
 
 enum __attribute__((packed)) member_role {
 	MEMBER_DATA,
@@ -25,7 +31,10 @@ enum __attribute__((packed)) member_role {
 	MEMBER_ROLE_COUNT,
 };
 
-/* Declared as `prefix name suffix`, such as "struct conn *" "peers" "[4]". */
+/*
+ * Declared as `prefix name suffix`, such as "struct conn *" "peers" "[4]". In Go, `prefix` is the
+ * whole type, and follows the name.
+ */
 struct member {
 	string_id name; /* empty for an anonymous struct or union */
 	string_id prefix, suffix;
@@ -39,6 +48,7 @@ struct member {
 	bool is_array; /* with size 0, a flexible array */
 	bool has_explicit_alignment;
 	bool is_declared_inline; /* `record` has no name: its body follows `prefix` */
+	bool is_embedded;	 /* a Go field that is declared by its type alone */
 };
 
 struct type {
