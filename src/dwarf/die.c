@@ -310,6 +310,8 @@ enum language die_language(const struct die *die, enum language otherwise)
 		return LANGUAGE_CXX;
 	case DW_LANG_Rust:
 		return LANGUAGE_RUST;
+	case DW_LANG_Go:
+		return LANGUAGE_GO;
 	default:
 		return LANGUAGE_C;
 	}

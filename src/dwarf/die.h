@@ -99,5 +99,11 @@ bool die_is_record(const struct die *die);
 bool die_has_simple_name(const struct die *die);
 bool die_is_assembly(const struct die *die);
 bool die_is_fortran(const struct die *die);
+
+static inline bool die_is_go(const struct die *die)
+{
+	return die->unit && die->unit->language == DW_LANG_Go;
+}
+
 /* A unit that does not say, as a dwz partial unit may not, gives `otherwise`. */
 enum language die_language(const struct die *die, enum language otherwise);

@@ -23,6 +23,7 @@ struct source_type *source_type_create(struct debug_reader *reader, const struct
 		both->die = *die;
 	struct source_type *type = &both->type;
 	type->kind = kind;
+	type->language = die_is_go(&both->die) ? LANGUAGE_GO : LANGUAGE_C;
 	type->unaliased = type;
 	type->provider = &reader->provider;
 	type->unit = both->die.unit;

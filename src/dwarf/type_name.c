@@ -146,6 +146,8 @@ static const char *keyword_of(struct die *die)
 
 static void append_type_name(struct writer *writer, struct die *die, struct text *name)
 {
+	if (die_is_go(die))
+		return text_append(name, die_name(die) ?: "(anonymous)");
 	if (writer->language != LANGUAGE_C && die_tag(die) != DW_TAG_base_type)
 		return append_scoped(writer, die, name, 0);
 	if (die_tag(die) == DW_TAG_string_type)
@@ -295,6 +297,9 @@ static void write_type(struct writer *writer, struct die *type, struct declarato
 		return;
 	}
 	writer->dies_left--;
+	/* Go names every type as its source does. */
+	if (die_is_go(type))
+		return append_type_name(writer, type, &out->prefix);
 	switch (die_tag(type)) {
 	case DW_TAG_pointer_type:
 		if (writer->language == LANGUAGE_RUST && die_name(type))
