@@ -87,10 +87,31 @@ static struct source_type *convert_member_pointer(struct debug_reader *reader, s
 	return type;
 }
 
+static struct source_type *copy_of(struct debug_reader *reader, const struct source_type *type)
+{
+	return arena_copy(&reader->provider.arena, type, 1, sizeof(*type));
+}
+
+/* After `typedef char *Page`, the name is all that tells a page from other bytes. */
+static struct source_type *name_buffer(struct debug_reader *reader, struct source_type *pointer,
+				       const char *name)
+{
+	struct die target;
+	if (!die_type(type_die(pointer), &target) || die_tag(&target) != DW_TAG_base_type ||
+	    source_type_target(pointer)->size != 1)
+		return pointer;
+	struct source_type *named = copy_of(reader, pointer);
+	named->target = copy_of(reader, pointer->target);
+	named->target->buffer_name = name;
+	return named;
+}
+
 static struct source_type *convert_typedef(struct debug_reader *reader, struct die *die,
 					   unsigned depth)
 {
 	struct source_type *meaning = convert_type_of(reader, die, depth);
+	if (meaning->kind == SOURCE_POINTER)
+		return name_buffer(reader, meaning, die_name(die));
 	if (source_type_is_record(meaning)
 		    ? meaning->name != NULL
 		    : meaning->kind != SOURCE_INTEGER && meaning->kind != SOURCE_FLOAT)

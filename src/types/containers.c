@@ -1,5 +1,8 @@
 #include "types/containers.h"
 
+#include <string.h>
+#include <strings.h>
+
 typedef VECTOR(struct container) container_vector;
 
 static struct source_type *first_member_of(struct source_type *record)
@@ -32,53 +35,88 @@ static void add_later_members(struct source_type *record, const struct source_ty
 			vector_push(found, (struct container){ record, *offset });
 }
 
-/* Adds the record if it is a short header before a flexible array of the element. */
-static void add_header(struct source_type *record, struct source_type *element,
-		       container_vector *found)
+/* The offset of the flexible array of the element that a short header ends in, or 0. */
+static uint64_t header_size(struct source_type *record, struct source_type *element)
 {
 	enum { MAX_HEADER_SIZE = 64 };
 	if (record->size > MAX_HEADER_SIZE)
-		return;
+		return 0;
 	uint32_t count;
 	struct source_field *fields = source_type_fields(record, &count);
 	struct source_type *last = count ? source_field_type(record, &fields[count - 1]) : NULL;
-	if (last && last->kind == SOURCE_ARRAY && !last->size &&
-	    source_type_equal(source_type_target(last), element))
-		vector_push(found, (struct container){ record, fields[count - 1].offset });
+	bool matches = last && last->kind == SOURCE_ARRAY && !last->size &&
+		       source_type_equal(source_type_target(last), element);
+	return matches ? fields[count - 1].offset : 0;
+}
+
+static bool is_header_name(const char *name, const char *buffer_name)
+{
+	size_t length = strlen(buffer_name);
+	if (!name || strncasecmp(name, buffer_name, length) != 0)
+		return false;
+	const char *rest = name + length + (name[length] == '_');
+	return strncasecmp(rest, "header", strlen("header")) == 0 ||
+	       strncasecmp(rest, "hdr", strlen("hdr")) == 0;
+}
+
+enum search { SEARCH_STARTS, SEARCH_ANYWHERE, SEARCH_BY_NAME };
+
+static void add_container(struct source_type *record, struct source_type *part, enum search search,
+			  container_vector *found)
+{
+	if (search == SEARCH_BY_NAME) {
+		if (is_header_name(record->name, part->buffer_name))
+			vector_push(found, (struct container){ record, header_size(record, part) });
+	} else if (!source_type_is_record(part)) {
+		uint64_t offset = header_size(record, part);
+		if (offset)
+			vector_push(found, (struct container){ record, offset });
+	} else if (starts_with(record, part, 0)) {
+		vector_push(found, (struct container){ record, 0 });
+	}
+	if (search == SEARCH_ANYWHERE)
+		add_later_members(record, part, found);
 }
 
 /* The list ends with a null record. */
 static struct container *find_containers(struct type_provider *provider, const void *unit,
-					 struct source_type *part, bool is_anywhere)
+					 struct source_type *part, enum search search)
 {
 	CLEANUP(vector_deinit) source_type_vector records = { 0 };
 	CLEANUP(vector_deinit) container_vector found = { 0 };
 	provider->operations->list_records(provider, unit, part->size, &records);
-	vector_for_each(record, &records) {
-		if (!source_type_is_record(part))
-			add_header(*record, part, &found);
-		else if (starts_with(*record, part, 0))
-			vector_push(&found, (struct container){ *record, 0 });
-		if (is_anywhere)
-			add_later_members(*record, part, &found);
-	}
+	vector_for_each(record, &records)
+		add_container(*record, part, search, &found);
 	vector_push(&found, (struct container){ 0 });
 	return ARENA_COPY_VECTOR(&provider->arena, &found);
 }
 
-const struct container *containers_of(struct type_provider *provider, struct source_type *part,
-				      bool is_anywhere, size_t *count)
+static const struct container *look_up(struct type_provider *provider, struct source_type *part,
+				       enum search search, size_t *count)
 {
 	const void *unit = PROVIDER_ASK(provider, unit_to_search, NULL, provider, part);
-	uint64_t key = map_mix((uintptr_t)part->unaliased + is_anywhere, (uintptr_t)unit);
+	const struct source_type *subject = search == SEARCH_BY_NAME ? part : part->unaliased;
+	uint64_t key = map_mix((uintptr_t)subject + search, (uintptr_t)unit);
 	struct container *list = map_get_pointer(&provider->containers, key);
 	if (!list) {
-		list = find_containers(provider, unit, part, is_anywhere);
+		list = find_containers(provider, unit, part, search);
 		map_put_pointer(&provider->containers, key, list);
 	}
 	for (*count = 0; list[*count].record;)
 		++*count;
 	return list;
+}
+
+const struct container *containers_of(struct type_provider *provider, struct source_type *part,
+				      bool is_anywhere, size_t *count)
+{
+	return look_up(provider, part, is_anywhere ? SEARCH_ANYWHERE : SEARCH_STARTS, count);
+}
+
+const struct container *containers_named_after(struct type_provider *provider,
+					       struct source_type *byte, size_t *count)
+{
+	return look_up(provider, byte, SEARCH_BY_NAME, count);
 }
 
 bool containers_are_a_family(struct type_provider *provider, struct source_type *base)

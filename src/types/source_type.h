@@ -39,6 +39,7 @@ enum __attribute__((packed)) number_format {
 struct source_type {
 	uint64_t size;
 	const char *name; /* without its scope; the typedef's for a scalar or an anonymous record */
+	const char *buffer_name; /* of a byte: the typedef of the pointer that led to it, or null */
 	enum source_kind kind;
 	enum language language;
 	bool is_signed, is_enum;

@@ -335,6 +335,52 @@ KEEP int header_before_text(const char *text)
 	return ((const struct string_header *)(text - sizeof(struct string_header)))->length;
 }
 
+/* touches: string_header.length string_header.kind */
+KEEP int byte_of_packed_header(const char *text)
+{
+	return ((const struct string_header *)text - 1)->length *
+	       ((const struct string_header *)text - 1)->kind;
+}
+
+/* touches: */
+KEEP int byte_before_text(const char *text)
+{
+	return text[-1];
+}
+
+typedef char *label;
+typedef char *Sheet;
+
+struct label_hdr {
+	unsigned char length, flags;
+	short room;
+	char text[];
+};
+
+struct SheetHeader {
+	int checksum;
+	short lower, upper;
+	int slots[];
+};
+
+/* touches: label_hdr.length */
+KEEP int header_before_named_buffer(label text)
+{
+	return ((struct label_hdr *)text - 1)->length * text[0];
+}
+
+/* touches: SheetHeader.upper SheetHeader.slots[] */
+KEEP int header_in_named_buffer(Sheet sheet, long i)
+{
+	return ((struct SheetHeader *)sheet)->upper * ((struct SheetHeader *)sheet)->slots[i];
+}
+
+/* touches: */
+KEEP int body_of_named_buffer(Sheet sheet, long i)
+{
+	return sheet[i] * *(int *)(sheet + 8) * *(int *)(sheet + 64);
+}
+
 struct table_header {
 	short count, mode;
 };

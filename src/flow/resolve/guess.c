@@ -215,31 +215,6 @@ static void search_other_loads(struct shortlist *list)
 	}
 }
 
-/* An unaligned wide access before a string is to a packed header, as in Redis's sds. */
-static void search_headers(struct shortlist *list, const struct candidates *known)
-{
-	vector_for_each(each, known) {
-		const struct claim *text = &each->claim;
-		if (text->kind != CLAIM_POINTER || text->type->kind != SOURCE_INTEGER ||
-		    text->type->size != 1 || text->index.stride || text->offset >= 0 ||
-		    each->distance > DISTANCE_EARLIER || !list->memref->size ||
-		    text->offset % list->memref->size == 0)
-			continue;
-		size_t count;
-		const struct container *headers =
-			containers_of(list->inference->code.provider, text->type, false, &count);
-		/* The string is cast to each kind of header, so its other accesses say nothing. */
-		for (const struct container *header = headers; header < headers + count; header++) {
-			int64_t offset = (int64_t)header->offset + text->offset;
-			if (!fits_exactly(list, header->record, offset, &list->path))
-				continue;
-			list->is_tied |= list->best.type && list->best.type != header->record;
-			list->best = claim_pointer(header->record, offset, ORIGIN_SCOPE,
-						   (struct source_name){ 0 });
-		}
-	}
-}
-
 /* The largest record that is claimed for the address, though the access may lie outside it. */
 static const struct claim *find_known_record(const struct candidates *known)
 {
@@ -278,8 +253,6 @@ bool guess_claim(const struct inference *inference, const struct memref *memref,
 		search_unlocated_variables(&list, memref->address.offset);
 		if (!list.best.type)
 			search_other_loads(&list);
-		if (!list.best.type)
-			search_headers(&list, known);
 	}
 	*claim = list.best;
 	claim->is_guessed = true;

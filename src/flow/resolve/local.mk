@@ -7,6 +7,7 @@ libdtprof_a_SOURCES += \
 	src/flow/resolve/fitting.c src/flow/resolve/fitting.h \
 	src/flow/resolve/footprint.c src/flow/resolve/footprint.h \
 	src/flow/resolve/guess.c src/flow/resolve/guess.h \
+	src/flow/resolve/headers.c src/flow/resolve/headers.h \
 	src/flow/resolve/locate.c src/flow/resolve/locate.h \
 	src/flow/resolve/match.c src/flow/resolve/match.h \
 	src/flow/resolve/member_path.c src/flow/resolve/member_path.h \

@@ -8,6 +8,7 @@
 #include "flow/resolve/fitting.h"
 #include "flow/resolve/footprint.h"
 #include "flow/resolve/guess.h"
+#include "flow/resolve/headers.h"
 #include "flow/ssa/linkage.h"
 
 /* A value seldom has more different claims, and every arm of a union is checked against each. */
@@ -246,6 +247,16 @@ static bool add_guess(struct ranking *ranking)
 	return true;
 }
 
+static void add_header(struct ranking *ranking)
+{
+	struct candidates *all = &ranking->candidates;
+	struct claim claim;
+	if (all->count < MAX_CANDIDATES &&
+	    headers_guess(ranking->inference, ranking->memref, all, &claim))
+		all->items[all->count++] =
+			(struct candidate){ .claim = claim, .distance = DISTANCE_DEFINITION };
+}
+
 /* Adds the record that an array of bytes is cast to, as a packet's control block is. */
 static bool add_overlay(struct ranking *ranking, const struct member_path *storage)
 {
@@ -309,6 +320,8 @@ void resolve_memref(const struct inference *inference, const struct memref *memr
 	ranking.memref = memref;
 	ranking.probe = memref_probe(inference, memref);
 	candidates_gather(&ranking.candidates, inference, memref->address, memref->at);
+	if (inference->may_guess)
+		add_header(&ranking);
 	resolution->claim = (struct claim){ 0 };
 	size_t best = rank_candidates(&ranking, &resolution->path);
 	resolution->is_doubtful = is_doubtful(&ranking, best, &resolution->path);
