@@ -2,14 +2,17 @@
 
 extern const struct convention convention_system_v, convention_system_v_rust;
 extern const struct convention convention_aapcs64, convention_aapcs64_rust;
+extern const struct convention convention_go_x86_64, convention_go_arm64;
 
 const struct convention *abi_convention(const struct arch *arch, enum language language)
 {
 	static const struct convention *const conventions[][LANGUAGE_COUNT] = {
 		[MACHINE_X86_64][LANGUAGE_C] = &convention_system_v,
 		[MACHINE_X86_64][LANGUAGE_RUST] = &convention_system_v_rust,
+		[MACHINE_X86_64][LANGUAGE_GO] = &convention_go_x86_64,
 		[MACHINE_ARM64][LANGUAGE_C] = &convention_aapcs64,
 		[MACHINE_ARM64][LANGUAGE_RUST] = &convention_aapcs64_rust,
+		[MACHINE_ARM64][LANGUAGE_GO] = &convention_go_arm64,
 	};
 	return conventions[arch->machine][language] ?: conventions[arch->machine][LANGUAGE_C];
 }

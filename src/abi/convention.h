@@ -8,6 +8,8 @@
 #include "types/source_type.h"
 
 enum { WORD = 8, MAX_WORDS_IN_REGISTERS = 2 };
+/* Go spreads one value over as many registers as it has. */
+enum { MAX_SCALARS_IN_REGISTERS = 16 };
 
 enum passing_mode {
 	PASS_IN_DOUBT,
@@ -20,7 +22,7 @@ enum passing_mode {
 struct passing_class {
 	enum passing_mode mode;
 	/* The offset in the value of what each general register holds. */
-	uint8_t word_offsets[MAX_WORDS_IN_REGISTERS];
+	uint8_t word_offsets[MAX_SCALARS_IN_REGISTERS];
 	uint8_t word_count, float_count;
 	uint64_t alignment; /* 0 if its place on the stack is in doubt */
 };
@@ -41,6 +43,7 @@ struct convention {
 	/* Holds the address of a result that is returned in memory. May be the first argument. */
 	register_id result_address;
 	register_set clobbers; /* what a call may change */
+	register_set zeros;    /* these hold 0 throughout */
 
 	bool returns_result_address; /* the callee hands back the address that it was given */
 	/* An argument that finds too few registers leaves them to later ones. */
@@ -48,4 +51,5 @@ struct convention {
 	bool starts_pairs_at_even_registers; /* if the value is aligned to two words */
 	/* The size of a result does not tell which registers it takes. */
 	bool has_unspecified_results;
+	bool has_result_lists; /* several results take registers as arguments do */
 };

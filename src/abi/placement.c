@@ -138,9 +138,16 @@ static uint32_t assign_by_abi(struct assignment *assignment, const struct signat
 static void assign_as_described(struct assignment *assignment, const struct parameter *parameter)
 {
 	register_id id = assignment->arch->register_from_dwarf(parameter->dwarf_register);
-	if (id != NO_REGISTER)
+	const struct register_sequence *registers = &assignment->convention->integer_arguments;
+	const register_id *first = memchr(registers->ids, id, registers->count);
+	/* Go leaves out dictionaries and blank parameters, so each counts from its own register. */
+	if (first && parameter->type->language == LANGUAGE_GO) {
+		assignment->next_register = (size_t)(first - registers->ids);
+		assign(assignment, parameter);
+	} else if (id != NO_REGISTER) {
 		place(assignment, (struct placement){ PLACED_IN_REGISTER, id, 0, parameter->type,
 						      parameter->name });
+	}
 }
 
 /*
@@ -181,6 +188,29 @@ size_t placement_of_arguments(const struct arch *arch, struct source_type *funct
 	return assignment.count;
 }
 
+static void assign_results(struct assignment *assignment, const struct signature *signature)
+{
+	for (uint32_t i = 0; i < signature->result_count; i++)
+		if (!assign(assignment, &signature->results[i]))
+			break;
+}
+
+uint64_t placement_of_stack_results(const struct arch *arch, struct source_type *function)
+{
+	const struct signature *signature = source_type_signature(function);
+	struct placement placements[MAX_PLACEMENTS];
+	struct assignment assignment = { abi_convention(arch, function->language), arch,
+					 .placements = placements };
+	assign_results(&assignment, signature);
+	if (!assignment.frame_offset)
+		return 0;
+	/* They follow the arguments that are on the stack, and on arm64 the link register. */
+	assignment.next_register = assignment.next_float = 0;
+	for (uint32_t i = 0; i < signature->parameter_count; i++)
+		assign(&assignment, &signature->parameters[i]);
+	return assignment.frame_offset + (arch->entry_stack_offset ? 0 : WORD);
+}
+
 struct placement placement_of_result(const struct arch *arch, struct source_type *function,
 				     unsigned number)
 {
@@ -188,6 +218,12 @@ struct placement placement_of_result(const struct arch *arch, struct source_type
 	const struct signature *signature = source_type_signature(function);
 	struct placement result = { PLACED_NOWHERE, convention->integer_results.ids[number],
 				    .type = signature->result };
+	if (convention->has_result_lists) {
+		struct placement placements[MAX_PLACEMENTS];
+		struct assignment assignment = { convention, arch, .placements = placements };
+		assign_results(&assignment, signature);
+		return number < assignment.count ? placements[number] : result;
+	}
 	struct passing_class class = classify(convention, result.type, ROLE_RESULT);
 	if (class.mode == PASS_BY_ADDRESS && convention->returns_result_address && !number) {
 		result.kind = PLACED_BY_ADDRESS;

@@ -18,7 +18,8 @@ struct placement {
 	const char *name;	  /* of a parameter, or null */
 };
 
-/* Twice the argument registers of any convention, which leaves room for records on the stack. */
+/* All of Go's argument registers. C has half as many, which leaves room for records on the stack.
+ */
 enum { MAX_PLACEMENTS = 16 };
 
 /*
@@ -30,3 +31,5 @@ size_t placement_of_arguments(const struct arch *arch, struct source_type *funct
 /* What is in the convention's `integer_results.ids[number]`. */
 struct placement placement_of_result(const struct arch *arch, struct source_type *function,
 				     unsigned number);
+/* At most how many bytes above the stack pointer a call fills with results; mostly 0. */
+uint64_t placement_of_stack_results(const struct arch *arch, struct source_type *function);

@@ -2,10 +2,14 @@
 
 #include <string.h>
 
+#include "dwarf/go.h"
 #include "dwarf/source_type.h"
 
 struct source_type *debug_type_argument(struct source_type *class)
 {
+	struct die element;
+	if (die_reference(type_die(class), DW_AT_go_elem, &element))
+		return source_type_from_die(type_reader(class), &element);
 	die_for_each_child(child, type_die(class))
 		if (die_tag(child) == DW_TAG_template_type_parameter)
 			return source_type_of(type_reader(class), child);
@@ -28,6 +32,8 @@ static bool is_in_slot(struct die *method, uint64_t slot)
 
 struct source_type *debug_virtual_function(struct source_type *class, uint64_t slot)
 {
+	if (class->language == LANGUAGE_GO)
+		return go_interface_method(class, slot);
 	die_for_each_child(child, type_die(class))
 		if (die_tag(child) == DW_TAG_subprogram && is_in_slot(child, slot))
 			return source_type_from_die(type_reader(class), child);

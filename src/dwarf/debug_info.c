@@ -6,6 +6,7 @@
 #include "dwarf/definitions.h"
 #include "dwarf/function_info.h"
 #include "dwarf/globals.h"
+#include "dwarf/go.h"
 #include "dwarf/lines.h"
 #include "dwarf/records.h"
 #include "dwarf/signature.h"
@@ -51,6 +52,7 @@ static const struct provider_operations operations = {
 	.signature = debug_signature,
 	.type_argument = debug_type_argument,
 	.virtual_function = debug_virtual_function,
+	.type_described_at = go_type_described_at,
 	.copy_rules = debug_copy_rules,
 	.unit_to_search = debug_unit_to_search,
 	.list_records = debug_list_records,

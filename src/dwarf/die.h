@@ -12,6 +12,14 @@ enum { DIE_MAX_DEPTH = 64 };
 /* Inlining nests scopes far deeper than anything else in DWARF. */
 enum { DIE_MAX_SCOPE_DEPTH = 512 };
 
+/* Go's own attributes. */
+enum {
+	DW_AT_go_kind = 0x2900,
+	DW_AT_go_elem = 0x2902,
+	DW_AT_go_runtime_type = 0x2904,
+	DW_AT_go_closure_offset = 0x2907,
+};
+
 /* It lasts as long as its store. A zeroed one has no tag, attributes or children. */
 struct die {
 	const uint8_t *at;

@@ -4,6 +4,7 @@
 
 #include "dwarf/expression.h"
 #include "dwarf/folding.h"
+#include "dwarf/go.h"
 #include "dwarf/location.h"
 #include "dwarf/source_type.h"
 #include "types/signature.h"
@@ -183,12 +184,17 @@ static void describe_function(struct function_info *info, struct debug_reader *r
 	info->language = reader->unit->language;
 	info->is_assembly = die_is_assembly(die);
 	info->has_own_result = source_type_signature(info->function)->follows_abi;
+	if (die_is_go(die)) {
+		info->is_assembly = go_is_assembly(die, symbol);
+		info->has_own_result = !info->is_assembly;
+		info->closure = go_closure(reader, die);
+	}
 }
 
-/* With LTO, a function's types are in other units than its code. */
+/* With LTO, and in Go, a function's types are in other units than its code. */
 static bool may_have_types(struct debug_reader *reader, struct die *function)
 {
-	if (reader->unit->has_types || die_is_assembly(function) ||
+	if (reader->unit->has_types || die_is_assembly(function) || die_is_go(function) ||
 	    die_inherits(function, DW_AT_type))
 		return true;
 	die_for_each_child(child, function)

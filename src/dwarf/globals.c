@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "dwarf/definitions.h"
 #include "dwarf/folding.h"
+#include "dwarf/go.h"
 #include "dwarf/source_type.h"
 
 /* Other units are read only where the compiler may have left a declaration out. */
@@ -45,8 +46,10 @@ struct source_type *debug_record_named(struct type_provider *provider, const cha
 {
 	struct debug_reader *reader = debug_reader_of(provider);
 	struct die die;
-	return unit_index_find_record(reader->unit, name, &die) ? source_type_from_die(reader, &die)
-								: NULL;
+	bool is_found = reader->unit->language == LANGUAGE_GO
+				? go_find_record(reader, name, &die)
+				: unit_index_find_record(reader->unit, name, &die);
+	return is_found ? source_type_from_die(reader, &die) : NULL;
 }
 
 static bool describe_placed(struct debug_reader *reader, struct placed_die *variable,

@@ -9,6 +9,7 @@ libdtprof_a_SOURCES += \
 	src/dwarf/folding.c src/dwarf/folding.h \
 	src/dwarf/function_info.c src/dwarf/function_info.h \
 	src/dwarf/globals.c src/dwarf/globals.h \
+	src/dwarf/go.c src/dwarf/go.h \
 	src/dwarf/line_table.c src/dwarf/line_table.h \
 	src/dwarf/lines.c src/dwarf/lines.h \
 	src/dwarf/location.c src/dwarf/location.h \

@@ -44,6 +44,7 @@ void debug_reader_deinit(struct debug_reader *reader)
 	debug_reader_forget_units(reader);
 	map_deinit(&reader->types);
 	map_deinit(&reader->type_hashes);
+	map_deinit(&reader->go_types.dies);
 	vector_deinit(&reader->lines.rows);
 	type_provider_deinit(&reader->provider);
 }

@@ -23,6 +23,11 @@ struct debug_reader {
 	struct unit_index *unit;       /* of the function that is being read */
 	struct map types, type_hashes; /* by the DIE's address in memory */
 	struct line_table lines;
+	struct {
+		struct map dies; /* their offsets in the section, by the descriptor's address */
+		uint64_t base;	 /* from which descriptors count their offsets */
+		bool is_read;
+	} go_types;
 };
 
 static inline struct debug_reader *debug_reader_of(struct type_provider *provider)

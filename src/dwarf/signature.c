@@ -17,8 +17,12 @@ static void locate(struct parameter *parameter, struct die *die, struct die *fun
 	struct location frame_base, location;
 	bool has_frame = location_of_frame_base(function, &frame_base);
 	if (!die_attribute(die, DW_AT_location, &attribute) ||
-	    dwarf_getlocation_addr(&attribute, entry, &operations, &count, 1) != 1 ||
-	    !location_decode(operations, count, has_frame ? &frame_base : NULL, &location))
+	    dwarf_getlocation_addr(&attribute, entry, &operations, &count, 1) != 1)
+		return;
+	/* The pieces of a Go value follow from the first. */
+	if (die_is_go(die) && count > 1 && operations[1].atom == DW_OP_piece)
+		count = 1;
+	if (!location_decode(operations, count, has_frame ? &frame_base : NULL, &location))
 		return;
 	if (location.base == BASE_REGISTER && !location.is_in_memory && !location.offset)
 		parameter->dwarf_register = location.dwarf_register;
@@ -89,6 +93,75 @@ static void read_parameters(struct signature *signature, struct source_type *fun
 	}
 }
 
+static bool is_go_result(const struct die *parameter)
+{
+	struct die origin;
+	Dwarf_Attribute attribute;
+	bool is_result;
+	if (die_reference(parameter, DW_AT_abstract_origin, &origin))
+		parameter = &origin;
+	return !dwarf_formflag(die_attribute(parameter, DW_AT_variable_parameter, &attribute),
+			       &is_result) &&
+	       is_result;
+}
+
+/* The number of parameters in a name such as "func(int, []byte) error"; else SIZE_MAX. */
+static size_t count_go_parameters(const char *name)
+{
+	if (!text_starts_with(name, "func("))
+		return SIZE_MAX;
+	const char *at = name + strlen("func(");
+	size_t count = *at != ')';
+	for (int depth = 1; *at && depth; at++) {
+		depth += !!strchr("([{", *at) - !!strchr(")]}", *at);
+		count += depth == 1 && *at == ',';
+	}
+	return count;
+}
+
+/* Some releases list a result twice. */
+static bool has_result_named(const struct signature *signature, const char *name)
+{
+	for (uint32_t i = 0; name && i < signature->result_count; i++)
+		if (strcmp(signature->results[i].name ?: "", name) == 0)
+			return true;
+	return false;
+}
+
+/*
+ * Go lists the results after the parameters. In a function type, older releases do not mark them,
+ * and give pointers to their types: then only the type's name tells where they start.
+ */
+static void read_go_parameters(struct signature *signature, struct source_type *function,
+			       uint64_t entry)
+{
+	struct die *own = type_die(function);
+	CLEANUP(vector_deinit) die_vector listed = { 0 };
+	list_parameters(own, &listed, false);
+	listed.count = MIN(listed.count, MAX_PARAMETERS);
+	struct arena *arena = &function->provider->arena;
+	signature->parameters = ARENA_NEW(arena, struct parameter, listed.count);
+	signature->results = ARENA_NEW(arena, struct parameter, listed.count);
+	size_t named = die_tag(own) == DW_TAG_subroutine_type
+			       ? count_go_parameters(die_name(own) ?: "")
+			       : SIZE_MAX;
+	signature->follows_abi = named != SIZE_MAX;
+	vector_for_each(die, &listed) {
+		struct parameter parameter = { source_type_of(type_reader(function), die),
+					       die_name(die), NO_DWARF_REGISTER, false };
+		if (is_go_result(die)) {
+			if (!has_result_named(signature, parameter.name))
+				signature->results[signature->result_count++] = parameter;
+		} else if (signature->parameter_count == named) {
+			parameter.type = source_type_target(parameter.type);
+			signature->results[signature->result_count++] = parameter;
+		} else {
+			locate(&parameter, die, own, entry);
+			signature->parameters[signature->parameter_count++] = parameter;
+		}
+	}
+}
+
 static bool find_entry(struct die *function, uint64_t *entry)
 {
 	Dwarf_Addr base, end;
@@ -106,7 +179,7 @@ static struct die source_description(struct die die)
 	return die;
 }
 
-/* Rust and Go have conventions of their own, and Fortran passes addresses where it lists values. */
+/* Rust has a convention of its own, and Fortran passes addresses where it lists values. */
 static bool passes_as_c_does(const struct die *die)
 {
 	enum { UNSTATED = -1, C_17 = 0x2c, C_23 = 0x3e };
@@ -151,6 +224,10 @@ struct signature *debug_signature(struct source_type *function)
 			      die_number_or(&source, DW_AT_calling_convention, DW_CC_normal));
 	signature->is_defined_here = find_entry(die, &entry);
 	signature->result = source_type_of(reader, die);
+	if (die_is_go(die)) {
+		read_go_parameters(signature, function, entry);
+		return signature;
+	}
 	signature->is_result_unknown = has_undeduced_result(die);
 	signature->never_returns = die_inherits(die, DW_AT_noreturn);
 	signature->has_foreign_convention = convention >= DW_CC_lo_user;

@@ -106,10 +106,39 @@ static struct source_type *name_buffer(struct debug_reader *reader, struct sourc
 	return named;
 }
 
+/* Go's interfaces, maps and channels are typedefs of what the runtime keeps for them. */
+static struct source_type *convert_go_builtin(struct debug_reader *reader, struct die *die,
+					      struct source_type *meaning)
+{
+	struct source_type *type = new_sized_type(reader, die, meaning->kind, meaning->size);
+	if (!source_type_is_record(meaning)) {
+		type->target = source_type_target(meaning);
+		return type;
+	}
+	const struct source_field *fields = source_type_fields(meaning, &type->field_count);
+	type->fields =
+		arena_copy(&reader->provider.arena, fields, type->field_count, sizeof(*fields));
+	type->has_fields = true;
+	if (type->field_count && strcmp(fields->name ?: "", "tab") == 0)
+		type->fields->role = MEMBER_VTABLE_POINTER;
+	return type;
+}
+
+/* A Go function value points to a closure, whose first word points to the code. */
+static struct source_type *convert_go_function(struct debug_reader *reader, struct die *die)
+{
+	struct source_type *value = new_sized_type(reader, die, SOURCE_POINTER, POINTER_SIZE);
+	value->target = new_sized_type(reader, die, SOURCE_POINTER, POINTER_SIZE);
+	value->target->target = source_type_create(reader, die, SOURCE_FUNCTION);
+	return value;
+}
+
 static struct source_type *convert_typedef(struct debug_reader *reader, struct die *die,
 					   unsigned depth)
 {
 	struct source_type *meaning = convert_type_of(reader, die, depth);
+	if (die_is_go(die) && die_has(die, DW_AT_go_kind))
+		return convert_go_builtin(reader, die, meaning);
 	if (meaning->kind == SOURCE_POINTER)
 		return name_buffer(reader, meaning, die_name(die));
 	if (source_type_is_record(meaning)
@@ -297,7 +326,9 @@ static struct source_type *convert_by_tag(struct debug_reader *reader, struct di
 		return convert_record(reader, die, depth);
 	case DW_TAG_subroutine_type:
 	case DW_TAG_subprogram:
-		return new_sized_type(reader, die, SOURCE_FUNCTION, 0);
+		return die_has(die, DW_AT_go_kind)
+			       ? convert_go_function(reader, die)
+			       : new_sized_type(reader, die, SOURCE_FUNCTION, 0);
 	default:
 		return void_type(reader);
 	}

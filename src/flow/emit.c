@@ -10,6 +10,7 @@ enum { MAX_LISTED_INSTRUCTIONS = 1 << 21 };
 
 struct emitter {
 	const struct code *code;
+	const struct idioms *idioms;
 	struct function_facts *facts;
 	struct type_table *types;
 	position first, end; /* of the function's symbol, which leaves out its cold parts */
@@ -102,6 +103,9 @@ static enum reason type_access(struct emitter *emitter, const struct inference *
 	access->cause = resolution.cause;
 	if (resolution.reason != REASON_NONE)
 		return resolution.reason;
+	if (emitter->idioms->is_null_check &&
+	    emitter->idioms->is_null_check(&inference->code, instruction))
+		resolution.path.depth = resolution.path.alternatives.count = 0;
 	access->type = source_type_export(resolution.path.root, emitter->types);
 	access->offset = resolution.path.offset;
 	access->is_guessed = resolution.is_guessed;
@@ -170,6 +174,7 @@ void emit_facts(const struct inference *inference, const struct arguments *argum
 	const struct code *code = &inference->code;
 	const struct cfg *cfg = &inference->cfg;
 	struct emitter emitter = { .code = code,
+				   .idioms = idioms,
 				   .facts = facts,
 				   .types = types,
 				   .first = code_position_from(code, facts->start),

@@ -85,6 +85,8 @@ static struct idioms idioms_for(const struct code *code)
 	/* With link-time optimisation, a C function can have C++ inlined into it. */
 	if (code->info.language == LANGUAGE_RUST)
 		idioms_add_rust(&idioms);
+	else if (code->info.language == LANGUAGE_GO)
+		idioms_add_go(&idioms);
 	else
 		idioms_add_cxx(&idioms);
 	return idioms;

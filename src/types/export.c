@@ -47,7 +47,7 @@ static void export_declarator(struct source_type *record, struct source_field *f
 {
 	CLEANUP(declarator_deinit) struct declarator declarator = { 0 };
 	record->provider->operations->write_declarator(record, field, &declarator);
-	bool is_vtable = field->role == MEMBER_VTABLE_POINTER;
+	bool is_vtable = field->role == MEMBER_VTABLE_POINTER && record->language != LANGUAGE_GO;
 	member->prefix = string_table_intern(
 		&table->strings, is_vtable ? "void **" : text_string(&declarator.prefix));
 	if (!is_vtable)

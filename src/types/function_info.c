@@ -3,7 +3,8 @@
 bool function_info_read(struct function_info *info, struct type_provider *provider,
 			uint64_t address)
 {
-	info->function = NULL;
+	info->function = info->closure = NULL;
+	info->language = LANGUAGE_C;
 	info->is_shared = info->is_cut_short = false;
 	info->ranges.count = info->scope_ranges.count = 0;
 	info->variables.count = info->mentions.count = 0;

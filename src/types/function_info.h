@@ -32,6 +32,7 @@ struct mention {
 
 struct function_info {
 	struct source_type *function;
+	struct source_type *closure; /* a record of the variables that it captures, or null */
 	uint64_t entry;
 	enum language language;
 	bool is_assembly;

@@ -35,6 +35,13 @@ static inline struct source_type *globals_record_named(struct type_provider *pro
 	return provider->operations->record_named(provider, name);
 }
 
+/* The type whose descriptor, which Go's runtime reads, is at the address; or null. */
+static inline struct source_type *globals_type_described_at(struct type_provider *provider,
+							    uint64_t address)
+{
+	return PROVIDER_ASK(provider, type_described_at, NULL, provider, address);
+}
+
 /* These give a type of kind SOURCE_FUNCTION, or null. A PLT stub stands for its function. */
 static inline struct source_type *globals_function_named(struct type_provider *provider,
 							 const char *name)

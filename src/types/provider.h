@@ -126,6 +126,8 @@ struct provider_operations {
 
 	struct source_type *(*type_argument)(struct source_type *record);
 	struct source_type *(*virtual_function)(struct source_type *record, uint64_t slot);
+	/* See globals.h. */
+	struct source_type *(*type_described_at)(struct type_provider *provider, uint64_t address);
 	struct copy_rules (*copy_rules)(struct source_type *record); /* asked only of C++ */
 };
 

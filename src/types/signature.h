@@ -15,7 +15,8 @@ struct parameter {
 struct signature {
 	struct source_type *result;
 	struct parameter *parameters;
-	uint32_t parameter_count;
+	struct parameter *results; /* in Go, where `result` is void */
+	uint32_t parameter_count, result_count;
 	bool never_returns, is_defined_here;
 	/* False where the compiler was free to pass arguments as it liked, as to a clone. */
 	bool follows_abi;

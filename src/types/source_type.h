@@ -115,5 +115,5 @@ uint64_t source_field_size(struct source_type *record, struct source_field *fiel
 uint64_t source_type_layout(struct source_type *type);
 /* Whether two types, perhaps of two units, mean the same. */
 bool source_type_equal(struct source_type *left, struct source_type *right);
-/* The first type argument of a template or generic type, or null. */
+/* The first type argument of a template or generic type, or the values of a Go map; or null. */
 struct source_type *source_type_argument(struct source_type *type);

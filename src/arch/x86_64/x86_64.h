@@ -19,7 +19,10 @@ enum {
 	X86_R9,
 	X86_R10,
 	X86_R11,
+	X86_R14 = 14,
 	X86_XMM0 = 16,
+	X86_XMM14 = 30,
+	X86_XMM15,
 	X86_REGISTER_COUNT = 32,
 };
 

@@ -1,4 +1,5 @@
 #include "abi/abi.h"
+#include "abi/placement.h"
 #include "base/memory.h"
 #include "flow/cfg/code.h"
 #include "types/globals.h"
@@ -22,6 +23,9 @@ static void describe_callee(const struct code *code, const struct symbol *symbol
 	if ((signature && signature->never_returns) ||
 	    (code->idioms->never_returns && code->idioms->never_returns(branch->callee_name)))
 		branch->falls_through = false;
+	if (signature && signature->result_count)
+		branch->stack_results =
+			(uint32_t)placement_of_stack_results(code->arch, branch->callee);
 	if (signature && signature->is_defined_here)
 		branch->clobbers =
 			abi_local_clobbers(branch->convention, code->arch, signature->result);

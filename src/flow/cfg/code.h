@@ -30,8 +30,9 @@ struct branch {
 	const struct convention *convention; /* the callee's if it is described, else our own */
 	struct source_type *callee;	     /* if it is direct and described */
 	const char *callee_name;
-	position target;       /* of a jump inside the function */
-	position other_target; /* of a jump through a stub that chooses between two */
+	uint32_t stack_results; /* the bytes above the stack pointer that a call fills */
+	position target;	/* of a jump inside the function */
+	position other_target;	/* of a jump through a stub that chooses between two */
 	position landing_pad;
 	register_id target_register;
 	enum branch_kind kind;

@@ -12,6 +12,8 @@ struct idioms {
 	struct type_idioms types;
 	/* Whether a call through this member of this global is patched to enable interrupts. */
 	bool (*enables_interrupts)(const char *variable, const char *member);
+	/* Whether an instruction reads through a pointer only to fault if it is null. */
+	bool (*is_null_check)(const struct code *code, const struct instruction *instruction);
 };
 
 /* Each sets its own hooks. A function has those of one system, and then of one language. */
@@ -19,4 +21,5 @@ void idioms_add_linux(struct idioms *idioms);
 void idioms_add_glibc(struct idioms *idioms);
 
 void idioms_add_cxx(struct idioms *idioms);
+void idioms_add_go(struct idioms *idioms);
 void idioms_add_rust(struct idioms *idioms);

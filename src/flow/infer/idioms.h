@@ -10,6 +10,8 @@ struct inference;
 struct member_path;
 
 struct type_idioms {
+	/* Adds what the code itself shows, beside what the variables say. */
+	void (*add_claims)(struct inference *inference);
 	/* What lies at an offset from a root such as the thread pointer, where no variable does. */
 	struct claim (*claim_at_root)(const struct code *code, struct term term);
 	/* What a sum of two values points to. */

@@ -175,4 +175,6 @@ void variables_assert(struct inference *inference)
 {
 	vector_for_each(variable, &inference->code.info.variables)
 		assert_variable(inference, variable);
+	if (inference->idioms->add_claims)
+		inference->idioms->add_claims(inference);
 }

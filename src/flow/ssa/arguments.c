@@ -121,7 +121,7 @@ static struct summands computed(struct summands left, const struct instruction *
 
 static struct summands at_entry(const struct convention *convention, int64_t storage)
 {
-	for (size_t i = 0; i < convention->integer_arguments.count; i++)
+	for (size_t i = 0; i < MIN(convention->integer_arguments.count, MAX_ARGUMENTS); i++)
 		if (convention->integer_arguments.ids[i] == storage)
 			return (struct summands){ .added = (argument_set)(1U << i),
 						  .is_known = true };
@@ -348,7 +348,7 @@ argument_set arguments_intact_at(const struct arguments *arguments, position at)
 	const struct ssa *ssa = arguments->ssa;
 	struct register_sequence registers = ssa->interpreter.code->convention->integer_arguments;
 	argument_set intact = 0;
-	for (size_t i = 0; i < registers.count; i++)
+	for (size_t i = 0; i < MIN(registers.count, MAX_ARGUMENTS); i++)
 		if (term_equal(register_at(ssa, registers.ids[i], at),
 			       ssa->reaching.entry[registers.ids[i]]))
 			intact |= (argument_set)(1U << i);

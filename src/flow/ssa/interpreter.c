@@ -284,6 +284,16 @@ static struct term left_by_call(const struct step *step)
 	return may_keep_values ? fresh(step, VALUE_OPAQUE) : term_of(UNDEFINED, 0);
 }
 
+static void forget_result_slots(const struct step *step, uint32_t size)
+{
+	const struct interpreter *interpreter = step->interpreter;
+	const struct arch *arch = interpreter->code->arch;
+	int64_t top = interpreter->state.items[arch->stack_pointer].offset;
+	size_t end = slots_below(interpreter, wrapping_sum(top, size));
+	for (size_t i = slots_below(interpreter, top); i < end; i++)
+		set(step, storage_of_slot(arch, i), term_of(UNDEFINED, 0));
+}
+
 static void call(const struct step *step, const struct branch *branch)
 {
 	struct interpreter *interpreter = step->interpreter;
@@ -301,6 +311,8 @@ static void call(const struct step *step, const struct branch *branch)
 		if (interpreter->state.items[id].value != UNDEFINED)
 			set(step, id, left_behind);
 	}
+	if (branch->stack_results)
+		forget_result_slots(step, branch->stack_results);
 	if (is_thread_lookup)
 		set(step, results[0], *result);
 	for (size_t i = 0; i < convention->integer_results.count; i++) {

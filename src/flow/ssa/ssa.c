@@ -60,7 +60,7 @@ void ssa_deinit(struct ssa *ssa)
 static void choose_storages(struct ssa *ssa, const struct code *code)
 {
 	const struct arch *arch = code->arch;
-	register_set listed = register_bit(arch->stack_pointer) |
+	register_set listed = register_bit(arch->stack_pointer) | code->convention->zeros |
 			      (code->convention->clobbers & ~arch->float_registers);
 	bool is_named[NO_REGISTER + 1] = { 0 };
 	vector_for_each(instruction, &code->instructions) {
@@ -96,6 +96,8 @@ static void start_pass(struct ssa *ssa)
 									 .constant = *storage,
 									 .at = NOWHERE });
 	}
+	for (register_set rest = interpreter->code->convention->zeros; rest;)
+		interpreter->state.items[register_set_pop(&rest)] = term_of(ROOT_ZERO, 0);
 	interpreter->state.items[arch->stack_pointer] =
 		term_of(ROOT_FRAME, arch->entry_stack_offset);
 	memcpy(ssa->reaching.entry, interpreter->state.items,
