@@ -15,6 +15,7 @@ libdtprof_a_SOURCES += \
 	src/advice/layout/cost.c src/advice/layout/cost.h \
 	src/advice/layout/definition.c src/advice/layout/definition.h \
 	src/advice/layout/first_orders.c src/advice/layout/first_orders.h \
+	src/advice/layout/go_definition.c src/advice/layout/go_definition.h \
 	src/advice/layout/moves.c src/advice/layout/moves.h \
 	src/advice/layout/observe.c src/advice/layout/observe.h \
 	src/advice/layout/placement.c src/advice/layout/placement.h \

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/go_names.h"
 #include "profile/names.h"
 #include "profile/sites.h"
 
@@ -9,8 +10,15 @@ bool record_is_standard(const struct type_table *table, type_id record)
 {
 	static const char *const starts[] = { "std::", "__gnu_", "struct __pthread",
 					      "struct _IO_" };
+	enum language language = type_table_type(table, record)->language;
+	const char *name = type_table_name(table, record);
+	if (language == LANGUAGE_GO)
+		return !go_type_is_declared_struct(table, record) || go_name_is_standard(name);
+	if (language == LANGUAGE_RUST &&
+	    (text_starts_with(name, "core::") || text_starts_with(name, "alloc::")))
+		return true;
 	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
-		if (text_starts_with(type_table_name(table, record), starts[i]))
+		if (text_starts_with(name, starts[i]))
 			return true;
 	return false;
 }

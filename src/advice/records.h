@@ -24,7 +24,7 @@ MUST_USE struct error *sampled_records_init(struct sampled_records *records,
 					    struct profile *profile, const char *name);
 void sampled_records_deinit(struct sampled_records *records);
 
-/* Whether it is the C or C++ library's, whose members users neither name nor move. */
+/* Whether it is the language's or its library's, whose members users neither name nor move. */
 bool record_is_standard(const struct type_table *table, type_id record);
 
 struct byte_range {

@@ -1,6 +1,7 @@
 libdtprof_a_SOURCES += \
 	src/model/definition.h \
 	src/model/facts.c src/model/facts.h \
+	src/model/go_names.c src/model/go_names.h \
 	src/model/identity.c src/model/identity.h \
 	src/model/importer.c src/model/importer.h \
 	src/model/lines.c src/model/lines.h \

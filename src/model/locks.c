@@ -17,7 +17,11 @@ bool record_is_lock(const struct type_table *table, type_id record)
 					     "std::mutex",
 					     "std::recursive_mutex",
 					     "std::shared_mutex",
-					     "std::timed_mutex" };
+					     "std::timed_mutex",
+					     "sync.Mutex",
+					     "sync.RWMutex",
+					     "internal/sync.Mutex",
+					     "runtime.mutex" };
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		if (strcmp(type_table_name(table, record), names[i]) == 0)
 			return true;

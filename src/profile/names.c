@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "model/go_names.h"
 #include "profile/inner_types.h"
 #include "profile/sites.h"
 #include "profile/totals.h"
@@ -45,6 +46,20 @@ static bool ends_with_scoped(const char *name, const char *wanted, bool any_case
 	       (any_case ? strcasecmp(tail, wanted) : strcmp(tail, wanted)) == 0;
 }
 
+/* "*net/http.Header" may be typed as Go source has it: "*http.Header", or "*Header". */
+static bool go_name_matches(const char *name, const char *wanted, enum looseness looseness)
+{
+	size_t length = looseness >= NO_ARGUMENTS ? go_name_declared_length(name) : 0;
+	AUTO_FREE char *whole = memory_format("%.*s", (int)(length ?: strlen(name)), name);
+	AUTO_TEXT qualified = { 0 };
+	AUTO_TEXT bare = { 0 };
+	go_name_append(&qualified, whole, "");
+	go_name_append(&bare, whole, NULL);
+	int (*compare)(const char *, const char *) = looseness == ANY_CASE ? strcasecmp : strcmp;
+	return compare(whole, wanted) == 0 || compare(text_string(&qualified), wanted) == 0 ||
+	       compare(text_string(&bare), wanted) == 0;
+}
+
 static bool name_matches(const char *name, const char *wanted, enum looseness looseness)
 {
 	if (looseness == AS_IT_IS)
@@ -53,6 +68,8 @@ static bool name_matches(const char *name, const char *wanted, enum looseness lo
 	wanted = skip_keyword(wanted);
 	if (looseness == NO_KEYWORD)
 		return strcmp(name, wanted) == 0;
+	if (strchr(name, '.') && go_name_matches(name, wanted, looseness))
+		return true;
 	if (looseness == NO_SCOPE)
 		return ends_with_scoped(name, wanted, false);
 	AUTO_TEXT bare = { 0 };
@@ -118,7 +135,7 @@ static unsigned name_distance(const char *wanted, const char *name)
 	wanted = skip_keyword(wanted);
 	AUTO_TEXT bare = { 0 };
 	names_append_bare(&bare, name);
-	const char *whole = text_string(&bare), *colon = strrchr(whole, ':');
+	const char *whole = text_string(&bare), *colon = strrchr(whole, ':') ?: strrchr(whole, '.');
 	unsigned distance = edit_distance(wanted, whole);
 	if (colon)
 		distance = MIN(distance, edit_distance(wanted, colon + 1));

@@ -34,9 +34,14 @@ void declaration_append(struct text *text, const struct type_table *table,
 }
 
 void declaration_append_line(struct text *text, const struct type_table *table,
-			     const struct member *member, bool is_open)
+			     enum language language, const struct member *member, bool is_open)
 {
-	if (is_open) {
+	if (language == LANGUAGE_GO) {
+		if (!member->is_embedded)
+			text_append_format(text, "%s ", type_table_text(table, member->name));
+		text_append(text, type_table_text(table, member->prefix));
+		text_append(text, is_open ? " {" : "");
+	} else if (is_open) {
 		text_append(text, type_table_text(table, member->prefix ?: member->name));
 		text_append(text, text_ends_with(text_string(text), " ") ? "{" : " {");
 	} else {
@@ -49,8 +54,10 @@ void declaration_append_line(struct text *text, const struct type_table *table,
 }
 
 void declaration_append_closing(struct text *text, const struct type_table *table,
-				const struct member *member)
+				enum language language, const struct member *member)
 {
+	if (language == LANGUAGE_GO)
+		return text_append(text, "}");
 	const char *name = member_is_base(member) ? "" : type_table_text(table, member->name);
 	text_append_format(text, "}%s%s%s;", *name ? " " : "", name,
 			   type_table_text(table, member->suffix));

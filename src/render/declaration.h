@@ -1,4 +1,4 @@
-/* Members and types, in the words of C. What is appended may hold any bytes. */
+/* Members and types, in the words of C or Go. What is appended may hold any bytes. */
 #pragma once
 
 #include "profile/profile.h"
@@ -8,10 +8,10 @@ void declaration_append(struct text *text, const struct type_table *table,
 			const struct member *member);
 /* A member's line in its record: the whole of it, or up to the brace that opens its body. */
 void declaration_append_line(struct text *text, const struct type_table *table,
-			     const struct member *member, bool is_open);
+			     enum language language, const struct member *member, bool is_open);
 /* "} stats;" */
 void declaration_append_closing(struct text *text, const struct type_table *table,
-				const struct member *member);
+				enum language language, const struct member *member);
 /* A declaration with no name: "struct conn *[4]". */
 void declaration_append_type(struct text *text, const struct type_table *table,
 			     const struct member *member);

@@ -37,6 +37,13 @@ static bool are_close(const struct arranger *arranger, const struct position *po
 {
 	struct extent a = extent_of(positions, &rivalry->spans[0]);
 	struct extent b = extent_of(positions, &rivalry->spans[1]);
+	/* Go aligns nothing to a line, so the object may start wherever its alignment allows. */
+	const struct type *type = arranger->rules->type;
+	if (type->language == LANGUAGE_GO && arranger->aligns_to_line) {
+		uint64_t mask = -(uint64_t)alignment_dividing(type->alignment, 0);
+		return (MAX(a.first, b.first) & mask) <
+		       (MIN(a.last, b.last) & mask) + arranger->line_size;
+	}
 	if (line_of(arranger, a.first) <= line_of(arranger, b.last) &&
 	    line_of(arranger, b.first) <= line_of(arranger, a.last))
 		return true;

@@ -46,6 +46,13 @@ static bool list_holds(const char *list, const char *name)
 	return false;
 }
 
+static bool is_named_padding(const struct blocks_request *request, const struct member *member,
+			     const char *name)
+{
+	return member->is_array && member->size >= request->line_size / 2 &&
+	       strcasestr(name, "pad");
+}
+
 static enum anchor anchor_of(struct shapes *shapes, const struct blocks_request *request,
 			     uint32_t number, bool is_hot)
 {
@@ -54,14 +61,20 @@ static enum anchor anchor_of(struct shapes *shapes, const struct blocks_request 
 	const char *name = type_table_text(shapes->table, member->name);
 	if (list_holds(request->kept, name))
 		return ANCHOR_ASKED;
+	/* Go has no casts to a first member and no open arrays, and pads with blank fields. */
+	if (rules->type->language == LANGUAGE_GO)
+		return member->size && !is_hot &&
+				       (strcmp(name, "_") == 0 ||
+					is_named_padding(request, member, name))
+			       ? ANCHOR_PADDING
+			       : ANCHOR_NONE;
 	if (number == rules->type->member_count - 1 && shapes_ends_open(shapes, member))
 		return ANCHOR_OPEN_END;
 	if (rules->member_rules[number].alignment >= request->line_size)
 		return ANCHOR_LINE;
 	if (member->is_array && !member->size)
 		return ANCHOR_MARKER;
-	if (member->is_array && !is_hot && member->size >= request->line_size / 2 &&
-	    strcasestr(name, "pad"))
+	if (!is_hot && is_named_padding(request, member, name))
 		return ANCHOR_PADDING;
 	if (number == rules->first_stored && !rules->most_start && member->record &&
 	    !member->is_array)
@@ -95,7 +108,9 @@ void blocks_init(struct blocks *blocks, struct shapes *shapes, const struct bloc
 {
 	const struct placement_rules *rules = request->rules;
 	*blocks = (struct blocks){ .items = ALLOCATE(struct block, rules->type->member_count) };
-	uint32_t header = header_length(shapes->table, request->type);
+	uint32_t header = rules->type->language == LANGUAGE_GO
+				  ? 0
+				  : header_length(shapes->table, request->type);
 	struct block *block = NULL;
 	for (uint32_t i = rules->first_data; i < rules->type->member_count; i++) {
 		if (!block || !block->is_bit_fields || !rules->members[i].bit_size) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "advice/layout/go_definition.h"
 #include "base/memory.h"
 
 enum { TAB_WIDTH = 8, COMMENT_COLUMN = 48 };
@@ -211,6 +212,8 @@ static void put_members(struct printer *printer, const struct placement_rules *r
 
 void definition_append(struct text *text, const struct proposal *proposal, uint32_t line_size)
 {
+	if (proposal_language(proposal) == LANGUAGE_GO)
+		return go_definition_append(text, proposal, line_size);
 	struct printer printer = { .text = text, .shapes.table = proposal->table };
 	CLEANUP(placement_rules_deinit) struct placement_rules rules;
 	if (!placement_rules_init(&rules, &printer.shapes, proposal->type)) {

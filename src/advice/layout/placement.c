@@ -1,6 +1,9 @@
 #include "advice/layout/placement.h"
 
+#include <string.h>
+
 #include "base/memory.h"
+#include "model/go_names.h"
 
 /* Far above any real type, and low enough that sums of bits cannot overflow. */
 #define MAX_SIZE (UINT64_C(1) << 40)
@@ -8,7 +11,9 @@ enum { LARGEST_SCALAR_ALIGNMENT = 16 };
 
 struct placer placer_start(const struct placement_rules *rules)
 {
-	struct placer placer = { rules, rules->least_start * 8, rules->most_start * 8, 1, 1 };
+	struct placer placer = {
+		rules, rules->least_start * 8, rules->most_start * 8, 1, 1, false
+	};
 	for (uint32_t i = 0; i < rules->first_data; i++) {
 		const struct member_rule *rule = &rules->member_rules[i];
 		placer.alignment = MAX(placer.alignment, rule->alignment);
@@ -29,11 +34,46 @@ static uint64_t first_fit(const struct placement_rules *rules, const struct memb
 	return may_straddle || fits ? bit : round_up(bit, alignment * 8);
 }
 
+/*
+ * Go cannot align an object to a line. So what follows `bit` must lie on another line wherever the
+ * object starts, which is at some multiple of its alignment.
+ */
+static uint64_t after_go_padding(const struct placement_rules *rules, uint64_t bit,
+				 uint32_t line_size)
+{
+	uint32_t alignment = alignment_dividing(rules->type->alignment, line_size);
+	return round_up(bit, alignment * 8UL) + (line_size - alignment) * 8UL;
+}
+
+static struct position add_go_field(struct placer *placer, const struct member *member,
+				    uint32_t raised)
+{
+	uint64_t bit = raised ? after_go_padding(placer->rules, placer->end, raised) : placer->end;
+	bit = round_up(bit, alignment_dividing(member->alignment, 0) * 8UL);
+	placer->end = bit + member->size * 8;
+	placer->ends_empty = !member->size;
+	return (struct position){ bit, raised };
+}
+
+/* A last field of no size gets a byte, lest a pointer to it keep the next object alive. */
+static struct position finish_go_struct(const struct placer *placer, uint32_t raised)
+{
+	const struct placement_rules *rules = placer->rules;
+	if (raised)
+		return (struct position){ after_go_padding(rules, placer->end, raised), raised };
+	uint64_t end = placer->end + (placer->end && placer->ends_empty ? 8 : 0);
+	return (struct position){
+		round_up(end, alignment_dividing(rules->type->alignment, 0) * 8UL), 0
+	};
+}
+
 struct position placer_add(struct placer *placer, uint32_t number, uint32_t raised)
 {
 	const struct placement_rules *rules = placer->rules;
 	const struct member *member = &rules->members[number];
 	const struct member_rule *rule = &rules->member_rules[number];
+	if (rules->type->language == LANGUAGE_GO)
+		return add_go_field(placer, member, raised);
 	uint32_t spelled = rule->is_spelled || raised ? MAX(rule->alignment, raised) : 0;
 	if (rule->is_overlaid)
 		return (struct position){ 0 };
@@ -63,6 +103,8 @@ static uint64_t widest_member(const struct placement_rules *rules)
 struct position placer_finish(const struct placer *placer, uint32_t raised)
 {
 	const struct type *type = placer->rules->type;
+	if (type->language == LANGUAGE_GO)
+		return finish_go_struct(placer, raised);
 	uint64_t end = type->kind == TYPE_UNION ? widest_member(placer->rules) * 8 : placer->end;
 	if (!end && type->language == LANGUAGE_CXX && !type->member_count)
 		end = 8;
@@ -226,6 +268,18 @@ static enum obstacle check_members(const struct placement_rules *rules)
 	return OBSTACLE_NONE;
 }
 
+static enum obstacle check_go_struct(const struct type_table *table, type_id id)
+{
+	if (!go_type_is_declared_struct(table, id))
+		return OBSTACLE_UNDECLARED;
+	for (uint32_t i = 0; i < type_table_type(table, id)->member_count; i++)
+		if (strcmp(type_table_text(table, type_table_members(table, id)[i].prefix),
+			   "structs.HostLayout") == 0)
+			return OBSTACLE_HOST_LAYOUT;
+	return strstr(type_table_name(table, id), "._Ctype_") ? OBSTACLE_HOST_LAYOUT
+							      : OBSTACLE_NONE;
+}
+
 enum obstacle placement_rules_init(struct placement_rules *rules, struct shapes *shapes, type_id id)
 {
 	const struct type *type = type_table_type(shapes->table, id);
@@ -238,6 +292,8 @@ enum obstacle placement_rules_init(struct placement_rules *rules, struct shapes 
 		return OBSTACLE_INCOMPLETE;
 	rules->members = type_table_members(shapes->table, id);
 	enum obstacle obstacle = check_members(rules);
+	if (!obstacle && type->language == LANGUAGE_GO)
+		obstacle = check_go_struct(shapes->table, id);
 	if (obstacle)
 		return obstacle;
 	rules->member_rules = ALLOCATE(struct member_rule, type->member_count);
@@ -268,6 +324,10 @@ static const struct {
 } obstacles[] = {
 	[OBSTACLE_UNION] = { "union", "the members of a union all start at offset 0" },
 	[OBSTACLE_RUST] = { "rust", "rustc chooses the order of fields itself" },
+	[OBSTACLE_UNDECLARED] = { "undeclared", "it is a string, slice, map, interface or struct "
+						"literal, which no `type ... struct` declares" },
+	[OBSTACLE_HOST_LAYOUT] = { "host-layout", "it must match a layout outside Go, by cgo or "
+						  "structs.HostLayout" },
 	[OBSTACLE_VIRTUAL_BASE] = { "virtual-base", "the debug information does not say where its "
 						    "virtual base lies" },
 	[OBSTACLE_INCOMPLETE] = { "incomplete",

@@ -1,6 +1,6 @@
 /*
  * Where a compiler puts a record's members, by the rules that the System V x86-64, AAPCS64 and
- * Itanium C++ ABIs share.
+ * Itanium C++ ABIs share, or by Go's.
  *
  * Rules are accepted for a type only if they reproduce its present layout. Where the present
  * layout leaves an alignment open and a new position depends on it, the position carries an
@@ -15,6 +15,8 @@ enum obstacle {
 	OBSTACLE_NONE,
 	OBSTACLE_UNION,
 	OBSTACLE_RUST,
+	OBSTACLE_UNDECLARED,
+	OBSTACLE_HOST_LAYOUT,
 	OBSTACLE_VIRTUAL_BASE,
 	OBSTACLE_INCOMPLETE,
 	OBSTACLE_UNEXPLAINED,
@@ -54,7 +56,8 @@ void placement_rules_deinit(struct placement_rules *rules);
 
 struct position {
 	uint64_t bit;
-	uint32_t spelled_alignment; /* for an `aligned` attribute, or 0 */
+	uint32_t spelled_alignment; /* for an `aligned` attribute, or 0; in Go, padding comes first
+				     */
 };
 
 /* Places data members one after another. It may be copied, to try a member out. */
@@ -62,6 +65,7 @@ struct placer {
 	const struct placement_rules *rules;
 	uint64_t least_end, end; /* in bits; they differ only before the first member */
 	uint32_t least_alignment, alignment;
+	bool ends_empty; /* in a Go field of no size */
 };
 
 struct placer placer_start(const struct placement_rules *rules);

@@ -31,6 +31,11 @@ enum obstacle proposal_obstacle(const struct type_table *table, type_id id);
 void proposal_init(struct proposal *proposal, const struct proposal_request *request);
 void proposal_deinit(struct proposal *proposal);
 
+static inline enum language proposal_language(const struct proposal *proposal)
+{
+	return type_table_type(proposal->table, proposal->type)->language;
+}
+
 static inline const struct member *proposal_member(const struct proposal *proposal, uint32_t number)
 {
 	return &type_table_members(proposal->table, proposal->type)[number];

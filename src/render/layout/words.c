@@ -1,6 +1,7 @@
 #include "render/layout/words.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "render/format.h"
 
@@ -93,8 +94,57 @@ static void note_alignment(struct notes *notes, const struct layout *layout,
 	end_note(notes);
 }
 
-static void note_hazards(struct notes *notes, const struct layout *layout,
-			 const struct layout_advice *advice)
+static void note_go_alignment(struct notes *notes, const struct layout *layout,
+			      const struct proposal *proposal)
+{
+	text_append_format(&notes->text,
+			   "Lines are counted for an object that starts on a %" PRIu32
+			   "-byte cache line, which Go does not promise.",
+			   layout->line_size);
+	if (proposal->aligns_to_line)
+		text_append(
+			&notes->text,
+			" The new blank fields keep contending threads apart wherever it starts.");
+	end_note(notes);
+}
+
+static bool moves_plain_64_bits(const struct proposal *proposal)
+{
+	bool has_moved = false;
+	for (uint32_t i = 0; i < proposal->member_count; i++) {
+		const struct member *member =
+			proposal_member(proposal, proposal->members[i].number);
+		has_moved |= proposal->members[i].number != i;
+		if (has_moved &&
+		    text_ends_with(type_table_text(proposal->table, member->prefix), "int64") &&
+		    member->size)
+			return true;
+	}
+	return false;
+}
+
+static void note_go_hazards(struct notes *notes, const struct proposal *proposal)
+{
+	text_append(
+		&notes->text,
+		"Debug information has no struct tags: copy each field's tag from your source. "
+		"Check for code that relies on the order: literals without field names, "
+		"conversions between struct types, unsafe, and encodings such as encoding/binary.");
+	end_note(notes);
+	if (strchr(type_table_name(proposal->table, proposal->type), '['))
+		text_append(&notes->text,
+			    "This is one instance of a generic type. Keep your own type parameters "
+			    "and field types, and take only the order.");
+	end_note(notes);
+	if (moves_plain_64_bits(proposal))
+		text_append(
+			&notes->text,
+			"On 32-bit targets, an int64 or uint64 that sync/atomic uses may lose its "
+			"alignment when it moves. atomic.Int64 and atomic.Uint64 keep theirs.");
+	end_note(notes);
+}
+
+static void note_hazards(struct notes *notes, const struct layout_advice *advice)
 {
 	const struct proposal *proposal = &advice->proposal;
 	if (proposal->members[0].number != 0)
@@ -108,15 +158,9 @@ static void note_hazards(struct notes *notes, const struct layout *layout,
 	if (proposal->is_packed)
 		text_append(&notes->text,
 			    " This struct is packed, which often means a fixed format.");
-	if (type_table_type(proposal->table, proposal->type)->language == LANGUAGE_CXX)
+	if (proposal_language(proposal) == LANGUAGE_CXX)
 		text_append(&notes->text, " C++ constructs members in their new order. Keep each "
 					  "one's access and initialiser.");
-	end_note(notes);
-	if (!layout->knows_threads)
-		text_append(
-			&notes->text,
-			"This recording has no data addresses with thread ids, so it cannot show "
-			"whether different threads write members that now meet.");
 	end_note(notes);
 }
 
@@ -127,7 +171,11 @@ void layout_visit_notes(const struct layout *layout, const struct layout_advice 
 	if (proposal->obstacle)
 		return;
 	struct notes notes = { .visit = visit, .context = context };
-	note_alignment(&notes, layout, proposal);
+	bool is_go = proposal_language(proposal) == LANGUAGE_GO;
+	if (is_go)
+		note_go_alignment(&notes, layout, proposal);
+	else
+		note_alignment(&notes, layout, proposal);
 	note_anchors(&notes, advice);
 	if (proposal->after.close_rivals)
 		text_append(&notes.text,
@@ -135,7 +183,16 @@ void layout_visit_notes(const struct layout *layout, const struct layout_advice 
 			    "their order; see `dtprof sharing`.");
 	end_note(&notes);
 	if (proposal->is_change) {
-		note_hazards(&notes, layout, advice);
+		if (is_go)
+			note_go_hazards(&notes, proposal);
+		else
+			note_hazards(&notes, advice);
+		if (!layout->knows_threads)
+			text_append(&notes.text,
+				    "This recording has no data addresses with thread ids, so it "
+				    "cannot show "
+				    "whether different threads write members that now meet.");
+		end_note(&notes);
 		text_append(&notes.text,
 			    "No speed-up has been measured. Rebuild, record again, and "
 			    "compare with `dtprof diff`.");

@@ -24,6 +24,7 @@ struct builder {
 	struct sheet *sheet;
 	const struct profile_type *type;
 	const struct type_table *table;
+	enum language language;
 	const struct view_options *options;
 	struct figures figures;
 	size_t offset_column, size_column, text_column;
@@ -116,7 +117,8 @@ static enum fold_state fold_of(const struct builder *builder, const struct membe
 static void describe_member(const struct builder *builder, const struct member *member,
 			    const struct sheet_row *shape, struct text *text)
 {
-	declaration_append_line(text, builder->table, member, shape->fold == FOLD_OPEN);
+	declaration_append_line(text, builder->table, builder->language, member,
+				shape->fold == FOLD_OPEN);
 	const struct counts *covered = shape->node ? shape->node->covered : NULL;
 	if (covered && covered[builder->options->event].samples && shape->fold != FOLD_OPEN)
 		text_append_format(text, "  /* +%s %s */",
@@ -151,7 +153,7 @@ static void add_body(struct builder *builder, const struct member *member,
 	row->size = shape->size;
 	row->node = shape->node;
 	AUTO_TEXT text = { 0 };
-	declaration_append_closing(&text, builder->table, member);
+	declaration_append_closing(&text, builder->table, builder->language, member);
 	sheet_set(builder->sheet, builder->text_column, text_string(&text));
 }
 
@@ -300,6 +302,7 @@ void type_view_build(struct sheet *sheet, const struct profile *profile,
 		.sheet = sheet,
 		.type = type,
 		.table = type->members.table,
+		.language = type_table_type(type->members.table, type->id)->language,
 		.options = options,
 		.line_size = profile->recording->cache_line_size,
 		.shows_layout = !options->sorts_by_heat && !options->hides_cold,

@@ -3,7 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "advice/layout/proposal.h"
 #include "advice/records.h"
+#include "model/go_names.h"
 #include "profile/sites.h"
 
 const char *sharing_type_name(const struct profile_type *type)
@@ -66,6 +68,35 @@ static bool has_lock(const struct finding *finding)
 	return false;
 }
 
+/* With no type to go by, the name of the source file tells. */
+static enum language language_of(const struct finding *finding)
+{
+	if (finding->type)
+		return type_table_type(finding->type->members.table, finding->type->id)->language;
+	const struct profile_site *site = finding->parties.items[0].site;
+	const struct source_place *place = sharing_own_source(site).outer;
+	const char *file = place ? site_text(site, place->file) : "";
+	return text_ends_with(file, ".go")   ? LANGUAGE_GO
+	       : text_ends_with(file, ".rs") ? LANGUAGE_RUST
+					     : LANGUAGE_C;
+}
+
+static void describe_means(enum language language, uint32_t line_size, struct text *text)
+{
+	if (language == LANGUAGE_GO)
+		text_append_format(text, "a blank field between them, `_ [%" PRIu32 "]byte`.",
+				   line_size);
+	else if (language == LANGUAGE_RUST)
+		text_append_format(text,
+				   "a wrapper, `#[repr(align(%" PRIu32 "))] struct Padded<T>(T);`.",
+				   line_size);
+	else if (language == LANGUAGE_CXX)
+		text_append_format(text, "alignas(%" PRIu32 ").", line_size);
+	else
+		text_append_format(text, "_Alignas(%" PRIu32 "); on the heap, use aligned_alloc().",
+				   line_size);
+}
+
 void sharing_describe_remedy(const struct sharing *sharing, const struct finding *finding,
 			     struct text *text)
 {
@@ -93,15 +124,13 @@ void sharing_describe_remedy(const struct sharing *sharing, const struct finding
 		[SCOPE_OBJECTS] = "Threads use different objects that lie on one cache line. Start "
 				  "each on a line of its own",
 	};
+	text_append_format(text, "%s, with ", remedies[finding->scope]);
+	describe_means(language_of(finding), line_size, text);
 	const struct type_table *table = finding->type ? finding->type->members.table : NULL;
-	bool is_cxx = table && type_table_type(table, finding->type->id)->language == LANGUAGE_CXX;
-	text_append_format(text, "%s, with %s(%" PRIu32 ")%s.", remedies[finding->scope],
-			   is_cxx ? "alignas" : "_Alignas", line_size,
-			   is_cxx ? "" : "; on the heap, use aligned_alloc()");
 	const struct member_node *node = node_to_lay_out(finding);
 	type_id record = node ? node->member.record : TYPE_NONE;
-	if (table && record && type_table_type(table, record)->kind == TYPE_STRUCT &&
-	    record_is_named(table, record) && !record_is_standard(table, record))
+	if (table && record && record_is_named(table, record) &&
+	    !record_is_standard(table, record) && !proposal_obstacle(table, record))
 		text_append_format(text, " `dtprof layout` proposes a declaration for %s.",
 				   type_table_name(table, record));
 }
@@ -110,6 +139,14 @@ static bool is_system_header(const char *path)
 {
 	return text_starts_with(path, "/usr/include/") || strstr(path, "/include/c++/") ||
 	       strstr(path, "/lib/gcc") || text_starts_with(path, "/rustc/");
+}
+
+/* Go's library may be installed anywhere, so its functions are known by their packages. */
+static bool is_library_code(const struct profile_site *site, const struct source_place *place)
+{
+	const char *path = site_text(site, place->file);
+	return is_system_header(path) || (text_ends_with(path, ".go") &&
+					  go_name_is_standard(sharing_function_name(site, place)));
 }
 
 struct own_source sharing_own_source(const struct profile_site *site)
@@ -121,7 +158,7 @@ struct own_source sharing_own_source(const struct profile_site *site)
 	struct own_source source = { 0 };
 	for (const struct source_place *place = innermost; place;
 	     place = place->caller == NO_CALLER ? NULL : &lines->places[place->caller])
-		if (place->file && !is_system_header(site_text(site, place->file)))
+		if (place->file && !is_library_code(site, place))
 			source = (struct own_source){ source.inner ?: place, place };
 	return source.inner ? source : (struct own_source){ innermost, innermost };
 }
