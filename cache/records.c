@@ -314,6 +314,7 @@ void record_put_facts(byte_vector *bytes, const struct function_facts *facts,
 	}
 	put_number(bytes, importer_string(dictionary, facts->name));
 	put_number(bytes, facts->reason);
+	put_number(bytes, facts->language);
 	put_difference(bytes, facts->entry - facts->start);
 	put_number(bytes, facts->instruction_count);
 	put_number(bytes, access_count);
@@ -395,6 +396,7 @@ __attribute__((flatten)) static bool get_instructions(struct byte_reader *reader
 	struct byte_reader bytes = *reader;
 	facts->name = get_word(&bytes);
 	facts->reason = (enum reason)get_below(&bytes, REASON_COUNT);
+	facts->language = (enum language)get_below(&bytes, LANGUAGE_COUNT);
 	facts->entry = facts->start + get_difference(&bytes);
 	facts->instruction_count = get_count(&bytes);
 	facts->access_count = get_count(&bytes);

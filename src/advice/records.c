@@ -149,6 +149,8 @@ static const struct member *step(struct walker *walker)
 bool sampled_record_range(const struct sampled_record *record, const struct profile_site *site,
 			  const struct access *access, struct byte_range *range)
 {
+	if (access_is_nil_check(analysis_types(site->binary->analysis), access))
+		return false;
 	struct walker walker = { analysis_types(site->binary->analysis),
 				 site_text(site, access->route), access->type, access->offset };
 	while (!walker.record ||

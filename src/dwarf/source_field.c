@@ -69,6 +69,10 @@ static void add_field(struct source_type *record, const struct die *parent, stru
 		field.name = "_vptr";
 	} else if (record->language == LANGUAGE_RUST && !field.name) {
 		field.name = "_tag";
+	} else if (record->language == LANGUAGE_GO) {
+		enum { DW_AT_GO_EMBEDDED_FIELD = 0x2903 };
+		Dwarf_Attribute flag;
+		dwarf_formflag(die_attribute(die, DW_AT_GO_EMBEDDED_FIELD, &flag), &field.is_embedded);
 	}
 	if (field.offset <= record->size)
 		vector_push(fields, field);

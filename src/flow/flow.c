@@ -127,6 +127,7 @@ void flow_analyse(struct flow *flow, const struct symbol *function, struct funct
 				     : function->address,
 		.name = string_table_intern(&flow->types->strings, name),
 		.reason = code->info.function || is_stub ? REASON_NONE : REASON_NO_DEBUGINFO,
+		.language = code->info.language,
 	};
 	if (!*function->name)
 		facts->reason = REASON_NO_SYMBOL;

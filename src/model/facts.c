@@ -22,6 +22,7 @@ void function_facts_excerpt(struct function_facts *facts, const bool *is_kept)
 					  .entry = facts->entry,
 					  .name = facts->name,
 					  .reason = facts->reason,
+					  .language = facts->language,
 					  .is_excerpt = true,
 					  .instructions = ALLOCATE(struct instruction_facts, count),
 					  .accesses = ALLOCATE(struct access, count) };
@@ -100,4 +101,12 @@ const char *access_kind_name(enum access_kind kind)
 {
 	static const char *const names[] = { "none", "read", "write", "read-write" };
 	return names[kind];
+}
+
+bool access_is_nil_check(const struct type_table *table, const struct access *access)
+{
+	if (!access->type || access->route || access->offset || access->size != 1)
+		return false;
+	const struct type *type = type_table_type(table, access->type);
+	return type->language == LANGUAGE_GO && type->kind == TYPE_STRUCT;
 }

@@ -166,7 +166,8 @@ struct function_facts {
 	uint64_t entry; /* where calls arrive: `start`, but for a `.cold` part its function's */
 	string_id name; /* demangled */
 	enum reason reason;
-	bool is_excerpt; /* it has only some of the instructions, and no calls */
+	enum language language; /* C, if it has no debug information */
+	bool is_excerpt;	/* it has only some of the instructions, and no calls */
 	uint32_t instruction_count, access_count, predecessor_count;
 	struct instruction_facts *instructions;
 	struct access *accesses;
@@ -176,6 +177,9 @@ struct function_facts {
 	struct call_facts *calls; /* by offset */
 	struct call_argument *arguments;
 };
+
+/* Go reads an object's first byte to check for nil, whichever member lies there. */
+bool access_is_nil_check(const struct type_table *table, const struct access *access);
 
 /*
  * Says which of a function's instructions are needed, by setting their flags. It may be called on

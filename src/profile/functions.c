@@ -65,6 +65,8 @@ static void append_stem(struct text *stem, const char *name)
 static unsigned looseness_of(const struct profile_site *site, const char *wanted)
 {
 	const char *name = site_function_name(site);
+	if (site->function && site->function->language == LANGUAGE_GO)
+		return names_looseness_of_go_function(name, wanted);
 	AUTO_TEXT stem = { 0 };
 	append_stem(&stem, name);
 	unsigned whole = names_looseness(name, wanted);

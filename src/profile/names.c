@@ -36,13 +36,14 @@ void names_append_bare(struct text *text, const char *name)
 	}
 }
 
-static bool ends_with_scoped(const char *name, const char *wanted, bool any_case)
+static bool ends_with_scoped(const char *name, const char *wanted, const char *separators,
+			     bool any_case)
 {
 	size_t length = strlen(name), wanted_length = strlen(wanted);
 	if (length < wanted_length)
 		return false;
 	const char *tail = name + length - wanted_length;
-	return (tail == name || tail[-1] == ':') &&
+	return (tail == name || strchr(separators, tail[-1])) &&
 	       (any_case ? strcasecmp(tail, wanted) : strcmp(tail, wanted)) == 0;
 }
 
@@ -71,10 +72,10 @@ static bool name_matches(const char *name, const char *wanted, enum looseness lo
 	if (strchr(name, '.') && go_name_matches(name, wanted, looseness))
 		return true;
 	if (looseness == NO_SCOPE)
-		return ends_with_scoped(name, wanted, false);
+		return ends_with_scoped(name, wanted, ":", false);
 	AUTO_TEXT bare = { 0 };
 	names_append_bare(&bare, name);
-	return ends_with_scoped(text_string(&bare), wanted, looseness == ANY_CASE);
+	return ends_with_scoped(text_string(&bare), wanted, ":", looseness == ANY_CASE);
 }
 
 unsigned names_looseness(const char *name, const char *wanted)
@@ -83,6 +84,31 @@ unsigned names_looseness(const char *name, const char *wanted)
 		if (name_matches(name, wanted, looseness))
 			return looseness;
 	return NAME_MISMATCH;
+}
+
+/* "main.list.push" of "main.(*list[go.shape.int]).push". */
+static void append_go_stem(struct text *stem, const char *name)
+{
+	for (int depth = 0; *name; name++) {
+		depth += *name == '[';
+		if (!depth && !strchr("(*)", *name))
+			text_append_bytes(stem, name, 1);
+		depth -= depth && *name == ']';
+	}
+}
+
+unsigned names_looseness_of_go_function(const char *name, const char *wanted)
+{
+	if (strcmp(name, wanted) == 0)
+		return AS_IT_IS;
+	AUTO_TEXT stem = { 0 };
+	AUTO_TEXT wanted_stem = { 0 };
+	append_go_stem(&stem, name);
+	append_go_stem(&wanted_stem, wanted);
+	const char *whole = text_string(&stem), *end = text_string(&wanted_stem);
+	return ends_with_scoped(whole, end, "./", false)  ? NO_SCOPE
+	       : ends_with_scoped(whole, end, "./", true) ? ANY_CASE
+							  : NAME_MISMATCH;
 }
 
 const char *names_expand_typedef(struct profile *profile, const char *name, unsigned closest)

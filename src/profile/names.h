@@ -23,6 +23,9 @@ void names_append_bare(struct text *text, const char *name);
 
 /* 0 for the same name, more for each thing that `wanted` leaves out, else NAME_MISMATCH. */
 unsigned names_looseness(const char *name, const char *wanted);
+/* Likewise. "net/http.(*conn).serve" also answers to "http.conn.serve", "(*conn).serve" and
+ * "serve". */
+unsigned names_looseness_of_go_function(const char *name, const char *wanted);
 enum { NAME_MISMATCH = 100 };
 /*
  * The full name of the record that `name` is a typedef of, in the sampled functions; or null.

@@ -68,6 +68,7 @@ static struct member export_field(struct source_type *record, struct source_fiel
 		.bit_size = field->bit_size,
 		.bit_offset = field->bit_offset,
 		.role = field->role,
+		.is_embedded = field->is_embedded,
 		.is_array = type->kind == SOURCE_ARRAY,
 	};
 	if (member.is_array || member.bit_size)

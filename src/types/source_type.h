@@ -82,6 +82,7 @@ struct source_field {
 	uint8_t bit_offset;
 	enum member_role role;
 	enum variant_role variant;
+	bool is_embedded; /* in Go */
 
 	/* For this room and the providers. */
 	uint32_t stated_alignment; /* or 0 */

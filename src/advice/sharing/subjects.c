@@ -46,10 +46,11 @@ static bool is_written(const struct profile_site *site)
 	return false;
 }
 
-/* The outermost lock around an access that has an owner, or null. */
+/* The outermost lock around an access that has an owner, or that Go has inlined; or null. */
 static const struct member_node *owned_lock(const struct profile_site *site)
 {
-	if (!site->call_count || !site->type)
+	bool is_go = site->function && site->function->language == LANGUAGE_GO;
+	if (!site->type || !(site->call_count || is_go))
 		return NULL;
 	const struct member_node *lock = NULL, *node = site->node;
 	do {

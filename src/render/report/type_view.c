@@ -93,9 +93,17 @@ static void add_hole(struct builder *builder, const struct level *level, uint64_
 /* Such as atomic_t: to open it would say the same thing again. */
 static bool wraps_one_scalar(const struct type_table *table, type_id record)
 {
-	while (record && type_table_type(table, record)->member_count == 1)
-		record = type_table_members(table, record)->record;
-	return record == TYPE_NONE;
+	while (record) {
+		const struct type *type = type_table_type(table, record);
+		const struct member *member = type_table_members(table, record), *end = member + type->member_count;
+		/* Go's atomics start with markers of no size. */
+		while (type->language == LANGUAGE_GO && member < end && !member->size)
+			member++;
+		if (end - member != 1)
+			return false;
+		record = member->record;
+	}
+	return true;
 }
 
 static enum fold_state fold_of(const struct builder *builder, const struct member *member,

@@ -68,17 +68,14 @@ static bool has_lock(const struct finding *finding)
 	return false;
 }
 
-/* With no type to go by, the name of the source file tells. */
 static enum language language_of(const struct finding *finding)
 {
-	if (finding->type)
-		return type_table_type(finding->type->members.table, finding->type->id)->language;
-	const struct profile_site *site = finding->parties.items[0].site;
-	const struct source_place *place = sharing_own_source(site).outer;
-	const char *file = place ? site_text(site, place->file) : "";
-	return text_ends_with(file, ".go")   ? LANGUAGE_GO
-	       : text_ends_with(file, ".rs") ? LANGUAGE_RUST
-					     : LANGUAGE_C;
+	const struct profile_type *type = finding->type;
+	const struct type *accessed = type ? type_table_type(type->members.table, type->id) : NULL;
+	const struct function_facts *function = site_owner(finding->parties.items[0].site).function;
+	return accessed && (accessed->kind != TYPE_SCALAR || !function) ? accessed->language
+	       : function						? function->language
+									: LANGUAGE_C;
 }
 
 static void describe_means(enum language language, uint32_t line_size, struct text *text)

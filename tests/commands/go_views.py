@@ -1,0 +1,150 @@
+"""Go and Rust in what users read: names, declarations, advice and owners."""
+import csv
+import json
+import os
+import re
+import struct
+import subprocess
+
+from members import MembersTest
+from recordings import needs_perf
+from support import PROGRAMS, main, needs
+
+OBJECT = 0xc000010000
+
+
+@needs("go")
+class GoTest(MembersTest):
+    source = "layout.go"
+
+    def setUp(self):
+        super().setUp()
+        self.program = self.build_go(PROGRAMS / self.source, "program")
+        self.start("cycles")
+
+    def build_go(self, source, output):
+        self.tool("go", "build", "-o", output, source, env=dict(os.environ, CGO_ENABLED="0"))
+        return self.folder / output
+
+    def code(self, function):
+        """The address and text of each instruction of the function, whose name is a pattern."""
+        symbols = self.tool("nm", "--print-size", self.program)
+        start, size = re.search(rf"^(\w+) (\w+) [Tt] (?:{function})$", symbols, re.M).groups()
+        listing = self.tool("objdump", "--no-show-raw-insn", f"--start-address=0x{start}",
+                            f"--stop-address={int(start, 16) + int(size, 16)}", self.program)
+        return [(int(address, 16), text) for address, text in re.findall(r"^ +(\w+):\t(.*)", listing, re.M)]
+
+    def write_in(self, function):
+        """The function's first write that is not to the stack."""
+        lines = self.dtprof("resolve", "--json", self.program, *(hex(at) for at, _ in self.code(function))).stdout
+        return next(int(row["address"], 16) for row in map(json.loads, lines.splitlines())
+                    if "write" in row.get("access", "") and row.get("reason") != "stack")
+
+    def use(self, *types):
+        for name in types:
+            self.data.sample(self.write_in(rf"main\.\(\*{name}(?:\[go.*)?\)\.(?:use|clear)"), 50)
+        self.finish()
+
+    def contend(self, *turns):
+        places = [(self.write_in(rf"main\.\(\*stats\)\.{method}"), offset) for method, offset in turns]
+        for _ in range(50):
+            for thread, (place, offset) in enumerate(places, 1):
+                self.data.sample(place, tid=thread, cpu=thread, address=OBJECT + offset)
+        self.finish()
+
+
+class Names(GoTest):
+    def test_members_read_as_in_go(self):
+        self.use("item")
+        text = "\n".join(self.lines("report", "--type=main.item", "--all-members"))
+        for line in ("sync.Mutex", "*main.leaf", "name string", "peers []main.item", "byID map[int]*main.leaf",
+                     "dirty bool"):
+            self.assertRegex(text, rf"(?m)\d {re.escape(line)}( {{)?$")
+        rows = csv.DictReader(self.dtprof("report", "--type", "--csv").stdout.splitlines())
+        self.assertIn(("main.item", "dirty", "bool"), [(row["type"], row["member"], row["member_type"]) for row in rows])
+
+    def test_a_package_and_type_arguments_may_be_left_out(self):
+        self.use("item", "box")
+        for wanted, start in ("item", "main.item"), ("ITEM", "main.item"), ("box", "main.box["), ("main.box", "main.box["):
+            found, = self.json("report", f"--type={wanted}")["types"]
+            self.assertTrue(found["name"].startswith(start), found["name"])
+        self.assertIn("nearest names are: main.item", self.dtprof("report", "--type=itme", status=1).stderr)
+
+    def test_a_method_answers_to_its_shorter_names(self):
+        self.use("item", "tailed")
+        for wanted in "main.(*item).use", "(*item).use", "item.use":
+            text = self.dtprof("annotate", wanted).stdout
+            self.assertIn("main.(*item).use", text)
+            self.assertNotIn("main.(*tailed).use", text)
+        self.dtprof("annotate", "main", status=1)
+
+
+class Layout(GoTest):
+    def propose(self, name):
+        """The proposal, once the compiler has accepted it and agreed with its offsets."""
+        proposal, = self.json("layout", name)["types"]
+        source, count = re.subn(rf"(?ms)^type {name}\b.*?^}}\n", lambda _: proposal["declaration"],
+                                (PROGRAMS / self.source).read_text())
+        self.assertEqual(count, 1)
+        figures = {"unsafe.Sizeof(v)": proposal["size_after"]}
+        figures.update({f"unsafe.Offsetof(v.{member['name']})": member["offset"]
+                        for member in proposal["members"] if member["name"] != "_"})
+        source = source.replace("import (", 'import (\n"unsafe"').replace(
+            "func main() {", f"func main() {{\nvar v {name.replace('box', 'box[int, string]')}\nprintln({', '.join(figures)})")
+        source = re.sub(r"(?m)^func \(b \*box.*", "func (b *box[K, V]) use() {}", source)
+        (self.folder / "changed.go").write_text(source)
+        done = subprocess.run([self.build_go("changed.go", "changed")], capture_output=True, text=True, check=True)
+        self.assertEqual(list(map(int, done.stderr.split())), list(figures.values()))
+        return proposal
+
+    def test_the_declaration_compiles(self):
+        self.use("item")
+        proposal = self.propose("item")
+        self.assertLess(proposal["size_after"], proposal["size_before"])
+        for line in "sync.Mutex", "*leaf", "queue *list.List", "hits atomic.Int64":
+            self.assertIn(f"\t{line} ", proposal["declaration"])
+        self.assertIn('"json:\\"main.key\\""', proposal["declaration"])
+        self.assertIn("no struct tags", " ".join(proposal["notes"]))
+        self.assertNotIn("malloc", " ".join(proposal["notes"]))
+
+    def test_a_last_field_of_no_size_costs_a_word(self):
+        self.use("tailed")
+        proposal = self.propose("tailed")
+        self.assertEqual((proposal["size_before"], proposal["size_after"]), (16, 8))
+        self.assertIn("32-bit", " ".join(proposal["notes"]))
+
+    def test_nothing_moves_past_a_blank_field(self):
+        self.use("padded")
+        names = [member["name"] for member in self.propose("padded")["members"]]
+        self.assertEqual((sorted(names[:3]), names[3]), (["a", "b", "c"], "_"))
+
+    def test_a_generic_type(self):
+        self.use("box")
+        self.assertIn("type box[T1, T2 any] struct", self.propose("box")["declaration"])
+
+    def test_a_slice_is_not_offered_as_a_struct(self):
+        self.use("items")
+        self.assertEqual(self.json("layout", "items")["types"][0]["obstacle"], "undeclared")
+
+    def test_contended_fields_are_parted_wherever_the_object_starts(self):
+        self.contend(("send", 8), ("receive", 16))
+        offsets = {member["name"]: member["offset"] for member in self.propose("stats")["members"]}
+        self.assertGreaterEqual(abs(offsets["sent"] - offsets["received"]), 64)
+
+
+class Sharing(GoTest):
+    def advice(self):
+        return " ".join(self.lines("sharing"))
+
+    def test_false_sharing_is_answered_in_go(self):
+        self.contend(("send", 8), ("receive", 16))
+        self.assertIn("`_ [64]byte`. `dtprof layout` proposes a declaration for main.stats", self.advice())
+
+    def test_an_inlined_mutex_is_a_lock_at_the_program_s_own_line(self):
+        self.contend(("lock", 0), ("lock", 0))
+        self.assertEqual([finding["members"] for finding in self.json("sharing")["findings"]], [["mu"]])
+        self.assertRegex(self.advice(), r"layout\.go:\d+.*take the same lock")
+
+
+if __name__ == "__main__":
+    main()
