@@ -39,3 +39,5 @@ EXTRA_DIST += tests/programs/advised.c tests/programs/atomics.cc \
 	tests/programs/sharing.c
 dist_man_MANS += man/dtprof-layout.1 man/dtprof-sharing.1 man/dtprof-tutorial.7
 EXTRA_DIST += tests/programs/overlaid.cc
+COMMAND_TESTS += tests/commands/go_views.py
+EXTRA_DIST += tests/programs/layout.go tests/programs/owners.go

@@ -13,18 +13,27 @@ struct frame_layout {
 	struct frame_rule at_entry;
 };
 
-static const struct frame_layout X86_64_LAYOUT = {
-	7, 6, { CFA_FROM_STACK_POINTER, 8, { REGISTER_SAVED, -8 }, { REGISTER_UNCHANGED, 0 } }
-};
-static const struct frame_layout ARM64_LAYOUT = {
-	31, 29, { CFA_FROM_STACK_POINTER, 0, { REGISTER_UNCHANGED, 0 }, { REGISTER_UNCHANGED, 0 } }
-};
+static const struct frame_layout X86_64_LAYOUT = { 7,
+						   6,
+						   { CFA_FROM_STACK_POINTER,
+						     8,
+						     { REGISTER_SAVED, -8 },
+						     { REGISTER_UNCHANGED, 0 },
+						     FRAME_UNLINKED } };
+static const struct frame_layout ARM64_LAYOUT = { 31,
+						  29,
+						  { CFA_FROM_STACK_POINTER,
+						    0,
+						    { REGISTER_UNCHANGED, 0 },
+						    { REGISTER_UNCHANGED, 0 },
+						    FRAME_UNLINKED } };
 
 struct frame_table {
 	struct binary *binary;
 	const struct frame_layout *layout;
 	Dwarf_CFI *eh_frame, *debug_frame; /* each may be null */
 	bool has_sought_debug_frame;
+	bool has_go_code;
 };
 
 struct frame_table *frame_table_create(const struct binary_identity *identity,
@@ -41,6 +50,7 @@ struct frame_table *frame_table_create(const struct binary_identity *identity,
 	table->binary = binary;
 	table->layout = binary_machine(binary) == MACHINE_ARM64 ? &ARM64_LAYOUT : &X86_64_LAYOUT;
 	table->eh_frame = dwarf_getcfi_elf(binary->file->elf);
+	table->has_go_code = elf_file_section(binary->file, ".go.buildinfo");
 	return table;
 }
 
@@ -84,6 +94,20 @@ static struct frame_rule read_rule(const struct frame_layout *layout, Dwarf_Fram
 	};
 }
 
+static bool is_linked(const struct frame_layout *layout, const struct frame_rule *rule, bool is_go)
+{
+	/* Go sets the frame pointer in every function that has a frame, but does not describe it.
+	 */
+	if (is_go)
+		return rule->offset > layout->at_entry.offset;
+	if (layout != &ARM64_LAYOUT)
+		return rule->base == CFA_FROM_FRAME_POINTER;
+	/* On arm64, GCC counts from the stack pointer even where it sets the frame pointer. */
+	return rule->frame_pointer.kind == REGISTER_SAVED &&
+	       rule->return_address.kind == REGISTER_SAVED &&
+	       rule->return_address.offset - 8LL == rule->frame_pointer.offset;
+}
+
 static bool is_in_plt(const struct elf_file *file, uint64_t address)
 {
 	vector_for_each(section, &file->sections)
@@ -113,8 +137,12 @@ struct frame_rule frame_table_rule_at(struct frame_table *table, uint64_t offset
 	if (is_in_plt(table->binary->file, address))
 		return table->layout->at_entry;
 	AUTO_FREE Dwarf_Frame *frame = NULL;
-	if (dwarf_cfi_addrframe(table->eh_frame, address, &frame) &&
-	    dwarf_cfi_addrframe(debug_frame_of(table), address, &frame))
+	bool is_in_eh_frame = dwarf_cfi_addrframe(table->eh_frame, address, &frame) == 0;
+	if (!is_in_eh_frame && dwarf_cfi_addrframe(debug_frame_of(table), address, &frame))
 		return (struct frame_rule){ .base = CFA_UNKNOWN };
-	return read_rule(table->layout, frame);
+	struct frame_rule rule = read_rule(table->layout, frame);
+	/* In a Go program, only C code has an .eh_frame. */
+	if (is_linked(table->layout, &rule, table->has_go_code && !is_in_eh_frame))
+		rule.link = FRAME_LINKED;
+	return rule;
 }

@@ -15,6 +15,7 @@ struct frame_rule {
 	int32_t offset;
 	struct register_rule return_address; /* unchanged if it is still in the link register */
 	struct register_rule frame_pointer;
+	enum { FRAME_UNLINKED, FRAME_LINKED } link; /* into the chain of frame pointers */
 };
 
 struct frame_table;

@@ -72,7 +72,8 @@ static void add_field(struct source_type *record, const struct die *parent, stru
 	} else if (record->language == LANGUAGE_GO) {
 		enum { DW_AT_GO_EMBEDDED_FIELD = 0x2903 };
 		Dwarf_Attribute flag;
-		dwarf_formflag(die_attribute(die, DW_AT_GO_EMBEDDED_FIELD, &flag), &field.is_embedded);
+		dwarf_formflag(die_attribute(die, DW_AT_GO_EMBEDDED_FIELD, &flag),
+			       &field.is_embedded);
 	}
 	if (field.offset <= record->size)
 		vector_push(fields, field);

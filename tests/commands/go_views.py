@@ -30,7 +30,7 @@ class GoTest(MembersTest):
         """The address and text of each instruction of the function, whose name is a pattern."""
         symbols = self.tool("nm", "--print-size", self.program)
         start, size = re.search(rf"^(\w+) (\w+) [Tt] (?:{function})$", symbols, re.M).groups()
-        listing = self.tool("objdump", "--no-show-raw-insn", f"--start-address=0x{start}",
+        listing = self.tool("objdump", "-d", "--no-show-raw-insn", f"--start-address=0x{start}",
                             f"--stop-address={int(start, 16) + int(size, 16)}", self.program)
         return [(int(address, 16), text) for address, text in re.findall(r"^ +(\w+):\t(.*)", listing, re.M)]
 
@@ -56,7 +56,7 @@ class GoTest(MembersTest):
 class Names(GoTest):
     def test_members_read_as_in_go(self):
         self.use("item")
-        text = "\n".join(self.lines("report", "--type=main.item", "--all-members"))
+        text = "\n".join(self.lines("report", "--type=main.item", "--unfold"))
         for line in ("sync.Mutex", "*main.leaf", "name string", "peers []main.item", "byID map[int]*main.leaf",
                      "dirty bool"):
             self.assertRegex(text, rf"(?m)\d {re.escape(line)}( {{)?$")

@@ -183,17 +183,6 @@ static void follow_kernel_chain(struct walk *walk, struct cursor chain)
 		continue;
 }
 
-/* On arm64, GCC counts from the stack pointer even in a function that sets the frame pointer. */
-static bool has_set_frame_pointer(const struct walk *walk)
-{
-	const struct frame_rule rule = current_rule(walk);
-	if (!walk->is_arm64)
-		return rule.base == CFA_FROM_FRAME_POINTER;
-	return rule.frame_pointer.kind == REGISTER_SAVED &&
-	       rule.return_address.kind == REGISTER_SAVED &&
-	       rule.return_address.offset - 8LL == rule.frame_pointer.offset;
-}
-
 static void follow_frame_pointers(struct walk *walk, struct cursor chain, uint64_t link)
 {
 	uint64_t address;
@@ -204,7 +193,7 @@ static void follow_frame_pointers(struct walk *walk, struct cursor chain, uint64
 	    !add_return(walk, link, false))
 		return;
 	while (next_address(&chain, &address) &&
-	       add_return(walk, address, !has_set_frame_pointer(walk)))
+	       add_return(walk, address, current_rule(walk).link != FRAME_LINKED))
 		continue;
 }
 

@@ -95,7 +95,8 @@ static bool wraps_one_scalar(const struct type_table *table, type_id record)
 {
 	while (record) {
 		const struct type *type = type_table_type(table, record);
-		const struct member *member = type_table_members(table, record), *end = member + type->member_count;
+		const struct member *member = type_table_members(table, record),
+				    *end = member + type->member_count;
 		/* Go's atomics start with markers of no size. */
 		while (type->language == LANGUAGE_GO && member < end && !member->size)
 			member++;
