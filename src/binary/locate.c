@@ -18,6 +18,7 @@
 #include "binary/containers.h"
 #include "binary/debuginfod.h"
 #include "binary/elf/build_id.h"
+#include "binary/elf/landmarks.h"
 #include "binary/image.h"
 #include "binary/kept_copies.h"
 #include "binary/kernel/snapshot.h"
@@ -108,12 +109,15 @@ static bool is_mapped_inode(const struct elf_file *file, const struct binary_ide
 static char *find_difference(const struct elf_file *file, const struct binary_identity *identity,
 			     enum warrant warrant)
 {
-	if (identity->build_id.size) {
-		if (elf_file_has_id(file, &identity->build_id))
-			return NULL;
+	if (identity->build_id.size && !elf_file_has_id(file, &identity->build_id))
 		return memory_format("its build id is not %s",
 				     build_id_format(&identity->build_id).digits);
-	}
+	/* Go reads the build id from the file at its path, which may have been replaced by then. */
+	const struct landmark *missing = landmarks_find_missing(file, identity);
+	if (missing)
+		return memory_format("%s is not where the profile has it", missing->function);
+	if (identity->build_id.size)
+		return NULL;
 	const struct elf_machine *machine = elf_machine_of(&file->header);
 	if (machine && identity->machine != MACHINE_UNKNOWN &&
 	    machine->machine != identity->machine)

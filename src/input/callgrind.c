@@ -226,10 +226,7 @@ static void take_totals(struct callgrind *file, const char *totals)
 static void take_build_id(struct callgrind *file, const char *text)
 {
 	struct build_id *id = ARENA_NEW(&file->arena, struct build_id, 1);
-	for (; id->size < BUILD_ID_CAPACITY && isxdigit((uint8_t)text[0]) &&
-	       isxdigit((uint8_t)text[1]);
-	     text += 2)
-		id->bytes[id->size++] = (uint8_t)strtoul((char[]){ text[0], text[1], 0 }, NULL, 16);
+	*id = parse_build_id(&text);
 	if (*text == ' ')
 		map_put_pointer(&file->build_ids, map_hash_string(text + 1), id);
 }

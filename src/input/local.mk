@@ -29,6 +29,13 @@ libdtprof_a_SOURCES += \
 	src/input/perf/timeline.c src/input/perf/timeline.h
 
 libdtprof_a_SOURCES += \
+	src/input/pprof/gperftools.c src/input/pprof/gperftools.h \
+	src/input/pprof/proto.c src/input/pprof/proto.h \
+	src/input/pprof/reader.c src/input/pprof/reader.h \
+	src/input/pprof/stacks.c src/input/pprof/stacks.h \
+	src/input/pprof/wire.c src/input/pprof/wire.h
+
+libdtprof_a_SOURCES += \
 	src/input/address_list.c src/input/address_list.h \
 	src/input/callgrind.c src/input/callgrind.h \
 	src/input/live.c src/input/live.h \
@@ -44,5 +51,5 @@ COMMAND_TESTS += tests/commands/callers.py tests/commands/perf_damage.py tests/c
 	tests/commands/perf_mappings.py tests/commands/text_inputs.py tests/commands/time_and_cgroups.py
 EXTRA_DIST += tests/commands/perfdata.py tests/commands/recordings.py \
 	tests/fuzz/recording_target.h tests/programs/callers.c tests/programs/chase.c \
-	tests/programs/family.c tests/programs/tallies.c
+	tests/programs/family.c tests/programs/skid.go tests/programs/tallies.c
 dist_man_MANS += man/dtprof-inputs.5

@@ -11,6 +11,7 @@
 #include "input/callgrind.h"
 #include "input/perf/header_reader.h"
 #include "input/perf/reader.h"
+#include "input/pprof/reader.h"
 
 /*
  * The window in which records are put in time order. The first size holds the rounds of a few
@@ -73,9 +74,10 @@ static struct error *refuse(struct source *source)
 	if (!window_size(&source->window))
 		return error_create("%s is empty. Make a recording with `dtprof record`",
 				    source->name);
-	return error_create("%s is not a recording: neither perf.data nor a callgrind file. If it "
-			    "is a list of addresses, name their program with --binary",
-			    source->name);
+	return error_create(
+		"%s is not a recording: neither perf.data, a pprof profile nor a callgrind file. "
+		"If it is a list of addresses, name their program with --binary",
+		source->name);
 }
 
 static struct error *refuse_times(const struct source *source)
@@ -107,8 +109,9 @@ static struct error *read_input(struct recording_sources *sources, struct input 
 	struct source *source = &input->source;
 	TRY(open_input(input));
 	bool is_perf = perf_header_is_present(source);
-	bool is_callgrind = !is_perf && callgrind_is_present(source);
-	if (!is_perf && !is_callgrind && !options->list_binary)
+	bool is_pprof = !is_perf && pprof_is_present(source);
+	bool is_callgrind = !is_perf && !is_pprof && callgrind_is_present(source);
+	if (!is_perf && !is_pprof && !is_callgrind && !options->list_binary)
 		return refuse(source);
 	if (options->times && !is_perf)
 		return refuse_times(source);
@@ -118,6 +121,9 @@ static struct error *read_input(struct recording_sources *sources, struct input 
 				    source->name);
 	if (sources->reads_again)
 		TRY(source_spool(source));
+	if (is_pprof)
+		return pprof_read(&sources->tally, source, options->list_binary,
+				  options->wants_callers);
 	if (is_callgrind)
 		return callgrind_read(&sources->tally, source);
 	if (!is_perf)
@@ -140,6 +146,7 @@ static void clear_results(struct recording *recording)
 	if (sources)
 		tally_deinit(&sources->tally);
 	string_table_deinit(&recording->strings);
+	arena_deinit(&recording->arena);
 	vector_deinit(&recording->events);
 	vector_deinit(&recording->binaries);
 	vector_for_each(hit, &recording->hits)

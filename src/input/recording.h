@@ -7,7 +7,7 @@
 struct recording_options {
 	const char *const *paths; /* merged; "-" is standard input */
 	size_t path_count;
-	const char *list_binary; /* the ELF file of an address list, or null */
+	const char *list_binary; /* the ELF file of an address list or a pprof profile, or null */
 	unsigned context_fields; /* of enum context_field */
 	const char *times;	 /* the ranges of --time, or null for all samples */
 	enum history_measure history;

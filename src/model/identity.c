@@ -10,7 +10,11 @@ uint64_t binary_identity_hash(const struct binary_identity *identity)
 				  identity->kind,
 				  identity->machine,
 				  identity->position_kind };
-	const uint64_t which[] = { identity->device_major,
+	uint64_t landmarks = 0;
+	for (size_t i = 0; i < identity->landmark_count; i++)
+		landmarks = map_mix(landmarks, identity->landmarks[i].offset);
+	const uint64_t which[] = { landmarks,
+				   identity->device_major,
 				   identity->device_minor,
 				   identity->inode,
 				   identity->generation,

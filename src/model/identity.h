@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum machine { MACHINE_UNKNOWN, MACHINE_X86_64, MACHINE_ARM64, MACHINE_OTHER };
@@ -28,6 +29,12 @@ enum position_kind {
 	POSITION_FROM_ANCHOR, /* a distance from `anchor`, or from the start of a module's code */
 };
 
+/* A Go function that a profile names at an offset in the file. */
+struct landmark {
+	uint64_t offset;
+	const char *function;
+};
+
 /* Zero means unknown in each number. */
 struct binary_identity {
 	const char *path; /* as recorded */
@@ -45,6 +52,8 @@ struct binary_identity {
 	uint64_t inode, generation;
 	int64_t recorded_at; /* nanoseconds since 1970; a file written later has changed */
 	uint64_t copy_key;   /* with no build id: names the copy that `dtprof record` kept */
+	const struct landmark *landmarks; /* by offset */
+	size_t landmark_count;
 };
 
 /* Equal for two identities of one build at one path, even from different recordings. */

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The longest real lines are C++ names of some hundred kilobytes. */
@@ -89,6 +90,17 @@ bool parse_hex_prefix(const char **text)
 		return false;
 	*text += 2;
 	return true;
+}
+
+struct build_id parse_build_id(const char **text)
+{
+	struct build_id id = { 0 };
+	for (const char *at = *text; isxdigit((uint8_t)at[0]) && isxdigit((uint8_t)at[1]);
+	     *text = at += 2)
+		if (id.size < BUILD_ID_CAPACITY)
+			id.bytes[id.size++] =
+				(uint8_t)strtoul((char[]){ at[0], at[1], 0 }, NULL, 16);
+	return id;
 }
 
 bool parse_address(const char *text, uint64_t *address)

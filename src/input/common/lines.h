@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "input/common/source.h"
+#include "model/identity.h"
 
 /* Keeps the sum of the counts in a text input within the integers of JSON readers. */
 #define MAX_TOTAL_COUNT (UINT64_C(1) << 53)
@@ -28,5 +29,7 @@ MUST_USE struct error *line_reader_error(const struct line_reader *reader, const
 bool parse_number(const char **text, unsigned base, uint64_t *number);
 /* Steps over 0x, if it is there. */
 bool parse_hex_prefix(const char **text);
+/* Reads pairs of hexadecimal digits, and steps over them. A longer id is cut, as perf cuts it. */
+struct build_id parse_build_id(const char **text);
 /* A whole word in hex, with or without 0x, and perhaps with objdump's colon after it. */
 bool parse_address(const char *text, uint64_t *address);

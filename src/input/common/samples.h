@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/arena.h"
 #include "base/string_table.h"
 #include "input/common/time_filter.h"
 #include "model/identity.h"
@@ -132,6 +133,7 @@ struct sample_visitor {
 
 struct recording {
 	struct string_table strings;
+	struct arena arena; /* for the binaries' landmarks */
 	VECTOR(struct event) events;
 	VECTOR(struct binary_identity) binaries;
 	VECTOR(struct hit) hits; /* every sample is in exactly one */

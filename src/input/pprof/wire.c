@@ -1,0 +1,52 @@
+#include "input/pprof/wire.h"
+
+enum wire_type { WIRE_VARINT = 0, WIRE_64_BITS = 1, WIRE_BYTES = 2, WIRE_32_BITS = 5 };
+enum { TYPE_BITS = 3, TYPE_MASK = (1 << TYPE_BITS) - 1 };
+
+static uint64_t give_up(struct cursor *bytes)
+{
+	bytes->left = 0;
+	bytes->has_overrun = true;
+	return 0;
+}
+
+uint64_t wire_varint(struct cursor *bytes)
+{
+	uint64_t value = 0;
+	for (unsigned shift = 0; shift < 64 && bytes->left; shift += 7) {
+		uint8_t byte = *cursor_take(bytes, 1, 1);
+		value |= (uint64_t)(byte & 0x7f) << shift;
+		if (!(byte & 0x80))
+			return value;
+	}
+	return give_up(bytes);
+}
+
+bool wire_next(struct cursor *message, struct wire_field *field)
+{
+	if (!message->left)
+		return false;
+	uint64_t key = wire_varint(message), type = key & TYPE_MASK;
+	*field = (struct wire_field){ key >> TYPE_BITS, type == WIRE_BYTES, .bytes = *message };
+	if (type == WIRE_VARINT) {
+		field->value = wire_varint(message);
+		field->bytes.left -= message->left;
+	} else if (type == WIRE_BYTES) {
+		field->bytes = cursor_part(message, wire_varint(message));
+	} else if (type == WIRE_64_BITS || type == WIRE_32_BITS) {
+		field->bytes = cursor_part(message, type == WIRE_64_BITS ? 8 : 4);
+	} else {
+		give_up(message);
+	}
+	if (!field->number)
+		give_up(message);
+	return !message->has_overrun;
+}
+
+void wire_integers(struct cursor message, uint64_t *values, size_t count)
+{
+	memset(values, 0, count * sizeof(*values));
+	for (struct wire_field field; wire_next(&message, &field);)
+		if (field.number < count)
+			values[field.number] = field.value;
+}
