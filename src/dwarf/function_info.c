@@ -136,7 +136,9 @@ static void add_variable(struct walk *walk, struct scope *scope, struct die *die
 	if (type->kind == SOURCE_VOID || (is_small && (!has_location || is_list(&location))))
 		return;
 	const char *name = die_name(die);
-	add_mention(walk, scope, type, name, has_location);
+	struct mention *mention = add_mention(walk, scope, type, name, has_location);
+	if (mention && die_tag(die) == DW_TAG_formal_parameter)
+		mention->function = die_name(scope->die);
 	if (has_location)
 		add_locations(walk, scope, die, &location,
 			      (struct variable_location){

@@ -24,7 +24,8 @@ struct variable_location {
 struct mention {
 	struct source_type *record;
 	const char *name;		   /* null for the result of an inlined function */
-	uint64_t code_end;		   /* of that function */
+	const char *function;		   /* whose parameter it is, or null */
+	uint64_t code_end;		   /* of the function whose result it is */
 	uint32_t first_range, range_count; /* of its scope, in `scope_ranges` */
 	uint16_t depth;
 	bool has_location;
@@ -44,6 +45,16 @@ struct function_info {
 	VECTOR(struct variable_location) variables;
 	VECTOR(struct mention) mentions;
 };
+
+static inline bool mention_covers(const struct function_info *info, const struct mention *mention,
+				  uint64_t address)
+{
+	const struct code_range *range = &info->scope_ranges.items[mention->first_range];
+	for (uint32_t i = 0; i < mention->range_count; i++)
+		if (address - range[i].start < range[i].end - range[i].start)
+			return true;
+	return false;
+}
 
 /* Fills a zeroed or used `info` for the function at the address; false if it is not described. */
 bool function_info_read(struct function_info *info, struct type_provider *provider,

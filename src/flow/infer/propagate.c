@@ -97,10 +97,12 @@ static struct claim meet_inputs(const struct inference *inference, value_id phi)
 	return result;
 }
 
-static bool is_more_specific(const struct source_type *target, const struct claim *claim)
+static bool is_more_specific(struct source_type *target, const struct claim *claim)
 {
 	if (claim->kind != CLAIM_POINTER)
 		return claim->kind == CLAIM_NONE && target->size;
+	if (target->size > claim->type->size && layout_contains(target, 0, claim->type, 0))
+		return true;
 	return target->size && (!claim->type->size || (source_type_is_record(target) &&
 						       !source_type_is_record(claim->type)));
 }

@@ -79,6 +79,20 @@ static bool is_base_class(const struct fitting *fitting)
 	       containers_are_a_family(fitting->inference->code.provider, fitting->type);
 }
 
+/* A base's extensions are allocated one by one, so what lies before one is its allocator's. */
+static bool extends_base_class(const struct fitting *fitting)
+{
+	struct source_type *part = fitting->type;
+	for (unsigned depth = 0; depth < MAX_NESTING; depth++) {
+		part = layout_starting_at(part, 0);
+		if (!part || !source_type_is_record(part))
+			break;
+		if (containers_are_a_family(fitting->inference->code.provider, part))
+			return true;
+	}
+	return false;
+}
+
 /* Beyond a type lies its neighbour in an array, or else the rest of some larger struct. */
 static bool may_be_in_array(const struct fitting *fitting)
 {
@@ -102,7 +116,7 @@ static bool may_be_in_array(const struct fitting *fitting)
 	return fitting->path->fit == FIT_EXACT && distance <= MAX_LEAD &&
 	       (count > 1 || claim->offset < 0) && !is_link_node(fitting->type) &&
 	       !idioms->is_always_in_array && fitting->type->language == LANGUAGE_C &&
-	       !is_extended(fitting);
+	       !is_extended(fitting) && !extends_base_class(fitting);
 }
 
 static int fit_plain(const struct fitting *fitting)

@@ -2,6 +2,7 @@
 
 #include "flow/resolve/footprint.h"
 #include "flow/resolve/locate.h"
+#include "flow/resolve/namesakes.h"
 #include "types/containers.h"
 
 /* A larger struct is searched for at most so many members of one type, and so deep. */
@@ -34,7 +35,8 @@ static bool fits_exactly(const struct shortlist *list, struct source_type *type,
 			 struct member_path *path)
 {
 	return offset >= 0 && locate_member(path, type, (uint64_t)offset, &list->probe) &&
-	       path->fit == FIT_EXACT;
+	       path->fit == FIT_EXACT &&
+	       (!list->probe.index.stride || path->index_fit == INDEX_FITS_EXACTLY);
 }
 
 /* Of the types that agree on the member, the smallest assumes least. */
@@ -46,8 +48,10 @@ static void consider(struct shortlist *list, struct source_type *type, int64_t o
 		return;
 	struct footprint_fit others =
 		footprint_fit(list->inference, list->memref->address, type, offset);
+	/* A name outweighs misfits, which a payload after the record makes. */
+	bool is_named = merit >= MERIT_NAMESAKE;
 	int score = merit + (list->counts_only_misfits ? 0 : others.exact) +
-		    MERIT_PER_MISFIT * others.misfits;
+		    (is_named ? 0 : MERIT_PER_MISFIT * others.misfits);
 	if (merit == MERIT_UNRELATED && (others.misfits || others.outside))
 		return;
 	bool agrees = list->best.type && agree_on_member(&path, &list->path);
@@ -68,12 +72,8 @@ static void consider(struct shortlist *list, struct source_type *type, int64_t o
 
 static bool is_in_scope(const struct code *code, const struct mention *mention, position at)
 {
-	const struct code_range *range = &code->info.scope_ranges.items[mention->first_range];
-	for (uint32_t i = 0; at != NOWHERE && i < mention->range_count; i++)
-		if (code->instructions.items[at].address - range[i].start <
-		    range[i].end - range[i].start)
-			return true;
-	return false;
+	return at != NOWHERE &&
+	       mention_covers(&code->info, mention, code->instructions.items[at].address);
 }
 
 /* An inlined function's result is made inside it; a variable is used inside its scope. */
@@ -157,16 +157,26 @@ static bool has_unlocated_variable(const struct shortlist *list, const struct so
 }
 
 /* Tries each extension of a base. A large one fits more by chance, so only misfits count. */
-static void search_family(struct shortlist *list, const struct claim *base)
+static void search_family(struct shortlist *list, const struct claim *base,
+			  const struct candidates *known)
 {
 	size_t count;
 	const struct container *family =
 		containers_of(list->inference->code.provider, base->type, false, &count);
 	list->counts_only_misfits = true;
-	for (const struct container *each = family; each < family + count; each++)
-		consider(list, each->record, base->offset, NULL,
-			 has_unlocated_variable(list, each->record) ? MERIT_MENTIONED
-								    : MERIT_RELATED);
+	list->probe.index = base->index;
+	CLEANUP(namesakes_deinit) struct namesakes names = { 0 };
+	namesakes_find(&names, list->inference, list->memref, known, base->type);
+	for (const struct container *each = family; each < family + count; each++) {
+		struct member_path path;
+		if (!fits_exactly(list, each->record, base->offset, &path))
+			continue;
+		enum merit merit = namesakes_merit(&names, each->record);
+		if (merit == MERIT_RELATED && has_unlocated_variable(list, each->record))
+			merit = MERIT_MENTIONED;
+		consider(list, each->record, base->offset, NULL, merit);
+	}
+	list->best.index = base->index;
 }
 
 /* The value that an inlined function's last instruction makes, for others to use, is its result. */
@@ -232,7 +242,7 @@ static const struct claim *find_known_record(const struct candidates *known)
 }
 
 bool guess_claim(const struct inference *inference, const struct memref *memref,
-		 const struct candidates *known, struct claim *claim)
+		 const struct candidates *known, bool needs_name, struct claim *claim)
 {
 	struct shortlist list = { .inference = inference,
 				  .memref = memref,
@@ -240,11 +250,12 @@ bool guess_claim(const struct inference *inference, const struct memref *memref,
 	if (memref->address.value < ROOT_COUNT)
 		return false;
 	const struct claim *part = find_known_record(known);
-	if (part && part->index.stride)
-		return false;
 	if (part && part->offset >= (int64_t)part->type->size &&
 	    containers_are_a_family(inference->code.provider, part->type)) {
-		search_family(&list, part);
+		list.best_score = needs_name ? MERIT_NAMESAKE - 1 : 0;
+		search_family(&list, part, known);
+	} else if (needs_name || (part && part->index.stride)) {
+		return false;
 	} else if (part) {
 		search_containers(&list, part);
 		if (!list.best.type || list.is_tied)

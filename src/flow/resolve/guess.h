@@ -7,6 +7,9 @@
 
 #include "flow/infer/candidates.h"
 
-/* `known` are the claims about the access's address. */
+/*
+ * `known` are the claims about the access's address. With `needs_name`, only an extension that is
+ * named for the pointer will do; see namesakes.h.
+ */
 bool guess_claim(const struct inference *inference, const struct memref *memref,
-		 const struct candidates *known, struct claim *claim);
+		 const struct candidates *known, bool needs_name, struct claim *claim);

@@ -11,6 +11,7 @@ libdtprof_a_SOURCES += \
 	src/flow/resolve/locate.c src/flow/resolve/locate.h \
 	src/flow/resolve/match.c src/flow/resolve/match.h \
 	src/flow/resolve/member_path.c src/flow/resolve/member_path.h \
+	src/flow/resolve/namesakes.c src/flow/resolve/namesakes.h \
 	src/flow/resolve/naming.c src/flow/resolve/naming.h \
 	src/flow/resolve/probe.c src/flow/resolve/probe.h \
 	src/flow/resolve/resolution.h \
@@ -18,4 +19,5 @@ libdtprof_a_SOURCES += \
 	src/flow/resolve/survey.c src/flow/resolve/survey.h \
 	src/flow/resolve/vicinity.c src/flow/resolve/vicinity.h \
 	src/flow/resolve/unions.c src/flow/resolve/unions.h \
-	src/flow/resolve/variants.c src/flow/resolve/variants.h
+	src/flow/resolve/variants.c src/flow/resolve/variants.h \
+	src/flow/resolve/words.c src/flow/resolve/words.h

@@ -1,6 +1,7 @@
 #include "flow/resolve/resolve.h"
 
 #include <limits.h>
+#include <string.h>
 
 #include "flow/infer/candidates.h"
 #include "flow/resolve/bit_fields.h"
@@ -236,12 +237,55 @@ static bool is_doubtful(const struct ranking *ranking, size_t best, const struct
 	       !claims_has_array_of(&ranking->inference->claims, claim->type);
 }
 
-static bool add_guess(struct ranking *ranking)
+/* Whether a record starts with the members of another, as a macro gives them to each. */
+static bool repeats_members(struct source_type *record, struct source_type *base)
+{
+	uint32_t count, shared;
+	const struct source_field *fields = source_type_fields(record, &count);
+	const struct source_field *common = source_type_fields(base, &shared);
+	/* A single common member is a tag, which says that the record can be any of many. */
+	bool repeats = shared > 1 && shared <= count;
+	for (uint32_t i = 0; repeats && i < shared; i++)
+		repeats = fields[i].offset == common[i].offset &&
+			  strcmp(fields[i].name ?: "", common[i].name ?: "") == 0;
+	return repeats;
+}
+
+/* Whether the best claim is only what another path casts the pointer to, as a switch's cases do. */
+static bool is_cast_elsewhere(const struct ranking *ranking, size_t best)
+{
+	return best != MAX_CANDIDATES &&
+	       ranking->candidates.items[best].distance == DISTANCE_ELSEWHERE &&
+	       source_type_is_record(ranking->found[best].type) && has_unfitting_record(ranking);
+}
+
+/* Whether such a cast leads to nothing that holds the record which is known on this path. */
+static bool is_foreign_cast(const struct ranking *ranking, size_t best)
+{
+	if (!is_cast_elsewhere(ranking, best))
+		return false;
+	const struct candidates *all = &ranking->candidates;
+	const struct claim *cast = &all->items[best].claim;
+	vector_for_each(each, all) {
+		const struct claim *known = &each->claim;
+		if (each->distance > DISTANCE_EARLIER || known->kind != CLAIM_POINTER ||
+		    !source_type_is_record(known->type))
+			continue;
+		int64_t start = cast->offset - known->offset;
+		if (known->type->is_incomplete ||
+		    (start >= 0 && layout_contains(cast->type, (uint64_t)start, known->type, 0)) ||
+		    (!start && repeats_members(cast->type, known->type)))
+			return false;
+	}
+	return true;
+}
+
+static bool add_guess(struct ranking *ranking, bool needs_name)
 {
 	struct candidates *all = &ranking->candidates;
 	struct claim claim;
 	if (all->count == MAX_CANDIDATES ||
-	    !guess_claim(ranking->inference, ranking->memref, all, &claim))
+	    !guess_claim(ranking->inference, ranking->memref, all, needs_name, &claim))
 		return false;
 	all->items[all->count++] = (struct candidate){ .claim = claim, .distance = DISTANCE_LATER };
 	return true;
@@ -324,8 +368,9 @@ void resolve_memref(const struct inference *inference, const struct memref *memr
 		add_header(&ranking);
 	resolution->claim = (struct claim){ 0 };
 	size_t best = rank_candidates(&ranking, &resolution->path);
-	resolution->is_doubtful = is_doubtful(&ranking, best, &resolution->path);
-	if (inference->may_guess && resolution->is_doubtful && add_guess(&ranking))
+	bool is_open = is_doubtful(&ranking, best, &resolution->path);
+	resolution->is_doubtful = is_open || is_cast_elsewhere(&ranking, best);
+	if (inference->may_guess && resolution->is_doubtful && add_guess(&ranking, !is_open))
 		best = rank_candidates(&ranking, &resolution->path);
 	if (best == MAX_CANDIDATES) {
 		causes_give_reason(inference, memref->address.value, &ranking.candidates,
@@ -336,7 +381,7 @@ void resolve_memref(const struct inference *inference, const struct memref *memr
 		best = rank_candidates(&ranking, &resolution->path);
 	if (weigh_footprints(&ranking, best))
 		best = rank_candidates(&ranking, &resolution->path);
-	if (is_tied(&ranking, best, &resolution->path)) {
+	if (is_tied(&ranking, best, &resolution->path) || is_foreign_cast(&ranking, best)) {
 		resolution->reason = REASON_UNKNOWN_TYPE;
 		resolution->cause = CAUSE_CONFLICT;
 		return;

@@ -41,8 +41,11 @@ static int score_content(struct source_type *leaf, const struct claim *content)
 	struct source_type *target = source_type_target(leaf);
 	if (content->kind != CLAIM_POINTER)
 		return SCORE_ANY_POINTER;
+	/* A pointer to bytes or words may as well be a cast of the `void *` arm. */
 	if (!content->offset && source_type_equal(target, content->type))
-		return target->kind == SOURCE_VOID ? SCORE_SAME_KIND : SCORE_SAME_TYPE;
+		return target->kind == SOURCE_VOID || target->kind == SOURCE_INTEGER
+			       ? SCORE_SAME_KIND
+			       : SCORE_SAME_TYPE;
 	bool is_related = content->offset >= 0 &&
 			  layout_contains(content->type, (uint64_t)content->offset, target, 0);
 	return is_related ? SCORE_CONTAINED_TYPE : SCORE_ANY_POINTER;

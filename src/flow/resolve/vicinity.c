@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "flow/infer/weights.h"
+#include "flow/resolve/words.h"
 #include "types/globals.h"
 #include "types/signature.h"
 
@@ -60,25 +61,13 @@ static void add_neighbours(struct vicinity *vicinity, const struct code *code,
 					      : ODDS_NEIGHBOUR);
 }
 
-/* The hash of a name's next word, or 0 at its end. Underscores and dots separate words. */
-static uint64_t next_word(const char **name)
-{
-	uint64_t hash = 0;
-	for (; **name; ++*name)
-		if (**name != '_' && **name != '.')
-			hash = hash * 131 + (uint8_t)(**name); /* a prime above every letter */
-		else if (hash)
-			break;
-	return hash;
-}
-
 static void index_words(struct vicinity *vicinity, struct type_provider *provider)
 {
 	CLEANUP(vector_deinit) source_type_vector all = { 0 };
 	provider->operations->list_records_by_size(provider, 1, SOURCE_MAX_SIZE, &all);
 	vector_for_each(record, &all) {
 		const char *name = (*record)->name ?: "";
-		for (uint64_t word; (word = next_word(&name));)
+		for (uint64_t word; (word = words_next(&name));)
 			vector_push(&vicinity->namesakes, (struct namesake){ word, *record });
 	}
 	vector_sort_by_key(&vicinity->namesakes);
@@ -88,7 +77,7 @@ static void index_words(struct vicinity *vicinity, struct type_provider *provide
 static void add_namesakes(struct vicinity *vicinity, const char *name)
 {
 	const struct namesake *all = vicinity->namesakes.items;
-	for (uint64_t word; (word = next_word(&name));) {
+	for (uint64_t word; (word = words_next(&name));) {
 		size_t first =
 			sorted_count_up_to(all, vicinity->namesakes.count, sizeof(*all), word - 1);
 		size_t end = sorted_count_up_to(all, vicinity->namesakes.count, sizeof(*all), word);
@@ -134,23 +123,15 @@ void vicinity_deinit(struct vicinity *vicinity)
 	vector_deinit(&vicinity->namesakes);
 }
 
-static bool has_word(const char *name, uint64_t word)
-{
-	for (uint64_t own; (own = next_word(&name));)
-		if (own == word)
-			return true;
-	return false;
-}
-
 int vicinity_odds_of_name(const struct source_type *record, const char *name)
 {
 	int shared = 0, others = 0;
 	const char *own = record->name ?: "";
-	for (uint64_t word; (word = next_word(&own));)
-		if (has_word(name, word))
+	for (uint64_t word; (word = words_next(&own));)
+		if (words_include(name, word))
 			shared++;
 		else
-			others += !has_word("struct_t", word);
+			others += !words_include("struct_t", word);
 	return shared * ODDS_PER_WORD + (shared && !others ? ODDS_WHOLE_NAME : 0);
 }
 
