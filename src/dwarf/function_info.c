@@ -72,6 +72,21 @@ static void add_pieces(struct walk *walk, struct variable_location place,
 	}
 }
 
+/* Go can give all the cases of a type switch one location, from the start of the function. */
+static void add_pieces_in_scope(struct walk *walk, struct scope *scope,
+				struct variable_location place, const struct expression *expression)
+{
+	struct code_range whole = place.range;
+	read_scope_ranges(walk->info, scope);
+	for (uint32_t i = 0; i < scope->range_count; i++) {
+		struct code_range part = walk->info->scope_ranges.items[scope->first_range + i];
+		place.range = (struct code_range){ MAX(whole.start, part.start),
+						   MIN(whole.end, part.end) };
+		if (place.range.start < place.range.end)
+			add_pieces(walk, place, expression->operations, expression->count);
+	}
+}
+
 static bool is_list(const Dwarf_Attribute *location)
 {
 	return location->form == DW_FORM_sec_offset || location->form == DW_FORM_loclistx ||
@@ -88,7 +103,10 @@ static void add_locations(struct walk *walk, struct scope *scope, const struct d
 		for (expression_list_init(&list, walk->reader, variable, location);
 		     expression_list_next(&list);) {
 			place.range = (struct code_range){ list.start, list.end };
-			add_pieces(walk, place, expression->operations, expression->count);
+			if (die_is_go(variable) && die_tag(scope->die) == DW_TAG_lexical_block)
+				add_pieces_in_scope(walk, scope, place, expression);
+			else
+				add_pieces(walk, place, expression->operations, expression->count);
 		}
 	} else if (expression_read(expression, location)) {
 		read_scope_ranges(walk->info, scope);
@@ -187,7 +205,7 @@ static void describe_function(struct function_info *info, struct debug_reader *r
 	info->is_assembly = die_is_assembly(die);
 	info->has_own_result = source_type_signature(info->function)->follows_abi;
 	if (die_is_go(die)) {
-		info->is_assembly = go_is_assembly(die, symbol);
+		info->is_assembly = go_is_assembly(reader->unit, symbol);
 		info->has_own_result = !info->is_assembly;
 		info->closure = go_closure(reader, die);
 	}

@@ -178,11 +178,13 @@ struct source_type *go_closure(struct debug_reader *reader, struct die *function
 	return closure;
 }
 
-bool go_is_assembly(struct die *function, const struct symbol *symbol)
+bool go_is_assembly(const struct unit_index *unit, const struct symbol *symbol)
 {
 	struct die child;
 	if (symbol && text_ends_with(symbol->name, ".abi0"))
 		return true;
-	return !die_first_child(function, &child) &&
-	       text_ends_with(dwarf_decl_file(DIE_HANDLE(function)) ?: "", ".s");
+	vector_for_each(function, &unit->subprograms)
+		if (die_first_child(function, &child))
+			return false;
+	return !unit->variables.count;
 }

@@ -9,5 +9,5 @@ struct source_type *go_type_described_at(struct type_provider *provider, uint64_
 struct source_type *go_interface_method(struct source_type *interface, uint64_t slot);
 /* A record of what a function captures. Null if it is no closure, and before Go 1.23. */
 struct source_type *go_closure(struct debug_reader *reader, struct die *function);
-/* Go's assembler marks its units as Go. The symbol may be null. */
-bool go_is_assembly(struct die *function, const struct symbol *symbol);
+/* The assembler marks its units as Go, but describes no variable. The symbol may be null. */
+bool go_is_assembly(const struct unit_index *unit, const struct symbol *symbol);

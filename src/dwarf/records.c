@@ -82,6 +82,9 @@ void debug_list_records(struct type_provider *provider, const void *unit, uint64
 			source_type_vector *records)
 {
 	struct unit_index *index = (struct unit_index *)unit;
+	/* Go does not cast a pointer to a struct that contains its target. */
+	if (index->language == LANGUAGE_GO)
+		return;
 	if (!index->has_named_records)
 		find_named_records(index);
 	vector_for_each(record, &index->named_records)

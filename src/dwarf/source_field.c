@@ -153,5 +153,7 @@ struct source_field *debug_fields(struct source_type *record, uint32_t *count)
 
 struct source_type *debug_field_type(struct source_type *record, struct source_field *field)
 {
+	if (!field->offset && die_has(type_die(record), DW_AT_go_elem))
+		return source_type_of_slice_data(type_reader(record), field->description);
 	return source_type_of(type_reader(record), field->description);
 }

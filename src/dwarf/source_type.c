@@ -362,6 +362,15 @@ struct source_type *debug_target(struct source_type *type)
 					    : void_type(type_reader(type));
 }
 
+struct source_type *source_type_of_slice_data(struct debug_reader *reader, struct die *member)
+{
+	struct source_type *declared = source_type_of(reader, member);
+	struct source_type *data =
+		new_sized_type(reader, type_die(declared), SOURCE_POINTER, POINTER_SIZE);
+	data->target = new_array(reader, NULL, source_type_target(declared), 0);
+	return data;
+}
+
 uint64_t debug_layout_hash(struct source_type *record)
 {
 	return definition_layout(type_die(record));

@@ -12,6 +12,9 @@ struct source_type *source_type_from_die(struct debug_reader *reader, struct die
 /* The type of a variable or member, or of a function's result. */
 struct source_type *source_type_of(struct debug_reader *reader, struct die *owner);
 
+/* A Go slice declares a pointer to one element. This is a pointer to an array of them. */
+struct source_type *source_type_of_slice_data(struct debug_reader *reader, struct die *member);
+
 struct source_type *debug_target(struct source_type *type);
 uint64_t debug_layout_hash(struct source_type *record);
 

@@ -109,5 +109,7 @@ void idioms_add_go(struct idioms *idioms)
 	idioms->types.add_claims = go_add_claims;
 	idioms->types.claim_at_root = go_claim_at_root;
 	idioms->types.is_library_detail = is_library_detail;
+	idioms->types.is_type_safe = true;
+	idioms->types.has_loose_locations = true;
 	idioms->is_null_check = is_nil_check;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "arch/x86_64/x86_64.h"
+#include "flow/infer/candidates.h"
 #include "flow/ssa/linkage.h"
 #include "types/globals.h"
 
@@ -55,7 +56,7 @@ static void define(struct inference *inference, struct term term, struct claim c
 	claim.at = at;
 	if (!term.offset && (kind == VALUE_ENTRY || kind == VALUE_OPAQUE || kind == VALUE_RESULT))
 		*inference_definition(inference, term.value) = claim;
-	else if (at < code_end(&inference->code) && term.value >= ROOT_COUNT)
+	else if (claim.type && at < code_end(&inference->code) && term.value >= ROOT_COUNT)
 		assert_at(inference, term, claim, at);
 }
 
@@ -79,6 +80,32 @@ static void claim_fixed_registers(struct inference *inference)
 	vector_for_each(def, &inference->ssa.interpreter.defs)
 		if (def->storage == fixed.goroutine)
 			define(inference, def->term, claim, def->at);
+}
+
+/* Only the runtime jumps to the code that follows a recovered panic, so no path gives it a frame.
+ */
+static void claim_recovered_frame(struct inference *inference)
+{
+	vector_for_each(def, &inference->ssa.interpreter.defs)
+		if (def->storage == inference->code.arch->stack_pointer)
+			define(inference, def->term, (struct claim){ .kind = CLAIM_STACK },
+			       def->at);
+}
+
+/* Generic code is passed a dictionary of descriptors, in the first register that no parameter has.
+ */
+static void claim_dictionary(struct inference *inference)
+{
+	const struct code *code = &inference->code;
+	if (!strstr(code->info.function->name ?: "", "[go.shape."))
+		return;
+	struct register_sequence arguments = code->convention->integer_arguments;
+	for (size_t i = 0; i < arguments.count; i++) {
+		struct term term = inference->ssa.reaching.entry[arguments.ids[i]];
+		if (inference_definition(inference, term.value)->kind == CLAIM_NONE)
+			return define(inference, term, (struct claim){ .kind = CLAIM_TABLE },
+				      code->entry);
+	}
 }
 
 static struct source_type *type_described_by(const struct code *code, struct term term)
@@ -267,9 +294,14 @@ static void claim_asserted_type(struct inference *inference, position at)
 	struct claim claim = inference_piece(inference, type, 0, (struct source_name){ 0 });
 	if (type->size != SLOT_SIZE || claim.kind != CLAIM_POINTER)
 		claim = claim_pointer(type, 0, ORIGIN_VARIABLE, (struct source_name){ 0 });
+	struct term word = is_left_constant ? right : left;
+	/* A comparison with a value of a concrete type reads the descriptor from the table. */
+	const struct value *load = inference_value(inference, word.value);
+	if (load->kind == VALUE_LOAD && load->address.offset == SLOT_SIZE &&
+	    candidates_best(inference, load->address, load->at).kind == CLAIM_VTABLE)
+		word = term_of(load->address.value, 0);
 	vector_for_each(id, &inference->live_values)
-		if (are_one_interface(inference, is_left_constant ? right : left, term_of(*id, 0),
-				      0))
+		if (are_one_interface(inference, word, term_of(*id, 0), 0))
 			assert_at(inference, term_of(*id, 0), claim, start);
 }
 
@@ -277,6 +309,8 @@ void go_add_claims(struct inference *inference)
 {
 	const struct code *code = &inference->code;
 	claim_fixed_registers(inference);
+	claim_recovered_frame(inference);
+	claim_dictionary(inference);
 	for (position at = 0; at < code_end(code); at++) {
 		const struct instruction *instruction = &code->instructions.items[at];
 		const struct branch *branch = &code->branches.items[at];

@@ -8,3 +8,6 @@ libdtprof_a_SOURCES += \
 	src/flow/idioms/linux.c \
 	src/flow/idioms/packets.c src/flow/idioms/packets.h \
 	src/flow/idioms/rust.c
+
+COMMAND_TESTS += tests/commands/go_patterns.py
+EXTRA_DIST += tests/programs/patterns.go

@@ -83,6 +83,8 @@ static void add_assertion(const struct gathering *gathering, value_id id,
 					 ? DISTANCE_LIVE
 					 : claims_distance(&inference->claims, &inference->cfg,
 							   assertion, gathering->at);
+	if (assertion->is_loose)
+		distance = distance == DISTANCE_LIVE ? DISTANCE_LATER : DISTANCE_ELSEWHERE;
 	if (applies(assertion, distance, inference_value(inference, id)))
 		add(gathering, &assertion->claim, distance, assertion->depth, displacement);
 }

@@ -28,4 +28,8 @@ struct type_idioms {
 	bool (*is_always_in_array)(const struct source_type *record);
 	/* Variables come into scope after the loads that several variants of an enum share. */
 	bool hoists_variant_loads;
+	/* Casts are too rare for a type that merely fits to be the right one. */
+	bool is_type_safe;
+	/* A variable's location can outlast its value, so a definition or a use counts for more. */
+	bool has_loose_locations;
 };

@@ -8,6 +8,9 @@ enum { MAX_VISITS = 1024 };
 /* Old code declares a flexible array with one element, perhaps inside a last member. */
 static bool is_open_ended(struct source_type *type, unsigned depth)
 {
+	/* In Go an empty array is a marker, as in atomic.Pointer. */
+	if (type->language == LANGUAGE_GO && !type->size)
+		return false;
 	if (type->kind == SOURCE_ARRAY)
 		return type->size <= source_type_target(type)->size;
 	uint32_t count;

@@ -289,7 +289,7 @@ static void run_rounds(struct inference *inference)
 static void allow_guesses(struct inference *inference)
 {
 	enum { MAX_VOID_LOADS = 256 };
-	inference->may_guess = !inference->code.info.is_shared;
+	inference->may_guess = !inference->code.info.is_shared && !inference->idioms->is_type_safe;
 	inference->void_loads.count = 0;
 	for (value_id id = ROOT_COUNT; id < inference->ssa.values.all.count; id++) {
 		struct value_claims *own = &inference->claims.of_values.items[id];

@@ -15,7 +15,9 @@ static struct assertion about_value(const struct inference *inference,
 		inference_piece(inference, variable->type, variable->piece_offset, name);
 	claim.origin = ORIGIN_VARIABLE;
 	claim.at = at;
-	return (struct assertion){ .claim = claim, .depth = variable->depth };
+	return (struct assertion){ .claim = claim,
+				   .depth = variable->depth,
+				   .is_loose = inference->idioms->has_loose_locations };
 }
 
 /* Where the variable is. */
