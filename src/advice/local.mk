@@ -40,4 +40,4 @@ EXTRA_DIST += tests/programs/advised.c tests/programs/atomics.cc \
 dist_man_MANS += man/dtprof-layout.1 man/dtprof-sharing.1 man/dtprof-tutorial.7
 EXTRA_DIST += tests/programs/overlaid.cc
 COMMAND_TESTS += tests/commands/go_views.py
-EXTRA_DIST += tests/programs/layout.go tests/programs/owners.go
+EXTRA_DIST += tests/programs/layout.go tests/programs/owners.go tests/programs/sharing.rs

@@ -211,3 +211,9 @@ void site_describe_line(const struct profile_site *site, struct text *text)
 		text_append_format(text, "%s:%u", basename(site_text(site, place->file)),
 				   place->line);
 }
+
+bool site_is_nil_check(const struct profile_site *site)
+{
+	return site->access &&
+	       access_is_nil_check(analysis_types(site->binary->analysis), site->access);
+}

@@ -47,3 +47,4 @@ const struct source_place *site_source_place(const struct profile_site *site,
 const struct source_place *source_place_at(const struct function_lines *lines, uint32_t offset);
 /* Appends "file.c:12", or nothing if the line is unknown. */
 void site_describe_line(const struct profile_site *site, struct text *text);
+bool site_is_nil_check(const struct profile_site *site);

@@ -49,8 +49,8 @@ void totals_init_type(struct profile_type *type, const struct type_table *table,
 void totals_add_site(struct profile_type *type, struct profile_site *site, const char *route)
 {
 	site->type = type;
-	site->node = member_tree_add(&type->members, site->offset, site->access->size, route,
-				     site->counts);
+	uint32_t covered = site_is_nil_check(site) ? 0 : site->access->size;
+	site->node = member_tree_add(&type->members, site->offset, covered, route, site->counts);
 	vector_push(&type->sites, site);
 }
 

@@ -146,5 +146,72 @@ class Sharing(GoTest):
         self.assertRegex(self.advice(), r"layout\.go:\d+.*take the same lock")
 
 
+class Owners(GoTest):
+    source = "owners.go"
+
+    def after_call(self, caller, callee):
+        code = self.code(rf"main\.\(\*\w+\)\.{caller}")
+        return next(after for (_, text), (after, _) in zip(code, code[1:]) if re.match(f"call.*{callee}>", text))
+
+    def owners(self):
+        self.finish()
+        return set(self.rows("typeoff,caller"))
+
+    def test_a_nil_check_is_not_a_use_of_the_first_member(self):
+        self.data.sample(next(at for at, text in self.code(r"main\.\(\*packet\)\.fill") if re.match(r"test +%al,\(%rax", text)))
+        self.finish()
+        lines = self.lines("report", "--type=packet")
+        self.assertIn("100.00 1 . 0 3008 /* no one member: nil checks */", lines)
+        self.assertIn("0.00 . . 0 8 length int64", lines)
+        self.assertIn("main.packet +0x0 (nil check)", self.dtprof("annotate", "fill").stdout)
+        self.assertFalse(any(member["hot"] for member in self.json("layout", "packet")["types"][0]["members"]))
+
+    def test_frame_pointers_lead_out_of_a_lock_s_slow_path(self):
+        self.data.sample(self.write_in(r"(?:internal/)?sync\.\(\*Mutex\)\.lockSlow"),
+                         callers=[self.after_call("deposit", "lockSlow")])
+        (place, caller), = self.owners()
+        self.assertRegex(place, r"^main\.account \+0x8 \(mu\.(mu\.)?state\)$")
+        self.assertEqual(caller, "main.(*account).deposit")
+
+    def test_frame_pointers_lead_to_an_embedded_lock(self):
+        self.data.sample(self.write_in(r"sync\.\(\*RWMutex\)\.Lock"), callers=[self.after_call("add", "Lock")])
+        (place, _), = self.owners()
+        self.assertRegex(place, r"^main\.registry \+0x8 \(RWMutex\.w\.(mu\.)?state\)$")
+
+    def test_a_stack_dump_leads_out_of_memmove(self):
+        code = self.code(r"runtime\.memmove")
+        for pattern in r"movdqu \(%rsi\),%xmm0", r"movdqu %xmm0,\(%rdi\)":
+            ip = next(at for at, text in code if re.match(pattern, text))
+            self.data.sample(ip, registers={"ip": ip, "sp": OBJECT},
+                             stack=struct.pack("Q56x", self.after_call("fill", "memmove")))
+        self.assertEqual(self.owners(), {("main.digest +0x8 (sum)", "main.(*packet).fill"),
+                                         ("main.packet +0x8 (payload)", "main.(*packet).fill")})
+
+    @needs_perf
+    def test_a_real_recording(self):
+        self.dtprof("record", "--", self.program, 1000)
+        rows = self.rows("type,sym")
+        for name, function in ("main.registry", "sync.(*RWMutex).Lock"), ("main.digest", "memeqbody"):
+            self.assertIn((name, function), rows)
+        self.assertLess(self.rows("type").get("sync.RWMutex", 0), rows["main.registry", "sync.(*RWMutex).Lock"])
+
+
+@needs("rustc")
+class Rust(MembersTest):
+    def test_false_sharing_is_answered_in_rust(self):
+        self.program = self.folder / "program"
+        self.tool("rustc", "-O", "-g", "--crate-type=cdylib", PROGRAMS / "sharing.rs", "-o", self.program)
+        self.find_accesses()
+        self.start("cycles")
+        for _ in range(50):
+            self.hit("send", tid=1, cpu=1, address=OBJECT)
+            self.hit("receive", tid=2, cpu=2, address=OBJECT + 8)
+        self.finish()
+        finding, = self.json("sharing")["findings"]
+        self.assertEqual(finding["members"], ["sent", "received"])
+        self.assertTrue(finding["remedy"].endswith("`#[repr(align(64))] struct Padded<T>(T);`."), finding["remedy"])
+        self.assertEqual(self.json("layout", "Stats")["types"][0]["obstacle"], "rust")
+
+
 if __name__ == "__main__":
     main()

@@ -141,6 +141,9 @@ static void visit(void *context, const struct sample *sample)
 	if (!sample->time || reason == REASON_STACK || reason == REASON_TABLE ||
 	    reason == REASON_NOT_MEMORY || reason == REASON_CALL_WAIT)
 		return;
+	/* It would pass for a use of the first member, and so for true sharing of that. */
+	if (site_is_nil_check(placed.site))
+		return;
 	uint64_t address = address_of(sample, &placed);
 	if (!address)
 		return;

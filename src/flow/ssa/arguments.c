@@ -265,11 +265,25 @@ static struct term register_at(const struct ssa *ssa, register_id id, position a
 		       : term_of(UNDEFINED, 0);
 }
 
-static void note_dereference(struct arguments *arguments, struct term address)
+static void note_dereference(struct arguments *arguments, struct term address, bool ignores_mixed)
 {
 	struct summands summands = summands_of_term(arguments, address);
+	if (ignores_mixed)
+		summands.mixed = 0;
 	if (has_one_candidate(summands))
 		arguments->pointers |= summands.added;
+}
+
+static void find_pointers(struct arguments *arguments, bool ignores_mixed)
+{
+	const struct ssa *ssa = arguments->ssa;
+	for (position at = 0; at < code_end(ssa->interpreter.code); at++) {
+		note_dereference(arguments, ssa->operands.items[at].address, ignores_mixed);
+		const struct memory_operand *memory = &instruction_at(arguments, at)->memory;
+		if (memory->is_string)
+			note_dereference(arguments, register_at(ssa, memory->source, at),
+					 ignores_mixed);
+	}
 }
 
 void arguments_find(struct arguments *arguments, const struct ssa *ssa)
@@ -282,12 +296,10 @@ void arguments_find(struct arguments *arguments, const struct ssa *ssa)
 	if (!sweep_values(arguments))
 		for (value_id id = 0; id < ssa->values.all.count; id++)
 			arguments->summands[id] = FOREIGN;
-	for (position at = 0; at < code_end(ssa->interpreter.code); at++) {
-		note_dereference(arguments, ssa->operands.items[at].address);
-		const struct memory_operand *memory = &instruction_at(arguments, at)->memory;
-		if (memory->is_string)
-			note_dereference(arguments, register_at(ssa, memory->source, at));
-	}
+	find_pointers(arguments, false);
+	/* Go's memmove adds the length to its pointers and starts over, so no address is plain. */
+	if (!arguments->pointers && ssa->interpreter.code->info.is_assembly)
+		find_pointers(arguments, true);
 }
 
 void arguments_deinit(struct arguments *arguments)

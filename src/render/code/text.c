@@ -24,7 +24,9 @@ static void append_type(struct text *text, const struct type_table *table,
 		append_in_parentheses(text, type_table_text(table, access->variable));
 	} else {
 		text_append_format(text, " +0x%" PRIx64, access->offset);
-		append_in_parentheses(text, type_table_text(table, access->member));
+		append_in_parentheses(text, access_is_nil_check(table, access)
+						    ? "nil check"
+						    : type_table_text(table, access->member));
 	}
 }
 

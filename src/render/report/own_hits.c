@@ -81,6 +81,14 @@ static void append_arms(const struct own_hits *own, uint64_t offset, uint64_t si
 		text_append_format(text, " or %u more", search.found - MAX_NAMED_ARMS);
 }
 
+static size_t count_nil_checks(const struct part *part)
+{
+	size_t count = 0;
+	vector_for_each(site, &part->sites)
+		count += site_is_nil_check(*site);
+	return count;
+}
+
 void own_hits_describe(const struct own_hits *own, const struct part *part, struct text *text,
 		       uint64_t *offset, uint64_t *size)
 {
@@ -107,6 +115,8 @@ void own_hits_describe(const struct own_hits *own, const struct part *part, stru
 		*offset = site_offset_in(part->sites.items[0], own->node);
 		*size = part->sites.items[0]->access->size;
 		text_append_format(text, ": %s", part_name(part));
+	} else if (count_nil_checks(part) == part->sites.count) {
+		text_append(text, ": nil checks");
 	}
 	text_append(text, " */");
 }
