@@ -42,6 +42,8 @@ struct convention {
 	size_t float_argument_count;
 	/* Holds the address of a result that is returned in memory. May be the first argument. */
 	register_id result_address;
+	register_id closure; /* holds the called closure's address, if `has_closures` */
+	bool has_closures;
 	register_set clobbers; /* what a call may change */
 	register_set zeros;    /* these hold 0 throughout */
 

@@ -57,6 +57,8 @@ static const register_id x86_64[] = { X86_RAX, X86_RBX, X86_RCX, X86_RDI, X86_RS
 
 const struct convention convention_go_x86_64 = {
 	GO(x86_64),
+	.closure = X86_RDX,
+	.has_closures = true,
 	.float_argument_count = 15,
 	.zeros = REGISTER_BIT(X86_XMM15),
 	.clobbers = (X86_GENERAL_REGISTERS | X86_VECTOR_REGISTERS) &
@@ -68,6 +70,8 @@ static const register_id arm64[] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 1
 
 const struct convention convention_go_arm64 = {
 	GO(arm64),
+	.closure = 26,
+	.has_closures = true,
 	.float_argument_count = 16,
 	.clobbers = REGISTER_RANGE(0, 27) | REGISTER_BIT(ARM64_LINK) | ARM64_VECTOR_REGISTERS,
 };

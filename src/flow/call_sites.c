@@ -5,6 +5,7 @@
 #include "flow/infer/propagate.h"
 #include "flow/resolve/naming.h"
 #include "flow/resolve/resolve.h"
+#include "flow/ssa/closures.h"
 #include "flow/ssa/linkage.h"
 #include "types/export.h"
 #include "types/signature.h"
@@ -17,6 +18,7 @@ struct emitter {
 	const struct function_facts *facts;
 	VECTOR(struct call_facts) calls;
 	VECTOR(struct call_argument) arguments;
+	struct closure_finder closures;
 	struct text scratch;
 };
 
@@ -80,27 +82,32 @@ static register_set registers_without_pointers(const struct emitter *emitter, po
 	return ~pointers;
 }
 
+static void add_argument(struct emitter *emitter, struct call_facts *call, size_t number,
+			 struct term term, position at)
+{
+	struct call_argument argument = {
+		.place = place_of(emitter, term, at),
+		.argument = arguments_offset_of(emitter->relations, term),
+		.number = (uint8_t)number,
+	};
+	if (argument.argument.relation == RELATION_LIKELY)
+		argument.argument = (struct argument_offset){ 0 };
+	if (!argument.place.type && !argument.argument.relation)
+		return;
+	vector_push(&emitter->arguments, argument);
+	call->argument_count++;
+}
+
 static void add_arguments(struct emitter *emitter, position at, register_set ignored,
 			  struct call_facts *call)
 {
-	struct register_sequence registers =
-		emitter->code->branches.items[at].convention->integer_arguments;
-	for (size_t i = 0; i < MIN(registers.count, MAX_ARGUMENTS); i++) {
-		if (ignored & register_bit(registers.ids[i]))
-			continue;
-		struct term term =
-			reaching_term_at(&emitter->inference->ssa.reaching, registers.ids[i], at);
-		struct call_argument argument = {
-			.place = place_of(emitter, term, at),
-			.argument = arguments_offset_of(emitter->relations, term),
-			.number = (uint8_t)i,
-		};
-		if (argument.argument.relation == RELATION_LIKELY)
-			argument.argument = (struct argument_offset){ 0 };
-		if (!argument.place.type && !argument.argument.relation)
-			continue;
-		vector_push(&emitter->arguments, argument);
-		call->argument_count++;
+	const struct convention *convention = emitter->code->branches.items[at].convention;
+	for (size_t i = 0; i < closures_count_arguments(convention); i++) {
+		register_id id = convention->integer_arguments.ids[i];
+		if (!(ignored & register_bit(id)))
+			add_argument(emitter, call, i,
+				     reaching_term_at(&emitter->inference->ssa.reaching, id, at),
+				     at);
 	}
 }
 
@@ -202,7 +209,14 @@ static void add_branch(struct emitter *emitter, position at)
 	struct call_facts *call = add_call(emitter, at, registers_without_pointers(emitter, at));
 	call->target = callee.address;
 	call->import = string_table_intern(&emitter->types->strings, callee.import);
-	if (!callee.address && !callee.import)
+	struct closure closure;
+	if (closure_finder_find(&emitter->closures, at, &closure)) {
+		call->target = closure.code;
+		if (closure.captured.term.value != UNDEFINED)
+			add_argument(emitter, call, CAPTURED_ARGUMENT, closure.captured.term,
+				     closure.captured.at);
+	}
+	if (!call->target && !callee.import)
 		call->load_offset = load_offset_of(
 			emitter, inference_operands(emitter->inference, at)->target.value);
 }
@@ -318,7 +332,8 @@ void call_sites_emit(struct inference *inference, const struct arguments *argume
 		     struct type_table *types, struct function_facts *facts)
 {
 	const struct code *code = &inference->code;
-	struct emitter emitter = { inference, code, arguments, types, .facts = facts };
+	struct emitter emitter = { inference, code,	      arguments,
+				   types,     .facts = facts, .closures.ssa = &inference->ssa };
 	position first = code_position_from(code, facts->start);
 	position end = first + facts->instruction_count;
 	if (binary_is_resolver(code->binary, facts->start)) {
@@ -332,5 +347,6 @@ void call_sites_emit(struct inference *inference, const struct arguments *argume
 	facts->call_count = (uint32_t)emitter.calls.count;
 	facts->arguments = emitter.arguments.items;
 	facts->argument_count = (uint32_t)emitter.arguments.count;
+	closure_finder_deinit(&emitter.closures);
 	text_deinit(&emitter.scratch);
 }

@@ -108,6 +108,15 @@ static bool makes_call(const struct function_facts *function, bool only_to_itsel
 	return false;
 }
 
+/* Go's runtime leaves the compiler's wrappers, such as that of a `defer`, out of its stacks. */
+static bool is_wrapped_call(const struct path_search *search, const struct function_facts *function,
+			    const struct call_facts *call)
+{
+	return function->language == LANGUAGE_GO && search->callee &&
+	       call->target == search->callee->entry &&
+	       search->path.steps[0].binary == search->binary;
+}
+
 static void follow_alternatives(struct path_search *search, struct call_step step);
 
 static void arrive(struct path_search *search, const struct profile_binary *binary,
@@ -136,7 +145,9 @@ static void arrive(struct path_search *search, const struct profile_binary *bina
 	/* The callee's own tail calls count too: they may come back to it with other arguments. */
 	for (uint32_t i = 0; i < function->call_count; i++) {
 		const struct call_facts *call = &function->calls[i];
-		if (call->is_tail && (!i || call[-1].offset != call->offset))
+		bool leads_on =
+			call->is_tail || (!is_callee && is_wrapped_call(search, function, call));
+		if (leads_on && (!i || call[-1].offset != call->offset))
 			follow_alternatives(search,
 					    (struct call_step){ binary, function, call, 0 });
 	}

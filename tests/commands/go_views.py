@@ -151,7 +151,7 @@ class Owners(GoTest):
 
     def after_call(self, caller, callee):
         code = self.code(rf"main\.\(\*\w+\)\.{caller}")
-        return next(after for (_, text), (after, _) in zip(code, code[1:]) if re.match(f"call.*{callee}>", text))
+        return next(after for (_, text), (after, _) in zip(code, code[1:]) if re.match(f"call.*{callee}", text))
 
     def owners(self):
         self.finish()
@@ -168,22 +168,30 @@ class Owners(GoTest):
 
     def test_frame_pointers_lead_out_of_a_lock_s_slow_path(self):
         self.data.sample(self.write_in(r"(?:internal/)?sync\.\(\*Mutex\)\.lockSlow"),
-                         callers=[self.after_call("deposit", "lockSlow")])
+                         callers=[self.after_call("deposit", "lockSlow>")])
         (place, caller), = self.owners()
         self.assertRegex(place, r"^main\.account \+0x8 \(mu\.(mu\.)?state\)$")
         self.assertEqual(caller, "main.(*account).deposit")
 
     def test_frame_pointers_lead_to_an_embedded_lock(self):
-        self.data.sample(self.write_in(r"sync\.\(\*RWMutex\)\.Lock"), callers=[self.after_call("add", "Lock")])
+        self.data.sample(self.write_in(r"sync\.\(\*RWMutex\)\.Lock"), callers=[self.after_call("add", "Lock>")])
         (place, _), = self.owners()
         self.assertRegex(place, r"^main\.registry \+0x8 \(RWMutex\.w\.(mu\.)?state\)$")
+
+    def test_a_deferred_unlock_with_and_without_its_wrapper_s_frame(self):
+        unlock = self.write_in(r"sync\.\(\*RWMutex\)\.Unlock")
+        deferring = self.after_call("add", r"\*%r..")
+        self.data.sample(unlock, callers=[self.after_call(r"add\.(?:func|deferwrap)1", "Unlock>"), deferring])
+        self.data.sample(unlock, callers=[deferring])
+        self.finish()
+        self.assertEqual(self.rows("type,caller"), {("main.registry", "main.(*registry).add"): 2})
 
     def test_a_stack_dump_leads_out_of_memmove(self):
         code = self.code(r"runtime\.memmove")
         for pattern in r"movdqu \(%rsi\),%xmm0", r"movdqu %xmm0,\(%rdi\)":
             ip = next(at for at, text in code if re.match(pattern, text))
             self.data.sample(ip, registers={"ip": ip, "sp": OBJECT},
-                             stack=struct.pack("Q56x", self.after_call("fill", "memmove")))
+                             stack=struct.pack("Q56x", self.after_call("fill", "memmove>")))
         self.assertEqual(self.owners(), {("main.digest +0x8 (sum)", "main.(*packet).fill"),
                                          ("main.packet +0x8 (payload)", "main.(*packet).fill")})
 

@@ -40,8 +40,8 @@ func (a *account) deposit() {
 //go:noinline
 func (r *registry) add() {
 	r.Lock()
+	defer r.Unlock()
 	r.entries++
-	r.Unlock()
 }
 
 //go:noinline

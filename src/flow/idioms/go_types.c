@@ -9,14 +9,13 @@
 #include "types/globals.h"
 
 struct fixed_registers {
-	register_id goroutine, closure, barrier_buffer;
+	register_id goroutine, barrier_buffer;
 };
 
 static struct fixed_registers fixed_registers_of(const struct arch *arch)
 {
-	return arch->machine == MACHINE_ARM64
-		       ? (struct fixed_registers){ 28, 26, 25 }
-		       : (struct fixed_registers){ X86_R14, X86_RDX, X86_R11 };
+	return arch->machine == MACHINE_ARM64 ? (struct fixed_registers){ 28, 25 }
+					      : (struct fixed_registers){ X86_R14, X86_R11 };
 }
 
 static struct source_field *find_field(struct source_type *record, const char *name)
@@ -66,7 +65,7 @@ static void claim_fixed_registers(struct inference *inference)
 	const struct term *entry = inference->ssa.reaching.entry;
 	struct fixed_registers fixed = fixed_registers_of(code->arch);
 	if (code->info.closure)
-		define(inference, entry[fixed.closure],
+		define(inference, entry[code->convention->closure],
 		       claim_pointer(code->info.closure, 0, ORIGIN_PARAMETER,
 				     (struct source_name){ 0 }),
 		       code->entry);

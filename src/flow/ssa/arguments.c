@@ -1,6 +1,7 @@
 #include "flow/ssa/arguments.h"
 
 #include "base/memory.h"
+#include "flow/ssa/closures.h"
 
 /* A larger constant may be the address of a table, in code that is not position-independent. */
 enum { MAX_OFFSET = 1 << 20 };
@@ -121,7 +122,7 @@ static struct summands computed(struct summands left, const struct instruction *
 
 static struct summands at_entry(const struct convention *convention, int64_t storage)
 {
-	for (size_t i = 0; i < MIN(convention->integer_arguments.count, MAX_ARGUMENTS); i++)
+	for (size_t i = 0; i < closures_count_arguments(convention); i++)
 		if (convention->integer_arguments.ids[i] == storage)
 			return (struct summands){ .added = (argument_set)(1U << i),
 						  .is_known = true };
@@ -195,6 +196,9 @@ static struct summands summands_of_value(const struct arguments *arguments, valu
 	case VALUE_NARROW:
 		return INDEX;
 	case VALUE_LOAD:
+		if (closures_is_captured(arguments->ssa, value))
+			return (struct summands){ .added = 1U << CAPTURED_ARGUMENT,
+						  .is_known = true };
 		return value->width < WORD ? INDEX : FOREIGN;
 	default:
 		return FOREIGN;

@@ -1,5 +1,6 @@
 libdtprof_a_SOURCES += \
 	src/flow/ssa/arguments.c src/flow/ssa/arguments.h \
+	src/flow/ssa/closures.c src/flow/ssa/closures.h \
 	src/flow/ssa/index_range.c src/flow/ssa/index_range.h \
 	src/flow/ssa/interpreter.c src/flow/ssa/interpreter.h \
 	src/flow/ssa/jump_tables.c \
