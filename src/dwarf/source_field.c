@@ -1,6 +1,7 @@
 #include "dwarf/source_field.h"
 
 #include <limits.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "dwarf/source_type.h"
@@ -67,6 +68,9 @@ static void add_field(struct source_type *record, const struct die *parent, stru
 		    text_starts_with(field.name, "_vptr$"))) {
 		field.role = MEMBER_VTABLE_POINTER;
 		field.name = "_vptr";
+	} else if (die_tag(type_die(record)) == DW_TAG_typedef &&
+		   strcmp(field.name ?: "", "tab") == 0) {
+		field.role = MEMBER_VTABLE_POINTER; /* of a Go interface */
 	} else if (record->language == LANGUAGE_RUST && !field.name) {
 		field.name = "_tag";
 	} else if (record->language == LANGUAGE_GO) {
@@ -142,8 +146,12 @@ static bool is_in_order(const field_vector *fields)
 struct source_field *debug_fields(struct source_type *record, uint32_t *count)
 {
 	CLEANUP(vector_deinit) field_vector fields = { 0 };
+	/* A Go interface has the members of the runtime's struct. */
+	struct die *die = type_die(record);
+	if (source_type_is_record(record) && die_tag(die) == DW_TAG_typedef)
+		die = type_die(source_type_of(type_reader(record), die));
 	if (source_type_is_record(record) && !record->is_incomplete)
-		add_fields(record, type_die(record), &fields, 0);
+		add_fields(record, die, &fields, 0);
 	place_virtual_bases(record, &fields);
 	if (!is_in_order(&fields))
 		vector_sort(&fields, compare_fields);

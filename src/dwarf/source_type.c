@@ -54,6 +54,7 @@ static struct source_type *new_sized_type(struct debug_reader *reader, struct di
 	uint64_t size = die_number_or(die, DW_AT_byte_size, usual_size);
 	type->size = size <= SOURCE_MAX_SIZE ? size : 0;
 	type->name = die_name(die);
+	type->is_stand_in = die_is_go(die) && strstr(type->name ?: "", "go.shape.");
 	return type;
 }
 
@@ -108,19 +109,11 @@ static struct source_type *name_buffer(struct debug_reader *reader, struct sourc
 
 /* Go's interfaces, maps and channels are typedefs of what the runtime keeps for them. */
 static struct source_type *convert_go_builtin(struct debug_reader *reader, struct die *die,
-					      struct source_type *meaning)
+					      struct source_type *meaning, unsigned depth)
 {
 	struct source_type *type = new_sized_type(reader, die, meaning->kind, meaning->size);
-	if (!source_type_is_record(meaning)) {
-		type->target = source_type_target(meaning);
-		return type;
-	}
-	const struct source_field *fields = source_type_fields(meaning, &type->field_count);
-	type->fields =
-		arena_copy(&reader->provider.arena, fields, type->field_count, sizeof(*fields));
-	type->has_fields = true;
-	if (type->field_count && strcmp(fields->name ?: "", "tab") == 0)
-		type->fields->role = MEMBER_VTABLE_POINTER;
+	if (meaning->kind == SOURCE_POINTER)
+		type->target = convert_type_of(reader, type_die(meaning), depth + 1);
 	return type;
 }
 
@@ -137,8 +130,9 @@ static struct source_type *convert_typedef(struct debug_reader *reader, struct d
 					   unsigned depth)
 {
 	struct source_type *meaning = convert_type_of(reader, die, depth);
-	if (die_is_go(die) && die_has(die, DW_AT_go_kind))
-		return convert_go_builtin(reader, die, meaning);
+	if (die_is_go(die) && die_has(die, DW_AT_go_kind) &&
+	    (meaning->kind == SOURCE_POINTER || meaning->kind == SOURCE_STRUCT))
+		return convert_go_builtin(reader, die, meaning, depth);
 	if (meaning->kind == SOURCE_POINTER)
 		return name_buffer(reader, meaning, die_name(die));
 	if (source_type_is_record(meaning)
@@ -161,6 +155,7 @@ static struct source_type *new_array(struct debug_reader *reader, struct die *di
 {
 	struct source_type *array = source_type_create(reader, die, SOURCE_ARRAY);
 	array->target = element;
+	array->is_stand_in = element->is_stand_in;
 	array->is_vector = die && die_has(die, DW_AT_GNU_vector);
 	if (element->size && count <= SOURCE_MAX_SIZE / element->size)
 		array->size = element->size * count;

@@ -43,6 +43,7 @@ struct source_type {
 	enum source_kind kind;
 	enum language language;
 	bool is_signed, is_enum;
+	bool is_stand_in; /* a shape, for which Go compiles generic code that several types share */
 	bool is_incomplete; /* a record that no unit defines */
 
 	/* For this room and the providers. */

@@ -205,7 +205,9 @@ int candidate_cost(const struct candidate *candidate)
 		[DISTANCE_LATER] = COST_LATER,
 		[DISTANCE_ELSEWHERE] = COST_ELSEWHERE,
 	};
-	return costs[candidate->distance] + COST_PER_SUM * candidate->sums + candidate->misfit_cost;
+	const struct source_type *type = candidate->claim.type;
+	return costs[candidate->distance] + (type && type->is_stand_in ? COST_STAND_IN : 0) +
+	       COST_PER_SUM * candidate->sums + candidate->misfit_cost;
 }
 
 /* A claim is worth most if it points into a record. */

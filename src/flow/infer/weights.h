@@ -15,6 +15,7 @@ enum {
 	COST_LATER = 40,      /* yields to an earlier use: nginx's ngx_init_cycle() */
 	COST_ELSEWHERE = 80,  /* other cases of a switch: PostgreSQL's expression_tree_walker() */
 	COST_PER_SUM = 5,     /* htx_sl, not its buffer, in HAProxy's h2s_bck_make_req_headers() */
+	COST_STAND_IN = 25,   /* sync.WaitGroup, not its shape, in Go's (*WaitGroup).Add() */
 
 	/* By what is pointed to, where there is no access to check it against (candidates.c). */
 	COST_NO_POINTER = 400,	    /* list_head in Linux's release_pages() */
