@@ -108,13 +108,19 @@ static bool makes_call(const struct function_facts *function, bool only_to_itsel
 	return false;
 }
 
-/* Go's runtime leaves the compiler's wrappers, such as that of a `defer`, out of its stacks. */
-static bool is_wrapped_call(const struct path_search *search, const struct function_facts *function,
-			    const struct call_facts *call)
+/*
+ * Whether it is a Go function whose frame the chain may lack: the runtime leaves out wrappers, such
+ * as that of a `defer`, and frame pointers a leaf's caller. Any of its calls may then lead to the
+ * callee, so each must have a known target.
+ */
+static bool may_be_omitted(const struct path_search *search, const struct function_facts *function)
 {
-	return function->language == LANGUAGE_GO && search->callee &&
-	       call->target == search->callee->entry &&
-	       search->path.steps[0].binary == search->binary;
+	if (function->language != LANGUAGE_GO || !search->callee || search->path.count > 1)
+		return false;
+	for (uint32_t i = 0; i < function->call_count; i++)
+		if (!function->calls[i].target)
+			return false;
+	return true;
 }
 
 static void follow_alternatives(struct path_search *search, struct call_step step);
@@ -137,17 +143,16 @@ static void arrive(struct path_search *search, const struct profile_binary *bina
 	}
 	bool is_callee = search->callee && binary == search->binary &&
 			 function->entry == search->callee->entry;
+	bool is_omitted = !is_callee && may_be_omitted(search, function);
 	/* If the function makes calls, the frame of one of those may be what the chain lacks. */
-	if (search->may_skip_frame && makes_call(function, is_callee))
+	if (search->may_skip_frame && !is_omitted && makes_call(function, is_callee))
 		return;
 	if (is_callee)
 		vector_push(search->paths, search->path);
 	/* The callee's own tail calls count too: they may come back to it with other arguments. */
 	for (uint32_t i = 0; i < function->call_count; i++) {
 		const struct call_facts *call = &function->calls[i];
-		bool leads_on =
-			call->is_tail || (!is_callee && is_wrapped_call(search, function, call));
-		if (leads_on && (!i || call[-1].offset != call->offset))
+		if ((call->is_tail || is_omitted) && (!i || call[-1].offset != call->offset))
 			follow_alternatives(search,
 					    (struct call_step){ binary, function, call, 0 });
 	}

@@ -195,6 +195,12 @@ class Owners(GoTest):
         self.assertEqual(self.owners(), {("main.digest +0x8 (sum)", "main.(*packet).fill"),
                                          ("main.packet +0x8 (payload)", "main.(*packet).fill")})
 
+    def test_frame_pointers_lack_the_caller_of_memmove(self):
+        ip = next(at for at, text in self.code(r"runtime\.memmove") if re.match(r"movdqu %xmm0,\(%rdi\)", text))
+        code = self.code(r"main\.work")
+        self.data.sample(ip, callers=[after for (_, text), (after, _) in zip(code, code[1:]) if ".fill>" in text])
+        self.assertEqual(self.owners(), {("main.packet +0x8 (payload)", "main.(*packet).fill")})
+
     @needs_perf
     def test_a_real_recording(self):
         self.dtprof("record", "--", self.program, 1000)
