@@ -19,3 +19,6 @@ EXTRA_DIST += tests/programs/bit_fields.c tests/programs/particles.cc tests/prog
 
 check_PROGRAMS += tests/unit/claims
 tests_unit_claims_LDADD = $(UNIT_LDADD)
+
+check_PROGRAMS += tests/unit/frame_shift
+tests_unit_frame_shift_LDADD = $(UNIT_LDADD)

@@ -3,6 +3,7 @@ libdtprof_a_SOURCES += \
 	src/flow/infer/candidates.c src/flow/infer/candidates.h \
 	src/flow/infer/claims.c src/flow/infer/claims.h \
 	src/flow/infer/dump.c src/flow/infer/dump.h \
+	src/flow/infer/frame_shift.c src/flow/infer/frame_shift.h \
 	src/flow/infer/inference.h \
 	src/flow/infer/layout.c src/flow/infer/layout.h \
 	src/flow/infer/propagate.c src/flow/infer/propagate.h \

@@ -1,4 +1,5 @@
 #include "flow/infer/variables.h"
+#include "flow/infer/frame_shift.h"
 
 /* The instructions for which a location holds. An empty range has `end` equal to `first`. */
 struct live_range {
@@ -175,6 +176,7 @@ static void assert_variable(struct inference *inference, const struct variable_l
 
 void variables_assert(struct inference *inference)
 {
+	frame_shift_correct(&inference->code.info);
 	vector_for_each(variable, &inference->code.info.variables)
 		assert_variable(inference, variable);
 	if (inference->idioms->add_claims)
