@@ -18,7 +18,7 @@ EXTEND(VmTextObject, long length, hash);
 EXTEND(VmTextViewObject, long start, end);
 EXTEND(VmListObject, long size, room);
 EXTEND(VmMethodObject, long flags, arity);
-EXTEND(VmTupleObject, int size; VmObject * items[1]);
+EXTEND(VmTupleObject, int size, items[1]);
 
 void VmList_Sort(VmObject *object);
 VmObject *VmText_New(void);
@@ -79,7 +79,7 @@ KEEP long text_or_list(VmObject *list)
 }
 
 /* touches: VmTupleObject.items[] */
-KEEP VmObject *indexed(VmObject *object, long index)
+KEEP int indexed(VmObject *object, long index)
 {
 	return ((VmTupleObject *)object)->items[index];
 }
@@ -88,6 +88,36 @@ KEEP VmObject *indexed(VmObject *object, long index)
 KEEP long before_an_extension(VmListObject *list)
 {
 	return list->size + ((long *)list)[-2];
+}
+
+EXTEND(VmCellObject, long id, serial, stamp; VmObject * content);
+EXTEND(VmDateObject, long year, month, day, hour);
+
+void release(VmObject *object);
+
+/* touches: VmCellObject.content */
+KEEP void told_by_what_it_holds(VmObject *object)
+{
+	release(((VmCellObject *)object)->content);
+}
+
+struct buffer {
+	long size;
+	union {
+		void *any;
+		unsigned short *units;
+	} data;
+};
+
+void print_units(unsigned short *text);
+void wipe(void *data);
+
+/* touches: buffer.data */
+KEEP void cast_of_the_untyped_arm(struct buffer *buffer)
+{
+	void *data = buffer->data.any;
+	print_units(data);
+	wipe(data);
 }
 
 struct node {

@@ -19,7 +19,8 @@ struct shortlist {
 	struct member_path path;
 	int best_score;
 	bool is_tied, counts_only_misfits;
-	unsigned budget; /* of embeddings to try */
+	bool moves_pointer; /* so no integer member will do */
+	unsigned budget;    /* of embeddings to try */
 };
 
 static bool agree_on_member(const struct member_path *left, const struct member_path *right)
@@ -45,6 +46,8 @@ static void consider(struct shortlist *list, struct source_type *type, int64_t o
 {
 	struct member_path path;
 	if (!fits_exactly(list, type, offset, &path))
+		return;
+	if (list->moves_pointer && path.leaf->kind == SOURCE_INTEGER && !path.has_choices)
 		return;
 	struct footprint_fit others =
 		footprint_fit(list->inference, list->memref->address, type, offset);
@@ -241,6 +244,33 @@ static const struct claim *find_known_record(const struct candidates *known)
 	return best ? &best->claim : NULL;
 }
 
+/* Asks only the value's variables and uses, since its definition may come from this very guess. */
+static bool moves_record_pointer(const struct inference *inference, const struct memref *memref)
+{
+	if (memref->data.value < ROOT_COUNT || memref->size != SLOT_SIZE)
+		return false;
+	claims_for_each_assertion(assertion, &inference->claims, memref->data.value) {
+		const struct claim *claim = &assertion->claim;
+		if (claim->kind == CLAIM_POINTER && !claim->is_guessed &&
+		    claim->origin != ORIGIN_OBJECT &&
+		    !wrapping_sum(claim->offset, memref->data.offset) &&
+		    source_type_is_record(claim->type))
+			return true;
+	}
+	return false;
+}
+
+/* A class that another library defines is what it says, where C casts its opaque handles. */
+static bool is_in_undefined_class(const struct candidates *known)
+{
+	vector_for_each(each, known)
+		if (each->distance <= DISTANCE_DEFINITION && each->claim.kind == CLAIM_POINTER &&
+		    each->claim.type->is_incomplete && each->claim.type->language == LANGUAGE_CXX &&
+		    each->claim.offset >= 0)
+			return true;
+	return false;
+}
+
 bool guess_claim(const struct inference *inference, const struct memref *memref,
 		 const struct candidates *known, bool needs_name, struct claim *claim)
 {
@@ -249,6 +279,9 @@ bool guess_claim(const struct inference *inference, const struct memref *memref,
 				  .probe = memref_probe(inference, memref) };
 	if (memref->address.value < ROOT_COUNT)
 		return false;
+	if (is_in_undefined_class(known))
+		return false;
+	list.moves_pointer = moves_record_pointer(inference, memref);
 	const struct claim *part = find_known_record(known);
 	if (part && part->offset >= (int64_t)part->type->size &&
 	    containers_are_a_family(inference->code.provider, part->type)) {
