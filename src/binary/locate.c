@@ -115,7 +115,8 @@ static char *find_difference(const struct elf_file *file, const struct binary_id
 	/* Go reads the build id from the file at its path, which may have been replaced by then. */
 	const struct landmark *missing = landmarks_find_missing(file, identity);
 	if (missing)
-		return memory_format("%s is not where the profile has it", missing->function);
+		return memory_format("line %" PRIu64 ", in %s, is not where the profile has it",
+				     missing->line, missing->function);
 	if (identity->build_id.size)
 		return NULL;
 	const struct elf_machine *machine = elf_machine_of(&file->header);

@@ -15,7 +15,8 @@ const struct option_group input_option_group = {
 const struct option_group list_option_group = {
 	"Input",
 	(const struct option_spec[]){
-		{ 0, "binary", "ELF", "the input is a list of addresses in this file",
+		{ 0, "binary", "ELF",
+		  "the file that a list of addresses is from, or the program of a pprof profile",
 		  STORE(TEXT, struct recording_options, list_binary) },
 		{ 0, "time", "RANGES",
 		  "only the samples from START,STOP in seconds, or from a part such as 60%-100% or "

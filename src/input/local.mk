@@ -41,15 +41,18 @@ libdtprof_a_SOURCES += \
 	src/input/live.c src/input/live.h \
 	src/input/recording.c src/input/recording.h
 
-check_PROGRAMS += tests/unit/input tests/fuzz/address_list tests/fuzz/callgrind tests/fuzz/perf_data
+check_PROGRAMS += tests/unit/input tests/fuzz/address_list tests/fuzz/callgrind tests/fuzz/perf_data \
+	tests/fuzz/pprof
 tests_unit_input_LDADD = $(UNIT_LDADD)
 tests_fuzz_address_list_LDADD = $(FUZZ_LDADD)
 tests_fuzz_callgrind_LDADD = $(FUZZ_LDADD)
 tests_fuzz_perf_data_LDADD = $(FUZZ_LDADD)
+tests_fuzz_pprof_LDADD = $(FUZZ_LDADD)
 
 COMMAND_TESTS += tests/commands/callers.py tests/commands/perf_damage.py tests/commands/perf_forms.py \
-	tests/commands/perf_mappings.py tests/commands/text_inputs.py tests/commands/time_and_cgroups.py
-EXTRA_DIST += tests/commands/perfdata.py tests/commands/recordings.py \
+	tests/commands/perf_mappings.py tests/commands/pprof_inputs.py tests/commands/pprof_writers.py \
+	tests/commands/text_inputs.py tests/commands/time_and_cgroups.py
+EXTRA_DIST += tests/commands/perfdata.py tests/commands/pprofdata.py tests/commands/recordings.py \
 	tests/fuzz/recording_target.h tests/programs/callers.c tests/programs/chase.c \
 	tests/programs/family.c tests/programs/skid.go tests/programs/tallies.c
 dist_man_MANS += man/dtprof-inputs.5

@@ -12,7 +12,8 @@ uint64_t binary_identity_hash(const struct binary_identity *identity)
 				  identity->position_kind };
 	uint64_t landmarks = 0;
 	for (size_t i = 0; i < identity->landmark_count; i++)
-		landmarks = map_mix(landmarks, identity->landmarks[i].offset);
+		landmarks = map_mix(landmarks + identity->landmarks[i].line,
+				    identity->landmarks[i].offset);
 	const uint64_t which[] = { landmarks,
 				   identity->device_major,
 				   identity->device_minor,

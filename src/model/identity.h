@@ -29,9 +29,9 @@ enum position_kind {
 	POSITION_FROM_ANCHOR, /* a distance from `anchor`, or from the start of a module's code */
 };
 
-/* A Go function that a profile names at an offset in the file. */
+/* The source line that Go's runtime gave for an offset in the file. */
 struct landmark {
-	uint64_t offset;
+	uint64_t offset, line;
 	const char *function;
 };
 

@@ -1,4 +1,4 @@
-/* What the targets for the three kinds of recording share. */
+/* What the targets for the kinds of recording share. */
 #pragma once
 
 #include <stdio.h>

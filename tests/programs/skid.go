@@ -1,10 +1,12 @@
 // Each node costs one cache miss, on weight, which is read first. A timer's sample lands one
-// instruction late. It profiles itself into the file that is named, for a fixed number of steps.
+// instruction late. It profiles itself into the file that is named. A second argument is the
+// number of steps.
 package main
 
 import (
 	"os"
 	"runtime/pprof"
+	"strconv"
 )
 
 type node struct {
@@ -29,10 +31,14 @@ func main() {
 	for i := range nodes {
 		nodes[i] = node{next: &nodes[(i*7917+13)%count], weight: int64(i)}
 	}
+	steps := 10000000
+	if len(os.Args) > 2 {
+		steps, _ = strconv.Atoi(os.Args[2])
+	}
 	file, err := os.Create(os.Args[1])
 	if err != nil || pprof.StartCPUProfile(file) != nil {
 		os.Exit(1)
 	}
-	println(walk(&nodes[0], 10000000))
+	println(walk(&nodes[0], steps))
 	pprof.StopCPUProfile()
 }

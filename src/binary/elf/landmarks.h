@@ -1,8 +1,8 @@
-/* Holds a file's symbols against the Go functions that a profile saw at its positions. */
+/* Holds a Go program's line table against the lines that its runtime wrote into a profile. */
 #pragma once
 
 #include "binary/elf/file.h"
 
-/* One that the file has elsewhere or not at all; null if there is none, or no symbol table. */
+/* One that the file does not have; null if there is none, or if the file cannot tell. */
 const struct landmark *landmarks_find_missing(const struct elf_file *file,
 					      const struct binary_identity *identity);

@@ -31,7 +31,7 @@ enum {
 	MAPPING_FIELDS,
 };
 enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_ADDRESS, LOCATION_LINE };
-enum { LINE_FUNCTION = 1, LINE_FIELDS };
+enum { LINE_FUNCTION = 1, LINE_NUMBER, LINE_FIELDS };
 enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4, FUNCTION_START_LINE, FUNCTION_FIELDS };
 
 /* An entry of two bytes takes fifty in memory. The largest programs have a few million. */
@@ -46,7 +46,7 @@ struct function {
 
 struct location {
 	struct pprof_frame frame;
-	const struct function *function; /* the outermost of those inlined here; never null */
+	const struct function *function; /* the innermost of those inlined here; never null */
 };
 
 struct proto {
@@ -82,7 +82,7 @@ static void proto_deinit(struct proto *proto)
 	map_deinit(&proto->locations);
 }
 
-static bool next_entry(struct cursor *rest, enum profile_field number, struct cursor *entry)
+static bool next_entry(struct cursor *rest, uint64_t number, struct cursor *entry)
 {
 	for (struct wire_field field; wire_next(rest, &field);)
 		if (field.number == number && field.has_bytes) {
@@ -173,9 +173,9 @@ static void take_location(struct proto *proto, struct cursor entry)
 	struct pprof_stacks *stacks = proto->stacks;
 	uint64_t fields[LOCATION_LINE], line[LINE_FIELDS] = { 0 };
 	wire_integers(entry, fields, LOCATION_LINE);
-	for (struct wire_field field; wire_next(&entry, &field);)
-		if (field.number == LOCATION_LINE)
-			wire_integers(field.bytes, line, LINE_FIELDS);
+	struct cursor innermost;
+	if (next_entry(&entry, LOCATION_LINE, &innermost))
+		wire_integers(innermost, line, LINE_FIELDS);
 	uint64_t mapping = map_get(&proto->mappings, fields[LOCATION_MAPPING]);
 	proto->lacks_entry |= fields[LOCATION_MAPPING] && !mapping;
 	proto->has_addresses |= fields[LOCATION_ADDRESS] != 0;
@@ -184,8 +184,11 @@ static void take_location(struct proto *proto, struct cursor entry)
 		{ fields[LOCATION_ADDRESS], mapping ? &stacks->mappings.items[mapping - 1] : NULL },
 		map_get_pointer(&proto->functions, line[LINE_FUNCTION]) ?: &NO_FUNCTION,
 	};
-	if (location->function->is_go)
-		pprof_stacks_name(stacks, location->frame, location->function->name);
+	/* Go's runtime gives both values. Other profilers have lines from other tables. */
+	if (location->function->is_go && line[LINE_NUMBER] && proto->count_column &&
+	    proto->time_column)
+		pprof_stacks_note_line(stacks, location->frame, location->function->name,
+				       line[LINE_NUMBER]);
 	map_put_pointer(&proto->locations, fields[LOCATION_ID], location);
 }
 

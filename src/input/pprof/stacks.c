@@ -27,11 +27,12 @@ static uint64_t file_offset_of(struct pprof_frame frame)
 	return frame.address - frame.mapping->start + frame.mapping->offset;
 }
 
-void pprof_stacks_name(struct pprof_stacks *stacks, struct pprof_frame frame, const char *function)
+void pprof_stacks_note_line(struct pprof_stacks *stacks, struct pprof_frame frame,
+			    const char *function, uint64_t line)
 {
 	if (is_mapped(frame))
 		vector_push(&frame.mapping->landmarks,
-			    (struct landmark){ file_offset_of(frame),
+			    (struct landmark){ file_offset_of(frame), line,
 					       tally_string(stacks->tally, function) });
 }
 

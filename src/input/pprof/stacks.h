@@ -32,8 +32,9 @@ struct pprof_stacks {
 };
 
 void pprof_stacks_deinit(struct pprof_stacks *stacks);
-/* Notes that the profile puts a Go function at this frame. It must precede all stacks. */
-void pprof_stacks_name(struct pprof_stacks *stacks, struct pprof_frame frame, const char *function);
+/* Notes the line that Go's runtime gave for this frame. It must precede all stacks. */
+void pprof_stacks_note_line(struct pprof_stacks *stacks, struct pprof_frame frame,
+			    const char *function, uint64_t line);
 /*
  * The first frame is the instruction that was to run next. The others are return addresses, or one
  * less.

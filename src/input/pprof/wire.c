@@ -1,5 +1,7 @@
 #include "input/pprof/wire.h"
 
+#include "base/leb128.h"
+
 enum wire_type { WIRE_VARINT = 0, WIRE_64_BITS = 1, WIRE_BYTES = 2, WIRE_32_BITS = 5 };
 enum { TYPE_BITS = 3, TYPE_MASK = (1 << TYPE_BITS) - 1 };
 
@@ -12,14 +14,12 @@ static uint64_t give_up(struct cursor *bytes)
 
 uint64_t wire_varint(struct cursor *bytes)
 {
-	uint64_t value = 0;
-	for (unsigned shift = 0; shift < 64 && bytes->left; shift += 7) {
-		uint8_t byte = *cursor_take(bytes, 1, 1);
-		value |= (uint64_t)(byte & 0x7f) << shift;
-		if (!(byte & 0x80))
-			return value;
-	}
-	return give_up(bytes);
+	uint64_t value;
+	const uint8_t *next = leb128_read(bytes->at, bytes->at + bytes->left, &value);
+	if (!next)
+		return give_up(bytes);
+	cursor_take(bytes, (size_t)(next - bytes->at), 1);
+	return value;
 }
 
 bool wire_next(struct cursor *message, struct wire_field *field)
