@@ -146,13 +146,14 @@ static struct error *find_debug_file(struct binary *binary)
 	if (strcmp(file->path, "[vdso]") == 0 || strcmp(basename(file->path), "vdso") == 0)
 		return error_create(
 			"the vdso has no debug information; install the kernel's debug package");
-	return error_create("%s %s%s; build it with -g, install its debug package, "
+	return error_create("%s %s%s; build it %s, install its debug package, "
 			    "or use --debug-dir%s",
 			    file->path,
 			    elf_file_section_of_type(file, SHT_SYMTAB)
 				    ? "has no debug information"
 				    : "is stripped, with no debug information",
 			    objection ?: "",
+			    elf_file_has_go_code(file) ? "without -ldflags=-s or -w" : "with -g",
 			    debuginfod_servers() && file->build_id.size
 				    ? " (no server in DEBUGINFOD_URLS gave it)"
 				    : " or DEBUGINFOD_URLS");

@@ -50,7 +50,7 @@ struct frame_table *frame_table_create(const struct binary_identity *identity,
 	table->binary = binary;
 	table->layout = binary_machine(binary) == MACHINE_ARM64 ? &ARM64_LAYOUT : &X86_64_LAYOUT;
 	table->eh_frame = dwarf_getcfi_elf(binary->file->elf);
-	table->has_go_code = elf_file_section(binary->file, ".go.buildinfo");
+	table->has_go_code = elf_file_has_go_code(binary->file);
 	return table;
 }
 

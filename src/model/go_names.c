@@ -33,12 +33,18 @@ static const char *last_element(const char *path, size_t length)
 	return slash ? slash + 1 : path;
 }
 
+/* A module's path has none before v2, so "v1" is a package's own name. */
+static bool is_version(const char *element)
+{
+	size_t digits = element[0] == 'v' ? strspn(element + 1, "0123456789") : 0;
+	return digits && element[1 + digits] == '.' && !text_starts_with(element, "v1.");
+}
+
 /* Only the path is recorded. By custom "math/rand/v2" is rand, and "a.org/go-yaml%2ev3" is yaml. */
 static void append_package(struct text *text, const char *path, size_t length)
 {
 	const char *name = last_element(path, length);
-	if (name > path && name[0] == 'v' && isdigit((unsigned char)name[1]) && name[1] > '1' &&
-	    name[1 + strspn(name + 1, "0123456789")] == '.')
+	if (name > path && is_version(name))
 		name = last_element(path, (size_t)(name - 1 - path));
 	name += text_starts_with(name, "go-") ? strlen("go-") : 0;
 	text_append_bytes(text, name, strcspn(name, "./-%~"));

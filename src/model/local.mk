@@ -11,3 +11,5 @@ libdtprof_a_SOURCES += \
 
 check_PROGRAMS += tests/unit/facts
 tests_unit_facts_LDADD = $(UNIT_LDADD)
+check_PROGRAMS += tests/unit/go_names
+tests_unit_go_names_LDADD = $(UNIT_LDADD)

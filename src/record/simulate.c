@@ -150,6 +150,15 @@ static void await_stragglers(struct record_run *run, struct scratch *scratch,
 			"Have the command end them and wait for them");
 }
 
+/* Callgrind fails an assertion on the signals with which Go preempts. Any child may be in Go. */
+static void stop_go_preemption(void)
+{
+	const char *own = getenv("GODEBUG");
+	AUTO_FREE char *settings =
+		memory_format("asyncpreemptoff=1%s%s", own ? "," : "", own ?: "");
+	setenv("GODEBUG", settings, true);
+}
+
 static struct error *run_valgrind(struct record_run *run, struct scratch *scratch)
 {
 	AUTO_COMMAND_LINE line = { 0 };
@@ -171,6 +180,7 @@ static struct error *run_valgrind(struct record_run *run, struct scratch *scratc
 	signals_hold(&signals);
 	/* Orphans become dtprof's children, so that it can wait for them. */
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	stop_go_preemption();
 	AUTO_CHILD valgrind = { 0 };
 	TRY(child_hold(&valgrind, &line, &signals, false));
 	TRY(child_release(&valgrind));

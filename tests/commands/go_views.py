@@ -15,22 +15,22 @@ OBJECT = 0xc000010000
 
 @needs("go")
 class GoTest(MembersTest):
-    source = "layout.go"
+    source, machine, tools = "layout.go", "amd64", ""
 
     def setUp(self):
         super().setUp()
         self.program = self.build_go(PROGRAMS / self.source, "program")
         self.start("cycles")
 
-    def build_go(self, source, output):
-        self.tool("go", "build", "-o", output, source, env=dict(os.environ, CGO_ENABLED="0"))
+    def build_go(self, source, output, *flags):
+        self.tool("go", "build", *flags, "-o", output, source, env=dict(os.environ, CGO_ENABLED="0", GOARCH=self.machine))
         return self.folder / output
 
     def code(self, function):
         """The address and text of each instruction of the function, whose name is a pattern."""
         symbols = self.tool("nm", "--print-size", self.program)
         start, size = re.search(rf"^(\w+) (\w+) [Tt] (?:{function})$", symbols, re.M).groups()
-        listing = self.tool("objdump", "-d", "--no-show-raw-insn", f"--start-address=0x{start}",
+        listing = self.tool(self.tools + "objdump", "-d", "--no-show-raw-insn", f"--start-address=0x{start}",
                             f"--stop-address={int(start, 16) + int(size, 16)}", self.program)
         return [(int(address, 16), text) for address, text in re.findall(r"^ +(\w+):\t(.*)", listing, re.M)]
 
@@ -146,17 +146,19 @@ class Sharing(GoTest):
         self.assertRegex(self.advice(), r"layout\.go:\d+.*take the same lock")
 
 
-class Owners(GoTest):
+class OwnersTest(GoTest):
     source = "owners.go"
 
     def after_call(self, caller, callee):
         code = self.code(rf"main\.\(\*\w+\)\.{caller}")
-        return next(after for (_, text), (after, _) in zip(code, code[1:]) if re.match(f"call.*{callee}", text))
+        return next(after for (_, text), (after, _) in zip(code, code[1:]) if re.match(rf"(?:call|bl)\b.*{callee}", text))
 
     def owners(self):
         self.finish()
         return set(self.rows("typeoff,caller"))
 
+
+class Owners(OwnersTest):
     def test_a_nil_check_is_not_a_use_of_the_first_member(self):
         self.data.sample(next(at for at, text in self.code(r"main\.\(\*packet\)\.fill") if re.match(r"test +%al,\(%rax", text)))
         self.finish()
@@ -208,6 +210,43 @@ class Owners(GoTest):
         for name, function in ("main.registry", "sync.(*RWMutex).Lock"), ("main.digest", "memeqbody"):
             self.assertIn((name, function), rows)
         self.assertLess(self.rows("type").get("sync.RWMutex", 0), rows["main.registry", "sync.(*RWMutex).Lock"])
+
+    @needs_perf
+    def test_a_rebuilt_program_is_read_from_its_kept_copy(self):
+        self.dtprof("record", "--", self.program, 300)
+        self.program.unlink()
+        self.build_go(PROGRAMS / "layout.go", "program")
+        self.assertIn("main.account", self.rows("type"))
+
+    @needs("valgrind")
+    def test_a_simulated_recording(self):
+        self.dtprof("record", "--simulate", "--", self.program, 100)
+        self.assertIn("main.account", self.rows("type"))
+
+    def test_a_program_with_no_debug_information_gets_go_s_remedy(self):
+        self.program = self.build_go(PROGRAMS / self.source, "bare", "-ldflags=-w")
+        self.start("cycles")
+        self.data.sample(self.code(r"main\.work")[0][0])
+        self.finish()
+        self.assertIn("build it without -ldflags=-s or -w", self.dtprof("report").stdout)
+
+
+@needs("aarch64-linux-gnu-objdump")
+class Arm64Owners(OwnersTest):
+    machine, tools = "arm64", "aarch64-linux-gnu-"
+
+    def test_frame_pointers_lead_out_of_a_deferred_unlock(self):
+        unlock = self.write_in(r"sync\.\(\*RWMutex\)\.Unlock")
+        code = self.code(r"main\.\(\*registry\)\.add")
+        deferring = next(at + 4 for at, text in code if text.startswith("blr"))
+        self.data.sample(unlock, callers=[self.after_call(r"add\.(?:func|deferwrap)1", "Unlock>"), deferring])
+        (place, _), = self.owners()
+        self.assertRegex(place, r"^main\.registry .*\(RWMutex\.")
+
+    def test_the_link_register_leads_out_of_memmove(self):
+        ip = self.write_in(r"runtime\.memmove")
+        self.data.sample(ip, registers={32: ip, 31: OBJECT, 30: self.after_call("fill", "memmove>")}, stack=bytes(64))
+        self.assertEqual(self.owners(), {("main.packet +0x8 (payload)", "main.(*packet).fill")})
 
 
 @needs("rustc")

@@ -4,6 +4,7 @@
 
 #include "advice/basic_block.h"
 #include "base/memory.h"
+#include "model/go_names.h"
 #include "profile/sites.h"
 
 /* In instructions: about what a processor has in flight, and so can hide behind one miss. */
@@ -237,6 +238,9 @@ static void observe_nested(struct nested_search *search, type_id id, struct byte
 		return;
 	map_put(&search->seen, id, true);
 	const struct type *type = type_table_type(search->table, id);
+	/* Strings and slices are everywhere, so a use of one says nothing of this one. */
+	if (type->language == LANGUAGE_GO && !go_type_is_declared_struct(search->table, id))
+		return;
 	const struct profile_type *sampled =
 		map_get_pointer(&search->profile->types_by_identity, type->identity);
 	if (sampled)
