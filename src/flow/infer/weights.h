@@ -81,7 +81,6 @@ enum merit {
 	MERIT_RELATED = 1,    /* it contains the known type: downcast() in pointers.c */
 	MERIT_MENTIONED = 2,  /* and the function uses it: PyCFunctionObject in CPython's loop */
 	MERIT_NAMESAKE = 3,   /* the pointer's names speak of it: CPython's unicode_hash() */
-	MERIT_ACCESSOR = 4,   /* the accessor's name here does: CPython's any_find_slice() */
 };
 
 /* Against SampleScanState for a CteScanState, in PostgreSQL's ExecInitExprRec(). */

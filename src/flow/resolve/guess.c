@@ -52,7 +52,7 @@ static void consider(struct shortlist *list, struct source_type *type, int64_t o
 	struct footprint_fit others =
 		footprint_fit(list->inference, list->memref->address, type, offset);
 	/* A name outweighs misfits, which a payload after the record makes. */
-	bool is_named = merit >= MERIT_NAMESAKE;
+	bool is_named = merit == MERIT_NAMESAKE;
 	int score = merit + (list->counts_only_misfits ? 0 : others.exact) +
 		    (is_named ? 0 : MERIT_PER_MISFIT * others.misfits);
 	if (merit == MERIT_UNRELATED && (others.misfits || others.outside))
@@ -174,10 +174,12 @@ static void search_family(struct shortlist *list, const struct claim *base,
 		struct member_path path;
 		if (!fits_exactly(list, each->record, base->offset, &path))
 			continue;
-		enum merit merit = namesakes_merit(&names, each->record);
-		if (merit == MERIT_RELATED && has_unlocated_variable(list, each->record))
-			merit = MERIT_MENTIONED;
-		consider(list, each->record, base->offset, NULL, merit);
+		if (namesakes_include(&names, each->record))
+			consider(list, each->record, base->offset, NULL, MERIT_NAMESAKE);
+		else if (list->best_score < MERIT_NAMESAKE)
+			consider(list, each->record, base->offset, NULL,
+				 has_unlocated_variable(list, each->record) ? MERIT_MENTIONED
+									    : MERIT_RELATED);
 	}
 	list->best.index = base->index;
 }

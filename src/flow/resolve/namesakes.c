@@ -5,13 +5,20 @@
 /* A word in the names of a third of a family, as "object" or "state", tells none of them apart. */
 enum { COMMON_SHARE = 3 };
 
-static void add_name(struct namesakes *names, const char *text, enum merit merit)
+static bool is_common(const struct namesakes *names, uint64_t word)
 {
-	vector_for_each(known, names)
-		if (known->text == text)
-			return;
-	if (text && names->count < MAX_POINTER_NAMES)
-		names->items[names->count++] = (struct pointer_name){ text, merit };
+	return map_get(&names->uses, word) * COMMON_SHARE > names->family_size;
+}
+
+/* A name starts with its subject: PyObject_CallMethod() returns no PyMethodObject. */
+static void add_name(struct namesakes *names, const char *text)
+{
+	const char *rest = text ?: "";
+	uint64_t subject = words_next(&rest);
+	while (subject && is_common(names, subject))
+		subject = words_next(&rest);
+	if (subject && map_get(&names->uses, subject) && names->count < MAX_POINTER_NAMES)
+		names->items[names->count++] = (struct pointer_name){ text, subject };
 }
 
 /* The innermost inlined function around an instruction, if it takes no record but a base. */
@@ -37,16 +44,14 @@ static bool are_on_one_path(const struct inference *inference, position left, po
 	       cfg_dominates(&inference->cfg, right, left);
 }
 
-static void add_accessors(struct namesakes *names, const struct inference *inference,
-			  const struct memref *memref, struct source_type *base)
+static void add_other_accessors(struct namesakes *names, const struct inference *inference,
+				const struct memref *memref, struct source_type *base)
 {
 	const struct footprints *footprints = &inference->footprints;
-	add_name(names, accessor_at(&inference->code, base, memref->at), MERIT_ACCESSOR);
 	for (uint32_t number = footprints->first_accesses.items[memref->address.value]; number;) {
 		const struct footprint_access *other = &footprints->accesses.items[number - 1];
 		if (other->at != memref->at)
-			add_name(names, accessor_at(&inference->code, base, other->at),
-				 MERIT_NAMESAKE);
+			add_name(names, accessor_at(&inference->code, base, other->at));
 		number = other->next;
 	}
 }
@@ -60,13 +65,17 @@ static void add_functions(struct namesakes *names, const struct inference *infer
 	value_id pointer = memref->address.value;
 	register_id first = code->convention->integer_arguments.ids[0];
 	if (reaching->entry[first].value == pointer)
-		add_name(names, code->info.function->name, MERIT_NAMESAKE);
-	for (position at = 0; at < code_end(code); at++) {
-		const struct branch *branch = &code->branches.items[at];
-		if (branch->callee_name && cfg_reaches(&inference->cfg, at) &&
-		    reaching_term_at(reaching, first, at).value == pointer &&
-		    are_on_one_path(inference, at, memref->at))
-			add_name(names, branch->callee_name, MERIT_NAMESAKE);
+		add_name(names, code->info.function->name);
+	/* A call overwrites the register, so it comes just before the next definition. */
+	const struct def *def = reaching_def_at(reaching, first, 0),
+			 *end = reaching_end(reaching, first);
+	for (; def + 1 < end; def++) {
+		if (def->term.value != pointer || def[1].at == def->at)
+			continue;
+		position call = def[1].at - 1;
+		const char *callee = code->branches.items[call].callee_name;
+		if (callee && are_on_one_path(inference, call, memref->at))
+			add_name(names, callee);
 	}
 }
 
@@ -74,13 +83,6 @@ void namesakes_find(struct namesakes *names, const struct inference *inference,
 		    const struct memref *memref, const struct candidates *known,
 		    struct source_type *base)
 {
-	add_accessors(names, inference, memref, base);
-	add_functions(names, inference, memref);
-	vector_for_each(each, known)
-		if (each->distance <= DISTANCE_EARLIER && each->claim.kind == CLAIM_POINTER &&
-		    each->claim.type->unaliased == base->unaliased)
-			add_name(names, each->claim.source_name.name, MERIT_NAMESAKE);
-
 	const struct container *family =
 		containers_of(inference->code.provider, base, false, &names->family_size);
 	for (size_t i = 0; i < names->family_size; i++) {
@@ -88,6 +90,18 @@ void namesakes_find(struct namesakes *names, const struct inference *inference,
 		for (uint64_t word; (word = words_next(&name));)
 			map_put(&names->uses, word, map_get(&names->uses, word) + 1);
 	}
+
+	/* The accessor that makes this very access outranks the rest: any_find_slice() in CPython.
+	 */
+	add_name(names, accessor_at(&inference->code, base, memref->at));
+	if (names->count)
+		return;
+	add_other_accessors(names, inference, memref, base);
+	add_functions(names, inference, memref);
+	vector_for_each(each, known)
+		if (each->distance <= DISTANCE_EARLIER && each->claim.kind == CLAIM_POINTER &&
+		    each->claim.type->unaliased == base->unaliased)
+			add_name(names, each->claim.source_name.name);
 }
 
 void namesakes_deinit(struct namesakes *names)
@@ -95,31 +109,21 @@ void namesakes_deinit(struct namesakes *names)
 	map_deinit(&names->uses);
 }
 
-static bool is_common(const struct namesakes *names, uint64_t word)
+static bool is_named_in(const struct namesakes *names, const char *record,
+			const struct pointer_name *name)
 {
-	return word && map_get(&names->uses, word) * COMMON_SHARE > names->family_size;
-}
-
-/* A name starts with its subject: PyObject_CallMethod() returns no PyMethodObject. */
-static bool is_named_in(const struct namesakes *names, const char *record, const char *text)
-{
-	const char *rest = text;
-	uint64_t subject = words_next(&rest);
-	while (is_common(names, subject))
-		subject = words_next(&rest);
-	if (!words_include(record, subject))
+	if (!words_include(record, name->subject))
 		return false;
 	for (uint64_t word; (word = words_next(&record));)
-		if (!is_common(names, word) && !words_include(text, word))
+		if (!is_common(names, word) && !words_include(name->text, word))
 			return false;
 	return true;
 }
 
-enum merit namesakes_merit(const struct namesakes *names, const struct source_type *extension)
+bool namesakes_include(const struct namesakes *names, const struct source_type *extension)
 {
-	enum merit merit = MERIT_RELATED;
 	vector_for_each(name, names)
-		if (name->merit > merit && is_named_in(names, extension->name ?: "", name->text))
-			merit = name->merit;
-	return merit;
+		if (is_named_in(names, extension->name ?: "", name))
+			return true;
+	return false;
 }

@@ -13,7 +13,7 @@ enum { MAX_POINTER_NAMES = 24 };
 struct namesakes {
 	struct pointer_name {
 		const char *text;
-		enum merit merit;
+		uint64_t subject; /* its first word that is not common in the family */
 	} items[MAX_POINTER_NAMES];
 	size_t count;
 	struct map uses; /* how many of the family have each word in their names */
@@ -26,5 +26,5 @@ void namesakes_find(struct namesakes *names, const struct inference *inference,
 		    struct source_type *base);
 void namesakes_deinit(struct namesakes *names);
 
-/* The merit of the best name that has all of the extension's own words, or else MERIT_RELATED. */
-enum merit namesakes_merit(const struct namesakes *names, const struct source_type *extension);
+/* Whether one of the names has all of the extension's own words. */
+bool namesakes_include(const struct namesakes *names, const struct source_type *extension);
