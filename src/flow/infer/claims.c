@@ -130,7 +130,9 @@ const struct assertion *claims_next_object(const struct claims *claims,
 void claims_assert(struct claims *claims, struct term term, struct assertion assertion,
 		   position first, position last)
 {
-	bool is_object = claims_are_of_objects(term.value) && assertion.claim.kind == CLAIM_POINTER;
+	/* A stale location would lay its type over all that follows in the frame or the image. */
+	bool is_object = claims_are_of_objects(term.value) &&
+			 assertion.claim.kind == CLAIM_POINTER && !assertion.is_loose;
 	if (term.value < ROOT_COUNT && !is_object && term.value != ROOT_CURRENT_TASK)
 		return;
 	assertion.claim.offset = wrapping_difference(assertion.claim.offset, term.offset);
