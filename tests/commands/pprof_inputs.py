@@ -202,7 +202,9 @@ class Refusals(ProfileTest):
         self.assert_refused(profile.gzipped()[:-20], "cut short.*Copy it again")
         self.assert_refused(profile.gzipped() * 2, "damaged")
         self.assert_refused(profile.proto()[:-40], "cut short.*Copy it again")
-        for data, samples in (profile.proto()[:-1], 4), (profile.gperftools()[:-1], 4), (profile.gperftools()[:80], 3):
+        damaged_sample = pprofdata.field(2, pprofdata.field(2, 9) + b"\xff")
+        for data, samples in ((profile.proto()[:-1], 4), (profile.proto() + damaged_sample, 4),
+                              (profile.gperftools()[:-1], 4), (profile.gperftools()[:80], 3)):
             self.save(data)
             self.assertEqual(self.events()[0][1], samples)
             self.assertIn("perf.data was cut short", self.complaint(status=0))

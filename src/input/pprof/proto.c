@@ -58,7 +58,7 @@ struct proto {
 	uint64_t period;		  /* in nanoseconds; 0 unless it is of CPU time */
 	size_t count_column, time_column; /* among a sample's values, from 1; 0 for none */
 	const char *kind;		  /* the name of the last value */
-	bool has_addresses, lacks_entry;
+	bool has_addresses, is_damaged;
 };
 
 static const struct function NO_FUNCTION = { .name = "" };
@@ -108,7 +108,7 @@ static void take_string(struct proto *proto, struct cursor entry)
 
 static const char *string_at(struct proto *proto, uint64_t index)
 {
-	proto->lacks_entry |= index >= proto->strings.count;
+	proto->is_damaged |= index >= proto->strings.count;
 	return index < proto->strings.count ? proto->strings.items[index] : "";
 }
 
@@ -177,7 +177,7 @@ static void take_location(struct proto *proto, struct cursor entry)
 	if (next_entry(&entry, LOCATION_LINE, &innermost))
 		wire_integers(innermost, line, LINE_FIELDS);
 	uint64_t mapping = map_get(&proto->mappings, fields[LOCATION_MAPPING]);
-	proto->lacks_entry |= fields[LOCATION_MAPPING] && !mapping;
+	proto->is_damaged |= fields[LOCATION_MAPPING] && !mapping;
 	proto->has_addresses |= fields[LOCATION_ADDRESS] != 0;
 	struct location *location = ARENA_NEW(&stacks->arena, struct location, 1);
 	*location = (struct location){
@@ -208,7 +208,7 @@ static void take_value(struct proto *proto, struct stack *stack, uint64_t field,
 			stack->nanoseconds = value;
 	} else if (stack->depth < MAX_STACK_DEPTH) {
 		const struct location *location = map_get_pointer(&proto->locations, value);
-		proto->lacks_entry |= !location;
+		proto->is_damaged |= !location;
 		stack->frames[stack->depth] =
 			location ? location->frame : (struct pprof_frame){ 0 };
 		stack->functions[stack->depth++] = location ? location->function : &NO_FUNCTION;
@@ -244,6 +244,10 @@ static struct error *take_sample(struct proto *proto, struct cursor entry)
 	for (struct wire_field field; wire_next(&entry, &field);)
 		while (field.number <= SAMPLE_VALUE && field.bytes.left)
 			take_value(proto, &stack, field.number, wire_varint(&field.bytes));
+	if (entry.has_overrun) {
+		proto->is_damaged = true;
+		return NULL;
+	}
 	if (!proto->count_column && stack.nanoseconds)
 		stack.samples = proto->period ? MAX(stack.nanoseconds / proto->period, 1) : 1;
 	if (!proto->time_column &&
@@ -276,7 +280,7 @@ static const char *usual_name_of(const char *kind)
 static struct error *check_tables(const struct proto *proto)
 {
 	const char *name = proto->stacks->name;
-	if (proto->lacks_entry || !proto->kind)
+	if (proto->is_damaged || !proto->kind)
 		return error_create(
 			"%s is a pprof profile that was cut short or damaged: it lacks "
 			"the names that its samples need. Copy it again, or make a new one",
@@ -310,7 +314,7 @@ struct error *proto_read(struct pprof_stacks *stacks, struct cursor bytes)
 	TRY(check_tables(&proto));
 	for (struct cursor rest = proto.bytes, entry; next_entry(&rest, PROFILE_SAMPLE, &entry);)
 		TRY(take_sample(&proto, entry));
-	if (bytes.has_overrun || proto.lacks_entry) {
+	if (bytes.has_overrun || proto.is_damaged) {
 		stacks->tally->recording->is_incomplete = true;
 		tally_warn(stacks->tally,
 			   "%s was cut short or damaged; every whole sample in it is used. Copy it "
