@@ -35,6 +35,7 @@ static void debug_close(struct type_provider *provider)
 static const struct provider_operations operations = {
 	.close = debug_close,
 	.unit_key = debug_unit_key,
+	.list_unit_code = debug_list_unit_code,
 	.read_function = debug_read_function,
 	.read_folded_function = debug_read_folded_function,
 	.read_lines = debug_read_lines,

@@ -55,6 +55,12 @@ uint64_t debug_unit_key(struct type_provider *provider, uint64_t address)
 	return reader->dwarf ? unit_map_find(reader->units, reader->dwarf, address) : 0;
 }
 
+void debug_list_unit_code(struct type_provider *provider, code_range_vector *ranges)
+{
+	vector_for_each(function, &debug_reader_of(provider)->unit->functions)
+		vector_push(ranges, (struct code_range){ function->start, function->end });
+}
+
 /* An index that has too little detail is replaced, but lasts as long as the others. */
 static struct unit_index *index_of(struct debug_reader *reader, const struct die *die,
 				   enum unit_detail detail)

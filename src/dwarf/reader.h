@@ -39,6 +39,7 @@ static inline struct debug_reader *debug_reader_of(struct type_provider *provide
 void debug_reader_deinit(struct debug_reader *reader);
 
 uint64_t debug_unit_key(struct type_provider *provider, uint64_t address);
+void debug_list_unit_code(struct type_provider *provider, code_range_vector *ranges);
 /* The unit that holds a DIE, with at least UNIT_TYPES. The reader keeps the index. */
 struct unit_index *debug_reader_unit_of(struct debug_reader *reader, struct die *die);
 /* The unit that covers the address, or null. */

@@ -12,6 +12,7 @@
  * live		Marks the values that lead to an address. Only those are given types.
  * claims	The signature says that v1 points to struct job. So v2, loaded from the member at
  *		16, points to struct leaf. Passing v2 to a function that takes one would say so too.
+ * neighbours	Asks callers and callees about a `void *` that is still without a type.
  * resolve	Weighs the claims at each access, and names its member: job.leaf, then leaf.value.
  * call sites	Says the same of the pointers that each call passes, and where the call leads.
  *
@@ -27,6 +28,7 @@
 #include "flow/idioms/idioms.h"
 #include "flow/infer/dump.h"
 #include "flow/infer/propagate.h"
+#include "flow/neighbours.h"
 #include "flow/resolve/contents.h"
 #include "flow/resolve/explain.h"
 #include "flow/resolve/footprint.h"
@@ -38,6 +40,8 @@ struct flow {
 	struct arguments arguments;
 	struct idioms idioms;
 	struct type_table *types;
+	struct neighbours neighbours;
+	struct flow *second; /* analyses the neighbours; made on need */
 };
 
 struct flow *flow_create(const struct binary *binary, const struct arch *arch,
@@ -72,6 +76,8 @@ void flow_destroy(struct flow *flow)
 	vector_deinit(&inference->void_loads);
 	free(inference->index_ranges);
 	search_memo_destroy(inference->search_memo);
+	neighbours_deinit(&flow->neighbours);
+	flow_destroy(flow->second);
 	free(flow);
 }
 
@@ -93,7 +99,7 @@ static struct idioms idioms_for(const struct code *code)
 }
 
 /* False if the function is too large, or has no code. */
-static bool run_passes(struct flow *flow, const struct symbol *function)
+static bool run_own_passes(struct flow *flow, const struct symbol *function)
 {
 	struct inference *inference = &flow->inference;
 	if (!code_read(&inference->code, function) || inference->code.entry == NOWHERE)
@@ -110,6 +116,27 @@ static bool run_passes(struct flow *flow, const struct symbol *function)
 		search_memo_clear(inference->search_memo);
 		propagate(inference);
 	}
+	return true;
+}
+
+static struct inference *analyse_neighbour(void *context, const struct symbol *function)
+{
+	struct flow *flow = context;
+	const struct code *code = &flow->inference.code;
+	if (!flow->second)
+		flow->second = flow_create(code->binary, code->arch, code->provider, flow->types);
+	struct inference *other = &flow->second->inference;
+	return run_own_passes(flow->second, function) && other->code.info.function ? other : NULL;
+}
+
+static bool run_passes(struct flow *flow, const struct symbol *function)
+{
+	if (!run_own_passes(flow, function))
+		return false;
+	flow->neighbours.analyse = analyse_neighbour;
+	flow->neighbours.context = flow;
+	if (flow->inference.code.info.function)
+		neighbours_consult(&flow->neighbours, &flow->inference, function);
 	return true;
 }
 

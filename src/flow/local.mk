@@ -9,11 +9,12 @@ libdtprof_a_SOURCES += \
 	src/flow/dump.c src/flow/dump.h \
 	src/flow/emit.c src/flow/emit.h \
 	src/flow/flow.c src/flow/flow.h \
+	src/flow/neighbours.c src/flow/neighbours.h \
 	src/flow/pass.h
 
 COMMAND_TESTS += tests/commands/call_sites.py tests/commands/flow.py
 EXTRA_DIST += tests/programs/call_sites.c tests/programs/patched_calls.S \
-	tests/programs/extensions.c tests/programs/virtual_call.cc
+	tests/programs/extensions.c tests/programs/neighbours.c tests/programs/virtual_call.cc
 EXTRA_DIST += tests/programs/bit_fields.c tests/programs/particles.cc tests/programs/particles.rs \
 	tests/programs/kernel.c tests/programs/pointers.c tests/programs/variants.rs
 

@@ -5,10 +5,6 @@
 #include "types/location.h"
 #include "types/source_type.h"
 
-struct code_range {
-	uint64_t start, end;
-};
-
 /* Where a variable, or a piece of one, is while the PC is in a range. The range may be empty. */
 struct variable_location {
 	struct code_range range;

@@ -48,6 +48,12 @@ struct type_provider {
 typedef VECTOR(struct source_type *) source_type_vector;
 typedef VECTOR(uint64_t) member_offsets;
 
+struct code_range {
+	uint64_t start, end;
+};
+
+typedef VECTOR(struct code_range) code_range_vector;
+
 struct provider_operations {
 	/* Every format has these. */
 
@@ -95,6 +101,8 @@ struct provider_operations {
 
 	/* Names the unit that covers the address, or 0. A unit's functions read fastest in turn. */
 	uint64_t (*unit_key)(struct type_provider *provider, uint64_t address);
+	/* Lists the code of each function in the current unit. */
+	void (*list_unit_code)(struct type_provider *provider, code_range_vector *ranges);
 	/* The unit in which list_records() is to look for the containers of `part`. */
 	const void *(*unit_to_search)(struct type_provider *provider, struct source_type *part);
 	/* Tells two records of one name apart. Asked only of records whose `unit` differs. */

@@ -29,7 +29,7 @@ class FlowTest(BinaryTest):
 
 class C(FlowTest):
     def check(self, *flags, **options):
-        for source in ("pointers.c", "bit_fields.c", "extensions.c"):
+        for source in ("pointers.c", "bit_fields.c", "extensions.c", "neighbours.c"):
             found = self.library(source, *flags, **options)
             text = (support.PROGRAMS / source).read_text()
             expected = re.findall(r"/\* touches:(.*) \*/\nKEEP [^(]*?(\w+)\(", text)

@@ -30,6 +30,10 @@ enum __attribute__((packed)) origin {
 	ORIGIN_RETURN,
 	ORIGIN_SCOPE, /* a variable that has no location */
 	ORIGIN_MATCH, /* see resolve/survey.h */
+	/* See flow/neighbours.h. */
+	ORIGIN_CALLERS,
+	ORIGIN_CALLEE_RESULT,
+	ORIGIN_CALLEE_USE,
 };
 
 /* How source code would name what a pointer points to: "jiffies", "*p", "*MemPage.aData". */

@@ -25,6 +25,9 @@ static const char *const origins[] = {
 	[ORIGIN_STORE] = "it is stored in",
 	[ORIGIN_RETURN] = "it is returned",
 	[ORIGIN_SCOPE] = "this type fits best, of those in scope:",
+	[ORIGIN_CALLERS] = "all direct calls pass this type as",
+	[ORIGIN_CALLEE_RESULT] = "this type alone is returned by",
+	[ORIGIN_CALLEE_USE] = "a callee that is given it has this type for",
 	[ORIGIN_MATCH] = "this type fits best, of those used nearby:",
 };
 

@@ -338,6 +338,11 @@ void propagate(struct inference *inference)
 	run_rounds(inference);
 }
 
+void propagate_again(struct inference *inference)
+{
+	run_rounds(inference);
+}
+
 static void define_with_operands(struct inference *inference, value_id id, unsigned depth)
 {
 	enum { MAX_DEPTH = 16 }; /* an argument is seldom more than a few phis from its source */
