@@ -59,12 +59,33 @@ static bool is_header_name(const char *name, const char *buffer_name)
 	       strncasecmp(rest, "hdr", strlen("hdr")) == 0;
 }
 
+/* Whether the record has the handle's name without its prefix, and starts with like members. */
+static bool implements(struct source_type *record, struct source_type *handle)
+{
+	const char *own = strchr(handle->name, '_') + 1;
+	size_t length = strlen(own) - text_ends_with(own, "_");
+	if (!record->name || strlen(record->name) != length ||
+	    strncmp(record->name, own, length) != 0)
+		return false;
+	uint32_t count, shown;
+	struct source_field *fields = source_type_fields(record, &count);
+	struct source_field *public = source_type_fields(handle, &shown);
+	for (uint32_t i = 0; i < shown; i++)
+		if (i == count || fields[i].offset != public[i].offset ||
+		    source_field_size(record, &fields[i]) != source_field_size(handle, &public[i]))
+			return false;
+	return true;
+}
+
 enum search { SEARCH_STARTS, SEARCH_ANYWHERE, SEARCH_BY_NAME };
 
 static void add_container(struct source_type *record, struct source_type *part, enum search search,
 			  container_vector *found)
 {
-	if (search == SEARCH_BY_NAME) {
+	if (search == SEARCH_BY_NAME && source_type_is_record(part)) {
+		if (implements(record, part))
+			vector_push(found, (struct container){ record, 0 });
+	} else if (search == SEARCH_BY_NAME) {
 		if (is_header_name(record->name, part->buffer_name))
 			vector_push(found, (struct container){ record, header_size(record, part) });
 	} else if (!source_type_is_record(part)) {
@@ -114,9 +135,12 @@ const struct container *containers_of(struct type_provider *provider, struct sou
 }
 
 const struct container *containers_named_after(struct type_provider *provider,
-					       struct source_type *byte, size_t *count)
+					       struct source_type *part, size_t *count)
 {
-	return look_up(provider, byte, SEARCH_BY_NAME, count);
+	*count = 0;
+	bool has_name = source_type_is_record(part) ? part->name && strchr(part->name, '_')
+						    : part->buffer_name != NULL;
+	return has_name ? look_up(provider, part, SEARCH_BY_NAME, count) : NULL;
 }
 
 bool containers_are_a_family(struct type_provider *provider, struct source_type *base)

@@ -19,9 +19,10 @@ const struct container *containers_of(struct type_provider *provider, struct sou
 /*
  * The headers of a byte's `buffer_name`: for Page, such as PageHeaderData and page_hdr. One that
  * ends in a flexible array of bytes lies before the buffer, and any other at its start.
+ * For a record, the private one that it is the public handle of: Parser for xml_Parser.
  */
 const struct container *containers_named_after(struct type_provider *provider,
-					       struct source_type *byte, size_t *count);
+					       struct source_type *part, size_t *count);
 
 /* Whether so many records start with this one that it must serve as a base class. */
 bool containers_are_a_family(struct type_provider *provider, struct source_type *base);

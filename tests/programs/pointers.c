@@ -381,6 +381,32 @@ KEEP int body_of_named_buffer(Sheet sheet, long i)
 	return sheet[i] * *(int *)(sheet + 8) * *(int *)(sheet + 64);
 }
 
+struct xml_Parser;
+
+struct Parser {
+	long line, column;
+};
+
+struct xml_Stream {
+	int status, flags;
+};
+
+struct Stream {
+	long start, unread[8], end;
+};
+
+/* touches: Parser.column */
+KEEP long behind_a_handle(struct xml_Parser *parser)
+{
+	return ((struct Parser *)parser)->column;
+}
+
+/* touches: */
+KEEP long handle_of_another_layout(struct xml_Stream *stream)
+{
+	return ((struct Stream *)stream)->end;
+}
+
 struct table_header {
 	short count, mode;
 };

@@ -273,6 +273,24 @@ static bool is_in_undefined_class(const struct candidates *known)
 	return false;
 }
 
+/* A library casts the handle that its users hold to a record of its own. */
+static void search_implementations(struct shortlist *list, const struct candidates *known)
+{
+	vector_for_each(each, known) {
+		const struct claim *handle = &each->claim;
+		if (handle->kind != CLAIM_POINTER || !source_type_is_record(handle->type) ||
+		    handle->type->language != LANGUAGE_C || handle->index.stride ||
+		    handle->offset < (int64_t)handle->type->size ||
+		    each->distance > DISTANCE_EARLIER)
+			continue;
+		size_t count;
+		const struct container *own = containers_named_after(list->inference->code.provider,
+								     handle->type, &count);
+		if (count)
+			consider(list, own->record, handle->offset, NULL, MERIT_RELATED);
+	}
+}
+
 bool guess_claim(const struct inference *inference, const struct memref *memref,
 		 const struct candidates *known, bool needs_name, struct claim *claim)
 {
@@ -300,6 +318,8 @@ bool guess_claim(const struct inference *inference, const struct memref *memref,
 		if (!list.best.type)
 			search_other_loads(&list);
 	}
+	if (!list.best.type && !needs_name)
+		search_implementations(&list, known);
 	*claim = list.best;
 	claim->is_guessed = true;
 	return claim->type && !list.is_tied;

@@ -74,10 +74,8 @@ static bool has_packed_header(const struct inference *inference, struct term add
 static void search(struct choice *choice, const struct claim *bytes)
 {
 	struct type_provider *provider = choice->inference->code.provider;
-	size_t count = 0;
-	const struct container *headers = NULL;
-	if (bytes->type->buffer_name)
-		headers = containers_named_after(provider, bytes->type, &count);
+	size_t count;
+	const struct container *headers = containers_named_after(provider, bytes->type, &count);
 	if (!count && bytes->offset < 0 && !bytes->index.stride &&
 	    has_packed_header(choice->inference, choice->memref->address, bytes))
 		headers = containers_of(provider, bytes->type, false, &count);
