@@ -81,7 +81,7 @@ static enum language language_of(const struct finding *finding)
 static void describe_means(enum language language, uint32_t line_size, struct text *text)
 {
 	if (language == LANGUAGE_GO)
-		text_append_format(text, "a blank field between them, `_ [%" PRIu32 "]byte`.",
+		text_append_format(text, "a blank field as padding, `_ [%" PRIu32 "]byte`.",
 				   line_size);
 	else if (language == LANGUAGE_RUST)
 		text_append_format(text,
