@@ -97,8 +97,12 @@ static struct source_type *copy_of(struct debug_reader *reader, const struct sou
 static struct source_type *name_buffer(struct debug_reader *reader, struct source_type *pointer,
 				       const char *name)
 {
-	struct die target;
-	if (!die_type(type_die(pointer), &target) || die_tag(&target) != DW_TAG_base_type ||
+	/* Any other target stays unconverted, since that may take a search of all units. */
+	struct die declared, plain;
+	if (!die_type(type_die(pointer), &declared))
+		return pointer;
+	bool is_const = die_tag(&declared) == DW_TAG_const_type && die_type(&declared, &plain);
+	if (die_tag(is_const ? &plain : &declared) != DW_TAG_base_type ||
 	    source_type_target(pointer)->size != 1)
 		return pointer;
 	struct source_type *named = copy_of(reader, pointer);

@@ -348,7 +348,7 @@ KEEP int byte_before_text(const char *text)
 	return text[-1];
 }
 
-typedef char *label;
+typedef const char *label;
 typedef char *Sheet;
 
 struct label_hdr {
@@ -369,6 +369,7 @@ KEEP int header_before_named_buffer(label text)
 	return ((struct label_hdr *)text - 1)->length * text[0];
 }
 
+/* NOLINTBEGIN(readability-non-const-parameter) */
 /* touches: SheetHeader.upper SheetHeader.slots[] */
 KEEP int header_in_named_buffer(Sheet sheet, long i)
 {
@@ -380,6 +381,7 @@ KEEP int body_of_named_buffer(Sheet sheet, long i)
 {
 	return sheet[i] * *(int *)(sheet + 8) * *(int *)(sheet + 64);
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 struct xml_Parser;
 
