@@ -120,6 +120,36 @@ KEEP void cast_of_the_untyped_arm(struct buffer *buffer)
 	wipe(data);
 }
 
+struct spare {
+	int uses;
+	struct spare *next;
+	int size;
+	char *text;
+	int flags;
+	long born, freed;
+};
+
+struct callback {
+	void (*run)(void);
+	long serial;
+	struct callback *older;
+	long period, due, calls, argument;
+};
+
+struct spare *spares;
+struct callback *callbacks;
+
+/* touches: callback.run callback.argument callback.older callback.due */
+KEEP void block_from_a_free_list(void (*run)(void), long argument)
+{
+	void *block = spares;
+	((struct callback *)block)->run = run;
+	((struct callback *)block)->argument = argument;
+	((struct callback *)block)->older = callbacks;
+	((struct callback *)block)->due = 0;
+	callbacks = block;
+}
+
 struct node {
 	int tag;
 };

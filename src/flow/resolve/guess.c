@@ -247,7 +247,7 @@ static const struct claim *find_known_record(const struct candidates *known)
 }
 
 /* Asks only the value's variables and uses, since its definition may come from this very guess. */
-static bool moves_record_pointer(const struct inference *inference, const struct memref *memref)
+static bool moves_a_pointer(const struct inference *inference, const struct memref *memref)
 {
 	if (memref->data.value < ROOT_COUNT || memref->size != SLOT_SIZE)
 		return false;
@@ -255,8 +255,7 @@ static bool moves_record_pointer(const struct inference *inference, const struct
 		const struct claim *claim = &assertion->claim;
 		if (claim->kind == CLAIM_POINTER && !claim->is_guessed &&
 		    claim->origin != ORIGIN_OBJECT &&
-		    !wrapping_sum(claim->offset, memref->data.offset) &&
-		    source_type_is_record(claim->type))
+		    !wrapping_sum(claim->offset, memref->data.offset))
 			return true;
 	}
 	return false;
@@ -301,7 +300,7 @@ bool guess_claim(const struct inference *inference, const struct memref *memref,
 		return false;
 	if (is_in_undefined_class(known))
 		return false;
-	list.moves_pointer = moves_record_pointer(inference, memref);
+	list.moves_pointer = moves_a_pointer(inference, memref);
 	const struct claim *part = find_known_record(known);
 	if (part && part->offset >= (int64_t)part->type->size &&
 	    containers_are_a_family(inference->code.provider, part->type)) {
