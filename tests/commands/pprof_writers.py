@@ -72,7 +72,6 @@ class Go(WriterTest):
     def test_the_profiles_lines_tell_builds_apart_where_nothing_else_does(self):
         for flags in ["-ldflags=-buildid="], ["-ldflags=-B 0x1234", "-buildmode=pie"]:
             profile = self.profile(self.build("program", *flags), "cpu.pprof", 3000000)
-            self.build("program", *flags)
             self.assertIn("weight", {member for _, member in self.places(profile, "--binary", "program")})
             self.build("program", *flags, "-gcflags=-N")
             self.assert_problem("changed-binary", r"line \d+, in .* is not where", "-i", profile, "--binary", "program")

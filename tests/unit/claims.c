@@ -44,4 +44,22 @@ START_TEST(objects_near_an_offset_come_newest_first)
 	ck_assert_ptr_null(claims_next_object(&claims, &cursor));
 }
 
-UNIT_SUITE("claims", pieces_that_end_together_stay_two, objects_near_an_offset_come_newest_first)
+START_TEST(a_loose_location_types_neither_the_frame_nor_the_image)
+{
+	struct source_type type = { .kind = SOURCE_STRUCT, .size = 16 };
+	CLEANUP(claims_deinit) struct claims claims = { 0 };
+	claims_reset(&claims, ROOT_COUNT + 1);
+	const struct assertion loose = {
+		.claim = { .kind = CLAIM_POINTER, .origin = ORIGIN_VARIABLE, .type = &type },
+		.is_loose = true,
+	};
+	const value_id values[] = { ROOT_FRAME, ROOT_IMAGE, ROOT_COUNT };
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
+		claims_assert(&claims, term_of(values[i], 0), loose, 0, 0);
+		ck_assert_uint_eq(claims.of_values.items[values[i]].assertion_count,
+				  values[i] == ROOT_COUNT);
+	}
+}
+
+UNIT_SUITE("claims", pieces_that_end_together_stay_two, objects_near_an_offset_come_newest_first,
+	   a_loose_location_types_neither_the_frame_nor_the_image)
