@@ -35,15 +35,15 @@ static bool add_scalars(struct passing_class *class, struct source_type *type, u
 	return true;
 }
 
-/* It states no alignment, since the variables say where values are on the stack. */
+/* The class has no alignment, since the variables say where values are on the stack. */
 static struct passing_class classify(struct source_type *type, enum role role)
 {
 	(void)role;
 	struct passing_class class = { .mode = PASS_IN_REGISTERS };
-	return add_scalars(&class, type, 0, &(unsigned){ 0 }) ? class : (struct passing_class)
-	{
-		.mode = PASS_ON_STACK
-	};
+	unsigned visits = 0;
+	if (!add_scalars(&class, type, 0, &visits))
+		return (struct passing_class){ .mode = PASS_ON_STACK };
+	return class;
 }
 
 #define GO(registers)                                                                           \

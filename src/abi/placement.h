@@ -18,8 +18,7 @@ struct placement {
 	const char *name;	  /* of a parameter, or null */
 };
 
-/* All of Go's argument registers. C has half as many, which leaves room for records on the stack.
- */
+/* As many as Go has argument registers. C has half, which leaves room for records on the stack. */
 enum { MAX_PLACEMENTS = 16 };
 
 /*

@@ -96,8 +96,7 @@ static struct frame_rule read_rule(const struct frame_layout *layout, Dwarf_Fram
 
 static bool is_linked(const struct frame_layout *layout, const struct frame_rule *rule, bool is_go)
 {
-	/* Go sets the frame pointer in every function that has a frame, but does not describe it.
-	 */
+	/* Go sets the frame pointer in every function with a frame, but does not describe it. */
 	if (is_go)
 		return rule->offset > layout->at_entry.offset;
 	if (layout != &ARM64_LAYOUT)

@@ -16,6 +16,7 @@ enum { DIE_MAX_SCOPE_DEPTH = 512 };
 enum {
 	DW_AT_go_kind = 0x2900,
 	DW_AT_go_elem = 0x2902,
+	DW_AT_go_embedded_field = 0x2903,
 	DW_AT_go_runtime_type = 0x2904,
 	DW_AT_go_closure_offset = 0x2907,
 };

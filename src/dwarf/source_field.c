@@ -68,15 +68,14 @@ static void add_field(struct source_type *record, const struct die *parent, stru
 		    text_starts_with(field.name, "_vptr$"))) {
 		field.role = MEMBER_VTABLE_POINTER;
 		field.name = "_vptr";
-	} else if (die_tag(type_die(record)) == DW_TAG_typedef &&
+	} else if (record->language == LANGUAGE_GO && die_tag(type_die(record)) == DW_TAG_typedef &&
 		   strcmp(field.name ?: "", "tab") == 0) {
-		field.role = MEMBER_VTABLE_POINTER; /* of a Go interface */
+		field.role = MEMBER_VTABLE_POINTER; /* of an interface */
 	} else if (record->language == LANGUAGE_RUST && !field.name) {
 		field.name = "_tag";
 	} else if (record->language == LANGUAGE_GO) {
-		enum { DW_AT_GO_EMBEDDED_FIELD = 0x2903 };
 		Dwarf_Attribute flag;
-		dwarf_formflag(die_attribute(die, DW_AT_GO_EMBEDDED_FIELD, &flag),
+		dwarf_formflag(die_attribute(die, DW_AT_go_embedded_field, &flag),
 			       &field.is_embedded);
 	}
 	if (field.offset <= record->size)

@@ -123,10 +123,10 @@ bool go_type_is_declared_struct(const struct type_table *table, type_id id)
 bool go_name_is_standard(const char *name)
 {
 	static const char roots[] =
-		" archive bufio bytes compress container context crypto database debug embed "
+		" archive bufio bytes cmp compress container context crypto database debug embed "
 		"encoding errors expvar flag fmt go hash html image index internal io iter log "
-		"math mime net os path plugin reflect regexp runtime sort strconv strings sync "
-		"syscall testing text time unicode unique vendor weak ";
+		"maps math mime net os path plugin reflect regexp runtime slices sort strconv "
+		"strings sync syscall testing text time unicode unique vendor weak ";
 	size_t path = path_length(name);
 	/* A first element with a dot in it is a host, such as go.uber.org. */
 	size_t root = MIN(strcspn(name, "/"), path ? path - 1 : 0);

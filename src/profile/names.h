@@ -23,8 +23,7 @@ void names_append_bare(struct text *text, const char *name);
 
 /* 0 for the same name, more for each thing that `wanted` leaves out, else NAME_MISMATCH. */
 unsigned names_looseness(const char *name, const char *wanted);
-/* Likewise. "net/http.(*conn).serve" also answers to "http.conn.serve", "(*conn).serve" and
- * "serve". */
+/* Likewise. "net/http.(*conn).serve" answers to "http.conn.serve", "(*conn).serve" and "serve". */
 unsigned names_looseness_of_go_function(const char *name, const char *wanted);
 enum { NAME_MISMATCH = 100 };
 /*

@@ -113,6 +113,12 @@ class Layout(GoTest):
         self.assertEqual((proposal["size_before"], proposal["size_after"]), (16, 8))
         self.assertIn("32-bit", " ".join(proposal["notes"]))
 
+    def test_slices_and_pointers_need_no_64_bit_alignment(self):
+        self.use("listed")
+        proposal = self.propose("listed")
+        self.assertLess(proposal["size_after"], proposal["size_before"])
+        self.assertNotIn("32-bit", " ".join(proposal["notes"]))
+
     def test_nothing_moves_past_a_blank_field(self):
         self.use("padded")
         names = [member["name"] for member in self.propose("padded")["members"]]

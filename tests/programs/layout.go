@@ -34,6 +34,13 @@ type tailed struct {
 	done  struct{}
 }
 
+type listed struct {
+	open  bool
+	ids   []int64
+	last  *uint64
+	dirty bool
+}
+
 type padded struct {
 	a bool
 	b int64
@@ -66,6 +73,9 @@ func (i *item) use() { i.dirty = true }
 func (t *tailed) use() { t.count++ }
 
 //go:noinline
+func (l *listed) use() { l.dirty = true }
+
+//go:noinline
 func (p *padded) use() { p.b++ }
 
 //go:noinline
@@ -86,6 +96,7 @@ func (s *items) clear() { *s = (*s)[:0] }
 func main() {
 	new(item).use()
 	new(tailed).use()
+	new(listed).use()
 	new(padded).use()
 	new(box[int, string]).use()
 	new(items).clear()

@@ -30,6 +30,7 @@ START_TEST(the_standard_library_is_known_by_its_paths)
 {
 	ck_assert(go_name_is_standard("sync.(*Mutex).Lock"));
 	ck_assert(go_name_is_standard("sync/atomic.Pointer[main.item]"));
+	ck_assert(go_name_is_standard("slices.Index[go.shape.int]"));
 	ck_assert(!go_name_is_standard("main.box[sync/atomic.Int64]"));
 	ck_assert(!go_name_is_standard("go.example.org/zap.Logger"));
 	ck_assert(!go_name_is_standard("syncer.State"));

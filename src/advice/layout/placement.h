@@ -56,8 +56,7 @@ void placement_rules_deinit(struct placement_rules *rules);
 
 struct position {
 	uint64_t bit;
-	uint32_t spelled_alignment; /* for an `aligned` attribute, or 0; in Go, padding comes first
-				     */
+	uint32_t spelled_alignment; /* for an `aligned` attribute or Go's padding; or 0 */
 };
 
 /* Places data members one after another. It may be copied, to try a member out. */

@@ -81,8 +81,7 @@ static void claim_fixed_registers(struct inference *inference)
 			define(inference, def->term, claim, def->at);
 }
 
-/* Only the runtime jumps to the code that follows a recovered panic, so no path gives it a frame.
- */
+/* Only the runtime jumps to the code after a recovered panic, so no path gives it a frame. */
 static void claim_recovered_frame(struct inference *inference)
 {
 	vector_for_each(def, &inference->ssa.interpreter.defs)
@@ -91,8 +90,7 @@ static void claim_recovered_frame(struct inference *inference)
 			       def->at);
 }
 
-/* Generic code is passed a dictionary of descriptors, in the first register that no parameter has.
- */
+/* Generic code gets a dictionary of descriptors in the first register that no parameter has. */
 static void claim_dictionary(struct inference *inference)
 {
 	const struct code *code = &inference->code;

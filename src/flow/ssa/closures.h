@@ -22,8 +22,7 @@ struct frame_store {
 
 struct closure {
 	uint64_t code;
-	struct frame_store
-		captured; /* its first word; the term is UNDEFINED if that is not known */
+	struct frame_store captured; /* its first word; the term is UNDEFINED if unknown */
 };
 
 /* A closure's address escapes, so SSA does not follow its words. But each is set only once. */

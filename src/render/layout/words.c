@@ -108,6 +108,14 @@ static void note_go_alignment(struct notes *notes, const struct layout *layout,
 	end_note(notes);
 }
 
+/* An array of such integers counts; a slice of them or a pointer to one does not. */
+static bool is_plain_64_bits(const char *type)
+{
+	const char *element = type + strspn(type, "[0123456789]");
+	return !strstr(type, "[]") &&
+	       (strcmp(element, "int64") == 0 || strcmp(element, "uint64") == 0);
+}
+
 static bool moves_plain_64_bits(const struct proposal *proposal)
 {
 	bool has_moved = false;
@@ -115,9 +123,8 @@ static bool moves_plain_64_bits(const struct proposal *proposal)
 		const struct member *member =
 			proposal_member(proposal, proposal->members[i].number);
 		has_moved |= proposal->members[i].number != i;
-		if (has_moved &&
-		    text_ends_with(type_table_text(proposal->table, member->prefix), "int64") &&
-		    member->size)
+		if (has_moved && member->size &&
+		    is_plain_64_bits(type_table_text(proposal->table, member->prefix)))
 			return true;
 	}
 	return false;
@@ -190,8 +197,8 @@ void layout_visit_notes(const struct layout *layout, const struct layout_advice 
 		if (!layout->knows_threads)
 			text_append(&notes.text,
 				    "This recording has no data addresses with thread ids, so it "
-				    "cannot show "
-				    "whether different threads write members that now meet.");
+				    "cannot show whether different threads write members that now "
+				    "meet.");
 		end_note(&notes);
 		text_append(&notes.text,
 			    "No speed-up has been measured. Rebuild, record again, and "
