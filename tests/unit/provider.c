@@ -10,10 +10,13 @@
 
 /* struct base { int id; }; struct derived { struct base base; int count; }; int f(void); */
 static struct type_provider plain;
-static struct source_type integer = { 4, "int", SOURCE_INTEGER, .unaliased = &integer, &plain };
-static struct source_type base = { 4, "base", SOURCE_STRUCT, .unaliased = &base, &plain };
-static struct source_type derived = { 8, "derived", SOURCE_STRUCT, .unaliased = &derived, &plain };
-static struct source_type function = { 0, "f", SOURCE_FUNCTION, .unaliased = &function, &plain };
+static struct source_type integer = { 4, "int", .kind = SOURCE_INTEGER, .unaliased = &integer,
+				      &plain };
+static struct source_type base = { 4, "base", .kind = SOURCE_STRUCT, .unaliased = &base, &plain };
+static struct source_type derived = { 8, "derived", .kind = SOURCE_STRUCT, .unaliased = &derived,
+				      &plain };
+static struct source_type function = { 0, "f", .kind = SOURCE_FUNCTION, .unaliased = &function,
+				       &plain };
 static struct source_field base_fields[] = { { 0, "id", .type = &integer } };
 static struct source_field derived_fields[] = { { 0, "base", .type = &base },
 						{ 4, "count", .type = &integer } };
