@@ -14,6 +14,7 @@ libdtprof_a_SOURCES += \
 
 COMMAND_TESTS += tests/commands/call_sites.py tests/commands/flow.py
 EXTRA_DIST += tests/programs/call_sites.c tests/programs/patched_calls.S \
+	tests/programs/casts.c \
 	tests/programs/extensions.c tests/programs/neighbours.c tests/programs/virtual_call.cc
 EXTRA_DIST += tests/programs/bit_fields.c tests/programs/particles.cc tests/programs/particles.rs \
 	tests/programs/kernel.c tests/programs/pointers.c tests/programs/variants.rs

@@ -77,12 +77,39 @@ static bool implements(struct source_type *record, struct source_type *handle)
 	return true;
 }
 
-enum search { SEARCH_STARTS, SEARCH_ANYWHERE, SEARCH_BY_NAME };
+bool containers_repeats(struct source_type *record, struct source_type *base)
+{
+	uint32_t count, shared;
+	const struct source_field *fields = source_type_fields(record, &count);
+	const struct source_field *common = source_type_fields(base, &shared);
+	/* A single common member is a tag, which says that the record can be any of many. */
+	bool repeats = shared > 1 && shared <= count;
+	for (uint32_t i = 0; repeats && i < shared; i++)
+		repeats = fields[i].offset == common[i].offset &&
+			  strcmp(fields[i].name ?: "", common[i].name ?: "") == 0;
+	return repeats;
+}
+
+/* Compares the first members before all others, since that is cheap and rules out most records. */
+static bool extends_by_repeating(struct source_type *record, struct source_type *base)
+{
+	if (record->size <= base->size)
+		return false;
+	struct source_type *first = first_member_of(record->unaliased);
+	struct source_type *common = first_member_of(base->unaliased);
+	return first && common && source_type_equal(first, common) &&
+	       containers_repeats(record, base);
+}
+
+enum search { SEARCH_STARTS, SEARCH_ANYWHERE, SEARCH_BY_NAME, SEARCH_REPEATS };
 
 static void add_container(struct source_type *record, struct source_type *part, enum search search,
 			  container_vector *found)
 {
-	if (search == SEARCH_BY_NAME && source_type_is_record(part)) {
+	if (search == SEARCH_REPEATS) {
+		if (extends_by_repeating(record, part))
+			vector_push(found, (struct container){ record, 0 });
+	} else if (search == SEARCH_BY_NAME && source_type_is_record(part)) {
 		if (implements(record, part))
 			vector_push(found, (struct container){ record, 0 });
 	} else if (search == SEARCH_BY_NAME) {
@@ -132,6 +159,12 @@ const struct container *containers_of(struct type_provider *provider, struct sou
 				      bool is_anywhere, size_t *count)
 {
 	return look_up(provider, part, is_anywhere ? SEARCH_ANYWHERE : SEARCH_STARTS, count);
+}
+
+const struct container *containers_repeating(struct type_provider *provider,
+					     struct source_type *base, size_t *count)
+{
+	return look_up(provider, base, SEARCH_REPEATS, count);
 }
 
 const struct container *containers_named_after(struct type_provider *provider,

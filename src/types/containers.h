@@ -24,5 +24,11 @@ const struct container *containers_of(struct type_provider *provider, struct sou
 const struct container *containers_named_after(struct type_provider *provider,
 					       struct source_type *part, size_t *count);
 
+/* Whether a record starts with the members of another, as a macro gives them to each. */
+bool containers_repeats(struct source_type *record, struct source_type *base);
+/* The larger records that do so. They extend the base, though they do not contain it. */
+const struct container *containers_repeating(struct type_provider *provider,
+					     struct source_type *base, size_t *count);
+
 /* Whether so many records start with this one that it must serve as a base class. */
 bool containers_are_a_family(struct type_provider *provider, struct source_type *base);

@@ -23,6 +23,9 @@ class FlowTest(BinaryTest):
     def members(self, rows):
         return {(row["type"], row["member"]) for row in rows if "member" in row}
 
+    def names(self, rows):
+        return {f"{name.split()[-1]}.{member}" for name, member in self.members(rows)}
+
     def scalars(self, rows):
         return [(row["type"], row.get("var")) for row in rows if "type" in row and "member" not in row]
 
@@ -36,8 +39,7 @@ class C(FlowTest):
             self.assertEqual(len(expected), text.count("/* touches:"))
             for members, function in expected:
                 with self.subTest(function, flags=flags):
-                    named = {f"{name.split()[-1]}.{member}" for name, member in self.members(found[function])}
-                    self.assertEqual(named, set(members.split()))
+                    self.assertEqual(self.names(found[function]), set(members.split()))
 
     def test_gcc(self):
         for flags in (["-O1"], ["-O2"], ["-O3", "-fno-tree-vectorize"], ["-Os"], ["-gdwarf-4", "-flto"]):
@@ -53,6 +55,24 @@ class C(FlowTest):
     @support.needs(ARM64)
     def test_arm64(self):
         self.check(compiler=ARM64)
+
+    def check_casts(self, **options):
+        found = self.library("casts.c", "-O2", **options)
+        text = (support.PROGRAMS / "casts.c").read_text()
+        allowed = re.findall(r"/\* may touch:(.*) \*/\nKEEP [^(]*?(\w+)\(", text)
+        self.assertEqual(len(allowed), text.count("/* may touch:"))
+        for members, function in allowed:
+            with self.subTest(function):
+                self.assertLessEqual(self.names(found[function]), set(members.split()))
+        self.assertLessEqual({"point.y", "point.z"}, self.names(found["reused"]))
+        self.assertIn("block.next", self.names(found["released"]))
+
+    def test_a_cast_gives_the_right_member_or_none(self):
+        self.check_casts()
+
+    @support.needs("clang")
+    def test_a_cast_gives_the_right_member_or_none_with_clang(self):
+        self.check_casts(compiler="clang")
 
     def test_scalars_say_where_they_came_from(self):
         found = self.library("pointers.c")

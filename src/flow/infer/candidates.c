@@ -250,3 +250,14 @@ struct claim candidates_best(const struct inference *inference, struct term term
 			best = each;
 	return best->claim;
 }
+
+bool candidates_show_boxed_word(const struct candidates *candidates)
+{
+	vector_for_each(each, candidates) {
+		const struct claim *claim = &each->claim;
+		if (claim->kind == CLAIM_NUMBER && each->distance <= DISTANCE_EARLIER &&
+		    claim->source_name.owner && claim->source_name.owner->size == SLOT_SIZE)
+			return true;
+	}
+	return false;
+}

@@ -29,3 +29,5 @@ int candidate_cost(const struct candidate *candidate);
 
 /* The one claim that best says what the term points to, or is. */
 struct claim candidates_best(const struct inference *inference, struct term term, position at);
+/* Whether the term is an integer that fills a record, as an interpreter's tagged values do. */
+bool candidates_show_boxed_word(const struct candidates *candidates);

@@ -135,6 +135,24 @@ static bool is_mentioned(const struct code *code, const struct source_type *reco
 	return false;
 }
 
+/* Records that only repeat the part's members are too alike to choose from, but can tie. */
+static void tie_with_repeaters(struct shortlist *list, const struct claim *part)
+{
+	size_t count;
+	const struct container *all =
+		containers_repeating(list->inference->code.provider, part->type, &count);
+	for (const struct container *each = all; each < all + count && !list->is_tied; each++) {
+		struct member_path path;
+		if (!fits_exactly(list, each->record, part->offset, &path) ||
+		    agree_on_member(&path, &list->path))
+			continue;
+		struct footprint_fit others = footprint_fit(list->inference, list->memref->address,
+							    each->record, part->offset);
+		list->is_tied = MERIT_RELATED + others.exact + MERIT_PER_MISFIT * others.misfits >=
+				list->best_score;
+	}
+}
+
 /* A unit describes each type that it casts to, so one that holds the part is the true one. */
 static void search_unit(struct shortlist *list, const struct claim *part)
 {
@@ -148,6 +166,8 @@ static void search_unit(struct shortlist *list, const struct claim *part)
 	for (const struct container *each = containers; each < containers + count; each++)
 		consider(list, each->record, (int64_t)each->offset + part->offset, NULL,
 			 is_mentioned(code, each->record) ? MERIT_MENTIONED : MERIT_RELATED);
+	if (list->best.type)
+		tie_with_repeaters(list, part);
 }
 
 static bool has_unlocated_variable(const struct shortlist *list, const struct source_type *record)
@@ -312,7 +332,7 @@ bool guess_claim(const struct inference *inference, const struct memref *memref,
 		search_containers(&list, part);
 		if (!list.best.type || list.is_tied)
 			search_unit(&list, part);
-	} else {
+	} else if (!candidates_show_boxed_word(known)) {
 		search_unlocated_variables(&list, memref->address.offset);
 		if (!list.best.type)
 			search_other_loads(&list);

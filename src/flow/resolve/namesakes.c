@@ -91,8 +91,7 @@ void namesakes_find(struct namesakes *names, const struct inference *inference,
 			map_put(&names->uses, word, map_get(&names->uses, word) + 1);
 	}
 
-	/* The accessor that makes this very access outranks the rest: any_find_slice() in CPython.
-	 */
+	/* The accessor around this access outranks the rest: any_find_slice() in CPython. */
 	add_name(names, accessor_at(&inference->code, base, memref->at));
 	if (names->count)
 		return;

@@ -1,7 +1,6 @@
 #include "flow/resolve/resolve.h"
 
 #include <limits.h>
-#include <string.h>
 
 #include "flow/infer/candidates.h"
 #include "flow/resolve/bit_fields.h"
@@ -11,6 +10,7 @@
 #include "flow/resolve/guess.h"
 #include "flow/resolve/headers.h"
 #include "flow/ssa/linkage.h"
+#include "types/containers.h"
 
 /* A value seldom has more different claims, and every arm of a union is checked against each. */
 enum { MAX_HINTS = 8 };
@@ -24,9 +24,35 @@ struct ranking {
 	struct claim found[MAX_CANDIDATES]; /* the root and offset of the path that each leads to */
 };
 
+static bool disagree(const struct ranking *ranking, size_t left, size_t right)
+{
+	const struct claim *first = &ranking->found[left], *second = &ranking->found[right];
+	return left != right && ranking->costs[left] != DOES_NOT_FIT &&
+	       !claim_contains(first, second) && !claim_contains(second, first);
+}
+
+static bool is_live_record_variable(const struct candidate *candidate)
+{
+	return candidate->distance == DISTANCE_LIVE && candidate->claim.origin == ORIGIN_VARIABLE &&
+	       source_type_is_record(candidate->claim.type) &&
+	       candidate->claim.type->language == LANGUAGE_C;
+}
+
+/* In C a variable stays live after its block is reused as another record; the newer holds. */
+static bool are_successive_views(const struct ranking *ranking, size_t left, size_t right)
+{
+	const struct candidate *first = &ranking->candidates.items[left],
+			       *second = &ranking->candidates.items[right];
+	return is_live_record_variable(first) && is_live_record_variable(second) &&
+	       first->claim.at != second->claim.at && disagree(ranking, left, right);
+}
+
 static bool outranks(const struct ranking *ranking, size_t challenger, size_t leader)
 {
 	const struct candidate *all = ranking->candidates.items;
+	if (ranking->costs[leader] == ranking->costs[challenger] &&
+	    are_successive_views(ranking, challenger, leader))
+		return all[challenger].claim.at > all[leader].claim.at;
 	return (COMPARE(ranking->costs[leader], ranking->costs[challenger])
 			?: COMPARE(all[challenger].depth, all[leader].depth)
 			?: COMPARE(all[challenger].claim.type->size, all[leader].claim.type->size)) > 0;
@@ -93,13 +119,6 @@ static size_t rank_candidates(struct ranking *ranking, struct member_path *best_
 			member_path_copy(best_path, path);
 	}
 	return best;
-}
-
-static bool disagree(const struct ranking *ranking, size_t left, size_t right)
-{
-	const struct claim *first = &ranking->found[left], *second = &ranking->found[right];
-	return left != right && ranking->costs[left] != DOES_NOT_FIT &&
-	       !claim_contains(first, second) && !claim_contains(second, first);
 }
 
 /* Where two records are claimed for the same bytes, the pointer's other accesses decide. */
@@ -237,20 +256,6 @@ static bool is_doubtful(const struct ranking *ranking, size_t best, const struct
 	       !claims_has_array_of(&ranking->inference->claims, claim->type);
 }
 
-/* Whether a record starts with the members of another, as a macro gives them to each. */
-static bool repeats_members(struct source_type *record, struct source_type *base)
-{
-	uint32_t count, shared;
-	const struct source_field *fields = source_type_fields(record, &count);
-	const struct source_field *common = source_type_fields(base, &shared);
-	/* A single common member is a tag, which says that the record can be any of many. */
-	bool repeats = shared > 1 && shared <= count;
-	for (uint32_t i = 0; repeats && i < shared; i++)
-		repeats = fields[i].offset == common[i].offset &&
-			  strcmp(fields[i].name ?: "", common[i].name ?: "") == 0;
-	return repeats;
-}
-
 /* Whether the best claim is only what another path casts the pointer to, as a switch's cases do. */
 static bool is_cast_elsewhere(const struct ranking *ranking, size_t best)
 {
@@ -274,10 +279,25 @@ static bool is_foreign_cast(const struct ranking *ranking, size_t best)
 		int64_t start = cast->offset - known->offset;
 		if (known->type->is_incomplete ||
 		    (start >= 0 && layout_contains(cast->type, (uint64_t)start, known->type, 0)) ||
-		    (!start && repeats_members(cast->type, known->type)))
+		    (!start && containers_repeats(cast->type, known->type)))
 			return false;
 	}
 	return true;
+}
+
+/*
+ * A boxed word is cast anew at each use. So another path's cast says nothing of this one, and a
+ * later one nothing of what lies beside its record.
+ */
+static bool is_other_unboxing(const struct ranking *ranking, size_t best)
+{
+	const struct candidate *cast = &ranking->candidates.items[best];
+	bool is_beside = !cast->claim.index.stride &&
+			 cast->claim.offset > ranking->found[best].offset &&
+			 cast->claim.offset >= (int64_t)cast->claim.type->size;
+	return cast->distance >= (is_beside ? DISTANCE_LATER : DISTANCE_ELSEWHERE) &&
+	       source_type_is_record(ranking->found[best].type) &&
+	       candidates_show_boxed_word(&ranking->candidates);
 }
 
 static bool add_guess(struct ranking *ranking, bool needs_name)
@@ -381,7 +401,8 @@ void resolve_memref(const struct inference *inference, const struct memref *memr
 		best = rank_candidates(&ranking, &resolution->path);
 	if (weigh_footprints(&ranking, best))
 		best = rank_candidates(&ranking, &resolution->path);
-	if (is_tied(&ranking, best, &resolution->path) || is_foreign_cast(&ranking, best)) {
+	if (is_tied(&ranking, best, &resolution->path) || is_foreign_cast(&ranking, best) ||
+	    is_other_unboxing(&ranking, best)) {
 		resolution->reason = REASON_UNKNOWN_TYPE;
 		resolution->cause = CAUSE_CONFLICT;
 		return;
