@@ -1,7 +1,7 @@
 # One non-recursive build. Each room lists its files, and its tests, in its own local.mk.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(LIBDW_CFLAGS) $(LIBELF_CFLAGS) \
-	$(XXHASH_CFLAGS) $(ZSTD_CFLAGS) $(LZMA_CFLAGS) $(JANSSON_CFLAGS)
+	$(XXHASH_CFLAGS) $(ZSTD_CFLAGS) $(LZMA_CFLAGS) $(JANSSON_CFLAGS) $(LIBCLANG_CFLAGS)
 # With no errno to set, sqrt() is one instruction, and libm need not be loaded.
 AM_CFLAGS = -std=gnu11 -pthread -fno-math-errno -Wall -Wextra -Wconversion -Wshadow \
 	-Wmissing-prototypes $(WERROR_CFLAGS)
@@ -36,6 +36,7 @@ include src/analysis/local.mk
 include src/record/local.mk
 include src/profile/local.mk
 include src/advice/local.mk
+include src/patch/local.mk
 include src/render/local.mk
 include src/tui/local.mk
 include src/cli/local.mk

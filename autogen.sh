@@ -16,7 +16,8 @@ EOF
 # Debian's names. PACKAGE:COMMAND is not needed where that command is on the path.
 build_packages='gcc:gcc libc6-dev make:make autoconf:autoconf automake:automake pkgconf:pkg-config
 	libdw-dev libelf-dev libzydis-dev libcapstone-dev libxxhash-dev libzstd-dev libdeflate-dev
-	libncurses-dev libjansson-dev libiberty-dev liblzma-dev libbpf-dev libarchive-dev'
+	libncurses-dev libjansson-dev libiberty-dev liblzma-dev libbpf-dev libarchive-dev
+	libclang-dev'
 test_packages='check python3:python3 g++:g++ clang:clang dwz:dwz valgrind:valgrind
 	debuginfod:debuginfod tmux:tmux groff-base:groff zstd:zstd xz-utils:xz lz4:lz4 pahole:pahole
 	libgoogle-perftools-dev'

@@ -33,6 +33,16 @@ NEED_MODULE([LIBARCHIVE], [libarchive >= 3.3.3], [libarchive-dev])
 NEED_LIBRARY([Zydis], [ZydisDecoderDecodeFull], [libzydis-dev])
 NEED_LIBRARY([deflate], [libdeflate_zlib_decompress], [libdeflate-dev])
 NEED_LIBRARY([iberty], [cplus_demangle], [libiberty-dev])
+dnl libclang is loaded on need too. It has no pkg-config file, and Debian has a folder a version.
+AC_ARG_WITH([libclang], [AS_HELP_STRING([--with-libclang=PREFIX], [where libclang is installed])],
+	[], [with_libclang=$(ls -dv /usr/include/clang-c /usr/lib/llvm*/include/clang-c 2>/dev/null |
+		sed -n '$s,/include/clang-c,,p')])
+libclang_soname=$(objdump -p "$with_libclang"/lib*/libclang.so 2>/dev/null |
+	sed -n 's/^ *SONAME *//p' | head -n 1)
+AS_IF([test -z "$libclang_soname"], [missing="$missing libclang-dev"])
+AS_IF([test "$with_libclang" != /usr],
+	[AC_SUBST([LIBCLANG_CFLAGS], ["-isystem $with_libclang/include"])])
+AC_DEFINE_UNQUOTED([LIBCLANG_SONAME], ["$libclang_soname"], [The libclang to load.])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([libraries are missing. Their Debian packages:$missing])])
 
 dnl libiberty is linked statically, and has no version: the cache's fingerprint takes in its bytes.

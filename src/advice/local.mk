@@ -22,6 +22,7 @@ libdtprof_a_SOURCES += \
 	src/advice/layout/proposal.c src/advice/layout/proposal.h \
 	src/advice/layout/ranking.c src/advice/layout/ranking.h \
 	src/advice/layout/reorder.c src/advice/layout/reorder.h \
+	src/advice/layout/restraints.h \
 	src/advice/layout/shape.c src/advice/layout/shape.h \
 	src/advice/layout/usage.c src/advice/layout/usage.h
 

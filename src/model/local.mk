@@ -1,4 +1,5 @@
 libdtprof_a_SOURCES += \
+	src/model/build.h \
 	src/model/definition.h \
 	src/model/facts.c src/model/facts.h \
 	src/model/go_names.c src/model/go_names.h \

@@ -1,0 +1,28 @@
+/* What a binary's debug information tells of how it was built. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/vector.h"
+#include "model/types.h"
+
+/* A translation unit, or a Go package. Its paths are absolute, if the debug information's are. */
+struct build_unit {
+	const char *path, *folder; /* of the main source, and of the compiler's run */
+	const char *producer;	   /* the compiler, and with GCC its options */
+	enum language language;
+	const char **files; /* that gave it code or types; a header of macros alone is missing */
+	size_t file_count;
+	bool is_wanted; /* it holds one of the addresses that were asked about */
+};
+
+/* A zeroed one is empty. */
+struct build {
+	VECTOR(struct build_unit) units;
+	struct arena arena;
+};
+
+static inline void build_deinit(struct build *build)
+{
+	vector_deinit(&build->units);
+	arena_deinit(&build->arena);
+}
