@@ -94,61 +94,136 @@ static void warn(const struct profile *profile)
 	summary_warn_with_prefix(profile, prefix);
 }
 
-static struct error *compare(struct profile *old, struct profile *new,
+/* Runs that are few or far apart would let any growth pass as noise. */
+static void warn_of_wide_margins(const struct diff *diff, double limit)
+{
+	const struct diff_entry *judged =
+		diff->is_of_named_type && diff->types.count ? diff->types.items[0] : &diff->total;
+	for (size_t event = 0; event < diff->events.count; event++) {
+		struct change change = diff_change(diff, judged, event);
+		if (change.is_noise && change.growth > limit && change.amounts[SIDE_OLD] > 0)
+			print_warning("%s: %s grew by %.2f%%, but the spread of these runs could "
+				      "hide up to %.1f%%; record more runs",
+				      judged->label, diff->events.items[event].name, change.growth,
+				      change_margin_percent(&change));
+	}
+}
+
+static struct error *compare(const profile_list sides[SIDE_COUNT],
 			     const struct diff_settings *settings)
 {
-	warn(old);
-	warn(new);
+	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++)
+		vector_for_each(profile, &sides[side])
+			warn(*profile);
 	CLEANUP(diff_deinit) struct diff diff;
-	TRY(diff_init(&diff, old, new, settings->type));
+	TRY(diff_init(&diff, sides, settings->type));
 	TRY(print(&diff, settings));
 	if (!settings->growth_limit.is_set)
 		return NULL;
+	if (diff_has_spread(&diff))
+		warn_of_wide_margins(&diff, settings->growth_limit.value);
 	return diff_check_growth(&diff, settings->growth_limit.value,
 				 settings->percent_limit.is_set ? settings->percent_limit.value
 								: default_judged_share);
 }
 
-static int run(void *parsed, struct word_list arguments)
+/* Takes OLD NEW, or OLD... vs NEW... */
+static bool split_sides(struct word_list words, struct word_list paths[SIDE_COUNT])
 {
-	const struct diff_settings *settings = parsed;
-	const char *paths[SIDE_COUNT] = { "perf.data.old", "perf.data" };
-	if (arguments.count && arguments.count != SIDE_COUNT)
-		return command_misuse(&diff_command, "diff takes two recordings, OLD and NEW");
-	for (size_t i = 0; i < arguments.count; i++)
-		paths[i] = arguments.items[i];
-	if (strcmp(paths[SIDE_OLD], "-") == 0 && strcmp(paths[SIDE_NEW], "-") == 0)
-		return command_misuse(&diff_command, "only one recording can be standard input");
+	size_t old_count = 1, new_start = 1;
+	if (words.count != SIDE_COUNT) {
+		old_count = 0;
+		while (old_count < words.count && strcmp(words.items[old_count], "vs") != 0)
+			old_count++;
+		new_start = old_count + 1;
+	}
+	if (!old_count || new_start >= words.count)
+		return false;
+	paths[SIDE_OLD] = (struct word_list){ words.items, old_count };
+	paths[SIDE_NEW] = (struct word_list){ words.items + new_start, words.count - new_start };
+	return true;
+}
 
-	struct profile_settings old_settings =
-		settings_for_side(settings, SIDE_OLD, &paths[SIDE_OLD]);
-	struct profile_settings new_settings =
-		settings_for_side(settings, SIDE_NEW, &paths[SIDE_NEW]);
-	/* As in perf, a colon parts the old recording's ranges from the new one's. */
+static size_t count_word(struct word_list words, const char *word)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < words.count; i++)
+		count += strcmp(words.items[i], word) == 0;
+	return count;
+}
+
+/* A recording that is named twice would make its side look steadier than it is. */
+static struct error *check_distinct(struct word_list paths)
+{
+	for (size_t i = 0; i < paths.count; i++)
+		if (count_word(paths, paths.items[i]) > 1)
+			return error_create("%s is named twice on one side; name each run once",
+					    paths.items[i]);
+	return NULL;
+}
+
+static int load_and_compare(const struct diff_settings *settings,
+			    const struct word_list paths[SIDE_COUNT])
+{
+	/* As in perf, a colon parts the old recordings' ranges from the new ones'. */
 	const char *times = settings->profile.options.recording.times;
 	const char *colon = times ? strchr(times, ':') : NULL;
 	AUTO_FREE char *old_times =
 		colon ? memory_format("%.*s", (int)(colon - times), times) : NULL;
+	const char *side_times[SIDE_COUNT] = { times, times };
 	if (colon) {
-		old_settings.options.recording.times = *old_times ? old_times : NULL;
-		new_settings.options.recording.times = colon[1] ? colon + 1 : NULL;
+		side_times[SIDE_OLD] = *old_times ? old_times : NULL;
+		side_times[SIDE_NEW] = colon[1] ? colon + 1 : NULL;
 	}
-	AUTO_PROFILE *old = NULL;
-	AUTO_PROFILE *new = NULL;
-	int status = profile_settings_load(&old_settings, &diff_command, &old);
-	status = status ?: profile_settings_load(&new_settings, &diff_command, &new);
-	return status ?: command_finish(compare(old, new, settings));
+
+	AUTO_FREE struct profile_settings *runs =
+		ALLOCATE(struct profile_settings, paths[SIDE_OLD].count + paths[SIDE_NEW].count);
+	struct profile_settings *next = runs;
+	profile_list sides[SIDE_COUNT] = { 0 };
+	int status = 0;
+	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++)
+		for (size_t i = 0; i < paths[side].count && !status; i++, next++) {
+			*next = settings_for_side(settings, side, &paths[side].items[i]);
+			next->options.recording.times = side_times[side];
+			struct profile *profile = NULL;
+			status = profile_settings_load(next, &diff_command, &profile);
+			vector_push(&sides[side], profile);
+		}
+	status = status ?: command_finish(compare(sides, settings));
+	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+		vector_for_each(profile, &sides[side])
+			profile_destroy(*profile);
+		vector_deinit(&sides[side]);
+	}
+	return status;
+}
+
+static int run(void *parsed, struct word_list arguments)
+{
+	static const char *default_paths[SIDE_COUNT] = { "perf.data.old", "perf.data" };
+	if (!arguments.count)
+		arguments = (struct word_list){ default_paths, SIDE_COUNT };
+	struct word_list paths[SIDE_COUNT];
+	if (!split_sides(arguments, paths))
+		return command_misuse(
+			&diff_command,
+			"diff takes two recordings, OLD NEW, or several a side, OLD... vs NEW...");
+	if (count_word(arguments, "-") > 1)
+		return command_misuse(&diff_command, "only one recording can be standard input");
+	struct error *error = check_distinct(paths[SIDE_OLD]) ?: check_distinct(paths[SIDE_NEW]);
+	return error ? command_refuse(&diff_command, error) : load_and_compare(parsed, paths);
 }
 
 const struct command diff_command = {
 	.name = "diff",
-	.summary = "compare two recordings, member by member",
-	.usage = "[OPTION...] [OLD NEW]",
+	.summary = "compare old and new recordings, member by member",
+	.usage = "[OPTION...] [OLD NEW | OLD... vs NEW...]",
 	.description =
-		"Compares two recordings by the names of types and members, so the program may "
-		"have\n"
-		"been rebuilt between them. By default OLD is perf.data.old and NEW is perf.data.",
+		"Compares recordings by the names of types and members, so the program may have\n"
+		"been rebuilt between them. By default OLD is perf.data.old and NEW is perf.data.\n"
+		"With several a side, a change within the spread of the runs is marked as noise.",
 	.examples = "dtprof diff before.data after.data\n"
+		    "dtprof diff before-*.data vs after-*.data\n"
 		    "dtprof diff --event D1mr --fail-above 2 main.data branch.data",
 	.options =
 		(const struct option_binding[]){

@@ -97,13 +97,67 @@ class Diff(MembersTest):
             self.finish(side + ".data")
         self.assertIn("cannot be held", self.dtprof("diff", "old.data", "new.data", "--fail-above=5", status=1).stderr)
 
+    def runs(self, side, *counts):
+        """One recording for each count of hits on struct conn, with struct order steady."""
+        for number, count in enumerate(counts):
+            self.record(f"{side}{number}", get_next=count, get_price=1000)
+        return [f"{side}{number}" for number in range(len(counts))]
+
+    def test_several_runs_a_side_give_means_and_a_margin(self):
+        sides = [*self.runs("old", 900, 1000, 1100), "vs", *self.runs("new", 300, 350, 400, 350)]
+        # The pooled variance is 25,000 / 5, and t is 5.507: 5.507 * sqrt(5000 * (1/3 + 1/4)) = 297.4.
+        self.assertEqual(self.lines("diff", *sides)[:5], [
+            "cycles, mean of the runs: old0 and 2 more (6,000 samples) -> new0 and 3 more (5,400 samples)",
+            "Old New Change Margin Old % New % Type / Member",
+            "2,000 1,350 -32.5% 14.9% 100.00 100.00 (total)",
+            "1,000 350 -65.0% 29.7% 50.00 25.93 struct conn",
+            "1,000 350 -65.0% 29.7% 50.00 25.93 next",
+        ])
+        result = self.json("diff", *sides)
+        conn = result["types"][0]
+        self.assertEqual(result["recordings"], {"old": sides[:3], "new": sides[4:]})
+        self.assertEqual((conn["old"]["samples"], conn["old"]["mean"], conn["old"]["deviation"], conn["noise"]),
+                         ([3000], [1000], [100], [False]))
+        self.assertAlmostEqual(conn["margin"][0], 297.4, delta=0.1)
+        rows = csv.DictReader(self.dtprof("diff", *sides, "--csv").stdout.splitlines())
+        self.assertEqual([(row["type"], float(row["new_mean"]), row["noise"]) for row in rows if row["member"] == "(all)"],
+                         [("(total)", 1350, "0"), ("struct conn", 350, "0"), ("struct order", 1000, "1")])
+
+    def test_gate_heeds_the_spread(self):
+        old = self.runs("old", 1000, 1400, 1200)
+        alike, worse = self.runs("alike", 1600, 1100, 1350), self.runs("worse", 2900, 3000, 3100)
+        self.dtprof("diff", "old0", "alike0", "--fail-above=5", status=1)
+        self.assertIn("could hide", self.dtprof("diff", *old, "vs", *alike, "--fail-above=5").stderr)
+        self.assertIn("grew by 150.00%", self.dtprof("diff", *old, "vs", *worse, "--fail-above=5", status=1).stderr)
+
+    def test_runs_that_agree_by_luck_keep_the_error_of_sampling(self):
+        conn = self.json("diff", *self.runs("old", 10, 10, 10), "vs", *self.runs("new", 12, 12, 12))["types"][0]
+        self.assertEqual((conn["name"], conn["change"], conn["noise"]), ("struct conn", [20], [True]))
+
+    def test_one_run_is_held_against_the_spread_of_many(self):
+        for number in range(21):
+            self.simulate(f"old{number}", get_next=1000 + (number % 2 * 20 - 10 if number else 0))
+        self.simulate("new", get_next=1040)
+        total = self.json("diff", *(f"old{number}" for number in range(21)), "vs", "new")["total"]
+        self.assertEqual((total["old"]["deviation"], total["new"]["deviation"], total["noise"]), ([10], [None], [False]))
+        self.assertAlmostEqual(total["margin"][0], 3.422 * 10 * (1 + 1 / 21) ** 0.5, delta=0.05)
+
+    def test_gate_checks_every_run(self):
+        old, new = self.runs("old", 100, 100), self.runs("new", 100, 100)
+        whole = (self.folder / "new1").read_bytes()
+        (self.folder / "new1").write_bytes(whole[:len(whole) // 2])
+        self.assertIn("new1 is cut short", self.dtprof("diff", *old, "vs", *new, "--fail-above=5", status=1).stderr)
+
     def test_refusals(self):
         self.record("old", get_next=1)
         self.record("timer", event="cpu-clock", get_next=1)
         self.assertIn("no event in common", self.dtprof("diff", "old", "timer", status=1).stderr)
         self.assertIn("struct conn", self.dtprof("diff", "old", "old", "--type=con", status=1).stderr)
         self.assertIn("absent", self.dtprof("diff", "old", "absent", status=1).stderr)
-        self.dtprof("diff", "old", status=2)
+        self.assertIn("timer has", self.dtprof("diff", "old", "vs", "old", "timer", status=1).stderr)
+        self.assertIn("named twice", self.dtprof("diff", "old", "old", "vs", "timer", status=2).stderr)
+        for words in ["old"], ["old", "old", "timer"], ["old", "timer", "vs"], ["vs", "old", "timer"]:
+            self.assertIn("OLD... vs NEW...", self.dtprof("diff", *words, status=2).stderr)
 
 
 main()

@@ -1,5 +1,6 @@
 #include "advice/diff/comparison.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -7,8 +8,9 @@
 
 struct builder {
 	struct diff *diff;
-	enum diff_side side;
-	struct map entries; /* by a hash of their list and label */
+	size_t run;
+	enum diff_side side; /* of that run */
+	struct map entries;  /* by a hash of their list and label */
 };
 
 struct entry_order {
@@ -30,34 +32,54 @@ static bool is_same_event(const char *left, const char *right)
 	}
 }
 
+/* Leaves the diff with those of its events that the run has too. */
+static struct error *match_run(struct diff *diff, size_t number)
+{
+	const struct diff_run *run = &diff->runs.items[number];
+	const struct profile *profile = run->profile;
+	AUTO_FREE bool *is_taken = ALLOCATE(bool, profile->events.count);
+	size_t kept = 0;
+	vector_for_each(event, &diff->events) {
+		size_t i = 0;
+		while (i < profile->events.count &&
+		       (is_taken[i] || !is_same_event(event->name, profile->events.items[i].name)))
+			i++;
+		if (i == profile->events.count)
+			continue;
+		is_taken[i] = true;
+		event->numbers[number] = i;
+		event->is_exact &= profile->events.items[i].recorded->is_simulated;
+		diff->events.items[kept++] = *event;
+	}
+	if (!kept)
+		return error_create(
+			"%s has %s and %s has %s, and no event in common; record both alike",
+			diff_run_path(diff->runs.items), diff->events.items[0].name,
+			diff_run_path(run), profile->events.items[0].name);
+	diff->events.count = kept;
+	return NULL;
+}
+
 static struct error *match_events(struct diff *diff)
 {
-	const struct profile *old = diff->profiles[SIDE_OLD], *new = diff->profiles[SIDE_NEW];
-	AUTO_FREE bool *is_taken = ALLOCATE(bool, new->events.count);
-	for (size_t i = 0; i < old->events.count; i++) {
-		const struct profile_event *event = &old->events.items[i];
-		size_t j = 0;
-		while (j < new->events.count &&
-		       (is_taken[j] || !is_same_event(event->name, new->events.items[j].name)))
-			j++;
-		if (j == new->events.count)
-			continue;
-		is_taken[j] = true;
-		bool is_exact = event->recorded->is_simulated &&
-				new->events.items[j].recorded->is_simulated;
-		vector_push(&diff->events, (struct diff_event){ event->name, { i, j }, is_exact });
-	}
-	if (diff->events.count)
-		return NULL;
-	return error_create("%s has %s and %s has %s, and no event in common; record both alike",
-			    diff_path(diff, SIDE_OLD), old->events.items[0].name,
-			    diff_path(diff, SIDE_NEW), new->events.items[0].name);
+	vector_for_each(event, &diff->runs.items[0].profile->events)
+		vector_push(&diff->events,
+			    (struct diff_event){
+				    .name = event->name,
+				    .numbers = ARENA_NEW(&diff->arena, size_t, diff->runs.count),
+				    .is_exact = true,
+				    .is_timer = event->is_timer,
+			    });
+	for (size_t run = 0; run < diff->runs.count; run++)
+		TRY(match_run(diff, run));
+	return NULL;
 }
 
 static void init_entry(struct diff *diff, struct diff_entry *entry, const char *label)
 {
 	entry->name = entry->label = arena_copy_string(&diff->arena, label);
 	entry->variable = "";
+	entry->costs = ARENA_NEW(&diff->arena, uint64_t, diff->events.count * diff->runs.count);
 	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++)
 		entry->counts[side] = ARENA_NEW(&diff->arena, struct counts, diff->events.count);
 }
@@ -79,9 +101,13 @@ static struct diff_entry *require_entry(struct builder *builder, diff_entry_list
 static void add_counts(const struct builder *builder, struct diff_entry *entry,
 		       const struct counts *counts)
 {
-	for (size_t event = 0; event < builder->diff->events.count; event++)
-		counts_add(&entry->counts[builder->side][event],
-			   &counts[builder->diff->events.items[event].numbers[builder->side]], 1);
+	const struct diff *diff = builder->diff;
+	for (size_t event = 0; event < diff->events.count; event++) {
+		const struct counts *added =
+			&counts[diff->events.items[event].numbers[builder->run]];
+		counts_add(&entry->counts[builder->side][event], added, 1);
+		diff_costs(diff, entry, event)[builder->run] += added->cost;
+	}
 }
 
 /* Of several types of one name, the hottest gives the place. */
@@ -124,10 +150,12 @@ static void add_type(struct builder *builder, const struct profile_type *type)
 		add_members(builder, entry, &type->members, type->members.root);
 }
 
-static struct error *add_profile(struct builder *builder, struct profile *profile,
-				 const char *type_name)
+static struct error *add_run(struct builder *builder, const char *type_name)
 {
 	struct diff *diff = builder->diff;
+	struct diff_run *run = &diff->runs.items[builder->run];
+	struct profile *profile = run->profile;
+	builder->side = run->side;
 	add_counts(builder, &diff->total, profile->total);
 	for (enum reason reason = REASON_NONE + 1; reason < REASON_COUNT && !type_name; reason++)
 		if (!counts_are_empty(profile->reasons[reason], profile->events.count))
@@ -136,6 +164,7 @@ static struct error *add_profile(struct builder *builder, struct profile *profil
 				   profile->reasons[reason]);
 	CLEANUP(vector_deinit) type_list types = { 0 };
 	TRY(names_find_types(profile, type_name, &types));
+	run->has_types = types.count > 0;
 	vector_for_each(type, &types)
 		add_type(builder, *type);
 	return NULL;
@@ -153,20 +182,26 @@ static void place_untouched_members(struct diff_entry *type, enum diff_side side
 	}
 }
 
-struct error *diff_init(struct diff *diff, struct profile *old, struct profile *new,
+struct error *diff_init(struct diff *diff, const profile_list sides[SIDE_COUNT],
 			const char *type_name)
 {
-	*diff = (struct diff){ .profiles = { old, new }, .is_of_named_type = type_name != NULL };
+	*diff = (struct diff){ .is_of_named_type = type_name != NULL };
+	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+		diff->run_counts[side] = sides[side].count;
+		vector_for_each(profile, &sides[side])
+			vector_push(&diff->runs,
+				    (struct diff_run){ .profile = *profile, .side = side });
+	}
 	TRY(match_events(diff));
 	init_entry(diff, &diff->total, "total");
 	struct builder builder = { .diff = diff };
 	struct error *error = NULL;
-	for (builder.side = SIDE_OLD; builder.side < SIDE_COUNT; builder.side++) {
+	for (; builder.run < diff->runs.count; builder.run++) {
 		error_destroy(error);
-		error = add_profile(&builder, builder.side == SIDE_OLD ? old : new, type_name);
+		error = add_run(&builder, type_name);
 	}
 	map_deinit(&builder.entries);
-	/* It is enough that one side has the named type. */
+	/* It is enough that one run has the named type. */
 	if (error && !diff->types.count)
 		return error;
 	error_destroy(error);
@@ -185,14 +220,14 @@ void diff_deinit(struct diff *diff)
 	vector_deinit(&diff->types);
 	vector_deinit(&diff->reasons);
 	vector_deinit(&diff->events);
+	vector_deinit(&diff->runs);
 	arena_deinit(&diff->arena);
 }
 
-static uint64_t distance_of(const struct diff_entry *entry, size_t event)
+static double distance_of(const struct diff_entry *entry, const struct entry_order *order)
 {
-	uint64_t old = entry->counts[SIDE_OLD][event].cost,
-		 new = entry->counts[SIDE_NEW][event].cost;
-	return MAX(old, new) - MIN(old, new);
+	return fabs(diff_mean(order->diff, entry, SIDE_NEW, order->event) -
+		    diff_mean(order->diff, entry, SIDE_OLD, order->event));
 }
 
 static int compare_entries(const void *left, const void *right, void *context)
@@ -200,7 +235,7 @@ static int compare_entries(const void *left, const void *right, void *context)
 	const struct diff_entry *a = *(const struct diff_entry *const *)left;
 	const struct diff_entry *b = *(const struct diff_entry *const *)right;
 	const struct entry_order *order = context;
-	return COMPARE(distance_of(b, order->event), distance_of(a, order->event))
+	return COMPARE(distance_of(b, order), distance_of(a, order))
 		       ?: counts_compare(a->counts[SIDE_NEW], b->counts[SIDE_NEW],
 					 order->diff->events.count, order->event)
 				  ?: strcmp(a->label, b->label);

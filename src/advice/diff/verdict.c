@@ -16,6 +16,37 @@ static double variance_of(const struct counts *counts, const struct counts *tota
 	return (double)MAX(counts->samples, 1) * period * period;
 }
 
+/* The value that Student's t passes as rarely as a normal variable passes `noise_deviations`. */
+static double critical_t(size_t degrees_of_freedom)
+{
+	static const double quantiles[] = { 235.8, 19.21, 9.219, 6.620, 5.507,
+					    4.904, 4.530, 4.277, 4.094, 3.957 };
+	if (degrees_of_freedom <= ARRAY_SIZE(quantiles))
+		return quantiles[degrees_of_freedom - 1];
+	/* Abramowitz and Stegun 26.7.5, which is within 0.1% from here on. */
+	double n = (double)degrees_of_freedom;
+	return noise_deviations + (7.5 + (17.25 + 30.19 / n) / n) / n;
+}
+
+/* Sets the deviations. Returns the margin of Student's two-sample test, with a pooled variance. */
+static double measure_spread(const struct diff *diff, const uint64_t *costs, struct change *change)
+{
+	double pooled_squares = 0, mean_factor = 0;
+	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+		size_t count = diff->run_counts[side];
+		double squares = 0;
+		for (size_t i = 0; i < count; i++)
+			squares += pow((double)costs[diff_first_run(diff, side) + i] -
+					       change->amounts[side],
+				       2);
+		change->deviations[side] = count > 1 ? sqrt(squares / (double)(count - 1)) : 0;
+		pooled_squares += squares;
+		mean_factor += 1 / (double)count;
+	}
+	size_t freedom = diff->runs.count - SIDE_COUNT;
+	return critical_t(freedom) * sqrt(pooled_squares / (double)freedom * mean_factor);
+}
+
 struct change diff_change(const struct diff *diff, const struct diff_entry *entry, size_t event)
 {
 	struct change change = { 0 };
@@ -23,16 +54,22 @@ struct change diff_change(const struct diff *diff, const struct diff_entry *entr
 	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++) {
 		const struct counts *counts = &entry->counts[side][event];
 		const struct counts *total = &diff->total.counts[side][event];
-		change.amounts[side] = counts->cost;
+		change.amounts[side] = diff_mean(diff, entry, side, event);
 		change.shares[side] = counts_percent(counts, total);
-		variance += variance_of(counts, total);
+		variance += variance_of(counts, total) / pow((double)diff->run_counts[side], 2);
 	}
-	double old = (double)change.amounts[SIDE_OLD];
-	double difference = (double)change.amounts[SIDE_NEW] - old;
+	bool is_exact = diff->events.items[event].is_exact;
+	change.margin = is_exact ? 0 : noise_deviations * sqrt(variance);
+	/* A few runs can agree by luck, so the error of sampling stays as a floor. */
+	if (diff_has_spread(diff))
+		change.margin = fmax(change.margin,
+				     measure_spread(diff, diff_costs(diff, entry, event), &change));
+
+	double old = change.amounts[SIDE_OLD];
+	double difference = change.amounts[SIDE_NEW] - old;
 	if (difference != 0)
 		change.growth = old > 0 ? 100 * difference / old : INFINITY;
-	change.is_noise = !diff->events.items[event].is_exact &&
-			  fabs(difference) <= noise_deviations * sqrt(variance);
+	change.is_noise = change.margin > 0 && fabs(difference) <= change.margin;
 	return change;
 }
 
@@ -56,21 +93,21 @@ static struct error *check_entry(const struct diff *diff, const struct diff_entr
 }
 
 /* Samples that are missing make every amount too small. */
-static struct error *check_whole(const struct diff *diff, enum diff_side side)
+static struct error *check_whole(const struct diff_run *run)
 {
-	const struct recording *recording = diff->profiles[side]->recording;
+	const struct recording *recording = run->profile->recording;
 	if (recording->is_incomplete)
 		return error_create(
 			"%s is cut short or damaged, so it cannot be held to the limit; "
 			"record it again",
-			diff_path(diff, side));
+			diff_run_path(run));
 	double lost = (double)recording->lost_samples, taken = lost;
 	vector_for_each(event, &recording->events)
 		taken += (double)event->samples;
 	if (lost > 0 && 100 * lost >= blinding_percent * taken)
 		return error_create("%s lost %.1f%% of its samples, so it cannot be held to the "
 				    "limit; record it again at a lower rate",
-				    diff_path(diff, side), 100 * lost / taken);
+				    diff_run_path(run), 100 * lost / taken);
 	return NULL;
 }
 
@@ -82,37 +119,38 @@ static bool has_types_in(const struct profile *profile, const char *binary_name)
 	return false;
 }
 
-/* Whether the problem takes away types that the other side has in the binary of that name. */
-static bool hides_types(const struct diff *diff, enum diff_side side,
+/* Whether the problem takes away types that another run has in the binary of that name. */
+static bool hides_types(const struct diff *diff, const struct profile *profile,
 			const struct profile_problem *problem)
 {
 	const char *name = problem->binary->identity->name;
-	return has_types_in(diff->profiles[side == SIDE_OLD ? SIDE_NEW : SIDE_OLD], name) &&
-	       !has_types_in(diff->profiles[side], name);
+	if (has_types_in(profile, name))
+		return false;
+	vector_for_each(run, &diff->runs)
+		if (has_types_in(run->profile, name))
+			return true;
+	return false;
 }
 
 /* A type that cannot be seen has not shrunk. */
-static struct error *check_sight(const struct diff *diff, enum diff_side side)
+static struct error *check_sight(const struct diff *diff, const struct diff_run *run)
 {
-	const struct profile *profile = diff->profiles[side];
-	bool has_types = false;
-	vector_for_each(type, &diff->types)
-		has_types |= (*type)->has_place[side];
+	const struct profile *profile = run->profile;
 	vector_for_each(problem, &profile->problems)
 		if (counts_reach(problem->counts, profile->total, profile->events.count,
 				 blinding_percent) &&
-		    (problem->reason == REASON_CHANGED_BINARY || !has_types ||
-		     hides_types(diff, side, problem)))
+		    (problem->reason == REASON_CHANGED_BINARY || !run->has_types ||
+		     hides_types(diff, profile, problem)))
 			return error_create("the types of %s cannot be held to the limit: %s",
-					    diff_path(diff, side), problem->remedy);
+					    diff_run_path(run), problem->remedy);
 	return NULL;
 }
 
 struct error *diff_check_growth(const struct diff *diff, double limit, double least_share)
 {
-	for (enum diff_side side = SIDE_OLD; side < SIDE_COUNT; side++) {
-		TRY(check_whole(diff, side));
-		TRY(check_sight(diff, side));
+	vector_for_each(run, &diff->runs) {
+		TRY(check_whole(run));
+		TRY(check_sight(diff, run));
 	}
 	vector_for_each(type, &diff->types)
 		TRY(check_entry(diff, *type, limit, diff->is_of_named_type ? 0 : least_share));

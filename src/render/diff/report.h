@@ -12,6 +12,6 @@ void diff_print_csv(const struct diff *diff, double percent_limit, FILE *stream)
 
 static inline bool change_reaches(const struct change *change, double percent_limit)
 {
-	return (change->amounts[SIDE_OLD] || change->amounts[SIDE_NEW]) &&
+	return (change->amounts[SIDE_OLD] > 0 || change->amounts[SIDE_NEW] > 0) &&
 	       MAX(change->shares[SIDE_OLD], change->shares[SIDE_NEW]) >= percent_limit;
 }
