@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "flow/pass.h"
+#include "model/build.h"
 #include "model/facts.h"
 #include "model/identity.h"
 #include "model/lines.h"
@@ -109,6 +110,9 @@ size_t analysis_entries_of(struct analysis *analysis, const char *name,
 /* Appends the record that a typedef names in the function at the address. This reads DWARF. */
 bool analysis_expand_typedef(struct analysis *analysis, uint64_t address, const char *name,
 			     struct text *record_name);
+/* Adds its units, and the definitions of the record of that name and size. This reads DWARF. */
+MUST_USE struct error *analysis_read_build(struct analysis *analysis, const char *record,
+					   uint64_t size, struct build *build);
 /* Appends what a pass of the flow finds at an instruction, as lines of text. This reads DWARF. */
 void analysis_explain(struct analysis *analysis, uint64_t address, enum flow_pass pass,
 		      struct text *explanation);

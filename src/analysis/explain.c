@@ -4,6 +4,7 @@
 #include "analysis/load.h"
 #include "analysis/workers.h"
 #include "base/faults.h"
+#include "dwarf/build.h"
 #include "types/export.h"
 
 bool analysis_expand_typedef(struct analysis *analysis, uint64_t address, const char *name,
@@ -20,6 +21,18 @@ bool analysis_expand_typedef(struct analysis *analysis, uint64_t address, const 
 		source_type_display_name(record, record_name);
 	guard_note_library_fault(analysis);
 	return guard_check(analysis) && record;
+}
+
+struct error *analysis_read_build(struct analysis *analysis, const char *record, uint64_t size,
+				  struct build *build)
+{
+	if (!analysis->failure && analysis_load(analysis)) {
+		TRY(binary_load_lines(analysis->binary));
+		faults_watch();
+		debug_read_build(analysis->binary, record, size, build);
+		guard_note_library_fault(analysis);
+	}
+	return guard_check(analysis) ? NULL : error_create("%s", analysis->fault);
 }
 
 void analysis_explain(struct analysis *analysis, uint64_t address, enum flow_pass pass,

@@ -1,3 +1,4 @@
+#include "cli/patch_options.h"
 #include "cli/profile_settings.h"
 #include "render/json.h"
 #include "render/layout/view.h"
@@ -11,6 +12,7 @@ struct layout_settings {
 	struct layout_options layout;
 	struct output_settings output;
 	struct percent limit;
+	struct patch_settings patch;
 };
 
 static struct error *show(struct profile *profile, const struct layout_settings *settings)
@@ -24,6 +26,8 @@ static struct error *show(struct profile *profile, const struct layout_settings 
 	TRY(layout_init(&layout, profile, &options));
 	if (is_data || options.type)
 		summary_warn(profile);
+	if (settings->patch.is_wanted)
+		return patch_settings_print(&settings->patch, &layout, &options);
 	struct output output;
 	output_open(&output, &settings->output);
 	if (format == FORMAT_CSV)
@@ -45,6 +49,10 @@ static int run(void *filled, struct word_list arguments)
 	for (size_t i = 0; i < arguments.count; i++)
 		text_append_format(&name, "%s%s", i ? " " : "", arguments.items[i]);
 	settings->layout.type = name.length ? text_string(&name) : NULL;
+	const char *misuse = patch_settings_misuse(&settings->patch, &settings->output);
+	if (misuse || (settings->patch.is_wanted && !name.length))
+		return command_misuse(&layout_command, "%s",
+				      misuse ?: "--patch needs a TYPE; `dtprof layout` ranks them");
 	settings->profile.options.recording.wants_replay = true;
 	AUTO_PROFILE *profile = NULL;
 	return profile_settings_load(&settings->profile, &layout_command, &profile)
@@ -73,10 +81,12 @@ const struct command layout_command = {
 		"for each move. With no TYPE, ranks the sampled structs by what they can gain.",
 	.examples = "dtprof layout\n"
 		    "dtprof layout struct conn\n"
+		    "dtprof layout --patch struct conn | patch -p1\n"
 		    "dtprof layout --keep magic,version conn",
 	.options =
 		(const struct option_binding[]){
 			{ &layout_option_group, 0 },
+			{ &patch_option_group, offsetof(struct layout_settings, patch) },
 			BIND_PROFILE_OPTIONS(struct layout_settings, profile),
 			{ &text_option_group, offsetof(struct layout_settings, output) },
 			{ &csv_option_group, offsetof(struct layout_settings, output) },

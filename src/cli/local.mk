@@ -7,6 +7,7 @@ dtprof_SOURCES = \
 	src/cli/main.c \
 	src/cli/options.c src/cli/options.h \
 	src/cli/output.c src/cli/output.h \
+	src/cli/patch_options.c src/cli/patch_options.h \
 	src/cli/profile_settings.c src/cli/profile_settings.h \
 	src/cli/progress.c src/cli/progress.h \
 	src/cli/table_options.c src/cli/table_options.h

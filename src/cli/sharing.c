@@ -1,3 +1,4 @@
+#include "cli/patch_options.h"
 #include "cli/profile_settings.h"
 #include "render/json.h"
 #include "render/sharing/view.h"
@@ -8,10 +9,22 @@ struct sharing_settings {
 	struct profile_settings profile;
 	struct output_settings output;
 	struct percent limit;
+	struct patch_settings patch;
 };
+
+static struct error *show_patch(struct profile *profile, const struct sharing_settings *settings)
+{
+	struct layout_options options = { .percent_limit = settings->limit.value };
+	CLEANUP(layout_deinit) struct layout layout;
+	TRY(layout_init(&layout, profile, &options));
+	summary_warn(profile);
+	return patch_settings_print(&settings->patch, &layout, &options);
+}
 
 static struct error *show(struct profile *profile, const struct sharing_settings *settings)
 {
+	if (settings->patch.is_wanted)
+		return show_patch(profile, settings);
 	CLEANUP(sharing_deinit) struct sharing sharing;
 	TRY(sharing_init(&sharing, profile));
 	enum output_format format = settings->output.format;
@@ -37,6 +50,9 @@ static int run(void *filled, struct word_list arguments)
 	if (arguments.count)
 		return command_misuse(&sharing_command, "unexpected '%s'; name a recording with -i",
 				      arguments.items[0]);
+	const char *misuse = patch_settings_misuse(&settings->patch, &settings->output);
+	if (misuse)
+		return command_misuse(&sharing_command, "%s", misuse);
 	settings->profile.options.recording.wants_replay = true;
 	AUTO_PROFILE *profile = NULL;
 	return profile_settings_load(&settings->profile, &sharing_command, &profile)
@@ -70,6 +86,7 @@ const struct command sharing_command = {
 			{ &csv_option_group, offsetof(struct sharing_settings, output) },
 			{ &json_option_group, offsetof(struct sharing_settings, output) },
 			{ &sharing_option_group, 0 },
+			{ &patch_option_group, offsetof(struct sharing_settings, patch) },
 			{ 0 },
 		},
 	.settings_size = sizeof(struct sharing_settings),

@@ -296,10 +296,14 @@ bool die_is_fortran(const struct die *die)
 
 enum language die_language(const struct die *die, enum language otherwise)
 {
+	return die->unit && die->unit->language != -1 ? language_of_code(die->unit->language)
+						      : otherwise;
+}
+
+enum language language_of_code(int code)
+{
 	enum { CXX_17 = 0x2a, CXX_20 = 0x2b, CXX_23 = 0x3a };
-	switch (die->unit ? die->unit->language : -1) {
-	case -1:
-		return otherwise;
+	switch (code) {
 	case DW_LANG_C_plus_plus:
 	case DW_LANG_C_plus_plus_03:
 	case DW_LANG_C_plus_plus_11:

@@ -116,3 +116,5 @@ static inline bool die_is_go(const struct die *die)
 
 /* A unit that does not say, as a dwz partial unit may not, gives `otherwise`. */
 enum language die_language(const struct die *die, enum language otherwise);
+/* Of a DW_LANG_ constant. */
+enum language language_of_code(int code);

@@ -1,4 +1,5 @@
 libdtprof_a_SOURCES += \
+	src/dwarf/build.c src/dwarf/build.h \
 	src/dwarf/classes.c src/dwarf/classes.h \
 	src/dwarf/debug_info.c src/dwarf/debug_info.h \
 	src/dwarf/declaration.c src/dwarf/declaration.h \

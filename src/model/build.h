@@ -12,17 +12,23 @@ struct build_unit {
 	enum language language;
 	const char **files; /* that gave it code or types; a header of macros alone is missing */
 	size_t file_count;
-	bool is_wanted; /* it holds one of the addresses that were asked about */
+};
+
+struct build_place {
+	const char *path;
+	unsigned line;
 };
 
 /* A zeroed one is empty. */
 struct build {
 	VECTOR(struct build_unit) units;
+	VECTOR(struct build_place) definitions; /* of the record that was asked about */
 	struct arena arena;
 };
 
 static inline void build_deinit(struct build *build)
 {
 	vector_deinit(&build->units);
+	vector_deinit(&build->definitions);
 	arena_deinit(&build->arena);
 }

@@ -1,4 +1,4 @@
-/* libclang, which only a patch needs, and so is loaded on first use. Call it from one thread. */
+/* libclang, which only a patch needs, and so is loaded on first use.  */
 #pragma once
 
 #include <clang-c/Index.h>
@@ -10,10 +10,12 @@
 extern struct library libclang;
 
 /* CLANG(getCursorKind)(cursor) calls clang_getCursorKind(), which is looked up once. */
-#define CLANG(function)                                                         \
-	({                                                                      \
-		static __typeof__(&clang_##function) found_;                    \
-		found_ ?: (found_ = LIBRARY_CALL(&libclang, clang_##function)); \
+#define CLANG(function)                                                     \
+	({                                                                  \
+		static __typeof__(&clang_##function) _Atomic found_;        \
+		if (!found_)                                                \
+			found_ = LIBRARY_CALL(&libclang, clang_##function); \
+		(__typeof__(&clang_##function))found_;                      \
 	})
 
 /* Disposes of the string. The caller frees the copy. */

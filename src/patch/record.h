@@ -17,6 +17,9 @@ struct source_record {
 	 */
 	CXCursor *members;
 	uint32_t member_count;
+	bool is_measured; /* libclang gave its offsets; for a template it may give only names */
+	CXFileUniqueID file_id; /* with `offset`, its place in any unit */
+	unsigned offset;
 	struct restraints restraints;
 };
 

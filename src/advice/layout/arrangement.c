@@ -206,6 +206,7 @@ void arranger_init(struct arranger *arranger, const struct blocks_request *reque
 		.rules = rules,
 		.blocks = blocks,
 		.usage = request->usage,
+		.restraints = request->restraints,
 		.line_size = request->line_size,
 		.is_placed = ALLOCATE(bool, rules->type->member_count),
 		.visit_marks = ALLOCATE(struct visit_mark, VISIT_MARKS),

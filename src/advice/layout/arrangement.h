@@ -24,6 +24,7 @@ struct arranger {
 	const struct placement_rules *rules;
 	const struct blocks *blocks;
 	const struct usage *usage;
+	const struct restraints *restraints;
 	uint32_t line_size;
 	bool aligns_to_line;		/* to part rivals, which may cost bytes */
 	VECTOR(struct span) hot_spans;	/* by member and offset */

@@ -61,6 +61,9 @@ static enum anchor anchor_of(struct shapes *shapes, const struct blocks_request 
 	const char *name = type_table_text(shapes->table, member->name);
 	if (list_holds(request->kept, name))
 		return ANCHOR_ASKED;
+	vector_for_each(pinned, &request->restraints->pinned)
+		if (*pinned == number)
+			return ANCHOR_SOURCE;
 	/* Go has no casts to a first member and no open arrays, and pads with blank fields. */
 	if (rules->type->language == LANGUAGE_GO)
 		return member->size && !is_hot &&
@@ -97,11 +100,21 @@ static void add_member(struct block *block, struct shapes *shapes,
 	block->count++;
 	block->alignment = MAX(block->alignment, rules->member_rules[number].alignment);
 	block->size = member->offset + member->size - rules->members[block->first].offset;
-	block->is_bit_fields = member->bit_size;
-	block->may_collide = rules->has_empty_base && number != rules->first_stored &&
-			     !rules->member_rules[number].is_overlaid && member->record &&
-			     shapes_of(shapes, member->record)->has_empty_part;
+	block->starts_with_bit_field = rules->members[block->first].bit_size;
+	block->ends_in_bit_field = member->bit_size;
+	block->may_collide |= rules->has_empty_base && number != rules->first_stored &&
+			      !rules->member_rules[number].is_overlaid && member->record &&
+			      shapes_of(shapes, member->record)->has_empty_part;
 	block->anchor = block->anchor ?: anchor_of(shapes, request, number, block->is_hot);
+}
+
+static bool is_tied(const struct blocks_request *request, uint32_t number)
+{
+	const struct member *member = &request->rules->members[number];
+	vector_for_each(tied, &request->restraints->tied)
+		if (*tied == number)
+			return true;
+	return member->bit_size && member[-1].bit_size;
 }
 
 void blocks_init(struct blocks *blocks, struct shapes *shapes, const struct blocks_request *request)
@@ -113,7 +126,7 @@ void blocks_init(struct blocks *blocks, struct shapes *shapes, const struct bloc
 				  : header_length(shapes->table, request->type);
 	struct block *block = NULL;
 	for (uint32_t i = rules->first_data; i < rules->type->member_count; i++) {
-		if (!block || !block->is_bit_fields || !rules->members[i].bit_size) {
+		if (!block || !is_tied(request, i)) {
 			block = &blocks->items[blocks->count++];
 			block->first = i;
 			block->anchor = i < header ? ANCHOR_HEADER : ANCHOR_NONE;
@@ -142,6 +155,8 @@ static const struct {
 	[ANCHOR_PADDING] = { "padding",
 			     "Nothing moves past padding, which may keep threads apart." },
 	[ANCHOR_ASKED] = { "asked", "Nothing moves past a member that --keep names." },
+	[ANCHOR_SOURCE] = { "source",
+			    "Nothing moves past a member whose place the source relies on." },
 };
 
 const char *anchor_name(enum anchor anchor)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "advice/layout/placement.h"
+#include "advice/layout/restraints.h"
 #include "advice/layout/usage.h"
 
 /* Why a member stays in its place. No other member moves past it. */
@@ -14,16 +15,17 @@ enum anchor {
 	ANCHOR_MARKER,	/* an array of no length, before the end */
 	ANCHOR_PADDING, /* an unused array, named as padding */
 	ANCHOR_ASKED,
+	ANCHOR_SOURCE, /* see restraints.h */
 	ANCHOR_COUNT,
 };
 
-/* A data member, or a run of bit-fields. */
+/* A data member, a run of bit-fields, or members that the source ties together. */
 struct block {
 	uint32_t first, count;
 	uint32_t alignment;
 	uint64_t size;
 	enum anchor anchor;
-	bool is_bit_fields;
+	bool starts_with_bit_field, ends_in_bit_field;
 	bool may_collide; /* at offset 0, with an empty base of the same type */
 	double weight;	  /* of its uses */
 	bool is_hot;
@@ -40,6 +42,7 @@ struct blocks_request {
 	const struct usage *usage;
 	const char *kept; /* names of members, with commas between; or null */
 	uint32_t line_size;
+	const struct restraints *restraints;
 };
 
 void blocks_init(struct blocks *blocks, struct shapes *shapes,

@@ -27,11 +27,15 @@ static double cost_of_order(const struct arranger *arranger, const struct arrang
 			cost += COST_OF_BREAK;
 		if (position->spelled_alignment)
 			cost += COST_OF_ATTRIBUTE;
-		if ((block->is_bit_fields && follows_bit_fields) ||
+		if ((block->starts_with_bit_field && follows_bit_fields) ||
 		    (block->may_collide && !position->bit))
 			cost += COST_OF_FAULT;
-		follows_bit_fields = block->is_bit_fields;
+		follows_bit_fields = block->ends_in_bit_field;
 	}
+	vector_for_each(order, &arranger->restraints->precedences)
+		if (arrangement->positions[order->earlier].bit >
+		    arrangement->positions[order->later].bit)
+			cost += COST_OF_FAULT;
 	return cost;
 }
 

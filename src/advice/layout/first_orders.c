@@ -40,7 +40,7 @@ static uint32_t fill_up_to(struct section *section, uint32_t first, uint64_t lim
 	for (uint32_t i = first; i < section->end && section->placer.end + 8 <= limit; i++) {
 		const struct block *block = block_at(section, i);
 		struct placer trial = section->placer;
-		if (block->is_bit_fields || !block->size)
+		if (block->starts_with_bit_field || block->ends_in_bit_field || !block->size)
 			continue;
 		add_block(&trial, block);
 		if (trial.end > limit)

@@ -45,12 +45,12 @@ static void search(struct proposal *proposal, struct shapes *shapes,
 	proposal->after = chosen->measures;
 }
 
-static void describe_present(struct proposal *proposal, const struct proposal_request *request)
+void proposal_init_present(struct proposal *proposal, const struct type_table *table, type_id id)
 {
-	const struct type *type = type_table_type(request->table, request->type);
+	const struct type *type = type_table_type(table, id);
 	*proposal = (struct proposal){
-		.table = request->table,
-		.type = request->type,
+		.table = table,
+		.type = id,
 		.members = ALLOCATE(struct proposed_member, type->member_count),
 		.member_count = type->member_count,
 		.before.size = type->size,
@@ -84,7 +84,8 @@ enum obstacle proposal_obstacle(const struct type_table *table, type_id id)
 
 void proposal_init(struct proposal *proposal, const struct proposal_request *request)
 {
-	describe_present(proposal, request);
+	static const struct restraints none;
+	proposal_init_present(proposal, request->table, request->type);
 	CLEANUP(shapes_deinit) struct shapes shapes = { .table = request->table };
 	CLEANUP(placement_rules_deinit) struct placement_rules rules;
 	proposal->obstacle = find_rules(&rules, &shapes, request->type);
@@ -92,7 +93,8 @@ void proposal_init(struct proposal *proposal, const struct proposal_request *req
 	if (!proposal->obstacle)
 		search(proposal, &shapes,
 		       &(struct blocks_request){ request->type, &rules, request->usage,
-						 request->kept, request->line_size });
+						 request->kept, request->line_size,
+						 request->restraints ?: &none });
 }
 
 void proposal_deinit(struct proposal *proposal)

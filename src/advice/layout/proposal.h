@@ -20,15 +20,18 @@ struct proposal {
 struct proposal_request {
 	const struct type_table *table;
 	type_id type;
-	const struct usage *usage; /* settled */
-	const char *kept;	   /* names of members, with commas between; or null */
-	uint32_t line_size;	   /* a power of two */
+	const struct usage *usage;	     /* settled */
+	const char *kept;		     /* names of members, with commas between; or null */
+	uint32_t line_size;		     /* a power of two */
+	const struct restraints *restraints; /* or null */
 };
 
 /* What a proposal for the type would meet. With an obstacle, it makes no use of the usage. */
 enum obstacle proposal_obstacle(const struct type_table *table, type_id id);
 
 void proposal_init(struct proposal *proposal, const struct proposal_request *request);
+/* Describes the present layout. */
+void proposal_init_present(struct proposal *proposal, const struct type_table *table, type_id id);
 void proposal_deinit(struct proposal *proposal);
 
 static inline enum language proposal_language(const struct proposal *proposal)

@@ -39,7 +39,7 @@ static void advise(void *context, size_t item, unsigned worker)
 	proposal_init(&advice->proposal,
 		      &(struct proposal_request){ advice->record->table, advice->record->id,
 						  &advice->usage, work->options->kept,
-						  work->layout->line_size });
+						  work->layout->line_size, NULL });
 	advice->gain = gain_of(advice);
 }
 

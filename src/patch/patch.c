@@ -1,0 +1,88 @@
+#include "patch/patch.h"
+
+#include <inttypes.h>
+
+#include "analysis/analysis.h"
+#include "patch/bonds.h"
+#include "patch/rewrite.h"
+
+static struct error *program_init(struct program *program, const struct sampled_record *record,
+				  const struct patch_options *options)
+{
+	const struct profile_site *site = record->sites.items[0];
+	const struct profile_binary *binary = site->call_count ? site->calls->binary : site->binary;
+	*program = (struct program){ .binary = analysis_path(binary->analysis),
+				     .flags = options->flags };
+#ifndef __aarch64__
+	if (analysis_arch(binary->analysis) == arch_for_machine(MACHINE_ARM64))
+		program->target = "aarch64-linux-gnu";
+#endif
+	return analysis_read_build(binary->analysis, record->name,
+				   type_table_type(record->table, record->id)->size,
+				   &program->build);
+}
+
+static void summarise(const struct proposal *proposal, uint32_t line_size)
+{
+	const char *name = type_table_name(proposal->table, proposal->type);
+	if (!proposal->is_change)
+		return print_notice("%s: no order that the source allows is better", name);
+	print_notice("%s: hot cache lines %" PRIu64 " -> %" PRIu64 ", bytes %" PRIu64
+		     " -> %" PRIu64,
+		     name, proposal->before.hot_lines, proposal->after.hot_lines,
+		     proposal->before.size, proposal->after.size);
+	if (proposal->aligns_to_line &&
+	    type_table_type(proposal->table, proposal->type)->alignment < line_size)
+		print_warning(
+			"%s is now aligned to %u bytes, which malloc() does not give; allocate "
+			"it, and what holds it, with aligned_alloc() or C++17's new",
+			name, line_size);
+}
+
+static struct error *patch_with_libclang(struct edits *edits, const struct program *program,
+					 struct proposal_request request)
+{
+	CLEANUP(source_record_deinit) struct source_record record;
+	TRY(source_record_init(&record, program, request.table, request.type));
+	CLEANUP(body_deinit) struct body body;
+	TRY(body_init(&body, &record));
+	bonds_find(&body, &record);
+
+	request.restraints = &record.restraints;
+	CLEANUP(proposal_deinit) struct proposal proposal;
+	proposal_init(&proposal, &request);
+	if (proposal.is_change) {
+		rewrite_body(&body, &record, &proposal, edits);
+		TRY(source_record_verify(&record, program, &proposal, edits));
+	}
+	summarise(&proposal, request.line_size);
+	return NULL;
+}
+
+struct error *patch_add(struct edits *edits, const struct layout *layout,
+			const struct layout_advice *advice, const struct patch_options *options)
+{
+	const struct sampled_record *record = advice->record;
+	if (advice->proposal.obstacle)
+		return error_create("no order can be proposed for %s: %s", record->name,
+				    obstacle_meaning(advice->proposal.obstacle));
+	if (!advice->proposal.is_change) {
+		print_notice("%s: no order is better than the present one", record->name);
+		return NULL;
+	}
+	CLEANUP(program_deinit) struct program program;
+	TRY(program_init(&program, record, options));
+	struct proposal_request request = { .table = record->table,
+					    .type = record->id,
+					    .usage = &advice->usage,
+					    .kept = options->kept,
+					    .line_size = layout->line_size };
+	CLEANUP(edits_deinit) struct edits own = { 0 };
+	TRY(patch_with_libclang(&own, &program, request));
+	vector_for_each(file, &own.files) {
+		TRY(program_check_source(&program, file->path));
+		vector_for_each(edit, &file->edits)
+			edits_add(edits, file->path, edit->start, edit->end, edit->text);
+	}
+	return NULL;
+}

@@ -1,0 +1,151 @@
+#include "patch/program.h"
+
+#include <errno.h>
+
+#include "base/file_time.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "patch/flags.h"
+
+void program_deinit(struct program *program)
+{
+	build_deinit(&program->build);
+}
+
+bool unit_has_file(const struct build_unit *unit, const char *path)
+{
+	for (size_t i = 0; i <= unit->file_count; i++) {
+		const char *file = i ? unit->files[i - 1] : unit->path;
+		if (strcmp(basename(file), basename(path)) != 0)
+			continue;
+		AUTO_FREE char *resolved = path_resolved(file);
+		if (strcmp(resolved, path) == 0)
+			return true;
+	}
+	return false;
+}
+
+struct error *program_check_source(const struct program *program, const char *path)
+{
+	if (is_system_path(path))
+		return error_create("%s is a system header, and installed libraries rely on its "
+				    "layouts; choose a type of your own",
+				    path);
+	struct stat source, binary;
+	if (path_stat(path, &source) != 0)
+		return error_create("cannot read %s: %s; a patch needs the sources where %s was "
+				    "built from them",
+				    path, strerror(errno), program->binary);
+	if (path_stat(program->binary, &binary) == 0 &&
+	    nanoseconds_of(source.st_mtim) > nanoseconds_of(binary.st_mtim))
+		return error_create("%s is newer than %s; build and record again", path,
+				    program->binary);
+	return NULL;
+}
+
+static void count_errors(struct parsed_unit *parsed)
+{
+	for (unsigned i = 0; i < CLANG(getNumDiagnostics)(parsed->unit); i++) {
+		CXDiagnostic diagnostic = CLANG(getDiagnostic)(parsed->unit, i);
+		if (CLANG(getDiagnosticSeverity)(diagnostic) >= CXDiagnostic_Error &&
+		    !parsed->error_count++)
+			parsed->first_error = libclang_string(CLANG(formatDiagnostic)(
+				diagnostic, CXDiagnostic_DisplaySourceLocation));
+		CLANG(disposeDiagnostic)(diagnostic);
+	}
+}
+
+struct attempt {
+	const struct program *program;
+	const struct build_unit *source;
+	VECTOR(struct CXUnsavedFile) edited;
+};
+
+static void attempt_deinit(struct attempt *attempt)
+{
+	vector_for_each(file, &attempt->edited)
+		free((char *)file->Contents);
+	vector_deinit(&attempt->edited);
+}
+
+/* Keeps the result if it is the first, or has fewer errors. */
+static void try_flags(struct parsed_unit *best, const struct attempt *attempt, struct flags *flags)
+{
+	const struct program *program = attempt->program;
+	flags_add(flags, "-x%s", attempt->source->language == LANGUAGE_CXX ? "c++" : "c");
+	flags_add(flags, "-w");
+	flags_add(flags, "-ferror-limit=0");
+	if (program->target)
+		flags_add(flags, "--target=%s", program->target);
+	flags_add_line(flags, program->flags ?: "");
+	AUTO_FREE char *path = path_resolved(attempt->source->path);
+	CLEANUP(parsed_unit_deinit)
+	struct parsed_unit parsed = { .source = attempt->source,
+				      .index = CLANG(createIndex)(0, 0) };
+	parsed.unit = CLANG(parseTranslationUnit)(parsed.index, path, flags->words.items,
+						  (int)flags->words.count, attempt->edited.items,
+						  (unsigned)attempt->edited.count,
+						  CXTranslationUnit_KeepGoing);
+	if (!parsed.unit)
+		return;
+	count_errors(&parsed);
+	if (!best->unit || parsed.error_count < best->error_count) {
+		struct parsed_unit worse = *best;
+		*best = parsed;
+		parsed = worse;
+	}
+}
+
+static void try_guesses(struct parsed_unit *best, const struct attempt *attempt)
+{
+	/* -I comes late, since it lets a program's own time.h hide the system's. */
+	static const struct {
+		const char *include_option, *dialect;
+	} guesses[] = { { "-iquote", NULL }, { "-I", NULL }, { "-I", "-std=gnu++2b" } };
+	for (size_t i = 0; i < ARRAY_SIZE(guesses) && (!best->unit || best->error_count); i++) {
+		if (guesses[i].dialect && attempt->source->language != LANGUAGE_CXX)
+			continue;
+		CLEANUP(flags_deinit) struct flags flags = { 0 };
+		if (attempt->source->language == LANGUAGE_CXX)
+			flags_add(&flags, "-std=gnu++17");
+		flags_add_guessed(&flags, attempt->source, guesses[i].include_option);
+		flags_add_line(&flags, guesses[i].dialect ?: "");
+		try_flags(best, attempt, &flags);
+	}
+}
+
+struct error *parsed_unit_init(struct parsed_unit *parsed, const struct program *program,
+			       const struct build_unit *source, const struct edits *edits)
+{
+	*parsed = (struct parsed_unit){ .source = source };
+	TRY(library_load(&libclang));
+	CLEANUP(attempt_deinit) struct attempt attempt = { .program = program, .source = source };
+	for (size_t i = 0; edits && i < edits->files.count; i++) {
+		AUTO_TEXT text = { 0 };
+		TRY(edited_file_apply(&edits->files.items[i], &text));
+		vector_push(&attempt.edited,
+			    (struct CXUnsavedFile){ edits->files.items[i].path, TAKE(text.bytes),
+						    text.length });
+	}
+	CLEANUP(flags_deinit) struct flags flags = { 0 };
+	if (source->language == LANGUAGE_CXX)
+		flags_add(&flags, "-std=gnu++17");
+	if (flags_add_recorded(&flags, source))
+		try_flags(parsed, &attempt, &flags);
+	if (!parsed->unit)
+		try_guesses(parsed, &attempt);
+	return parsed->unit ? NULL
+			    : error_create("libclang cannot read %s; a patch needs the sources "
+					   "where %s was built from them",
+					   source->path, program->binary);
+}
+
+void parsed_unit_deinit(struct parsed_unit *parsed)
+{
+	if (parsed->unit)
+		CLANG(disposeTranslationUnit)(parsed->unit);
+	if (parsed->index)
+		CLANG(disposeIndex)(parsed->index);
+	free(parsed->first_error);
+	*parsed = (struct parsed_unit){ 0 };
+}
