@@ -5,8 +5,11 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "dwarf/die.h"
+#include "dwarf/line_table.h"
 
 struct search {
+	const struct binary *binary;
+	Dwarf *dwarf;
 	struct build *build;
 	uint64_t size;
 	struct build_unit unit; /* the one that is being walked */
@@ -36,6 +39,9 @@ static void read_unit(struct search *search, Dwarf_Die *root, Dwarf_Die *with_li
 	size_t count;
 	if (dwarf_getsrcfiles(with_lines, &files, &count) != 0)
 		count = 0;
+	struct md5 *checksums = ARENA_NEW(&build->arena, struct md5, count);
+	if (dwarf_cu_getdwarf(with_lines->cu) == search->dwarf)
+		line_table_read_checksums(search->binary, with_lines, checksums, count);
 	search->unit = (struct build_unit){
 		.path = in_folder(build, folder, dwarf_diename(root) ?: ""),
 		.folder = arena_copy_string(&build->arena, folder),
@@ -43,6 +49,7 @@ static void read_unit(struct search *search, Dwarf_Die *root, Dwarf_Die *with_li
 		.language = language_of_code(dwarf_srclang(root)),
 		.files = ARENA_NEW(&build->arena, const char *, count),
 		.file_count = count,
+		.checksums = checksums,
 	};
 	for (size_t i = 0; i < count; i++)
 		search->unit.files[i] =
@@ -123,8 +130,8 @@ void debug_read_build(struct binary *binary, const char *record, uint64_t size, 
 	static const char *const keywords[] = { "struct ", "class ", "union " };
 	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
 		record += text_starts_with(record, keywords[i]) ? strlen(keywords[i]) : 0;
-	struct search search = { .build = build, .size = size };
-	Dwarf *dwarf = binary_open_dwarf(binary);
+	struct search search = { .binary = binary, .build = build, .size = size };
+	Dwarf *dwarf = search.dwarf = binary_open_dwarf(binary);
 	if (!dwarf)
 		return;
 	/* dwz moves what several binaries define to a file of its own. */

@@ -17,6 +17,8 @@ struct line_machine {
 	uint8_t instruction_length, line_range, opcode_base;
 	int8_t line_base;
 	const uint8_t *operand_counts; /* of the standard opcodes, from 1 */
+	struct scanner entries;	       /* DWARF 5's folders and files */
+	size_t offset_size;
 	struct table_row row;
 	VECTOR(struct table_row) rows;
 	VECTOR(struct sequence) sequences;
@@ -49,6 +51,8 @@ static bool read_header(struct line_machine *machine, struct scanner *section)
 	machine->line_range = (uint8_t)take_fixed(&header, 1);
 	machine->opcode_base = (uint8_t)take_fixed(&header, 1);
 	machine->operand_counts = take(&header, machine->opcode_base - 1U);
+	machine->entries = version >= 5 ? header : (struct scanner){ 0 };
+	machine->offset_size = offset_size;
 	return machine->operand_counts && machine->line_range;
 }
 
@@ -139,6 +143,17 @@ static void keep_live_rows(struct line_table *table, const struct binary *binary
 	}
 }
 
+static bool find_header(struct line_machine *machine, const struct binary *binary, Dwarf_Die *unit)
+{
+	size_t size;
+	const uint8_t *bytes = binary_debug_section(binary, ".debug_line", &size);
+	Dwarf_Attribute attribute;
+	Dwarf_Word offset;
+	return bytes && !dwarf_formudata(dwarf_attr(unit, DW_AT_stmt_list, &attribute), &offset) &&
+	       offset < size &&
+	       read_header(machine, &(struct scanner){ bytes + offset, bytes + size });
+}
+
 void line_table_read(struct line_table *table, const struct binary *binary, Dwarf_Die *unit)
 {
 	if (table->unit == dwarf_dieoffset(unit))
@@ -146,18 +161,59 @@ void line_table_read(struct line_table *table, const struct binary *binary, Dwar
 	table->unit = dwarf_dieoffset(unit);
 	table->rows.count = 0;
 
-	size_t size;
-	const uint8_t *bytes = binary_debug_section(binary, ".debug_line", &size);
-	Dwarf_Attribute attribute;
-	Dwarf_Word offset;
-	if (!bytes || dwarf_formudata(dwarf_attr(unit, DW_AT_stmt_list, &attribute), &offset) ||
-	    offset >= size)
-		return;
 	struct line_machine machine = { .row = first_row };
-	if (read_header(&machine, &(struct scanner){ bytes + offset, bytes + size }))
+	if (find_header(&machine, binary, unit))
 		while (machine.program.at && machine.program.at < machine.program.end)
 			run_operation(&machine);
 	keep_live_rows(table, binary, &machine);
 	vector_deinit(&machine.rows);
 	vector_deinit(&machine.sequences);
+}
+
+/* A form that compilers do not use here ends the reading. */
+static const uint8_t *take_value(struct line_machine *machine, uint64_t form)
+{
+	struct scanner *entries = &machine->entries;
+	const uint8_t *start = entries->at;
+	if (form == DW_FORM_string)
+		while (take_fixed(entries, 1))
+			continue;
+	else if (form == DW_FORM_udata)
+		take_uleb128(entries);
+	else if (form == DW_FORM_line_strp || form == DW_FORM_strp)
+		take(entries, machine->offset_size);
+	else
+		take(entries, form == DW_FORM_data16 ? sizeof(struct md5) : UINT64_MAX);
+	return entries->at ? start : NULL;
+}
+
+/* Reads the list of folders or of files, which starts with the format of its entries. */
+static void take_entries(struct line_machine *machine, struct md5 *checksums, size_t room)
+{
+	struct scanner *entries = &machine->entries;
+	uint64_t fields = take_fixed(entries, 1);
+	const struct scanner format = *entries;
+	for (uint64_t i = 0; i < 2 * fields; i++)
+		take_uleb128(entries);
+	uint64_t count = take_uleb128(entries);
+	for (uint64_t entry = 0; entry < count && fields && entries->at; entry++) {
+		struct scanner field = format;
+		for (uint64_t i = 0; i < fields; i++) {
+			uint64_t content = take_uleb128(&field), form = take_uleb128(&field);
+			const uint8_t *value = take_value(machine, form);
+			if (value && content == DW_LNCT_MD5 && form == DW_FORM_data16 &&
+			    entry < room)
+				memcpy(&checksums[entry], value, sizeof(*checksums));
+		}
+	}
+}
+
+void line_table_read_checksums(const struct binary *binary, Dwarf_Die *unit, struct md5 *checksums,
+			       size_t count)
+{
+	struct line_machine machine = { 0 };
+	if (!find_header(&machine, binary, unit))
+		return;
+	take_entries(&machine, NULL, 0);
+	take_entries(&machine, checksums, count);
 }

@@ -8,6 +8,7 @@
 
 #include "base/vector.h"
 #include "binary/binary.h"
+#include "model/build.h"
 
 struct table_row {
 	uint64_t address;
@@ -22,3 +23,6 @@ struct line_table {
 
 /* Makes `table` the unit's. That costs nothing if it already is. */
 void line_table_read(struct line_table *table, const struct binary *binary, Dwarf_Die *unit);
+/* Fills in the checksums that DWARF 5 may have of the first `count` files; libdw skips them. */
+void line_table_read_checksums(const struct binary *binary, Dwarf_Die *unit, struct md5 *checksums,
+			       size_t count);

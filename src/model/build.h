@@ -5,6 +5,10 @@
 #include "base/vector.h"
 #include "model/types.h"
 
+struct md5 {
+	uint8_t bytes[16];
+};
+
 /* A translation unit, or a Go package. Its paths are absolute, if the debug information's are. */
 struct build_unit {
 	const char *path, *folder; /* of the main source, and of the compiler's run */
@@ -12,6 +16,7 @@ struct build_unit {
 	enum language language;
 	const char **files; /* that gave it code or types; a header of macros alone is missing */
 	size_t file_count;
+	const struct md5 *checksums; /* of those files; zeroed where the compiler gave none */
 };
 
 struct build_place {

@@ -106,13 +106,15 @@ static enum CXChildVisitResult add_to_outline(CXCursor cursor, CXCursor parent, 
 		return CXChildVisit_Continue;
 	bool is_type = cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl ||
 		       cursor.kind == CXCursor_ClassDecl || cursor.kind == CXCursor_EnumDecl;
-	if (!is_type && cursor.kind != CXCursor_FieldDecl) {
+	/* A type may be declared in the middle of a member's declaration. */
+	if (is_type)
+		return CXChildVisit_Continue;
+	if (cursor.kind != CXCursor_FieldDecl) {
 		vector_push(&outline->others, start.offset);
 		if (cursor.kind != CXCursor_VarDecl)
 			map_put_pointer(&outline->ends, end.offset, outline);
 	}
-	/* A type may be declared in the middle of a member's declaration. */
-	if (!is_type && start.offset >= outline->last_end)
+	if (start.offset >= outline->last_end)
 		map_put_pointer(&outline->starts, start.offset, outline);
 	outline->last_end = MAX(outline->last_end, MAX(end.offset, start.offset + 1));
 	return CXChildVisit_Continue;
@@ -237,11 +239,54 @@ static void take_members(const struct body *body, struct source_record *record, 
 	}
 }
 
-/* As `unsigned : 3;`, which belongs with the bit-fields before it. */
-static bool is_unnamed_bit_field(const struct body *body, const struct piece *piece)
+/* As `unsigned : 3;`, or the values of a member's flags, which belong with the member above. */
+static bool is_appendix(const struct body *body, const struct piece *piece)
 {
+	if (body_is_directive(body, piece->first_token, "define"))
+		return !follows_blank_line(body, piece->first_token) &&
+		       piece->start == body->tokens.items[piece->first_token].start;
 	return !piece->member_count && body_token_is(body, piece->last_token, ";") &&
 	       body_token_is(body, piece->last_token - 2, ":");
+}
+
+static size_t skip_comments(const struct body *body, size_t token)
+{
+	while (body->tokens.items[token].is_comment)
+		token++;
+	return token;
+}
+
+static void find_seams(struct body *body, struct source_record *record,
+		       const struct outline *outline, struct piece *group)
+{
+	const struct token *tokens = body->tokens.items;
+	if (group->member_count < 2 || condition_nesting(body, group->first_token) <= 0)
+		return;
+	size_t next = group->first_token + 1;
+	while (next < group->last_token && !tokens[next].starts_line)
+		next++;
+	body->seams[group->first_member] = body_line_start(body, tokens[next].start);
+	for (uint32_t member = group->first_member; next < group->last_token;) {
+		struct piece piece = { .first_token = skip_comments(body, next) };
+		if (body_is_directive(body, piece.first_token, "endif")) {
+			group->endif = body_line_start(body, tokens[piece.first_token].start);
+			if (group->endif == body_line_start(body, tokens[group->last_token].start))
+				group->splitting = SPLIT_CONDITION;
+			return;
+		}
+		if (tokens[piece.first_token].is_directive &&
+		    !condition_nesting(body, piece.first_token) &&
+		    !body_is_directive(body, piece.first_token, "define"))
+			return;
+		piece.last_token = find_last_token(body, outline, piece.first_token);
+		if (piece.last_token >= group->last_token)
+			return;
+		take_members(body, record, &piece, &member);
+		next = take_comments(body, &piece, next);
+		if (piece.member_count && piece.first_member != group->first_member &&
+		    tokens[piece.first_token].starts_line)
+			body->seams[piece.first_member] = body_line_start(body, piece.start);
+	}
 }
 
 static bool cut(struct body *body, struct source_record *record, const struct outline *outline)
@@ -249,9 +294,7 @@ static bool cut(struct body *body, struct source_record *record, const struct ou
 	size_t closing = body->tokens.count - 1;
 	uint32_t member = 0;
 	for (size_t next = body->opening + 1;;) {
-		struct piece piece = { .first_token = next };
-		while (body->tokens.items[piece.first_token].is_comment)
-			piece.first_token++;
+		struct piece piece = { .first_token = skip_comments(body, next) };
 		if (piece.first_token == closing)
 			return member == record->member_count;
 		piece.last_token = find_last_token(body, outline, piece.first_token);
@@ -259,8 +302,10 @@ static bool cut(struct body *body, struct source_record *record, const struct ou
 			return false;
 		take_members(body, record, &piece, &member);
 		next = take_comments(body, &piece, next);
+		find_seams(body, record, outline, &piece);
 		struct piece *before = body->pieces.count ? vector_last(&body->pieces) : NULL;
-		if (before && before->member_count && is_unnamed_bit_field(body, &piece)) {
+		if (before && before->member_count && !before->splitting &&
+		    is_appendix(body, &piece)) {
 			before->last_token = piece.last_token;
 			before->end = piece.end;
 		} else {
@@ -281,7 +326,7 @@ static bool find_opening(struct body *body)
 
 struct error *body_init(struct body *body, struct source_record *record)
 {
-	*body = (struct body){ 0 };
+	*body = (struct body){ .seams = ALLOCATE(size_t, record->member_count) };
 	TRY(source_read(record->path, &body->text));
 	read_tokens(body, record);
 	CLEANUP(outline_deinit) struct outline outline = { 0 };
@@ -302,4 +347,5 @@ void body_deinit(struct body *body)
 	text_deinit(&body->text);
 	vector_deinit(&body->tokens);
 	vector_deinit(&body->pieces);
+	free(TAKE(body->seams));
 }

@@ -13,6 +13,13 @@ struct token {
 	bool is_directive; /* part of one */
 };
 
+/* How the members of one piece can part. */
+enum splitting {
+	SPLIT_NEVER,
+	SPLIT_DECLARATORS, /* `int *a, b[2];` becomes two declarations */
+	SPLIT_CONDITION,   /* an #if with no #else is repeated around each part */
+};
+
 /*
  * A declaration, an access specifier, a directive, or all from an #if to its #endif; with the
  * comments above it and beside it.
@@ -23,14 +30,18 @@ struct piece {
 	uint32_t first_member, member_count;
 	bool has_others; /* it declares a function, a static member or a typedef */
 	bool is_before_members;
-	bool is_splittable;	 /* its members are plain declarators, as in `int *a, b[2];` */
-	size_t first_declarator; /* if so, the token after their common type */
+	bool is_indivisible; /* something in it is pinned, or depends on something else in it */
+	enum splitting splitting;
+	size_t first_declarator; /* with SPLIT_DECLARATORS: the token after their common type */
+	size_t endif;		 /* with SPLIT_CONDITION: where the line of its #endif starts */
 };
 
 struct body {
 	struct text text; /* of the whole file */
 	VECTOR(struct token) tokens;
 	VECTOR(struct piece) pieces;
+	/* By member, with SPLIT_CONDITION: where its lines start, or 0 if it shares them. */
+	size_t *seams;
 	size_t opening; /* the token of its `{` */
 };
 

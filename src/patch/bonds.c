@@ -34,8 +34,9 @@ static void follow_macro(struct body *body, struct source_record *record, struct
 			 size_t name)
 {
 	vector_for_each(user, &body->pieces)
-		for (size_t i = user->first_token; user != piece && i <= user->last_token; i++)
-			if (are_spelled_alike(body, name, i) &&
+		for (size_t i = user->first_token; i <= user->last_token; i++)
+			if (i != name && are_spelled_alike(body, name, i) &&
+			    (user != piece || !body->tokens.items[i].is_directive) &&
 			    (user->member_count || piece->member_count))
 				return pin_piece(record, piece,
 						 "a macro that the body uses is defined there");
@@ -53,6 +54,41 @@ static void follow_directives(struct body *body, struct source_record *record, s
 			pin_piece(record, piece, "an #include or a #pragma is there");
 		else if (!depth && i != piece->first_token && body_is_access(body, i))
 			pin_piece(record, piece, "an access specifier there has a condition");
+	}
+}
+
+static void follow_name(struct body *body, struct source_record *record, struct piece *user,
+			size_t token)
+{
+	vector_for_each(piece, &body->pieces)
+		for (uint32_t i = 0; piece < user && i < piece->member_count; i++) {
+			AUTO_FREE char *name =
+				cursor_name(record->members[piece->first_member + i]);
+			if (body_token_is(body, token, name))
+				keep_after(record, piece, user,
+					   "an initialiser under a condition names it");
+		}
+}
+
+/* libclang has only the tokens of a member that this build leaves out. */
+static void follow_initialisers(struct body *body, struct source_record *record,
+				struct piece *piece)
+{
+	enum { DECLARATOR, FUNCTION, INITIALISER } state = DECLARATOR;
+	int depth = 0;
+	for (size_t i = piece->first_token; i <= piece->last_token; i++) {
+		if (body->tokens.items[i].is_directive)
+			continue;
+		if (state == INITIALISER)
+			follow_name(body, record, piece, i);
+		else if (state == DECLARATOR && body_token_is(body, i, "("))
+			state = FUNCTION;
+		else if (!depth && (body_token_is(body, i, "=") ||
+				    (state == DECLARATOR && body_token_is(body, i, "{"))))
+			state = INITIALISER;
+		depth += body_nesting(body, i);
+		if (!depth && (body_token_is(body, i, ";") || body_token_is(body, i, "}")))
+			state = DECLARATOR;
 	}
 }
 
@@ -82,6 +118,9 @@ static enum CXChildVisitResult follow_reference(CXCursor cursor, CXCursor parent
 		return CXChildVisit_Continue;
 	CXCursor target = CLANG(getCursorReferenced)(cursor);
 	struct piece *provider = piece_of(references, target), *user = references->user;
+	if (provider == user && !CLANG(isDeclaration)(cursor.kind) &&
+	    CLANG(isCursorDefinition)(target))
+		user->is_indivisible = true;
 	/* In C, each `struct other *` declares that struct anew. */
 	if (!provider || provider == user ||
 	    (references->record->parsed.source->language == LANGUAGE_C &&
@@ -149,15 +188,8 @@ static void try_splitting(const struct body *body, const struct source_record *r
 	    !body_token_is(body, piece->last_token, ";"))
 		return;
 	piece->first_declarator = declarator_start(body, named);
-	piece->is_splittable = !body_token_is(body, piece->first_declarator - 1, "::");
-}
-
-static bool is_pinned(const struct source_record *record, const struct piece *piece)
-{
-	vector_for_each(member, &record->restraints.pinned)
-		if (*member - piece->first_member < piece->member_count)
-			return true;
-	return false;
+	if (!body_token_is(body, piece->first_declarator - 1, "::"))
+		piece->splitting = SPLIT_DECLARATORS;
 }
 
 void bonds_find(struct body *body, struct source_record *record)
@@ -167,6 +199,9 @@ void bonds_find(struct body *body, struct source_record *record)
 		is_before_members &= !piece->member_count;
 		piece->is_before_members = is_before_members;
 		follow_directives(body, record, piece);
+		if (body->tokens.items[piece->first_token].is_directive &&
+		    record->parsed.source->language == LANGUAGE_CXX)
+			follow_initialisers(body, record, piece);
 		if (piece->member_count && piece->has_others)
 			pin_piece(record, piece,
 				  "its macro or condition declares more than members");
@@ -174,9 +209,18 @@ void bonds_find(struct body *body, struct source_record *record)
 	struct references references = { .body = body, .record = record };
 	CLANG(visitChildren)(record->cursor, follow_declaration, &references);
 	vector_for_each(piece, &body->pieces) {
-		if (piece->member_count > 1 && !is_pinned(record, piece))
+		/* A member that guards the text above it must stay where it is written. */
+		vector_for_each(pinned, &record->restraints.pinned)
+			piece->is_indivisible |=
+				*pinned - piece->first_member < piece->member_count;
+		if (piece->is_indivisible)
+			piece->splitting = SPLIT_NEVER;
+		else if (piece->member_count > 1)
 			try_splitting(body, record, piece);
-		for (uint32_t i = 1; i < piece->member_count && !piece->is_splittable; i++)
-			vector_push(&record->restraints.tied, piece->first_member + i);
+		for (uint32_t i = 1, member = piece->first_member + 1; i < piece->member_count;
+		     i++, member++)
+			if (!piece->splitting ||
+			    (piece->splitting == SPLIT_CONDITION && !body->seams[member]))
+				vector_push(&record->restraints.tied, member);
 	}
 }

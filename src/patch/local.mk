@@ -8,4 +8,5 @@ libdtprof_a_SOURCES += \
 	src/patch/program.c src/patch/program.h \
 	src/patch/record.c src/patch/record.h \
 	src/patch/rewrite.c src/patch/rewrite.h
+COMMAND_TESTS += tests/commands/patch.py
 

@@ -12,17 +12,41 @@ void program_deinit(struct program *program)
 	build_deinit(&program->build);
 }
 
+/* libiberty has this function, but Debian leaves out its header. */
+void *md5_buffer(const char *bytes, size_t length, void *checksum);
+
+static bool is_same_file(const char *file, const char *path)
+{
+	if (strcmp(basename(file), basename(path)) != 0)
+		return false;
+	AUTO_FREE char *resolved = path_resolved(file);
+	return strcmp(resolved, path) == 0;
+}
+
 bool unit_has_file(const struct build_unit *unit, const char *path)
 {
-	for (size_t i = 0; i <= unit->file_count; i++) {
-		const char *file = i ? unit->files[i - 1] : unit->path;
-		if (strcmp(basename(file), basename(path)) != 0)
-			continue;
-		AUTO_FREE char *resolved = path_resolved(file);
-		if (strcmp(resolved, path) == 0)
+	for (size_t i = 0; i < unit->file_count; i++)
+		if (is_same_file(unit->files[i], path))
 			return true;
-	}
-	return false;
+	return is_same_file(unit->path, path);
+}
+
+static struct error *check_checksum(const struct program *program, const char *path)
+{
+	static const struct md5 none;
+	AUTO_TEXT text = { 0 };
+	TRY(source_read(path, &text));
+	struct md5 present;
+	md5_buffer(text_string(&text), text.length, &present);
+	vector_for_each(unit, &program->build.units)
+		for (size_t i = 0; i < unit->file_count; i++)
+			if (memcmp(&unit->checksums[i], &none, sizeof(none)) != 0 &&
+			    memcmp(&unit->checksums[i], &present, sizeof(present)) != 0 &&
+			    is_same_file(unit->files[i], path))
+				return error_create("%s has another MD5 than when %s was built; "
+						    "build and record again",
+						    path, program->binary);
+	return NULL;
 }
 
 struct error *program_check_source(const struct program *program, const char *path)
@@ -40,7 +64,7 @@ struct error *program_check_source(const struct program *program, const char *pa
 	    nanoseconds_of(source.st_mtim) > nanoseconds_of(binary.st_mtim))
 		return error_create("%s is newer than %s; build and record again", path,
 				    program->binary);
-	return NULL;
+	return check_checksum(program, path);
 }
 
 static void count_errors(struct parsed_unit *parsed)

@@ -279,12 +279,18 @@ void source_record_keep_order(struct source_record *record, uint32_t one, uint32
 		     shown_name(record, order.later), why);
 }
 
-/* A macro in a declaration that is split may hold a `*`, which was the first declarator's alone. */
-static bool has_same_types(const struct source_record *before, const struct source_record *after)
+static enum CXTypeKind type_kind_of(CXCursor member)
+{
+	return CLANG(getCanonicalType)(CLANG(getCursorType)(member)).kind;
+}
+
+/* A macro may hide an access specifier, or a `*` that was the first declarator's alone. */
+static bool has_same_members(const struct source_record *before, const struct source_record *after)
 {
 	for (uint32_t i = 0; i < before->member_count; i++)
-		if (CLANG(getCanonicalType)(CLANG(getCursorType)(before->members[i])).kind !=
-		    CLANG(getCanonicalType)(CLANG(getCursorType)(after->members[i])).kind)
+		if (type_kind_of(before->members[i]) != type_kind_of(after->members[i]) ||
+		    CLANG(getCXXAccessSpecifier)(before->members[i]) !=
+			    CLANG(getCXXAccessSpecifier)(after->members[i]))
 			return false;
 	return true;
 }
@@ -302,7 +308,7 @@ struct error *source_record_verify(const struct source_record *record,
 	if (edited.parsed.error_count > record->parsed.error_count)
 		cause = edited.parsed.first_error;
 	else if (!find((struct search){ .record = &edited, .layout = proposal, .name = name }) ||
-		 edited.is_measured < record->is_measured || !has_same_types(record, &edited))
+		 edited.is_measured < record->is_measured || !has_same_members(record, &edited))
 		cause = "its layout would not be the proposed one";
 	return cause ? error_create("%s: the new order of %s fails its check (%s); hold the "
 				    "members concerned with --keep",

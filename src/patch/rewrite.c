@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-/* A piece, or those declarators of one that remain neighbours. */
+/* A piece, or those members of one that remain neighbours. */
 struct part {
 	const struct piece *piece;
 	const struct proposed_member *members;
@@ -50,6 +50,16 @@ static void append_alignment(struct text *text, const struct rewriter *rewriter,
 				   alignment);
 }
 
+/* Whether the member stays in one part with the one before it, which is of the same piece. */
+static bool joins_last(const struct rewriter *rewriter, const struct piece *piece,
+		       const struct proposed_member *member)
+{
+	if (piece->splitting == SPLIT_DECLARATORS &&
+	    (added_alignment(rewriter, member) || added_alignment(rewriter, member - 1)))
+		return false;
+	return member[-1].number + 1 == member->number;
+}
+
 static void list_parts(struct rewriter *rewriter)
 {
 	for (uint32_t i = 0; i < rewriter->proposal->member_count; i++) {
@@ -58,10 +68,7 @@ static void list_parts(struct rewriter *rewriter)
 		vector_for_each(piece, &rewriter->body->pieces) {
 			if (member->number - piece->first_member >= piece->member_count)
 				continue;
-			if (last && last->piece == piece &&
-			    (!piece->is_splittable || (member[-1].number + 1 == member->number &&
-						       !added_alignment(rewriter, member) &&
-						       !added_alignment(rewriter, member - 1))))
+			if (last && last->piece == piece && joins_last(rewriter, piece, member))
 				last->count++;
 			else
 				vector_push(&rewriter->parts, (struct part){ .piece = piece,
@@ -123,24 +130,46 @@ static void append_indent(struct text *text, const struct rewriter *rewriter, si
 	append_range(text, rewriter, start, skip_blanks(rewriter, start));
 }
 
-static void append_whole(struct text *text, const struct rewriter *rewriter,
-			 const struct part *part)
+/* Appends the text of the part's members, from `done` to `end`. */
+static void append_aligned(struct text *text, const struct rewriter *rewriter,
+			   const struct part *part, size_t done, size_t end)
 {
-	size_t done = part->piece->start;
 	for (uint32_t i = 0; i < part->count; i++) {
 		if (!added_alignment(rewriter, &part->members[i]))
 			continue;
 		size_t start =
 			cursor_start(rewriter->record->members[part->members[i].number]).offset;
-		start = MIN(MAX(start, done), part->piece->end);
+		start = MIN(MAX(start, done), end);
 		append_range(text, rewriter, done, start);
 		append_alignment(text, rewriter, &part->members[i]);
 		done = start;
 	}
-	append_range(text, rewriter, done, part->piece->end);
+	append_range(text, rewriter, done, end);
 }
 
-/* The first token of a splittable piece's declarator; after the last, the token after the `;`. */
+/* Parts of one piece that follow each other share one #if. */
+static void append_in_condition(struct text *text, const struct rewriter *rewriter,
+				const struct part *part)
+{
+	const struct piece *piece = part->piece;
+	const size_t *seams = rewriter->body->seams;
+	uint32_t first = part->members->number, next = first + part->count;
+	size_t condition = rewriter->body->tokens.items[piece->first_token].start;
+	bool is_first = true; /* and so takes the comments above the #if */
+	for (const struct part *before = rewriter->parts.items; before < part; before++)
+		is_first &= before->piece != piece;
+	if (part == rewriter->parts.items || part[-1].piece != piece)
+		append_range(text, rewriter,
+			     body_line_start(rewriter->body, is_first ? piece->start : condition),
+			     seams[piece->first_member]);
+	append_aligned(text, rewriter, part, seams[first],
+		       next < piece->first_member + piece->member_count ? seams[next]
+									: piece->endif);
+	if (part == vector_last(&rewriter->parts) || part[1].piece != piece)
+		append_range(text, rewriter, piece->endif, skip_blanks(rewriter, piece->end) + 1);
+}
+
+/* The first token of a piece's declarator; after the last, the token after the `;`. */
 static size_t declarator_token(const struct body *body, const struct piece *piece, uint32_t member)
 {
 	size_t token = piece->first_declarator;
@@ -173,6 +202,19 @@ static void append_declarators(struct text *text, const struct rewriter *rewrite
 		append_range(text, rewriter, tokens[piece->last_token].end, piece->end);
 }
 
+static void append_lines(struct text *text, const struct rewriter *rewriter,
+			 const struct part *part)
+{
+	if (!is_whole(part) && part->piece->splitting == SPLIT_CONDITION)
+		return append_in_condition(text, rewriter, part);
+	append_indent(text, rewriter, part->piece->start);
+	if (is_whole(part))
+		append_aligned(text, rewriter, part, part->piece->start, part->piece->end);
+	else
+		append_declarators(text, rewriter, part);
+	text_append(text, rewriter->line_end);
+}
+
 static void edit(const struct rewriter *rewriter, size_t start, size_t end, const char *text)
 {
 	edits_add(rewriter->edits, rewriter->record->path, start, end, text);
@@ -192,14 +234,8 @@ static void remove_piece(const struct rewriter *rewriter, const struct piece *pi
 		/* A paragraph of its own takes one of its blank lines along. */
 		if (is_blank_line(rewriter, start - 1) && is_blank_line(rewriter, end))
 			end = skip_blanks(rewriter, end) + 1;
-	} else if (starts_line(rewriter, start)) {
+	} else if (!ends_line(rewriter, end)) {
 		end = skip_blanks(rewriter, end);
-	} else {
-		const struct token *before = &rewriter->body->tokens.items[piece->first_token - 1];
-		start = before->end <= start && piece > rewriter->body->pieces.items &&
-					!starts_line(rewriter, piece[-1].start)
-				? before->end
-				: start;
 	}
 	edit(rewriter, start, end, "");
 }
@@ -207,7 +243,9 @@ static void remove_piece(const struct rewriter *rewriter, const struct piece *pi
 static enum CX_CXXAccessSpecifier access_of(const struct rewriter *rewriter,
 					    const struct piece *piece, uint32_t index)
 {
-	return CLANG(getCXXAccessSpecifier)(rewriter->record->members[piece->first_member + index]);
+	/* C has no access specifiers. */
+	return CLANG(getCXXAccessSpecifier)(rewriter->record->members[piece->first_member + index])
+		       ?: CX_CXXPublic;
 }
 
 /* Text that is put in at one place, as whole lines. */
@@ -219,8 +257,7 @@ struct insertion {
 static void set_access(struct insertion *insertion, const struct rewriter *rewriter,
 		       enum CX_CXXAccessSpecifier access)
 {
-	static const char *const names[] = { [CX_CXXInvalidAccessSpecifier] = "public",
-					     [CX_CXXPublic] = "public",
+	static const char *const names[] = { [CX_CXXPublic] = "public",
 					     [CX_CXXProtected] = "protected",
 					     [CX_CXXPrivate] = "private" };
 	if (access == insertion->access)
@@ -233,6 +270,11 @@ static void set_access(struct insertion *insertion, const struct rewriter *rewri
 	append_indent(&insertion->text, rewriter, body->tokens.items[model].start);
 	text_append_format(&insertion->text, "%s:%s", names[access], rewriter->line_end);
 	insertion->access = access;
+}
+
+static bool ends_section(const struct body *body, const struct piece *piece)
+{
+	return piece == vector_last(&body->pieces) || body_is_access(body, piece[1].first_token);
 }
 
 /* Puts the parts from `first` to before `end` after the piece, or before it. */
@@ -249,14 +291,10 @@ static void insert(const struct rewriter *rewriter, const struct part *first,
 		text_append(&insertion.text, rewriter->line_end);
 	for (const struct part *part = first; part < end; part++) {
 		set_access(&insertion, rewriter, access_of(rewriter, part->piece, 0));
-		append_indent(&insertion.text, rewriter, part->piece->start);
-		if (is_whole(part))
-			append_whole(&insertion.text, rewriter, part);
-		else
-			append_declarators(&insertion.text, rewriter, part);
-		text_append(&insertion.text, rewriter->line_end);
+		append_lines(&insertion.text, rewriter, part);
 	}
-	set_access(&insertion, rewriter, access);
+	if (!is_after || !ends_section(rewriter->body, piece))
+		set_access(&insertion, rewriter, access);
 	if (is_between_lines)
 		offset = is_after ? skip_blanks(rewriter, offset) + 1
 				  : body_line_start(rewriter->body, offset);
@@ -302,7 +340,7 @@ void rewrite_body(const struct body *body, const struct source_record *record,
 		}
 		insert(&rewriter, moved, part, beside, moved != rewriter.parts.items);
 		AUTO_TEXT aligned = { 0 };
-		append_whole(&aligned, &rewriter, part);
+		append_aligned(&aligned, &rewriter, part, part->piece->start, part->piece->end);
 		if (aligned.length != part->piece->end - part->piece->start)
 			edit(&rewriter, part->piece->start, part->piece->end,
 			     text_string(&aligned));
