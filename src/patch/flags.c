@@ -60,6 +60,13 @@ void flags_add_line(struct flags *flags, const char *line)
 			add_if_needed(flags, word, &is_value);
 }
 
+/* The driver's option of this name would change the folder of the whole process. */
+static void set_folder(struct flags *flags, const char *folder)
+{
+	flags_add(flags, "-Xclang");
+	flags_add(flags, "-working-directory=%s", folder);
+}
+
 static bool holds(const char *folder, const char *name)
 {
 	AUTO_FREE char *path = memory_format("%s/%s", folder, name);
@@ -69,7 +76,7 @@ static bool holds(const char *folder, const char *name)
 static void add_command(struct flags *flags, CXCompileCommand command)
 {
 	AUTO_FREE char *folder = libclang_string(CLANG(CompileCommand_getDirectory)(command));
-	flags_add(flags, "-working-directory=%s", folder);
+	set_folder(flags, folder);
 	bool is_value = false;
 	for (unsigned i = 1; i < CLANG(CompileCommand_getNumArgs)(command); i++) {
 		AUTO_FREE char *word = libclang_string(CLANG(CompileCommand_getArg)(command, i));
@@ -147,7 +154,7 @@ void flags_add_guessed(struct flags *flags, const struct build_unit *unit,
 	}
 	flags_add_line(flags, unit->producer);
 	AUTO_FREE char *here = path_resolved(unit->folder);
-	flags_add(flags, "-working-directory=%s", here);
+	set_folder(flags, here);
 	add_folder(flags, include_option, here);
 	/* An #include may name a header with any number of its folders. */
 	for (size_t i = 0; i < unit->file_count; i++) {

@@ -124,6 +124,11 @@ static bool ends_line(const struct rewriter *rewriter, size_t offset)
 	return rewriter->text[skip_blanks(rewriter, offset)] == '\n';
 }
 
+static bool is_blank_line(const struct rewriter *rewriter, size_t offset)
+{
+	return ends_line(rewriter, body_line_start(rewriter->body, offset));
+}
+
 static void append_indent(struct text *text, const struct rewriter *rewriter, size_t offset)
 {
 	size_t start = body_line_start(rewriter->body, offset);
@@ -207,7 +212,12 @@ static void append_lines(struct text *text, const struct rewriter *rewriter,
 {
 	if (!is_whole(part) && part->piece->splitting == SPLIT_CONDITION)
 		return append_in_condition(text, rewriter, part);
-	append_indent(text, rewriter, part->piece->start);
+	/* A comment that began a paragraph still does. */
+	size_t start = part->piece->start;
+	if (is_whole(part) && rewriter->text[start] == '/' && starts_line(rewriter, start) &&
+	    is_blank_line(rewriter, body_line_start(rewriter->body, start) - 1))
+		text_append(text, rewriter->line_end);
+	append_indent(text, rewriter, start);
 	if (is_whole(part))
 		append_aligned(text, rewriter, part, part->piece->start, part->piece->end);
 	else
@@ -220,14 +230,8 @@ static void edit(const struct rewriter *rewriter, size_t start, size_t end, cons
 	edits_add(rewriter->edits, rewriter->record->path, start, end, text);
 }
 
-static bool is_blank_line(const struct rewriter *rewriter, size_t offset)
+static void remove_text(const struct rewriter *rewriter, size_t start, size_t end)
 {
-	return ends_line(rewriter, body_line_start(rewriter->body, offset));
-}
-
-static void remove_piece(const struct rewriter *rewriter, const struct piece *piece)
-{
-	size_t start = piece->start, end = piece->end;
 	if (starts_line(rewriter, start) && ends_line(rewriter, end)) {
 		start = body_line_start(rewriter->body, start);
 		end = skip_blanks(rewriter, end) + 1;
@@ -238,6 +242,29 @@ static void remove_piece(const struct rewriter *rewriter, const struct piece *pi
 		end = skip_blanks(rewriter, end);
 	}
 	edit(rewriter, start, end, "");
+}
+
+static bool is_moved(const struct rewriter *rewriter, const struct piece *piece)
+{
+	vector_for_each(part, &rewriter->parts)
+		if (part->piece == piece)
+			return !part->stays;
+	return false;
+}
+
+/* Neighbours go as one, with the blank lines between them. */
+static void remove_moved(const struct rewriter *rewriter)
+{
+	vector_for_each(piece, &rewriter->body->pieces) {
+		if (!is_moved(rewriter, piece))
+			continue;
+		size_t start = piece->start;
+		while (is_moved(rewriter, piece + 1) &&
+		       piece->end + strspn(rewriter->text + piece->end, " \t\r\n") ==
+			       piece[1].start)
+			piece++;
+		remove_text(rewriter, start, piece->end);
+	}
 }
 
 static enum CX_CXXAccessSpecifier access_of(const struct rewriter *rewriter,
@@ -328,16 +355,14 @@ void rewrite_body(const struct body *body, const struct source_record *record,
 				     .line_end = line_end[-1] == '\r' ? "\r\n" : "\n" };
 	list_parts(&rewriter);
 	choose_staying(&rewriter);
+	remove_moved(&rewriter);
 	const struct piece *beside = body->pieces.items;
 	while (!beside->member_count && beside < vector_last(&body->pieces))
 		beside++;
 	const struct part *moved = rewriter.parts.items;
 	vector_for_each(part, &rewriter.parts) {
-		if (!part->stays) {
-			if (part->members->number == part->piece->first_member)
-				remove_piece(&rewriter, part->piece);
+		if (!part->stays)
 			continue;
-		}
 		insert(&rewriter, moved, part, beside, moved != rewriter.parts.items);
 		AUTO_TEXT aligned = { 0 };
 		append_aligned(&aligned, &rewriter, part, part->piece->start, part->piece->end);

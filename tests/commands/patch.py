@@ -2,9 +2,10 @@
 import json
 import os
 import re
+import subprocess
 
 from perfdata import PerfData
-from support import CommandTest, main, needs
+from support import DTPROF, CommandTest, main, needs
 
 # The first access of each function is the sampled one.
 C_USER = """
@@ -218,6 +219,20 @@ class Refusals(Patch):
             "directory": str(self.folder), "file": "user.c", "command": "gcc -DEXTRA -MD -MF deps -c user.c"}]))
         self.assertEqual(self.dtprof("layout", "--patch", "s").stdout, patch)
         self.assertFalse((self.folder / "deps").exists())
+
+    def test_names_are_relative_to_the_current_folder(self):
+        for folder in ("my build", "lib"):
+            (self.folder / folder).mkdir()
+        (self.folder / "lib/inner.h").write_text(FAR_APART)
+        self.build("#include <inner.h>\n", "-Ilib")
+        self.record()
+        self.assertIn("run dtprof at the top", subprocess.run(
+            [DTPROF, "layout", "--patch", "s", "-i", "../perf.data"], cwd=self.folder / "my build", env=self.env,
+            capture_output=True, text=True).stderr)
+        (self.folder / "compile_commands.json").write_text(json.dumps([{
+            "directory": str(self.folder / "my build"), "file": str(self.source),
+            "command": "gcc -I../lib -c ../user.c"}]))
+        self.assertIn("+++ b/lib/inner.h\n", self.dtprof("layout", "--patch", "s").stdout)
 
     def test_misuse(self):
         self.assertIn("needs a TYPE", self.refusal(status=2))
