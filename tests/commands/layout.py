@@ -1,5 +1,6 @@
 """dtprof layout: what moves, what stays, and that the advice pays."""
 import csv
+import json
 import re
 
 from perfdata import PerfData
@@ -52,6 +53,14 @@ class Layout(CommandTest):
         self.assertEqual(lines["receive_a"], lines["receive_b"])
         self.assertEqual((proposal["hot_lines_before"], proposal["hot_lines_after"]), (4, 1))
         self.assertRegex(self.text, r"send_[ab]: used with send_[ab] in send_both")
+
+    def test_a_member_that_hits_on_the_line_of_a_hot_one_is_hot(self):
+        for line in self.dtprof("resolve", "--all", "--json", self.program.path).stdout.splitlines():
+            answer = json.loads(line)
+            if answer.get("type") == "struct sheltered":
+                self.sample(int(answer["address"], 16), count=200 if answer["member"] == "right" else 2)
+        members = self.propose("sheltered")["members"]
+        self.assertEqual({member["name"] for member in members if member["hot"]}, {"right", "count"})
 
     def test_a_struct_that_is_only_reached_inside_another(self):
         self.sample("use_pool_item")

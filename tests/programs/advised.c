@@ -98,6 +98,20 @@ long receive_both(struct two_uses *object)
 	return object->receive_a[0] + object->receive_b;
 }
 
+struct sheltered {
+	long left;
+	char cold[56];
+	long unused[8];
+	long right, count;
+};
+
+long visit_sheltered(volatile struct sheltered *object)
+{
+	if (!object->right)
+		return object->left;
+	return object->count;
+}
+
 struct derived {
 	struct counter base;
 	char cold[100];

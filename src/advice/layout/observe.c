@@ -9,6 +9,8 @@
 
 /* In instructions: about what a processor has in flight, and so can hide behind one miss. */
 enum { BLOCK_REACH = 128 };
+/* A load from memory takes about 80 ns, and one from the nearest cache about 1. */
+enum { HITS_IN_A_MISS = 80 };
 
 /* Callgrind's events whose names start so. */
 #define SIMULATED_MISSES "D1m"
@@ -277,8 +279,34 @@ static void observe_contests(struct usage *usage, const struct sampled_record *r
 	}
 }
 
+static uint64_t line_of(const struct sampled_record *record, const struct use *use,
+			uint32_t line_size)
+{
+	const struct member *members = type_table_members(record->table, record->id);
+	return (members[use->span.member].offset + use->span.offset) / line_size;
+}
+
+/*
+ * A member has few samples if its function has just missed on the same line for another, and would
+ * miss by itself if the two were parted. So its hits weigh as misses, up to that other's weight.
+ */
+static void weigh_sheltered_uses(struct usage *usage, const struct sampled_record *record,
+				 uint32_t line_size)
+{
+	/* A function's heaviest uses come first. */
+	vector_for_each(use, &usage->uses)
+		for (const struct use *other = usage->uses.items; other < use; other++)
+			if (other->function == use->function &&
+			    line_of(record, other, line_size) == line_of(record, use, line_size)) {
+				use->weight = MIN(other->weight, use->weight * HITS_IN_A_MISS);
+				break;
+			}
+	usage_settle(usage);
+}
+
 void observe_usage(struct usage *usage, const struct profile *profile,
-		   const struct sampled_record *record, const struct contention *contention)
+		   const struct sampled_record *record, const struct contention *contention,
+		   uint32_t line_size)
 {
 	usage->member_percents = ALLOCATE(double, member_count(record));
 	double whole = observe_weight(profile, record->counts);
@@ -302,4 +330,6 @@ void observe_usage(struct usage *usage, const struct profile *profile,
 	observe_contests(usage, record, &contention->on_lines, true);
 	observe_contests(usage, record, &contention->in_objects, false);
 	usage_settle(usage);
+	if (!has_event(profile, counts_accesses))
+		weigh_sheltered_uses(usage, record, line_size);
 }

@@ -17,7 +17,8 @@ void contention_deinit(struct contention *contention);
 
 /* Fills and settles a zeroed usage. Thread-safe. */
 void observe_usage(struct usage *usage, const struct profile *profile,
-		   const struct sampled_record *record, const struct contention *contention);
+		   const struct sampled_record *record, const struct contention *contention,
+		   uint32_t line_size);
 
 /* Of all samples, from 0 to 100. With simulated counts, of the level 1 misses. */
 double observe_share(const struct profile *profile, const struct counts *counts);

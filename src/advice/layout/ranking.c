@@ -35,7 +35,8 @@ static void advise(void *context, size_t item, unsigned worker)
 	struct layout_advice *advice = &work->layout->advice.items[item];
 	/* Observing costs sites times members, and a record that gets no order needs no usage. */
 	if (!proposal_obstacle(advice->record->table, advice->record->id))
-		observe_usage(&advice->usage, profile, advice->record, work->contention);
+		observe_usage(&advice->usage, profile, advice->record, work->contention,
+			      work->layout->line_size);
 	proposal_init(&advice->proposal,
 		      &(struct proposal_request){ advice->record->table, advice->record->id,
 						  &advice->usage, work->options->kept,
