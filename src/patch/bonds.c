@@ -192,10 +192,26 @@ static void try_splitting(const struct body *body, const struct source_record *r
 		piece->splitting = SPLIT_DECLARATORS;
 }
 
+/* C's way to inherit, as with Lua's CommonHeader. */
+static void pin_macro_header(const struct body *body, struct source_record *record,
+			     const struct piece *piece)
+{
+	CXCursor first = record->members[piece->first_member];
+	AUTO_FREE char *name = cursor_name(first);
+	const char *spelled =
+		text_string(&body->text) + MIN(cursor_place(first).offset, piece->end);
+	if (!text_starts_with(spelled, name))
+		source_record_pin(record, piece->first_member,
+				  "it is first and comes from a macro, with which other structs "
+				  "may begin too");
+}
+
 void bonds_find(struct body *body, struct source_record *record)
 {
 	bool is_before_members = true;
 	vector_for_each(piece, &body->pieces) {
+		if (is_before_members && piece->member_count)
+			pin_macro_header(body, record, piece);
 		is_before_members &= !piece->member_count;
 		piece->is_before_members = is_before_members;
 		follow_directives(body, record, piece);

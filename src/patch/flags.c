@@ -2,6 +2,8 @@
 
 #include <clang-c/CXCompilationDatabase.h>
 #include <fnmatch.h>
+#include <fts.h>
+#include <limits.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -138,13 +140,12 @@ static void add_folder(struct flags *flags, const char *option, const char *fold
 			return;
 	flags_add(flags, "%s", word);
 	if (holds(folder, "include"))
-		flags_add(flags, "%s/include", word);
+		flags_add(flags, "-I%s/include", folder);
 	if (holds(folder, "config.h"))
 		flags_add(flags, "-DHAVE_CONFIG_H");
 }
 
-void flags_add_guessed(struct flags *flags, const struct build_unit *unit,
-		       const char *include_option)
+void flags_add_guessed(struct flags *flags, const struct build_unit *unit)
 {
 	/* GCC names its dialect, as in "GNU C++17 12.2.0", and libclang's default may be older. */
 	if (text_starts_with(unit->producer, "GNU C")) {
@@ -155,17 +156,74 @@ void flags_add_guessed(struct flags *flags, const struct build_unit *unit,
 	flags_add_line(flags, unit->producer);
 	AUTO_FREE char *here = path_resolved(unit->folder);
 	set_folder(flags, here);
-	add_folder(flags, include_option, here);
-	/* An #include may name a header with any number of its folders. */
+	add_folder(flags, "-I", here);
+	/* An #include may name a header with any number of its folders. With -I, a program's own
+	 * time.h would hide the system's. */
 	for (size_t i = 0; i < unit->file_count; i++) {
 		AUTO_FREE char *folder = path_resolved(unit->files[i]);
 		if (text_starts_with(folder, "/usr/include/c++/") || strstr(folder, "/lib/gcc/"))
 			continue;
 		if (!is_system_path(folder))
 			while (go_up(folder))
-				add_folder(flags, include_option, folder);
+				add_folder(flags, "-iquote", folder);
 		else
 			while (go_up(folder) && is_system_path(folder))
 				add_folder(flags, "-idirafter", folder);
 	}
+}
+
+static char *folder_in_unit(const struct build_unit *unit, const char *header)
+{
+	AUTO_FREE char *ending = memory_format("/%s", header);
+	for (size_t i = 0; i < unit->file_count; i++)
+		if (text_ends_with(unit->files[i], ending)) {
+			AUTO_FREE char *folder = memory_format(
+				"%.*s/", (int)(strlen(unit->files[i]) - strlen(ending)),
+				unit->files[i]);
+			return path_resolved(folder);
+		}
+	return NULL;
+}
+
+static int compare_names(const FTSENT **a, const FTSENT **b)
+{
+	return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+/* The folder below `top`, and nearest to it, that holds the header. */
+static char *folder_in_tree(char *top, const char *header)
+{
+	/* Linux's tree has 90,000 files; what has many more is no tree of sources. */
+	enum { MAX_ENTRIES = 200000 };
+	FTS *tree = fts_open((char *[]){ top, NULL }, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT,
+			     compare_names);
+	if (!tree)
+		return NULL;
+	char *found = NULL;
+	int level = INT_MAX;
+	FTSENT *entry;
+	for (int seen = 0; seen < MAX_ENTRIES && (entry = fts_read(tree)); seen++) {
+		if (entry->fts_info != FTS_D)
+			continue;
+		if (entry->fts_level >= level || (entry->fts_level && *entry->fts_name == '.')) {
+			fts_set(tree, entry, FTS_SKIP);
+		} else if (holds(entry->fts_path, header)) {
+			free(found);
+			found = memory_copy_string(entry->fts_path);
+			level = entry->fts_level;
+		}
+	}
+	fts_close(tree);
+	return found;
+}
+
+void flags_add_header(struct flags *flags, const struct build_unit *unit, const char *header)
+{
+	AUTO_FREE char *here = path_resolved(".");
+	AUTO_FREE char *there = path_resolved(unit->folder);
+	AUTO_FREE char *folder = folder_in_unit(unit, header) ?: folder_in_tree(there, header);
+	if (!folder && strcmp(here, there) != 0)
+		folder = folder_in_tree(here, header);
+	if (folder)
+		add_folder(flags, "-I", folder);
 }

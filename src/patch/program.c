@@ -67,15 +67,52 @@ struct error *program_check_source(const struct program *program, const char *pa
 	return check_checksum(program, path);
 }
 
+/* The text of a diagnostic that is an error, or null. The caller frees it. */
+static char *error_text(const struct parsed_unit *parsed, unsigned number, bool has_place)
+{
+	CXDiagnostic diagnostic = CLANG(getDiagnostic)(parsed->unit, number);
+	char *text = NULL;
+	if (CLANG(getDiagnosticSeverity)(diagnostic) >= CXDiagnostic_Error)
+		text = libclang_string(
+			has_place ? CLANG(formatDiagnostic)(diagnostic,
+							    CXDiagnostic_DisplaySourceLocation)
+				  : CLANG(getDiagnosticSpelling)(diagnostic));
+	CLANG(disposeDiagnostic)(diagnostic);
+	return text;
+}
+
 static void count_errors(struct parsed_unit *parsed)
 {
 	for (unsigned i = 0; i < CLANG(getNumDiagnostics)(parsed->unit); i++) {
-		CXDiagnostic diagnostic = CLANG(getDiagnostic)(parsed->unit, i);
-		if (CLANG(getDiagnosticSeverity)(diagnostic) >= CXDiagnostic_Error &&
-		    !parsed->error_count++)
-			parsed->first_error = libclang_string(CLANG(formatDiagnostic)(
-				diagnostic, CXDiagnostic_DisplaySourceLocation));
-		CLANG(disposeDiagnostic)(diagnostic);
+		AUTO_FREE char *text = error_text(parsed, i, true);
+		if (text && !parsed->error_count++)
+			parsed->first_error = TAKE(text);
+	}
+}
+
+char *parsed_unit_new_error(const struct parsed_unit *before, const struct parsed_unit *after)
+{
+	if (after->error_count <= before->error_count)
+		return NULL;
+	for (unsigned i = 0; i < CLANG(getNumDiagnostics)(before->unit); i++) {
+		AUTO_FREE char *old = error_text(before, i, false);
+		AUTO_FREE char *new = error_text(after, i, false);
+		if (new &&strcmp(new, old ?: "") != 0)
+			return error_text(after, i, true);
+	}
+	return error_text(after, CLANG(getNumDiagnostics)(before->unit), true)
+		       ?: memory_copy_string(after->first_error);
+}
+
+static void add_missing_headers(struct flags *flags, const struct parsed_unit *parsed)
+{
+	for (unsigned i = 0; i < CLANG(getNumDiagnostics)(parsed->unit); i++) {
+		AUTO_FREE char *text = error_text(parsed, i, false);
+		char *end = text && *text == '\'' ? strstr(text, "' file not found") : NULL;
+		if (end) {
+			*end = '\0';
+			flags_add_header(flags, parsed->source, text + 1);
+		}
 	}
 }
 
@@ -92,10 +129,11 @@ static void attempt_deinit(struct attempt *attempt)
 	vector_deinit(&attempt->edited);
 }
 
-/* Keeps the result if it is the first, or has fewer errors. */
+/* Keeps the result unless it has more errors, and adds to the flags what they lacked. */
 static void try_flags(struct parsed_unit *best, const struct attempt *attempt, struct flags *flags)
 {
 	const struct program *program = attempt->program;
+	size_t own_count = flags->words.count;
 	flags_add(flags, "-x%s", attempt->source->language == LANGUAGE_CXX ? "c++" : "c");
 	flags_add(flags, "-w");
 	flags_add(flags, "-ferror-limit=0");
@@ -110,31 +148,34 @@ static void try_flags(struct parsed_unit *best, const struct attempt *attempt, s
 						  (int)flags->words.count, attempt->edited.items,
 						  (unsigned)attempt->edited.count,
 						  CXTranslationUnit_KeepGoing);
+	flags->words.count = own_count;
 	if (!parsed.unit)
 		return;
 	count_errors(&parsed);
-	if (!best->unit || parsed.error_count < best->error_count) {
+	add_missing_headers(flags, &parsed);
+	if (!best->unit || parsed.error_count <= best->error_count) {
 		struct parsed_unit worse = *best;
 		*best = parsed;
 		parsed = worse;
 	}
 }
 
-static void try_guesses(struct parsed_unit *best, const struct attempt *attempt)
+static void try_guesses(struct parsed_unit *best, const struct attempt *attempt,
+			struct flags *flags)
 {
-	/* -I comes late, since it lets a program's own time.h hide the system's. */
-	static const struct {
-		const char *include_option, *dialect;
-	} guesses[] = { { "-iquote", NULL }, { "-I", NULL }, { "-I", "-std=gnu++2b" } };
-	for (size_t i = 0; i < ARRAY_SIZE(guesses) && (!best->unit || best->error_count); i++) {
-		if (guesses[i].dialect && attempt->source->language != LANGUAGE_CXX)
-			continue;
-		CLEANUP(flags_deinit) struct flags flags = { 0 };
-		if (attempt->source->language == LANGUAGE_CXX)
-			flags_add(&flags, "-std=gnu++17");
-		flags_add_guessed(&flags, attempt->source, guesses[i].include_option);
-		flags_add_line(&flags, guesses[i].dialect ?: "");
-		try_flags(best, attempt, &flags);
+	/* A header that is found may include others that are not. */
+	enum { MAX_ROUNDS = 5 };
+	flags_add_guessed(flags, attempt->source);
+	size_t tried = 0;
+	for (int round = 0; round < MAX_ROUNDS && tried < flags->words.count; round++) {
+		tried = flags->words.count;
+		try_flags(best, attempt, flags);
+	}
+	/* clang does not record its dialect. */
+	if (best->error_count && attempt->source->language == LANGUAGE_CXX &&
+	    strstr(attempt->source->producer, "clang")) {
+		flags_add(flags, "-std=gnu++2b");
+		try_flags(best, attempt, flags);
 	}
 }
 
@@ -156,8 +197,8 @@ struct error *parsed_unit_init(struct parsed_unit *parsed, const struct program 
 		flags_add(&flags, "-std=gnu++17");
 	if (flags_add_recorded(&flags, source))
 		try_flags(parsed, &attempt, &flags);
-	if (!parsed->unit)
-		try_guesses(parsed, &attempt);
+	else
+		try_guesses(parsed, &attempt, &flags);
 	return parsed->unit ? NULL
 			    : error_create("libclang cannot read %s; a patch needs the sources "
 					   "where %s was built from them",

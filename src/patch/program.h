@@ -34,3 +34,5 @@ struct parsed_unit {
 MUST_USE struct error *parsed_unit_init(struct parsed_unit *parsed, const struct program *program,
 					const struct build_unit *source, const struct edits *edits);
 void parsed_unit_deinit(struct parsed_unit *parsed);
+/* If `after` has more errors: the first that is new, with its place. The caller frees it. */
+char *parsed_unit_new_error(const struct parsed_unit *before, const struct parsed_unit *after);

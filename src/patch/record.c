@@ -304,12 +304,11 @@ struct error *source_record_verify(const struct source_record *record,
 	edited.path = memory_copy_string(record->path);
 	TRY(parsed_unit_init(&edited.parsed, program, record->parsed.source, edits));
 	AUTO_FREE char *name = cursor_name(record->cursor);
-	const char *cause = NULL;
-	if (edited.parsed.error_count > record->parsed.error_count)
-		cause = edited.parsed.first_error;
-	else if (!find((struct search){ .record = &edited, .layout = proposal, .name = name }) ||
-		 edited.is_measured < record->is_measured || !has_same_members(record, &edited))
-		cause = "its layout would not be the proposed one";
+	AUTO_FREE char *cause = parsed_unit_new_error(&record->parsed, &edited.parsed);
+	if (!cause &&
+	    (!find((struct search){ .record = &edited, .layout = proposal, .name = name }) ||
+	     edited.is_measured < record->is_measured || !has_same_members(record, &edited)))
+		cause = memory_copy_string("its layout would not be the proposed one");
 	return cause ? error_create("%s: the new order of %s fails its check (%s); hold the "
 				    "members concerned with --keep",
 				    record->path, type_table_name(record->table, record->type),

@@ -130,6 +130,18 @@ class Text(Patch):
         self.assertIn("colder stays in its place", self.said)
         self.assertLess(patched.index("#define T"), patched.index("T b"))
 
+    def test_a_header_that_a_macro_makes_stays_first(self):
+        patched = self.patched("#define HEAD long a; char cold[128]\nstruct s {\n\tHEAD;\n\tchar colder[64];\n"
+                               "\tlong b;\n};\n")
+        self.assertIn("a stays in its place", self.said)
+        self.assertIn("struct s {\n\tHEAD;\n", patched)
+
+    def test_a_header_of_macros_alone_is_found(self):
+        (self.folder / "generated").mkdir()
+        (self.folder / "generated/sizes.h").write_text("#define COLD 128\n")
+        self.patched("#include <sizes.h>\n" + FAR_APART.replace("128", "COLD"), "-Igenerated")
+        self.assert_gathered()
+
     def test_a_typedef_of_a_nameless_struct(self):
         self.patched("typedef " + FAR_APART.replace("struct s", "struct").replace("};", "} s_t;"),
                      name="s_t", user=C_USER.replace("struct s", "s_t"))
