@@ -1,5 +1,7 @@
 #include "patch/body.h"
 
+#include <ctype.h>
+
 #include "base/memory.h"
 
 bool body_token_is(const struct body *body, size_t token, const char *spelling)
@@ -314,6 +316,37 @@ static bool cut(struct body *body, struct source_record *record, const struct ou
 	}
 }
 
+/* Whether it is a member right below the piece before it, with no comment between. */
+static bool continues_paragraph(const struct body *body, const struct piece *piece)
+{
+	return piece <= vector_last(&body->pieces) && piece->member_count &&
+	       piece->start == body->tokens.items[piece->first_token].start &&
+	       !follows_blank_line(body, piece->first_token);
+}
+
+/* A heading starts a paragraph of several members, and does not name the first. */
+static bool has_heading(const struct body *body, const struct source_record *record,
+			const struct piece *piece)
+{
+	const struct token *tokens = body->tokens.items;
+	size_t comment = piece->first_token;
+	while (tokens[comment].start > piece->start)
+		comment--;
+	if (piece->member_count != 1 || comment == piece->first_token ||
+	    !tokens[piece->first_token].starts_line || !follows_blank_line(body, comment) ||
+	    !continues_paragraph(body, piece + 1))
+		return false;
+	AUTO_FREE char *name = cursor_name(record->members[piece->first_member]);
+	const char *text = body->text.bytes;
+	for (size_t at = piece->start + 1, length = strlen(name);
+	     at < tokens[piece->first_token].start; at++)
+		if (text_starts_with(text + at, name) && !isalnum((unsigned char)text[at - 1]) &&
+		    !isalnum((unsigned char)text[at + length]))
+			return false;
+	bool has_own_comment = piece->end > tokens[piece->last_token].end;
+	return has_own_comment || continues_paragraph(body, piece + 2);
+}
+
 static bool find_opening(struct body *body)
 {
 	int depth = 0;
@@ -336,9 +369,11 @@ struct error *body_init(struct body *body, struct source_record *record)
 				    "members have no lines to move; reorder them by hand",
 				    record->path, cursor_place(record->cursor).line,
 				    type_table_name(record->table, record->type));
-	vector_for_each(piece, &body->pieces)
+	vector_for_each(piece, &body->pieces) {
+		piece->has_heading = has_heading(body, record, piece);
 		vector_for_each(other, &outline.others)
 			piece->has_others |= holds(body, piece, *other);
+	}
 	return NULL;
 }
 

@@ -28,7 +28,8 @@ struct piece {
 	size_t start, end;
 	size_t first_token, last_token; /* but for those comments */
 	uint32_t first_member, member_count;
-	bool has_others; /* it declares a function, a static member or a typedef */
+	bool has_others;  /* it declares a function, a static member or a typedef */
+	bool has_heading; /* the comment above it is about the members below too */
 	bool is_before_members;
 	bool is_indivisible; /* something in it is pinned, or depends on something else in it */
 	enum splitting splitting;

@@ -1,6 +1,7 @@
 libdtprof_a_SOURCES += \
 	src/patch/body.c src/patch/body.h \
 	src/patch/bonds.c src/patch/bonds.h \
+	src/patch/conditions.c src/patch/conditions.h \
 	src/patch/edits.c src/patch/edits.h \
 	src/patch/flags.c src/patch/flags.h \
 	src/patch/libclang.c src/patch/libclang.h \

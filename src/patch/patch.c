@@ -39,7 +39,7 @@ static void summarise(const struct proposal *proposal, uint32_t line_size)
 			name, line_size);
 }
 
-static struct error *patch_with_libclang(struct edits *edits, const struct program *program,
+static struct error *patch_with_libclang(struct edits *edits, struct program *program,
 					 struct proposal_request request)
 {
 	CLEANUP(source_record_deinit) struct source_record record;

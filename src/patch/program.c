@@ -10,6 +10,7 @@
 void program_deinit(struct program *program)
 {
 	build_deinit(&program->build);
+	text_deinit(&program->guessed_flags);
 }
 
 /* libiberty has this function, but Debian leaves out its header. */
@@ -139,6 +140,7 @@ static void try_flags(struct parsed_unit *best, const struct attempt *attempt, s
 	flags_add(flags, "-ferror-limit=0");
 	if (program->target)
 		flags_add(flags, "--target=%s", program->target);
+	flags_add_line(flags, text_string(&program->guessed_flags));
 	flags_add_line(flags, program->flags ?: "");
 	AUTO_FREE char *path = path_resolved(attempt->source->path);
 	CLEANUP(parsed_unit_deinit)

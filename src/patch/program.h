@@ -8,8 +8,9 @@
 struct program {
 	const char *binary;
 	struct build build;
-	const char *target; /* clang's name for the machine, or null for this one */
-	const char *flags;  /* the user's, with spaces between; or null */
+	const char *target;	   /* clang's name for the machine, or null for this one */
+	const char *flags;	   /* the user's, with spaces between; or null */
+	struct text guessed_flags; /* likewise: the -D options that a record's members show */
 };
 
 void program_deinit(struct program *program);

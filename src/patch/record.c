@@ -2,9 +2,12 @@
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "patch/conditions.h"
 
 /* Units may differ in their flags, but few differ much, and each takes up to seconds. */
 enum { MAX_UNITS_TRIED = 4 };
+/* Each guess at a -D option is a parse too. */
+enum { MAX_GUESSES = 24 };
 
 static const char *member_name(const struct source_record *record, uint32_t number)
 {
@@ -24,7 +27,7 @@ struct pairing {
 	const struct source_record *record;
 	const struct proposal *layout;
 	CXCursor *cursors; /* by number in the type */
-	bool has_stranger;
+	uint32_t strangers;
 };
 
 static void pair(struct pairing *pairing, CXCursor cursor)
@@ -41,7 +44,7 @@ static void pair(struct pairing *pairing, CXCursor cursor)
 			return;
 		}
 	}
-	pairing->has_stranger = true;
+	pairing->strangers++;
 }
 
 static enum CXChildVisitResult pair_child(CXCursor cursor, CXCursor parent, CXClientData pairing)
@@ -63,16 +66,17 @@ static struct pairing start_pairing(const struct source_record *record,
 {
 	for (uint32_t i = 0; i < layout->member_count; i++)
 		cursors[i] = CLANG(getNullCursor)();
-	return (struct pairing){ record, layout, cursors, false };
+	return (struct pairing){ record, layout, cursors, 0 };
 }
 
-static bool is_complete(const struct pairing *pairing)
+/* The members that only one side has. */
+static uint32_t count_unpaired(const struct pairing *pairing)
 {
+	uint32_t count = pairing->strangers;
 	for (uint32_t i = 0; i < pairing->layout->member_count; i++)
-		if (proposal_member(pairing->layout, i)->role == MEMBER_DATA &&
-		    CLANG(Cursor_isNull)(pairing->cursors[i]))
-			return false;
-	return !pairing->has_stranger;
+		count += proposal_member(pairing->layout, i)->role == MEMBER_DATA &&
+			 CLANG(Cursor_isNull)(pairing->cursors[i]);
+	return count;
 }
 
 static bool has_layout(const struct source_record *record, CXType type,
@@ -90,8 +94,14 @@ static bool has_layout(const struct source_record *record, CXType type,
 			    layout->members[i].position.bit)
 			return false;
 	}
-	return is_complete(&pairing);
+	return !count_unpaired(&pairing);
 }
+
+/* A definition's bytes, and how far its members are from those sought. Zeroed if there is none. */
+struct likeness {
+	unsigned start, end;
+	uint32_t unpaired;
+};
 
 /* Looks through a unit for a definition with the layout's members, and then for its offsets. */
 struct search {
@@ -101,6 +111,7 @@ struct search {
 	unsigned line;	  /* within the definition; or 0 */
 	const char *name; /* of the definition; or null */
 	bool is_found, is_measured;
+	struct likeness nearest;
 };
 
 static void visit_unit(struct search *search, CXCursorVisitor visitor)
@@ -109,7 +120,7 @@ static void visit_unit(struct search *search, CXCursorVisitor visitor)
 	CLANG(visitChildren)(root, visitor, search);
 }
 
-static bool is_sought(const struct search *search, CXCursor cursor)
+static bool is_sought(struct search *search, CXCursor cursor)
 {
 	if (!is_record_kind(cursor.kind) || !CLANG(isCursorDefinition)(cursor) ||
 	    !CLANG(File_isEqual)(cursor_place(cursor).file, search->file))
@@ -122,7 +133,11 @@ static bool is_sought(const struct search *search, CXCursor cursor)
 	struct pairing pairing =
 		start_pairing(search->record, search->layout, search->record->members);
 	CLANG(visitChildren)(cursor, pair_child, &pairing);
-	return is_complete(&pairing);
+	uint32_t unpaired = count_unpaired(&pairing);
+	if (!search->nearest.end || unpaired < search->nearest.unpaired)
+		search->nearest = (struct likeness){ cursor_start(cursor).offset,
+						     cursor_end(cursor).offset, unpaired };
+	return !unpaired;
 }
 
 static enum CXChildVisitResult find_instance(CXCursor cursor, CXCursor parent, CXClientData data)
@@ -170,32 +185,66 @@ static enum CXChildVisitResult find_definition(CXCursor cursor, CXCursor parent,
 	return search->is_found ? CXChildVisit_Break : CXChildVisit_Recurse;
 }
 
-static bool find(struct search search)
+/* Parses the unit, as it would be after `edits` unless that is null, and searches it. */
+static struct error *find(struct search *search, const struct program *program,
+			  const struct build_unit *unit, const struct edits *edits)
 {
-	struct source_record *record = search.record;
-	search.file = CLANG(getFile)(record->parsed.unit, record->path);
-	if (search.file)
-		visit_unit(&search, find_definition);
-	record->is_measured = search.is_measured;
-	return search.is_found;
+	struct source_record *record = search->record;
+	parsed_unit_deinit(&record->parsed);
+	TRY(parsed_unit_init(&record->parsed, program, unit, edits));
+	search->nearest = (struct likeness){ 0 };
+	search->file = CLANG(getFile)(record->parsed.unit, record->path);
+	if (search->file)
+		visit_unit(search, find_definition);
+	record->is_measured = search->is_measured;
+	return NULL;
 }
 
-static struct error *find_at(struct source_record *record, const struct program *program,
+/* Defines the macros of each condition in turn, and keeps those that bring the members closer. */
+static struct error *guess_macros(struct search *search, struct program *program,
+				  const struct build_unit *unit)
+{
+	AUTO_TEXT text = { 0 };
+	TRY(source_read(search->record->path, &text));
+	struct likeness best = search->nearest;
+	struct text *flags = &program->guessed_flags;
+	const char *at = text_string(&text) + MIN(best.start, text.length);
+	const char *end = text_string(&text) + MIN(best.end, text.length);
+	for (size_t kept = 0, guesses = 0;
+	     guesses < MAX_GUESSES && conditions_next(&at, end, flags); guesses++) {
+		TRY(find(search, program, unit, NULL));
+		if (search->is_found) {
+			print_notice("its members show that %s was built with%s", program->binary,
+				     text_string(flags));
+			return NULL;
+		}
+		if (search->nearest.end && search->nearest.unpaired < best.unpaired) {
+			best = search->nearest;
+			kept = flags->length;
+		}
+		text_truncate(flags, kept);
+	}
+	text_deinit(flags);
+	return NULL;
+}
+
+static struct error *find_at(struct source_record *record, struct program *program,
 			     const struct build_place *place, const struct proposal *present)
 {
 	free(record->path);
 	record->path = path_resolved(place->path);
 	TRY(program_check_source(program, record->path));
+	struct search search = { .record = record, .layout = present, .line = place->line };
 	unsigned tried = 0;
 	vector_for_each(unit, &program->build.units) {
 		if (tried == MAX_UNITS_TRIED || !unit_has_file(unit, record->path))
 			continue;
-		tried++;
-		parsed_unit_deinit(&record->parsed);
-		TRY(parsed_unit_init(&record->parsed, program, unit, NULL));
-		if (find((struct search){
-			    .record = record, .layout = present, .line = place->line }))
+		TRY(find(&search, program, unit, NULL));
+		if (!search.is_found && !tried)
+			TRY(guess_macros(&search, program, unit));
+		if (search.is_found)
 			return NULL;
+		tried++;
 	}
 	const char *cause = record->parsed.first_error;
 	return error_create("%s:%u: as libclang reads it, %s has not the layout that it has in "
@@ -214,7 +263,7 @@ static struct source_record empty_record(const struct type_table *table, type_id
 				       .member_count = count };
 }
 
-struct error *source_record_init(struct source_record *record, const struct program *program,
+struct error *source_record_init(struct source_record *record, struct program *program,
 				 const struct type_table *table, type_id type)
 {
 	*record = empty_record(table, type);
@@ -302,12 +351,12 @@ struct error *source_record_verify(const struct source_record *record,
 	CLEANUP(source_record_deinit)
 	struct source_record edited = empty_record(record->table, record->type);
 	edited.path = memory_copy_string(record->path);
-	TRY(parsed_unit_init(&edited.parsed, program, record->parsed.source, edits));
 	AUTO_FREE char *name = cursor_name(record->cursor);
+	struct search search = { .record = &edited, .layout = proposal, .name = name };
+	TRY(find(&search, program, record->parsed.source, edits));
 	AUTO_FREE char *cause = parsed_unit_new_error(&record->parsed, &edited.parsed);
-	if (!cause &&
-	    (!find((struct search){ .record = &edited, .layout = proposal, .name = name }) ||
-	     edited.is_measured < record->is_measured || !has_same_members(record, &edited)))
+	if (!cause && (!search.is_found || edited.is_measured < record->is_measured ||
+		       !has_same_members(record, &edited)))
 		cause = memory_copy_string("its layout would not be the proposed one");
 	return cause ? error_create("%s: the new order of %s fails its check (%s); hold the "
 				    "members concerned with --keep",

@@ -23,9 +23,8 @@ struct source_record {
 	struct restraints restraints;
 };
 
-/* Release the result whatever happens. */
-MUST_USE struct error *source_record_init(struct source_record *record,
-					  const struct program *program,
+/* It may add to the program's guessed flags. Release the result whatever happens. */
+MUST_USE struct error *source_record_init(struct source_record *record, struct program *program,
 					  const struct type_table *table, type_id type);
 void source_record_deinit(struct source_record *record);
 

@@ -207,19 +207,35 @@ static void append_declarators(struct text *text, const struct rewriter *rewrite
 		append_range(text, rewriter, tokens[piece->last_token].end, piece->end);
 }
 
+static bool is_moved(const struct rewriter *rewriter, const struct piece *piece)
+{
+	vector_for_each(part, &rewriter->parts)
+		if (part->piece == piece)
+			return !part->stays;
+	return false;
+}
+
+/* Where the text starts that moves with a piece. A heading stays if its paragraph does. */
+static size_t moving_start(const struct rewriter *rewriter, const struct piece *piece)
+{
+	return piece->has_heading && !is_moved(rewriter, piece + 1)
+		       ? rewriter->body->tokens.items[piece->first_token].start
+		       : piece->start;
+}
+
 static void append_lines(struct text *text, const struct rewriter *rewriter,
 			 const struct part *part)
 {
 	if (!is_whole(part) && part->piece->splitting == SPLIT_CONDITION)
 		return append_in_condition(text, rewriter, part);
 	/* A comment that began a paragraph still does. */
-	size_t start = part->piece->start;
+	size_t start = moving_start(rewriter, part->piece);
 	if (is_whole(part) && rewriter->text[start] == '/' && starts_line(rewriter, start) &&
 	    is_blank_line(rewriter, body_line_start(rewriter->body, start) - 1))
 		text_append(text, rewriter->line_end);
 	append_indent(text, rewriter, start);
 	if (is_whole(part))
-		append_aligned(text, rewriter, part, part->piece->start, part->piece->end);
+		append_aligned(text, rewriter, part, start, part->piece->end);
 	else
 		append_declarators(text, rewriter, part);
 	text_append(text, rewriter->line_end);
@@ -244,24 +260,16 @@ static void remove_text(const struct rewriter *rewriter, size_t start, size_t en
 	edit(rewriter, start, end, "");
 }
 
-static bool is_moved(const struct rewriter *rewriter, const struct piece *piece)
-{
-	vector_for_each(part, &rewriter->parts)
-		if (part->piece == piece)
-			return !part->stays;
-	return false;
-}
-
 /* Neighbours go as one, with the blank lines between them. */
 static void remove_moved(const struct rewriter *rewriter)
 {
 	vector_for_each(piece, &rewriter->body->pieces) {
 		if (!is_moved(rewriter, piece))
 			continue;
-		size_t start = piece->start;
+		size_t start = moving_start(rewriter, piece);
 		while (is_moved(rewriter, piece + 1) &&
 		       piece->end + strspn(rewriter->text + piece->end, " \t\r\n") ==
-			       piece[1].start)
+			       moving_start(rewriter, piece + 1))
 			piece++;
 		remove_text(rewriter, start, piece->end);
 	}

@@ -104,6 +104,18 @@ class Text(Patch):
         self.assertEqual(self.tool("gcc", "-E", "-P", "-DSMALL", "record.h").split(), "struct s { long a; };".split())
         self.assertIn("\tlong b; /* b */\n", patched)
 
+    def test_the_members_show_which_conditions_held(self):
+        members = "".join(f"#if defined(HAS_{name})\n\tlong {name}[9];\n#endif\n" for name in "xyz")
+        self.patched("struct s {\n\tlong a;\n" + members + "\tlong b;\n};\n", "-DHAS_x", "-DHAS_z")
+        self.assertIn("built with -DHAS_x -DHAS_z\n", self.said)
+        self.assert_gathered()
+
+    def test_a_heading_stays_with_its_paragraph(self):
+        patched = self.patched("struct s {\n\tlong x;\n\n\t/* statistics */\n\tlong a; /* a */\n\tlong c[8];\n"
+                               "\tlong d[8];\n\tlong e[8];\n\n\tlong b;\n};\n")
+        self.assert_gathered()
+        self.assertIn("/* statistics */\n\tlong c[8];", patched)
+
     def test_declarators_are_parted(self):
         patched = self.patched("struct s {\n\tlong *p, a, cold[16], b, *q[16]; /* all */\n};\n")
         self.assert_gathered()
@@ -222,13 +234,13 @@ class Refusals(Patch):
         self.assertIn("record.h:2: macros", self.refusal("s"))
 
     def test_the_flags_of_the_build(self):
-        self.build(FAR_APART.replace("\tlong b", "#ifdef EXTRA\n\tlong extra;\n#endif\n\tlong b"), "-DEXTRA")
+        self.build(FAR_APART.replace("128", "COLD"), "-DCOLD=128")
         self.record()
         self.assertIn("--cflags", self.refusal("s"))
-        patch = self.dtprof("layout", "--patch", "s", "--cflags", "-D EXTRA").stdout
+        patch = self.dtprof("layout", "--patch", "s", "--cflags", "-D COLD=128").stdout
         self.assertTrue(re.search(r"^\+\tlong [ab];", patch, re.M))
         (self.folder / "compile_commands.json").write_text(json.dumps([{
-            "directory": str(self.folder), "file": "user.c", "command": "gcc -DEXTRA -MD -MF deps -c user.c"}]))
+            "directory": str(self.folder), "file": "user.c", "command": "gcc -DCOLD=128 -MD -MF deps -c user.c"}]))
         self.assertEqual(self.dtprof("layout", "--patch", "s").stdout, patch)
         self.assertFalse((self.folder / "deps").exists())
 
