@@ -76,7 +76,7 @@ const struct command layout_command = {
 	.summary = "propose a better order for a struct's members",
 	.usage = "[OPTIONS] [TYPE]",
 	.description =
-		"Prints a declaration of TYPE in which members that are used together share a\n"
+		"Proposes an order for TYPE in which members that are used together share a\n"
 		"cache line, contended members are parted and holes are filled, with the evidence\n"
 		"for each move. With no TYPE, ranks the sampled structs by what they can gain.",
 	.examples = "dtprof layout\n"

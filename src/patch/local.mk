@@ -10,4 +10,5 @@ libdtprof_a_SOURCES += \
 	src/patch/record.c src/patch/record.h \
 	src/patch/rewrite.c src/patch/rewrite.h
 COMMAND_TESTS += tests/commands/patch.py
+dist_man_MANS += man/dtprof-patch.7
 

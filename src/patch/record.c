@@ -174,6 +174,7 @@ static enum CXChildVisitResult find_definition(CXCursor cursor, CXCursor parent,
 	struct source_record *record = search->record;
 	record->cursor = cursor;
 	record->offset = cursor_place(cursor).offset;
+	record->length = cursor_end(cursor).offset - record->offset;
 	CLANG(getFileUniqueID)(search->file, &record->file_id);
 	/* A template has no layout, and an instance shows only where the unit spells its type. */
 	if (is_in_template(cursor))
@@ -289,15 +290,35 @@ void source_record_deinit(struct source_record *record)
 	free(TAKE(record->path));
 }
 
+static enum CXVisitorResult take_first_field(CXCursor field, CXClientData first)
+{
+	*(CXCursor *)first = field;
+	return CXVisit_Break;
+}
+
+static bool is_within(const struct source_record *record, CXCursor cursor, unsigned length)
+{
+	struct file_place place = cursor_place(cursor);
+	CXFileUniqueID id;
+	/* The third number is a time, which a file that is edited in memory lacks. */
+	return place.offset - record->offset < length &&
+	       CLANG(getFileUniqueID)(place.file, &id) == 0 &&
+	       id.data[0] == record->file_id.data[0] && id.data[1] == record->file_id.data[1];
+}
+
 bool source_record_is(const struct source_record *record, CXCursor cursor)
 {
 	if (!is_record_kind(cursor.kind))
 		return false;
-	struct file_place place = cursor_place(CLANG(getCursorDefinition)(cursor));
-	CXFileUniqueID id;
-	/* The third number is a time, which a file that is edited in memory lacks. */
-	return place.offset == record->offset && CLANG(getFileUniqueID)(place.file, &id) == 0 &&
-	       id.data[0] == record->file_id.data[0] && id.data[1] == record->file_id.data[1];
+	if (is_within(record, CLANG(getCursorDefinition)(cursor), 1))
+		return true;
+	/* An explicit instantiation has a place of its own, but its members have the template's. */
+	CXCursor pattern = CLANG(getCursorDefinition)(CLANG(getSpecializedCursorTemplate)(cursor));
+	if (!is_within(record, pattern, 1))
+		return false;
+	CXCursor field = CLANG(getNullCursor)();
+	CLANG(Type_visitFields)(CLANG(getCursorType)(cursor), take_first_field, &field);
+	return is_within(record, field, record->length);
 }
 
 static const char *shown_name(const struct source_record *record, uint32_t member)

@@ -18,8 +18,8 @@ struct source_record {
 	CXCursor *members;
 	uint32_t member_count;
 	bool is_measured; /* libclang gave its offsets; for a template it may give only names */
-	CXFileUniqueID file_id; /* with `offset`, its place in any unit */
-	unsigned offset;
+	CXFileUniqueID file_id;	 /* the same in every unit */
+	unsigned offset, length; /* from its name to its end */
 	struct restraints restraints;
 };
 

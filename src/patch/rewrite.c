@@ -40,14 +40,14 @@ static void append_alignment(struct text *text, const struct rewriter *rewriter,
 	uint32_t alignment = added_alignment(rewriter, proposed);
 	if (!alignment)
 		return;
-	if (proposal_member(rewriter->proposal, proposed->number)->bit_size)
-		text_append_format(text, "__attribute__((aligned(%u))) ", alignment);
+	const struct member *member = proposal_member(rewriter->proposal, proposed->number);
+	/* A C header may serve C++ too, but GCC ignores an attribute before an anonymous member. */
+	if (rewriter->record->parsed.source->language == LANGUAGE_CXX && !member->bit_size)
+		text_append_format(text, "alignas(%u) ", alignment);
+	else if (!member->name)
+		text_append_format(text, "_Alignas(%u) ", alignment);
 	else
-		text_append_format(text, "%s(%u) ",
-				   rewriter->record->parsed.source->language == LANGUAGE_CXX
-					   ? "alignas"
-					   : "_Alignas",
-				   alignment);
+		text_append_format(text, "__attribute__((aligned(%u))) ", alignment);
 }
 
 /* Whether the member stays in one part with the one before it, which is of the same piece. */

@@ -165,7 +165,8 @@ class Text(Patch):
             for thread, function in enumerate(("write_a", "write_b")):
                 self.data.sample(self.program.at(function), tid=thread + 1, cpu=thread, address=0x1000 + 8 * thread)
         self.data.write(self.folder / "perf.data")
-        self.assertEqual(self.apply("sharing"), "struct s {\n\tlong a; /* counters */\n\t_Alignas(64) long b;\n};\n")
+        self.assertEqual(self.apply("sharing"),
+                         "struct s {\n\tlong a; /* counters */\n\t__attribute__((aligned(64))) long b;\n};\n")
         self.assertIn("aligned_alloc", self.said)
 
 
