@@ -84,7 +84,7 @@ static unsigned closest_looseness(const struct sampled_records *records, const c
 {
 	unsigned closest = NAME_MISMATCH;
 	vector_for_each(record, &records->list)
-		closest = MIN(closest, names_looseness(record->name, name));
+		closest = MIN(closest, names_looseness_of_type(record->table, record->id, name));
 	return closest;
 }
 
@@ -97,7 +97,7 @@ static struct error *keep_named(struct sampled_records *records, struct profile 
 		return explain_unknown_name(records, name);
 	size_t kept = 0;
 	vector_for_each(record, &records->list)
-		if (names_looseness(record->name, name) == closest)
+		if (names_looseness_of_type(record->table, record->id, name) == closest)
 			records->list.items[kept++] = *record;
 		else
 			vector_deinit(&record->sites);

@@ -49,6 +49,16 @@ void text_append_format(struct text *text, const char *format, ...)
 	text_append_bytes(text, formatted, (size_t)length);
 }
 
+void text_insert(struct text *text, size_t position, const char *string)
+{
+	size_t length = strlen(string), moved = text->length - position;
+	if (!length)
+		return;
+	text_append(text, string);
+	memmove(text->bytes + position + length, text->bytes + position, moved);
+	memcpy(text->bytes + position, string, length);
+}
+
 void text_truncate(struct text *text, size_t length)
 {
 	if (length < text->length) {

@@ -21,6 +21,7 @@ void text_append_bytes(struct text *text, const char *bytes, size_t length);
 void text_append_format(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 /* Appends UTF-8 with each control character, direction override and stray byte as `\xNN`. */
 void text_append_printable(struct text *text, const char *string);
+void text_insert(struct text *text, size_t position, const char *string);
 void text_truncate(struct text *text, size_t length);
 
 static inline const char *text_string(const struct text *text)

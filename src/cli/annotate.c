@@ -52,6 +52,8 @@ static const struct option_group code_option_group = {
 		  SETTING(FLAG, code.hides_types) },
 		{ 0, "source", NULL, "show source lines (the default)",
 		  SETTING(FLAG, restates_default) },
+		{ 0, "library-frames", NULL, "show each innermost line, even in a library's header",
+		  SETTING(FLAG, report.shows_library) },
 		{ 0, "no-source", NULL, "show only the disassembly",
 		  SETTING(FLAG, code.hides_source) },
 		{ 0, "data-type", "NAME", "show layouts in place of code, as `report --type` does",
@@ -74,6 +76,7 @@ static struct view_options view_of(const struct annotate_settings *settings)
 		.percent_is_global = settings->mode == MODE_GLOBAL ||
 				     settings->percent_type == GLOBAL_PERIOD ||
 				     settings->percent_type == GLOBAL_HITS,
+		.shows_library = settings->report.shows_library,
 		.percent_limit = settings->report.percent_limit.value,
 	};
 }

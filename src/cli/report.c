@@ -34,6 +34,9 @@ static const struct option_group view_option_group = {
 		  SETTING(FLAG, hides_cold) },
 		{ 0, "by-heat", NULL, "in a layout, list the hottest member first",
 		  SETTING(FLAG, sorts_by_heat) },
+		{ 0, "library-frames", NULL,
+		  "show a site at its innermost line, even in a library's header",
+		  SETTING(FLAG, shows_library) },
 		{ 0 },
 	},
 };
@@ -211,6 +214,9 @@ int report_run(struct report_settings *settings, const struct command *command)
 	if (error)
 		return command_refuse(command, error);
 	bool browses = opens_viewer(settings);
+	if (!settings->shows_library && settings->output.format != FORMAT_JSON &&
+	    settings->output.format != FORMAT_CSV)
+		key_list_prefer_own_lines(&keys);
 	key_list_prepare(&keys, &settings->profile.options);
 	settings->profile.options.skips_analysis &= !settings->shows_type_stat && !browses;
 	settings->profile.options.recording.wants_branches = browses;
@@ -236,6 +242,7 @@ int report_run(struct report_settings *settings, const struct command *command)
 			  .percent_limit = settings->percent_limit.value,
 			  .fold = settings->unfolds ? FOLD_OPEN : FOLD_NONE,
 			  .sorts_by_heat = settings->sorts_by_heat,
+			  .shows_library = settings->shows_library,
 			  .hides_cold = settings->hides_cold },
 	};
 	if (browses)

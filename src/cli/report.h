@@ -14,6 +14,7 @@ struct report_settings {
 	bool shows_type_stat, shows_period;
 	bool hides_percent, percent_is_global; /* from `annotate -m` */
 	bool unfolds, sorts_by_heat, hides_cold;
+	bool shows_library;
 	struct percent percent_limit;
 	const char *html, *pprof;
 };

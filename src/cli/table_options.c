@@ -7,7 +7,7 @@ const struct option_group table_option_group = {
 	(const struct option_spec[]){
 		{ 's', "sort", "KEYS",
 		  "a table by these keys (default: type): type typeoff typecln var sym symoff "
-		  "srcline caller dso comm pid tid cpu cgroup op mem snoop tlb",
+		  "srcline ownline caller dso comm pid tid cpu cgroup op mem snoop tlb",
 		  SETTING(COMMA_LIST, keys) },
 		{ 'H', "hierarchy", NULL, "make the table a tree, with one level a key",
 		  SETTING(FLAG, is_hierarchy) },

@@ -159,6 +159,7 @@ static int run(void *parsed, struct word_list command)
 	settings->live.may_slow_down = !settings->delay;
 
 	bool browses = output_wants_viewer(&settings->output);
+	key_list_prefer_own_lines(&start.keys);
 	key_list_prepare(&start.keys, &settings->profile);
 	settings->profile.skips_analysis &= !browses;
 	record->has_no_callers |=

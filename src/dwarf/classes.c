@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "dwarf/go.h"
 #include "dwarf/source_type.h"
 
@@ -14,6 +15,24 @@ struct source_type *debug_type_argument(struct source_type *class)
 		if (die_tag(child) == DW_TAG_template_type_parameter)
 			return source_type_of(type_reader(class), child);
 	return NULL;
+}
+
+uint8_t debug_default_arguments(struct source_type *class)
+{
+	uint8_t count = 0;
+	if (!text_ends_with(die_name(type_die(class)) ?: "", ">") &&
+	    !die_has_simple_name(type_die(class)))
+		return 0;
+	die_for_each_child(child, type_die(class)) {
+		int tag = die_tag(child);
+		if (tag == DW_TAG_GNU_template_parameter_pack)
+			return 0;
+		if (tag == DW_TAG_template_type_parameter ||
+		    tag == DW_TAG_template_value_parameter ||
+		    tag == DW_TAG_GNU_template_template_param)
+			count = die_has(child, DW_AT_default_value) ? (uint8_t)(count + 1) : 0;
+	}
+	return count;
 }
 
 static bool is_in_slot(struct die *method, uint64_t slot)

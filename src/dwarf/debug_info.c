@@ -60,6 +60,7 @@ static const struct provider_operations operations = {
 	.first_member = debug_first_member,
 	.find_members = debug_find_members,
 	.write_name = debug_write_name,
+	.default_arguments = debug_default_arguments,
 	.write_declarator = debug_write_declarator,
 	.declared_alignment = debug_declared_alignment,
 	.content_hash = debug_content_hash,

@@ -28,11 +28,10 @@ static type_id copy_type(struct importer *importer, type_id id)
 
 static type_id import_type(struct importer *importer, type_id id)
 {
-	if (!importer->type_ids[id]) {
-		uint64_t identity = type_table_type(importer->source, id)->identity;
-		importer->type_ids[id] = (type_id)map_get(&importer->table->ids, identity)
-						 ?: copy_type(importer, id);
-	}
+	if (!importer->type_ids[id])
+		importer->type_ids[id] =
+			type_table_merge(importer->table, type_table_type(importer->source, id))
+				?: copy_type(importer, id);
 	return importer->type_ids[id];
 }
 

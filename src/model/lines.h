@@ -29,5 +29,11 @@ struct function_lines {
 };
 
 void function_lines_deinit(struct function_lines *lines);
+/* Whether the place is known, and is in no header of the system or of a language's library. */
+bool source_place_is_own(const struct type_table *table, const struct source_place *place);
+/* The innermost place of the user's own code in the inline chain of `place`, else the outermost. */
+const struct source_place *source_place_own(const struct type_table *table,
+					    const struct function_lines *lines,
+					    const struct source_place *place);
 /* Rewrites the ids in `lines` from the importer's source to its table. */
 void function_lines_import(struct function_lines *lines, struct importer *importer);

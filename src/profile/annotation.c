@@ -245,10 +245,13 @@ void annotation_list_owned(const struct annotation *annotation,
 }
 
 const struct source_place *annotation_place(const struct annotation *annotation,
-					    const struct instruction_facts *instruction)
+					    const struct instruction_facts *instruction,
+					    bool shows_library)
 {
 	const struct source_place *place =
 		annotation->lines ? source_place_at(annotation->lines, instruction->offset) : NULL;
+	if (place && !shows_library)
+		place = source_place_own(annotation->table, annotation->lines, place);
 	return place && place->file && place->line ? place : NULL;
 }
 

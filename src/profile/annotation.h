@@ -76,9 +76,11 @@ bool annotation_is_hit(const struct annotation *annotation,
 void annotation_list_owned(const struct annotation *annotation,
 			   const struct instruction_facts *instruction, size_t event,
 			   struct arena *arena, owned_access_list *accesses);
-/* The innermost place, or null if the line is unknown. */
+/* The innermost place, of the user's own code unless `shows_library`; null if the line is unknown.
+ */
 const struct source_place *annotation_place(const struct annotation *annotation,
-					    const struct instruction_facts *instruction);
+					    const struct instruction_facts *instruction,
+					    bool shows_library);
 void annotation_disassemble(const struct annotation *annotation,
 			    const struct instruction_facts *instruction, enum syntax syntax,
 			    struct text *text);

@@ -35,7 +35,7 @@ static void check_files(const struct annotation *annotation, struct faulty_files
 	CLEANUP(map_deinit) struct map seen = { 0 };
 	for (uint32_t i = 0; i < annotation->function->instruction_count; i++) {
 		const struct source_place *place =
-			annotation_place(annotation, &annotation->function->instructions[i]);
+			annotation_place(annotation, &annotation->function->instructions[i], false);
 		if (!place || map_get(&seen, place->file))
 			continue;
 		map_put(&seen, place->file, true);

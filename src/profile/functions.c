@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/spelling.h"
 #include "profile/names.h"
 #include "profile/sites.h"
 
@@ -71,7 +72,10 @@ static unsigned looseness_of(const struct profile_site *site, const char *wanted
 	append_stem(&stem, name);
 	unsigned whole = names_looseness(name, wanted);
 	unsigned shortened = names_looseness(text_string(&stem), wanted);
-	return MIN(whole, shortened);
+	AUTO_TEXT shown = { 0 };
+	spelling_append(&shown, text_string(&stem));
+	unsigned as_shown = names_looseness(text_string(&shown), wanted);
+	return MIN(MIN(whole, shortened), as_shown);
 }
 
 /*

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "model/member_path.h"
+#include "model/spelling.h"
 #include "profile/sites.h"
 
 /* A hit, as a key sees it. */
@@ -10,6 +12,7 @@ struct subject {
 	const struct profile *profile;
 	const struct profile_site *site;
 	const struct context *context;
+	bool is_for_people;
 };
 
 struct key {
@@ -22,10 +25,16 @@ struct key {
 	bool needs_facts;
 };
 
+static void append_name(const struct subject *subject, struct text *text, const char *name)
+{
+	(subject->is_for_people ? spelling_append : text_append)(text, name);
+}
+
 static void describe_type(const struct subject *subject, struct text *text)
 {
 	if (subject->site->type)
-		text_append(text, subject->site->type->label);
+		text_append(text, subject->is_for_people ? subject->site->type->short_label
+							 : subject->site->type->label);
 	else
 		text_append_format(text, "(%s)", reason_name(subject->site->reason));
 }
@@ -41,9 +50,13 @@ static void describe_offset(const struct subject *subject, struct text *text)
 	describe_type(subject, text);
 	if (!site_has_members(site))
 		return;
-	const char *member = site_text(site, site->access->member);
-	text_append_format(text, " +0x%" PRIx64 "%s%s%s", site->access->offset, *member ? " (" : "",
-			   member, *member ? ")" : "");
+	text_append_format(text, " +0x%" PRIx64, site->access->offset);
+	if (!site->access->member)
+		return;
+	text_append(text, " (");
+	(subject->is_for_people ? member_path_append
+				: text_append)(text, site_text(site, site->access->member));
+	text_append(text, ")");
 }
 
 static uint64_t identify_offset(const struct subject *subject)
@@ -81,14 +94,14 @@ static void describe_variable(const struct subject *subject, struct text *text)
 	if (!site->type)
 		describe_type(subject, text);
 	else if (site->access->variable)
-		text_append(text, site_text(site, site->access->variable));
+		append_name(subject, text, site_text(site, site->access->variable));
 	else
 		text_append(text, "(unnamed)");
 }
 
 static void describe_symbol(const struct subject *subject, struct text *text)
 {
-	text_append(text, site_function_name(subject->site));
+	append_name(subject, text, site_function_name(subject->site));
 }
 
 static uint64_t identify_binary(const struct subject *subject)
@@ -109,7 +122,7 @@ static uint64_t identify_symbol(const struct subject *subject)
 static void describe_caller(const struct subject *subject, struct text *text)
 {
 	struct profile_site owner = site_owner(subject->site);
-	text_append(text, site_function_name(&owner));
+	append_name(subject, text, site_function_name(&owner));
 }
 
 static uint64_t identify_caller(const struct subject *subject)
@@ -122,10 +135,10 @@ static void describe_place(const struct subject *subject, struct text *text)
 {
 	uint64_t offset;
 	const char *name = site_symbol(subject->site, &offset);
-	if (name)
-		text_append_format(text, "%s+0x%" PRIx64, name, offset);
-	else
-		text_append_format(text, "0x%" PRIx64, subject->site->address);
+	if (!name)
+		return text_append_format(text, "0x%" PRIx64, subject->site->address);
+	append_name(subject, text, name);
+	text_append_format(text, "+0x%" PRIx64, offset);
 }
 
 static uint64_t identify_place(const struct subject *subject)
@@ -133,22 +146,50 @@ static uint64_t identify_place(const struct subject *subject)
 	return map_mix(identify_symbol(subject), subject->site->address);
 }
 
-static void describe_line(const struct subject *subject, struct text *text)
+/* Where the sampled function is all the library's, the nearest call to it from the user's code. */
+static struct profile_site site_for_line(const struct profile_site *site, bool shows_library)
+{
+	for (uint32_t i = site->call_count + 1; site->call_count && !shows_library && i-- > 0;) {
+		struct profile_site frame = i < site->call_count ? site_at_call(site, i) : *site;
+		const struct function_lines *lines;
+		const struct source_place *place = site_shown_place(&frame, false, &lines);
+		if (place && source_place_is_own(analysis_types(frame.binary->analysis), place))
+			return frame;
+	}
+	return *site;
+}
+
+static void append_line(const struct profile_site *site, bool shows_library, struct text *text)
 {
 	size_t start = text->length;
-	site_describe_line(subject->site, text);
+	site_describe_line(site, shows_library, text);
 	if (text->length == start)
 		text_append(text, "??:0");
 }
 
 /* Files of one base name in different folders stay apart. */
-static uint64_t identify_line(const struct subject *subject)
+static uint64_t hash_line(const struct profile_site *site, bool shows_library)
 {
-	const struct source_place *place = site_source_place(subject->site, NULL);
+	const struct function_lines *lines;
+	const struct source_place *place = site_shown_place(site, shows_library, &lines);
 	if (!place || !place->file)
 		return 0;
-	return map_mix(map_hash_string(site_text(subject->site, place->file)), place->line);
+	return map_mix(map_hash_string(site_text(site, place->file)), place->line);
 }
+
+#define LINE_KEY(name, shows_library)                                                   \
+	static void describe_##name(const struct subject *subject, struct text *text)   \
+	{                                                                               \
+		struct profile_site site = site_for_line(subject->site, shows_library); \
+		append_line(&site, shows_library, text);                                \
+	}                                                                               \
+	static uint64_t identify_##name(const struct subject *subject)                  \
+	{                                                                               \
+		struct profile_site site = site_for_line(subject->site, shows_library); \
+		return hash_line(&site, shows_library);                                 \
+	}
+LINE_KEY(line, true)
+LINE_KEY(own_line, false)
 
 static void describe_binary(const struct subject *subject, struct text *text)
 {
@@ -201,6 +242,8 @@ static const struct key all_keys[KEY_COUNT] = {
 	[KEY_SYM] = { "sym", "Symbol", "symbol", describe_symbol, identify_symbol, 0, true },
 	[KEY_SYMOFF] = { "symoff", "Instruction", NULL, describe_place, identify_place, 0, true },
 	[KEY_SRCLINE] = { "srcline", "Source line", NULL, describe_line, identify_line, 0, true },
+	[KEY_OWNLINE] = { "ownline", "Source line", NULL, describe_own_line, identify_own_line, 0,
+			  true },
 	[KEY_CALLER] = { "caller", "Caller", NULL, describe_caller, identify_caller, 0, true },
 	[KEY_DSO] = { "dso", "Binary", NULL, describe_binary, identify_binary, 0, false },
 	[KEY_COMM] = { "comm", "Command", NULL, describe_comm, NULL, CONTEXT_COMM, false },
@@ -255,6 +298,13 @@ bool key_list_has(const struct key_list *keys, enum key_id key)
 	return false;
 }
 
+void key_list_prefer_own_lines(struct key_list *keys)
+{
+	for (size_t i = 0; i < keys->count; i++)
+		if (keys->items[i] == KEY_SRCLINE && !key_list_has(keys, KEY_OWNLINE))
+			keys->items[i] = KEY_OWNLINE;
+}
+
 void key_list_prepare(const struct key_list *keys, struct profile_options *options)
 {
 	options->skips_analysis = true;
@@ -277,15 +327,22 @@ const char *key_title(enum key_id key)
 void key_describe(enum key_id key, const struct profile *profile, const struct profile_hit *hit,
 		  struct text *text)
 {
-	all_keys[key].describe(&(struct subject){ profile, hit->site, &hit->recorded->context },
-			       text);
+	all_keys[key].describe(
+		&(struct subject){ profile, hit->site, &hit->recorded->context, false }, text);
+}
+
+void key_show(enum key_id key, const struct profile *profile, const struct profile_hit *hit,
+	      struct text *text)
+{
+	all_keys[key].describe(
+		&(struct subject){ profile, hit->site, &hit->recorded->context, true }, text);
 }
 
 uint64_t key_identify(enum key_id key, const struct profile *profile, const struct profile_hit *hit)
 {
 	if (all_keys[key].identify)
 		return all_keys[key].identify(
-			&(struct subject){ profile, hit->site, &hit->recorded->context });
+			&(struct subject){ profile, hit->site, &hit->recorded->context, false });
 	AUTO_TEXT value = { 0 };
 	key_describe(key, profile, hit, &value);
 	return map_hash_string(text_string(&value));

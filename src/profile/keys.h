@@ -11,6 +11,7 @@ enum key_id {
 	KEY_SYM,
 	KEY_SYMOFF,
 	KEY_SRCLINE,
+	KEY_OWNLINE,
 	KEY_CALLER,
 	KEY_DSO,
 	KEY_COMM,
@@ -33,6 +34,8 @@ struct key_list {
 /* From a list such as "type,typeoff". A repeated key counts once. */
 MUST_USE struct error *key_list_parse(const char *names, struct key_list *keys);
 bool key_list_has(const struct key_list *keys, enum key_id key);
+/* For people, `srcline` means `ownline`, unless both were asked for. */
+void key_list_prefer_own_lines(struct key_list *keys);
 /* Makes a profile keep what the keys need, and skip what they do not. */
 void key_list_prepare(const struct key_list *keys, struct profile_options *options);
 
@@ -41,6 +44,9 @@ const char *key_title(enum key_id key);
 /* Appends the hit's value, which may hold any bytes. */
 void key_describe(enum key_id key, const struct profile *profile, const struct profile_hit *hit,
 		  struct text *text);
+/* Likewise, with names as the source spells them. */
+void key_show(enum key_id key, const struct profile *profile, const struct profile_hit *hit,
+	      struct text *text);
 /* Equal for hits that belong in one row, and the same in every run. */
 uint64_t key_identify(enum key_id key, const struct profile *profile,
 		      const struct profile_hit *hit);

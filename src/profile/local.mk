@@ -1,5 +1,6 @@
 libdtprof_a_SOURCES += \
 	src/profile/owners/embedding.c src/profile/owners/embedding.h \
+	src/profile/owners/nodes.c src/profile/owners/nodes.h \
 	src/profile/owners/view.c src/profile/owners/view.h \
 	src/profile/analyses.c src/profile/analyses.h \
 	src/profile/annotation.c src/profile/annotation.h \

@@ -5,6 +5,8 @@
 
 #include "base/memory.h"
 #include "model/go_names.h"
+#include "model/library_names.h"
+#include "model/spelling.h"
 #include "profile/inner_types.h"
 #include "profile/sites.h"
 #include "profile/totals.h"
@@ -14,7 +16,15 @@ enum { NEAREST_COUNT = 5 };
 enum { COMPARED_LENGTH = 96 };
 
 /* How much a name must be shortened to match: each step includes those before it. */
-enum looseness { AS_IT_IS, NO_KEYWORD, NO_SCOPE, NO_ARGUMENTS, ANY_CASE, LOOSENESS_COUNT };
+enum looseness {
+	AS_IT_IS,
+	NO_KEYWORD,
+	AS_SHOWN,
+	NO_SCOPE,
+	NO_ARGUMENTS,
+	ANY_CASE,
+	LOOSENESS_COUNT
+};
 
 static const char *skip_keyword(const char *name)
 {
@@ -61,6 +71,15 @@ static bool go_name_matches(const char *name, const char *wanted, enum looseness
 	       compare(text_string(&bare), wanted) == 0;
 }
 
+static bool ends_loosely(const char *name, const char *wanted, enum looseness looseness)
+{
+	if (looseness == NO_SCOPE)
+		return ends_with_scoped(name, wanted, ":", false);
+	AUTO_TEXT bare = { 0 };
+	names_append_bare(&bare, name);
+	return ends_with_scoped(text_string(&bare), wanted, ":", looseness == ANY_CASE);
+}
+
 static bool name_matches(const char *name, const char *wanted, enum looseness looseness)
 {
 	if (looseness == AS_IT_IS)
@@ -69,13 +88,17 @@ static bool name_matches(const char *name, const char *wanted, enum looseness lo
 	wanted = skip_keyword(wanted);
 	if (looseness == NO_KEYWORD)
 		return strcmp(name, wanted) == 0;
+	if (looseness == AS_SHOWN)
+		return spelling_matches(name, wanted);
 	if (strchr(name, '.') && go_name_matches(name, wanted, looseness))
 		return true;
-	if (looseness == NO_SCOPE)
-		return ends_with_scoped(name, wanted, ":", false);
-	AUTO_TEXT bare = { 0 };
-	names_append_bare(&bare, name);
-	return ends_with_scoped(text_string(&bare), wanted, ":", looseness == ANY_CASE);
+	if (ends_loosely(name, wanted, looseness))
+		return true;
+	/* "list" is not to find "node of std::list<int>". */
+	AUTO_TEXT shown = { 0 };
+	spelling_append(&shown, name);
+	return !library_class_is_private(name) &&
+	       ends_loosely(text_string(&shown), wanted, looseness);
 }
 
 unsigned names_looseness(const char *name, const char *wanted)
@@ -128,10 +151,22 @@ const char *names_expand_typedef(struct profile *profile, const char *name, unsi
 	return NULL;
 }
 
+unsigned names_looseness_of_type(const struct type_table *table, type_id type, const char *wanted)
+{
+	unsigned looseness = names_looseness(type_table_name(table, type), wanted);
+	if (!type_table_type(table, type)->default_arguments)
+		return looseness;
+	AUTO_TEXT shown = { 0 };
+	spelling_append_type(&shown, table, type);
+	unsigned as_shown = names_looseness(text_string(&shown), wanted);
+	return MIN(looseness, MAX(as_shown, AS_SHOWN));
+}
+
 static unsigned looseness_of(const struct profile_type *type, const char *wanted)
 {
-	unsigned looseness = names_looseness(type->name, wanted);
+	unsigned looseness = names_looseness_of_type(type->members.table, type->id, wanted);
 	bool is_its_variable = *type->variable && (strcmp(type->label, wanted) == 0 ||
+						   strcmp(type->short_label, wanted) == 0 ||
 						   strcmp(type->variable, wanted) == 0);
 	return is_its_variable ? MIN(looseness, NO_SCOPE) : looseness;
 }
@@ -175,18 +210,21 @@ void names_append_nearest(struct text *text, const char *wanted, const char *con
 	AUTO_VECTOR(uint64_t) ranks = { 0 };
 	CLEANUP(map_deinit) struct map seen = { 0 };
 	for (size_t i = 0; i < count; i++) {
-		uint64_t hash = map_hash_string(candidates[i]);
+		AUTO_TEXT shown = { 0 };
+		spelling_append(&shown, candidates[i]);
+		uint64_t hash = map_hash_string(text_string(&shown));
 		if (!map_get(&seen, hash))
 			vector_push(&ranks,
-				    (uint64_t)name_distance(wanted, candidates[i]) << 32 | i);
+				    (uint64_t)name_distance(wanted, text_string(&shown)) << 32 | i);
 		map_put(&seen, hash, true);
 	}
 	vector_sort_by_key(&ranks);
 	for (size_t i = 0; i < MIN(ranks.count, NEAREST_COUNT) &&
 			   ranks.items[i] >> 32 <= (ranks.items[0] >> 32) + 1;
-	     i++)
-		text_append_format(text, "%s%s", i ? ", " : "",
-				   candidates[(uint32_t)ranks.items[i]]);
+	     i++) {
+		text_append(text, i ? ", " : "");
+		spelling_append(text, candidates[(uint32_t)ranks.items[i]]);
+	}
 }
 
 static struct error *explain_unknown_type(const struct profile *profile,
@@ -212,8 +250,7 @@ static unsigned closest_looseness(const struct profile *profile, const inner_rec
 	vector_for_each(type, &profile->types)
 		closest = MIN(closest, looseness_of(*type, name));
 	vector_for_each(record, inner)
-		closest = MIN(closest,
-			      names_looseness(type_table_name(record->table, record->id), name));
+		closest = MIN(closest, names_looseness_of_type(record->table, record->id, name));
 	return closest;
 }
 
@@ -234,7 +271,7 @@ struct error *names_find_types(struct profile *profile, const char *name, type_l
 
 	CLEANUP(map_deinit) struct map gathered = { 0 };
 	vector_for_each(record, &inner)
-		if (names_looseness(type_table_name(record->table, record->id), name) == closest) {
+		if (names_looseness_of_type(record->table, record->id, name) == closest) {
 			vector_push(types, inner_types_gather(profile, *record));
 			map_put(&gathered, (*vector_last(types))->identity, true);
 		}

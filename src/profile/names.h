@@ -23,6 +23,8 @@ void names_append_bare(struct text *text, const char *name);
 
 /* 0 for the same name, more for each thing that `wanted` leaves out, else NAME_MISMATCH. */
 unsigned names_looseness(const char *name, const char *wanted);
+/* Likewise, and the default arguments of its template may be left out. */
+unsigned names_looseness_of_type(const struct type_table *table, type_id type, const char *wanted);
 /* Likewise. "net/http.(*conn).serve" answers to "http.conn.serve", "(*conn).serve" and "serve". */
 unsigned names_looseness_of_go_function(const char *name, const char *wanted);
 enum { NAME_MISMATCH = 100 };

@@ -1,6 +1,8 @@
 #include "profile/parts.h"
 
 #include "base/memory.h"
+#include "model/member_path.h"
+#include "model/spelling.h"
 #include "profile/sites.h"
 
 struct part_order {
@@ -15,6 +17,12 @@ static const char *name_of(const struct profile_site *site)
 const char *part_name(const struct part *part)
 {
 	return name_of(part->sites.items[0]);
+}
+
+void part_show(const struct part *part, struct text *text)
+{
+	(site_has_members(part->sites.items[0]) ? member_path_append
+						: spelling_append)(text, part_name(part));
 }
 
 static uint64_t key_of(const struct profile_site *site, enum part_kind kind)

@@ -25,3 +25,5 @@ size_t parts_init(part_list *parts, const struct profile_type *type, const struc
 void parts_deinit(part_list *parts);
 /* What PART_BY_NAME goes by. It is empty for accesses that name no member. */
 const char *part_name(const struct part *part);
+/* Appends its name as people read it. */
+void part_show(const struct part *part, struct text *text);

@@ -69,8 +69,9 @@ struct type_host {
 /* One type, from every binary that has it. A scalar or an owned lock is one for each variable. */
 struct profile_type {
 	const char *name;
-	const char *variable; /* of a scalar or a lock; else empty */
-	const char *label;    /* the name, and a scalar's variable: "u8 (*MemPage.aData)" */
+	const char *variable;	 /* of a scalar or a lock; else empty */
+	const char *label;	 /* the name, and a scalar's variable: "u8 (*MemPage.aData)" */
+	const char *short_label; /* for people; see model/spelling.h */
 	uint64_t identity, size;
 	type_id id; /* in `members.table` */
 	bool is_lock;

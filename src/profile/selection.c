@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "model/spelling.h"
 
 /*
  * Where the first `length` bytes of `name` stand in the list, or null. C++ names and event names
@@ -122,7 +123,11 @@ bool selection_takes_binary(const struct selection *selection, const struct bina
 bool selection_takes_symbol(const struct selection *selection, const char *name)
 {
 	/* "parse" also names "parse(char*)", and the compiler's "parse.cold" and "parse.isra.0". */
-	return !selection->symbols || find_name(selection->symbols, name, "(.");
+	if (!selection->symbols || find_name(selection->symbols, name, "(."))
+		return true;
+	AUTO_TEXT shown = { 0 };
+	spelling_append(&shown, name);
+	return find_name(selection->symbols, text_string(&shown), "(.") != NULL;
 }
 
 /* A shell completes a folder's name with a slash. */

@@ -204,9 +204,19 @@ const struct source_place *source_place_at(const struct function_lines *lines, u
 	return low ? &lines->places[lines->rows[low - 1].place] : NULL;
 }
 
-void site_describe_line(const struct profile_site *site, struct text *text)
+const struct source_place *site_shown_place(const struct profile_site *site, bool shows_library,
+					    const struct function_lines **lines)
 {
-	const struct source_place *place = site_source_place(site, NULL);
+	const struct source_place *place = site_source_place(site, lines);
+	return place && !shows_library
+		       ? source_place_own(analysis_types(site->binary->analysis), *lines, place)
+		       : place;
+}
+
+void site_describe_line(const struct profile_site *site, bool shows_library, struct text *text)
+{
+	const struct function_lines *lines;
+	const struct source_place *place = site_shown_place(site, shows_library, &lines);
 	if (place && place->file)
 		text_append_format(text, "%s:%u", basename(site_text(site, place->file)),
 				   place->line);

@@ -45,6 +45,9 @@ const struct source_place *site_source_place(const struct profile_site *site,
 					     const struct function_lines **lines);
 /* The innermost place of the code at that offset in a function, or null. */
 const struct source_place *source_place_at(const struct function_lines *lines, uint32_t offset);
-/* Appends "file.c:12", or nothing if the line is unknown. */
-void site_describe_line(const struct profile_site *site, struct text *text);
+/* As site_source_place(), but in the user's own code if there is any, unless `shows_library`. */
+const struct source_place *site_shown_place(const struct profile_site *site, bool shows_library,
+					    const struct function_lines **lines);
+/* Appends "file.c:12" of that place, or nothing if the line is unknown. */
+void site_describe_line(const struct profile_site *site, bool shows_library, struct text *text);
 bool site_is_nil_check(const struct profile_site *site);

@@ -68,7 +68,7 @@ static void add_hit(struct builder *builder, const struct profile_hit *hit)
 struct error *table_init(struct table *table, const struct profile *profile,
 			 const struct key_list *keys, bool is_hierarchy)
 {
-	if (key_list_has(keys, KEY_SRCLINE))
+	if (key_list_has(keys, KEY_SRCLINE) || key_list_has(keys, KEY_OWNLINE))
 		TRY(sites_require_lines(profile,
 					(const struct profile_site *const *)profile->sites.items,
 					profile->sites.count));

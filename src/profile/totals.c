@@ -3,7 +3,10 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "model/library_names.h"
 #include "model/locks.h"
+#include "model/spelling.h"
+#include "profile/owners/nodes.h"
 #include "profile/sites.h"
 
 /* The type of a scalar or a lock says little, so each variable of it is counted apart. */
@@ -24,12 +27,43 @@ uint64_t totals_type_key(const struct type_table *table, const struct access *ac
 	return *variable ? map_mix(identity, map_hash_string(variable)) : identity;
 }
 
-static const char *label_of(struct profile *profile, const struct profile_type *type)
+static const char *label_of(struct profile *profile, const char *name, const char *variable)
 {
-	if (!*type->variable)
-		return type->name;
-	AUTO_FREE char *label = memory_format("%s (%s)", type->name, type->variable);
+	if (!*variable)
+		return name;
+	AUTO_FREE char *label = memory_format("%s (%s)", name, variable);
 	return arena_copy_string(&profile->arena, label);
+}
+
+static bool is_private_typedef(const struct profile_type *type)
+{
+	return type_table_type(type->members.table, type->id)->kind == TYPE_SCALAR &&
+	       library_class_is_private(type->name);
+}
+
+/* A container repeats the typedefs of its private classes, such as `key_type`. */
+static bool are_synonyms(const struct profile_type *a, const struct profile_type *b)
+{
+	return strcmp(a->label, b->label) == 0 ||
+	       (a->size == b->size && (is_private_typedef(a) || is_private_typedef(b)));
+}
+
+/* Types that only their full names tell apart keep those. */
+static void restore_clashing_labels(struct profile *profile)
+{
+	CLEANUP(map_deinit) struct map firsts = { 0 };
+	CLEANUP(map_deinit) struct map clashes = { 0 };
+	vector_for_each(type, &profile->types) {
+		uint64_t key = map_hash_string((*type)->short_label);
+		const struct profile_type *first = map_get_pointer(&firsts, key);
+		if (!first)
+			map_put_pointer(&firsts, key, *type);
+		else if (!are_synonyms(first, *type))
+			map_put(&clashes, key, true);
+	}
+	vector_for_each(type, &profile->types)
+		if (clashes.count && map_get(&clashes, map_hash_string((*type)->short_label)))
+			(*type)->short_label = (*type)->label;
 }
 
 void totals_init_type(struct profile_type *type, const struct type_table *table, type_id id,
@@ -44,6 +78,9 @@ void totals_init_type(struct profile_type *type, const struct type_table *table,
 				       .is_lock = record_is_lock(table, id) };
 	member_tree_init(&type->members, table, id, arena, event_count);
 	type->counts = type->members.root->counts;
+	AUTO_TEXT name = { 0 };
+	spelling_append_type(&name, table, id);
+	type->short_label = arena_copy_string(arena, text_string(&name));
 }
 
 void totals_add_site(struct profile_type *type, struct profile_site *site, const char *route)
@@ -65,7 +102,8 @@ static struct profile_type *require_type(struct profile *profile, const struct p
 	totals_init_type(type, table, site->access->type, &profile->arena, profile->events.count);
 	type->identity = key;
 	type->variable = variable_of(table, site->access, site->call_count > 0);
-	type->label = label_of(profile, type);
+	type->label = label_of(profile, type->name, type->variable);
+	type->short_label = label_of(profile, type->short_label, type->variable);
 	map_put_pointer(&profile->types_by_identity, key, type);
 	vector_push(&profile->types, type);
 	return type;
@@ -76,6 +114,23 @@ static void add_to_type(struct profile *profile, struct profile_site *site)
 	site->offset = site->access->offset;
 	site->member = site_text(site, site->access->member);
 	totals_add_site(require_type(profile, site), site, site_text(site, site->access->route));
+}
+
+static void widen_to_nodes(struct profile *profile)
+{
+	CLEANUP(node_parts_deinit) struct node_parts parts = { 0 };
+	vector_for_each(site, &profile->sites)
+		if ((*site)->reason == REASON_NONE)
+			node_parts_learn(&parts, analysis_types((*site)->binary->analysis),
+					 (*site)->access->type);
+	vector_for_each(site, &profile->sites) {
+		if (!parts.holders.count || (*site)->reason != REASON_NONE)
+			continue;
+		struct access access = *(*site)->access;
+		while (node_parts_widen(&parts, analysis_types_to_extend((*site)->binary->analysis),
+					&access))
+			(*site)->access = arena_copy(&profile->arena, &access, 1, sizeof(access));
+	}
 }
 
 /* Sites with one remedy share a problem. `known` maps remedies and causes to its number plus one.
@@ -141,6 +196,7 @@ void totals_compute(struct profile *profile)
 		profile->reasons[reason] = profile_new_counts(profile);
 
 	vector_sort(&profile->sites, compare_sites);
+	widen_to_nodes(profile);
 	CLEANUP(map_deinit) struct map problems = { 0 };
 	vector_for_each(entry, &profile->sites) {
 		struct profile_site *site = *entry;
@@ -153,6 +209,7 @@ void totals_compute(struct profile *profile)
 	for (size_t reason = 0; reason < REASON_COUNT; reason++)
 		counts_add(profile->total, profile->reasons[reason], profile->events.count);
 
+	restore_clashing_labels(profile);
 	vector_sort(&profile->types, totals_compare_types);
 	vector_sort_with(&profile->problems, compare_problems, profile);
 }

@@ -42,6 +42,7 @@ struct sheet_row {
 	bool has_hits;
 	double percent;	   /* of the leading event, for heat */
 	uint64_t identity; /* the same in every build of the sheet, and the key for `folds` */
+	uint64_t record;   /* in the type view, the identity of the member or type that holds it */
 	enum style style;  /* if not plain, it takes the place of the style that the heat gives */
 	enum fold_state fold;
 	uint32_t number;       /* of the member, instruction or site; in a run, of the first */

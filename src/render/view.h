@@ -9,6 +9,7 @@ struct view_options {
 	bool only_event; /* no columns for the others */
 	bool hides_percent, shows_samples, shows_period;
 	double percent_limit; /* of a table: leaves out rows below this share of all samples */
+	bool shows_library;   /* a site's innermost line, even where that is not the user's own */
 
 	enum fold_state fold;	 /* for every row; by default, what has hits is open */
 	const struct map *folds; /* exceptions, from a row's identity to its fold_state; or null */

@@ -25,6 +25,8 @@ const struct binding bindings[] = {
 	{ { 'b' }, REQUEST_TOGGLE_MAP, SCOPE_MEMBERS, "hide or show the map of bytes", NULL },
 	{ { 'z' }, REQUEST_TOGGLE_COLD, SCOPE_CODE, "hide or show the code that is far from any hit", NULL },
 	{ { 's' }, REQUEST_TOGGLE_SOURCE, SCOPE_CODE, "hide or show the source", NULL },
+	{ { 'l' }, REQUEST_TOGGLE_LIBRARY, SCOPE_SITES, "show or hide the library's inlined frames", "library" },
+	{ { 'l' }, REQUEST_TOGGLE_LIBRARY, SCOPE_CODE, "show or hide the library's inlined frames", NULL },
 	{ { 'k' }, REQUEST_TOGGLE_LINE_NUMBERS, SCOPE_CODE, "hide or show line numbers", NULL },
 	{ { 'T' }, REQUEST_TOGGLE_TYPES, SCOPE_CODE, "hide or show data types", NULL },
 	{ { 'c' }, REQUEST_TOGGLE_MINMAX, SCOPE_CODE, "show or hide minimum and maximum cycles", NULL },

@@ -214,7 +214,8 @@ static void describe(const struct page *page, const struct sheet_row *row, struc
 						instruction->reason, ACCESS_IN_FULL);
 		page_describe_line(text, &line);
 	}
-	const struct source_place *place = annotation_place(annotation, instruction);
+	const struct source_place *place =
+		annotation_place(annotation, instruction, page->viewer->view.shows_library);
 	if (place) {
 		code_text_append_chain(&line, annotation->table, annotation->lines, place);
 		page_describe_line(text, &line);

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "model/member_path.h"
 #include "profile/sites.h"
 #include "profile/totals.h"
 #include "render/report/views.h"
@@ -53,8 +54,9 @@ static void open_sites(struct page *page, const struct sheet_row *row, enum requ
 		if (!path.length && row->node->parent)
 			text_append_format(&path, "+0x%" PRIx64, row->offset);
 		AUTO_TEXT subject = { 0 };
-		text_append_format(&subject, "%s%s%s", text_string(&path),
-				   path.length ? " of " : "", type_of(page)->label);
+		member_path_append(&subject, text_string(&path));
+		text_append_format(&subject, "%s%s", path.length ? " of " : "",
+				   type_of(page)->short_label);
 		sites_page_open(page, row, text_string(&subject));
 	}
 }
@@ -105,6 +107,7 @@ static const struct profile_type *successor_of(struct members_page *self,
 	struct profile_type *cold = make_cold_type(self, old->members.table, old->id);
 	cold->identity = old->identity;
 	cold->label = arena_copy_string(&self->arena, old->label);
+	cold->short_label = arena_copy_string(&self->arena, old->short_label);
 	return cold;
 }
 
@@ -152,18 +155,15 @@ void members_page_open(struct viewer *viewer, const struct profile_type *type)
 	page_handle(page, REQUEST_HOTTEST);
 }
 
-/* Among the rows of one record from `first` on: the member's own, else the run that holds it. */
-static const struct sheet_row *find_member(const struct page *page, size_t first, unsigned depth,
-					   unsigned long number)
+/* Among the rows of one record: the member's own, else the run that holds it. */
+static const struct sheet_row *find_member(const struct page *page, uint64_t record,
+					   uint32_t number)
 {
 	const struct sheet_row *run = NULL;
-	for (size_t i = first; i < page->sheet.rows.count; i++) {
-		const struct sheet_row *row = &page->sheet.rows.items[i];
-		if (row->kind != ROW_CACHE_LINE && row->depth < depth)
-			break;
-		if (row->depth == depth && row->kind == ROW_ENTRY && row->number == number)
+	vector_for_each(row, &page->sheet.rows) {
+		if (row->record == record && row->kind == ROW_ENTRY && row->number == number)
 			return row;
-		if (row->depth == depth && row->kind == ROW_COLD && row->number <= number)
+		if (row->record == record && row->kind == ROW_COLD && row->number <= number)
 			run = row;
 	}
 	return run;
@@ -172,24 +172,20 @@ static const struct sheet_row *find_member(const struct page *page, size_t first
 /* Unfolds the rows on the way, and ends on the innermost that can be shown. */
 static void follow_route(struct page *page, const char *route)
 {
-	size_t first = 0;
-	for (unsigned depth = 0; isdigit((unsigned char)*route);) {
+	for (uint64_t record = type_of(page)->identity; isdigit((unsigned char)*route);) {
 		char *end;
-		const struct sheet_row *row =
-			find_member(page, first, depth, strtoul(route, &end, 10));
-		if (!row)
-			return;
-		page_jump(page, (size_t)(row - page->sheet.rows.items));
-		bool hides_member = row->kind == ROW_COLD || (*end && !row->has_hits);
-		if (row->fold == FOLD_CLOSED && hides_member) {
+		uint32_t number = (uint32_t)strtoul(route, &end, 10);
+		/* A private level of the library has no row, though its members do. */
+		const struct sheet_row *row = find_member(page, record, number);
+		if (row)
+			page_jump(page, (size_t)(row - page->sheet.rows.items));
+		if (row && row->fold == FOLD_CLOSED &&
+		    (row->kind == ROW_COLD || (*end && !row->has_hits))) {
 			folds_set(page, row, FOLD_OPEN);
 			continue;
 		}
-		if (row->fold != FOLD_OPEN)
-			return;
 		route = end + (*end == '.');
-		first = page->cursor + 1;
-		depth++;
+		record = type_view_member_identity(record, number);
 	}
 }
 

@@ -1,6 +1,4 @@
 /* The instructions that touch a member, or that make up a row of a table. */
-#include <inttypes.h>
-
 #include "base/memory.h"
 #include "profile/sites.h"
 #include "render/code/text.h"
@@ -44,7 +42,8 @@ static void describe(const struct page *page, const struct sheet_row *row, struc
 	const struct profile_site *site = site_of(page, row);
 	struct profile_site owner = site_owner(site);
 	const struct function_lines *lines;
-	const struct source_place *place = site_source_place(&owner, &lines);
+	const struct source_place *place =
+		site_shown_place(&owner, page->viewer->view.shows_library, &lines);
 	AUTO_TEXT line = { 0 };
 	if (site->reason >= REASON_NO_BINARY && site->binary->analysis) {
 		text_append_printable(text, analysis_remedy(site->binary->analysis, site->reason));
@@ -55,9 +54,9 @@ static void describe(const struct page *page, const struct sheet_row *row, struc
 	code_text_append_site(&line, site, ACCESS_IN_FULL);
 	page_describe_line(text, &line);
 	if (site->call_count) {
-		text_append_format(&line, "A goes to the access: %s+0x%" PRIx64 " (%s)",
-				   site_function_name(site), site->address - site->function->start,
-				   site->binary->identity->name);
+		text_append(&line, "A goes to the access: ");
+		code_text_append_instruction(&line, site);
+		text_append_format(&line, " (%s)", site->binary->identity->name);
 		page_describe_line(text, &line);
 	}
 	if (!place || !place->file)

@@ -115,9 +115,13 @@ static void list_sites(const struct page *page, const struct sheet_row *row, str
 static void open_sites(struct page *page, const struct sheet_row *row)
 {
 	const struct group *group = row->group;
+	const struct table *table = &((const struct table_page *)page)->table;
 	AUTO_TEXT subject = { 0 };
-	for (size_t i = 0; i < group->key_count; i++)
-		text_append_format(&subject, "%s%s", i ? "  " : "", group->values[i]);
+	for (size_t i = 0; i < group->key_count; i++) {
+		text_append(&subject, i ? "  " : "");
+		key_show(table->keys.items[group->first_key + i], table->profile, group->example,
+			 &subject);
+	}
 	sites_page_open(page, row, text_string(&subject));
 }
 
@@ -163,14 +167,14 @@ static void describe(const struct page *page, const struct sheet_row *row, struc
 	const struct profile_hit *hit = row->group->example;
 	AUTO_TEXT line = { 0 };
 	text_append(&line, "Hottest site: ");
-	key_describe(KEY_SYMOFF, profile, hit, &line);
+	key_show(KEY_SYMOFF, profile, hit, &line);
 	text_append_format(&line, " (%s)", hit->site->binary->identity->name);
 	if (hit->site->call_count) {
 		text_append(&line, ", for ");
-		key_describe(KEY_CALLER, profile, hit, &line);
+		key_show(KEY_CALLER, profile, hit, &line);
 	}
 	page_describe_line(text, &line);
-	key_describe(KEY_TYPEOFF, profile, hit, &line);
+	key_show(KEY_TYPEOFF, profile, hit, &line);
 	if (!hit->site->type)
 		text_append_format(&line, ": %s", reason_meaning(hit->site->reason));
 	page_describe_line(text, &line);
@@ -203,6 +207,19 @@ static const struct page_class table_class = {
 	.deinit = deinit,
 };
 
+/* What was asked for; else the hottest type, since a reason such as (stack) has little to show. */
+static void jump_to_first_choice(struct page *page, const struct table *table)
+{
+	const struct viewer_start *start = page->viewer->start;
+	for (size_t i = 0; i < page->sheet.rows.count; i++) {
+		const struct group *group = page->sheet.rows.items[i].group;
+		if (start->types || start->functions
+			    ? is_wanted(start, group->example->site)
+			    : group->example->site->type || !table_group_names_data(table, group))
+			return page_jump(page, i);
+	}
+}
+
 struct error *table_page_open(struct viewer *viewer)
 {
 	const struct viewer_start *start = viewer->start;
@@ -211,8 +228,6 @@ struct error *table_page_open(struct viewer *viewer)
 	struct table_page *self = page_create(&table_class, viewer, sizeof(*self));
 	self->table = table;
 	viewer_push(viewer, &self->page);
-	for (size_t i = self->page.sheet.rows.count; i-- > 0;)
-		if (is_wanted(start, self->page.sheet.rows.items[i].group->example->site))
-			page_jump(&self->page, i);
+	jump_to_first_choice(&self->page, &table);
 	return NULL;
 }

@@ -134,6 +134,10 @@ static void handle_request(struct viewer *viewer, struct page *page, enum reques
 	case REQUEST_CYCLE_MODE:
 		cycle_mode(viewer);
 		break;
+	case REQUEST_TOGGLE_LIBRARY:
+		viewer_toggle(viewer, &viewer->view.shows_library, "The library's frames are shown",
+			      "The library's frames are hidden");
+		break;
 	case REQUEST_NEXT_EVENT:
 		next_event(viewer);
 		break;

@@ -94,6 +94,8 @@ struct provider_operations {
 	 * language that it wrote in.
 	 */
 	enum language (*write_name)(struct source_type *type, struct text *name);
+	/* Optional: how many of a class template's last arguments are its defaults. */
+	uint8_t (*default_arguments)(struct source_type *record);
 	void (*write_declarator)(struct source_type *record, struct source_field *field,
 				 struct declarator *declarator);
 

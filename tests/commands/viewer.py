@@ -55,7 +55,7 @@ struct conn +0x40 (stats.sent), write of 8 bytes
 stats->sent = bytes;
 walk.c:28 in bump, inlined at walk.c:42 in walk
 
-h help  Enter code  Esc back  y type  / search  q quit                       1/2
+h help  Enter code  Esc back  y type  l library  / search  q quit            1/2
 """
 
 
@@ -232,7 +232,7 @@ class Viewer(ScreenTest):
         self.finish()
         self.open("report")
         self.see("50.0% no-binary: /missing/libx.so")
-        self.press("a")
+        self.press("Home", "a")
         self.see("No code to show (no-binary)")
         self.press("i")
         self.see("400 samples of cycles, 50.0% with a type", "50.00 200 no-binary", "/missing/libx.so")

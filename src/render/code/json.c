@@ -92,7 +92,7 @@ static json_t *json_instruction(const struct annotation *annotation, uint32_t nu
 	set_access(object, annotation->table,
 		   function_facts_access(annotation->function, instruction), instruction->reason);
 	set_owned(object, annotation, instruction);
-	const struct source_place *place = annotation_place(annotation, instruction);
+	const struct source_place *place = annotation_place(annotation, instruction, true);
 	if (place)
 		set_place(object, annotation, place);
 	if (annotation->cycles)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/spelling.h"
 #include "render/code/text.h"
 #include "render/format.h"
 
@@ -40,8 +41,9 @@ void code_line_append_source(struct text *text, const struct annotation *annotat
 	}
 	text_append(text, text_string(&source));
 	if (place->caller != NO_CALLER) {
-		text_append_format(text, "  [%s, inlined from ",
-				   type_table_text(annotation->table, place->function));
+		text_append(text, "  [");
+		spelling_append(text, type_table_text(annotation->table, place->function));
+		text_append(text, ", inlined from ");
 		code_text_append_place(text, annotation->table,
 				       outermost(annotation->lines, place));
 		text_append(text, "]");

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "model/member_path.h"
+#include "model/spelling.h"
 #include "profile/names.h"
 #include "profile/sites.h"
 #include "render/format.h"
@@ -10,32 +12,37 @@
 /* Generated code can have lines of megabytes, and one line is shown many times. */
 enum { MAX_SOURCE_BYTES = 500 };
 
-static void append_in_parentheses(struct text *text, const char *name)
-{
-	if (*name)
-		text_append_format(text, " (%s)", name);
-}
-
 static void append_type(struct text *text, const struct type_table *table,
 			const struct access *access)
 {
-	text_append(text, type_table_name(table, access->type));
+	spelling_append_type(text, table, access->type);
+	AUTO_TEXT name = { 0 };
 	if (type_table_type(table, access->type)->kind == TYPE_SCALAR) {
-		append_in_parentheses(text, type_table_text(table, access->variable));
+		text_append(&name, type_table_text(table, access->variable));
 	} else {
 		text_append_format(text, " +0x%" PRIx64, access->offset);
-		append_in_parentheses(text, access_is_nil_check(table, access)
-						    ? "nil check"
-						    : type_table_text(table, access->member));
+		member_path_append(&name, access_is_nil_check(table, access)
+						  ? "nil check"
+						  : type_table_text(table, access->member));
 	}
+	if (name.length)
+		text_append_format(text, " (%s)", text_string(&name));
+}
+
+static void append_bare(struct text *text, const char *name)
+{
+	AUTO_TEXT shown = { 0 };
+	spelling_append(&shown, name);
+	names_append_bare(text, text_string(&shown));
 }
 
 static void append_briefly(struct text *text, const struct type_table *table,
 			   const struct access *access)
 {
 	if (access->member) {
-		names_append_bare(text, type_table_name(table, access->type));
-		text_append_format(text, ".%s", type_table_text(table, access->member));
+		append_bare(text, type_table_name(table, access->type));
+		text_append(text, ".");
+		member_path_append(text, type_table_text(table, access->member));
 	} else if (access->variable && type_table_type(table, access->type)->kind == TYPE_SCALAR) {
 		text_append(text, type_table_text(table, access->variable));
 	} else {
@@ -77,14 +84,19 @@ void code_text_append_site(struct text *text, const struct profile_site *site,
 		text_append_format(text, " in %s", site->type->variable);
 }
 
+void code_text_append_instruction(struct text *text, const struct profile_site *site)
+{
+	spelling_append(text, site_function_name(site));
+	text_append_format(text, "+0x%" PRIx64, site->address - site->function->start);
+}
+
 void code_text_append_callees(struct text *text, const struct profile_site *site, uint32_t call)
 {
 	for (uint32_t i = call + 1; i <= site->call_count; i++) {
 		struct profile_site callee = i < site->call_count ? site_at_call(site, i) : *site;
 		uint64_t offset;
 		text_append(text, " > ");
-		names_append_bare(text,
-				  site_symbol(&callee, &offset) ?: callee.binary->identity->name);
+		append_bare(text, site_symbol(&callee, &offset) ?: callee.binary->identity->name);
 	}
 }
 
@@ -96,7 +108,7 @@ bool code_text_append_target(struct text *text, const struct annotation *annotat
 		const char *name = analysis_symbol_at(annotation->binary->analysis, target, &start);
 		if (!name)
 			return false;
-		text_append(text, name);
+		spelling_append(text, name);
 	}
 	if (target != start)
 		text_append_format(text, "+0x%" PRIx64, target - start);
@@ -115,8 +127,8 @@ void code_text_append_chain(struct text *text, const struct type_table *table,
 {
 	for (;; place = &lines->places[place->caller]) {
 		code_text_append_place(text, table, place);
-		if (place->function)
-			text_append_format(text, " in %s", type_table_text(table, place->function));
+		text_append(text, place->function ? " in " : "");
+		spelling_append(text, type_table_text(table, place->function));
 		if (place->caller == NO_CALLER)
 			return;
 		text_append(text, ", inlined at ");

@@ -14,6 +14,8 @@ enum access_wording {
 void code_text_append_access(struct text *text, const struct type_table *table,
 			     const struct access *access, enum reason reason,
 			     enum access_wording wording);
+/* "parse+0x1c", for a site that has a function. */
+void code_text_append_instruction(struct text *text, const struct profile_site *site);
 /* As code_text_append_access(), with the type that a site's samples count under. */
 void code_text_append_site(struct text *text, const struct profile_site *site,
 			   enum access_wording wording);

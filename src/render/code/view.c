@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "model/spelling.h"
 #include "profile/sites.h"
 #include "render/code/line.h"
 #include "render/figures.h"
@@ -41,7 +42,8 @@ static void add_source(struct builder *builder, uint32_t number)
 {
 	const struct annotation *annotation = builder->annotation;
 	const struct source_place *place =
-		annotation_place(annotation, &annotation->function->instructions[number]);
+		annotation_place(annotation, &annotation->function->instructions[number],
+				 builder->view->shows_library);
 	if (!place || (builder->place && code_line_is_same(annotation, builder->place, place)))
 		return;
 	builder->place = place;
@@ -181,9 +183,8 @@ void code_view_build(struct sheet *sheet, const struct annotation *annotation,
 {
 	const struct profile *profile = annotation->annotator->profile;
 	AUTO_TEXT title = { 0 };
-	text_append_format(&title, "%s  (%s)  ",
-			   type_table_text(annotation->table, annotation->function->name),
-			   annotation->binary->identity->name);
+	spelling_append(&title, type_table_text(annotation->table, annotation->function->name));
+	text_append_format(&title, "  (%s)  ", annotation->binary->identity->name);
 	summary_describe_share(profile, annotation->counts, view->event, &title);
 	size_t events = profile->events.count;
 	if (!counts_are_empty(annotation->owned_counts, events))

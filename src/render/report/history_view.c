@@ -168,7 +168,7 @@ static void add_type(const struct chart *chart, const struct strip *strip)
 	sheet_set(sheet, SHARE_COLUMN, format_percent(strip->percent).text);
 	sheet_set(sheet, PEAK_COLUMN, format_percent(strip->peak).text);
 	set_bars(chart, strip);
-	sheet_set(sheet, NAME_COLUMN, strip->type->label);
+	sheet_set(sheet, NAME_COLUMN, strip->type->short_label);
 }
 
 void history_view_build(struct sheet *sheet, const struct profile *profile,

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "model/member_path.h"
+#include "model/spelling.h"
 #include "render/declaration.h"
 #include "render/format.h"
 #include "render/report/html.h"
@@ -30,13 +32,15 @@ static void print_cell(const struct bar *bar, const struct member *member,
 	uint64_t start = MAX(offset, bar->start);
 	uint64_t end = MIN(offset + member->size, bar->start + bar->size);
 	double percent = node ? counts_percent(node->counts, bar->type->counts) : 0;
-	AUTO_TEXT name = { 0 };
+	AUTO_TEXT full = { 0 };
 	if (!member->name)
-		declaration_append(&name, tree->table, member);
+		declaration_append(&full, tree->table, member);
 	else if (node)
-		member_node_path(tree, node, &name);
+		member_node_path(tree, node, &full);
 	else
-		text_append(&name, type_table_text(tree->table, member->name));
+		text_append(&full, type_table_text(tree->table, member->name));
+	AUTO_TEXT name = { 0 };
+	(member->name ? member_path_append : spelling_append)(&name, text_string(&full));
 
 	fputs("<a", bar->stream);
 	if (node) {
@@ -67,7 +71,8 @@ static void print_cells(const struct bar *bar, const struct member_node *parent)
 		const struct member_node *node = member_node_child(parent, i);
 		uint64_t offset = parent->offset + member->offset;
 		if (offset >= bar->start + bar->size || offset + member->size <= bar->start ||
-		    !member->size)
+		    !member->size ||
+		    (!node && member_is_library_tag(table, parent->member.record, member)))
 			continue;
 		if (node && node->children && !member->is_array && record->kind != TYPE_UNION &&
 		    type_table_type(table, member->record)->kind != TYPE_UNION)

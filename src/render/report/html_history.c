@@ -44,7 +44,7 @@ void html_print_history(FILE *stream, const struct report *report)
 		fputs("<a href=\"#", stream);
 		html_print_anchor(stream, strip->type, NULL);
 		fputs("\">", stream);
-		html_print_text(stream, strip->type->label);
+		html_print_text(stream, strip->type->short_label);
 		fputs("</a>\n", stream);
 	}
 	fputs("<span></span><span></span>", stream);

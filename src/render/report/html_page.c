@@ -119,13 +119,12 @@ static void print_sites(FILE *stream, const struct report *report, const struct 
 		figures_set(&figures, site->counts);
 		AUTO_TEXT line = { 0 };
 		struct profile_site owner = site_owner(site);
-		site_describe_line(&owner, &line);
+		site_describe_line(&owner, report->view.shows_library, &line);
 		sheet_set(&sheet, line_column, text_string(&line));
-		AUTO_TEXT callees = { 0 };
-		code_text_append_callees(&callees, site, 0);
-		sheet_set_format(&sheet, place_column, "%s+0x%" PRIx64 "%s",
-				 site_function_name(&owner), owner.address - owner.function->start,
-				 text_string(&callees));
+		AUTO_TEXT place = { 0 };
+		code_text_append_instruction(&place, &owner);
+		code_text_append_callees(&place, site, 0);
+		sheet_set(&sheet, place_column, text_string(&place));
 	}
 	fputs("<div>", stream);
 	print_sheet(stream, &sheet);
@@ -158,7 +157,7 @@ static void print_type(FILE *stream, const struct report *report, const struct p
 {
 	AUTO_SHEET sheet = { 0 };
 	type_view_build(&sheet, report->profile, type, &report->view);
-	AUTO_FREE char *label = text_printable(type->label);
+	AUTO_FREE char *label = text_printable(type->short_label);
 	fputs("<section id=\"", stream);
 	html_print_anchor(stream, type, NULL);
 	fputs("\">", stream);
@@ -190,7 +189,7 @@ static void print_navigation(FILE *stream, const struct report *report)
 		fputs("\" style=\"", stream);
 		html_print_heat(stream, percent);
 		fprintf(stream, "\"><b>%s%%</b>", format_percent(percent).text);
-		html_print_text(stream, (*type)->label);
+		html_print_text(stream, (*type)->short_label);
 		fputs("</a>\n", stream);
 	}
 	fputs("</nav>\n", stream);

@@ -17,8 +17,10 @@ static void describe_parts(const struct profile_type *type, size_t event, struct
 		double percent = counts_percent(&part->counts[event], &type->counts[event]);
 		if (i && percent < (double)LEAST_NAMED_PERCENT)
 			break;
-		text_append_format(text, "%s%s %.0f%%", i ? ", " : "",
-				   *part_name(part) ? part_name(part) : "(no one member)", percent);
+		text_append(text, i ? ", " : "");
+		part_show(part, text);
+		text_append_format(text, "%s %.0f%%", *part_name(part) ? "" : "(no one member)",
+				   percent);
 	}
 }
 
@@ -39,7 +41,7 @@ void overview_build(struct sheet *sheet, const struct profile *profile, const ty
 			continue;
 		sheet_add_row(sheet, ROW_ENTRY, 0);
 		figures_set(&figures, type->counts);
-		sheet_set(sheet, name_column, type->label);
+		sheet_set(sheet, name_column, type->short_label);
 		AUTO_TEXT parts = { 0 };
 		describe_parts(type, options->event, &parts);
 		figures_append_guess(&parts, &type->counts[options->event]);

@@ -97,12 +97,15 @@ void own_hits_describe(const struct own_hits *own, const struct part *part, stru
 	*offset = own->node->offset;
 	*size = record->size;
 	if (record->kind == TYPE_SCALAR) {
-		text_append(text, *own->type->variable ? own->type->variable : own->type->name);
+		text_append(text,
+			    *own->type->variable ? own->type->variable : own->type->short_label);
+		text_append(text, "  /* in ");
 		if (is_rest)
-			text_append_format(text, "  /* in %s more functions */",
+			text_append_format(text, "%s more functions",
 					   format_number(own->joined).text);
 		else
-			text_append_format(text, "  /* in %s */", part_name(part));
+			part_show(part, text);
+		text_append(text, " */");
 		return;
 	}
 	text_append(text, record->kind == TYPE_UNION ? "/* no one arm" : "/* no one member");
@@ -114,7 +117,8 @@ void own_hits_describe(const struct own_hits *own, const struct part *part, stru
 		/* A run of bit-fields that nothing tells apart. */
 		*offset = site_offset_in(part->sites.items[0], own->node);
 		*size = part->sites.items[0]->access->size;
-		text_append_format(text, ": %s", part_name(part));
+		text_append(text, ": ");
+		part_show(part, text);
 	} else if (count_nil_checks(part) == part->sites.count) {
 		text_append(text, ": nil checks");
 	}

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "model/spelling.h"
 #include "profile/sites.h"
 #include "render/code/text.h"
 #include "render/figures.h"
@@ -23,27 +24,28 @@ static int compare_heat(const void *left, const void *right, void *context)
 		       ?: site_compare_places(a->site, b->site);
 }
 
-static void append_inlined(struct text *text, const struct profile_site *site)
+static void append_inlined(struct text *text, const struct profile_site *site, bool shows_library)
 {
 	const struct function_lines *lines;
 	AUTO_VECTOR(string_id) names = { 0 };
-	for (const struct source_place *place = site_source_place(site, &lines);
+	for (const struct source_place *place = site_shown_place(site, shows_library, &lines);
 	     place && place->caller != NO_CALLER; place = &lines->places[place->caller])
 		vector_push(&names, place->function);
-	while (names.count)
-		text_append_format(text, " > %s", site_text(site, vector_pop(&names)));
+	while (names.count) {
+		text_append(text, " > ");
+		spelling_append(text, site_text(site, vector_pop(&names)));
+	}
 }
 
-static void append_function(struct text *text, const struct profile_site *site)
+static void append_function(struct text *text, const struct profile_site *site, bool shows_library)
 {
 	if (!site->function || !site->function->name) {
 		text_append_format(text, "0x%" PRIx64 " in %s", site->address,
 				   site->binary->identity->name);
 		return;
 	}
-	text_append_format(text, "%s+0x%" PRIx64, site_function_name(site),
-			   site->address - site->function->start);
-	append_inlined(text, site);
+	code_text_append_instruction(text, site);
+	append_inlined(text, site, shows_library);
 }
 
 /* The same in every build of the sheet, from any profile of the binaries. */
@@ -87,10 +89,10 @@ void site_view_build(struct sheet *sheet, const struct profile *profile, const c
 		if (site->access)
 			sheet_set(sheet, access_column, access_kind_name(site->access->kind));
 		text_truncate(&text, 0);
-		site_describe_line(&owner, &text);
+		site_describe_line(&owner, options->shows_library, &text);
 		sheet_set(sheet, line_column, text_string(&text));
 		text_truncate(&text, 0);
-		append_function(&text, &owner);
+		append_function(&text, &owner, options->shows_library);
 		code_text_append_callees(&text, site, 0);
 		figures_append_guess(&text, &sites->items[i].counts[options->event]);
 		sheet_set(sheet, function_column, text_string(&text));

@@ -37,7 +37,8 @@ static void set_values(struct builder *builder, const struct group *group)
 {
 	for (size_t i = 0; i < group->key_count; i++) {
 		AUTO_TEXT value = { 0 };
-		text_append(&value, group->values[i]);
+		key_show(builder->table->keys.items[group->first_key + i], builder->table->profile,
+			 group->example, &value);
 		if (i + 1 == group->key_count && table_group_names_data(builder->table, group))
 			figures_append_guess(&value, &group->counts[builder->options->event]);
 		sheet_set(builder->sheet, builder->figures.count + i, text_string(&value));

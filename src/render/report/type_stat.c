@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "model/spelling.h"
 #include "profile/sites.h"
 #include "render/figures.h"
 #include "render/summary.h"
@@ -113,7 +114,9 @@ void type_stat_build_sites(struct sheet *sheet, const struct type_stat *stat,
 		sheet_set(sheet, cause, unknown_cause_name(cause_of(site)));
 		sheet_set(sheet, binary, site->binary->identity->name);
 		sheet_set_format(sheet, address, "0x%" PRIx64, site->address);
-		sheet_set(sheet, function, site_function_name(site));
+		AUTO_TEXT name = { 0 };
+		spelling_append(&name, site_function_name(site));
+		sheet_set(sheet, function, text_string(&name));
 	}
 }
 

@@ -2,6 +2,8 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "model/member_path.h"
+#include "model/spelling.h"
 #include "profile/sites.h"
 #include "render/declaration.h"
 #include "render/figures.h"
@@ -47,6 +49,11 @@ static void add_members(struct builder *builder, struct level *level);
 static uint64_t identity_of(const struct level *level, enum row_role role, uint64_t number)
 {
 	return map_mix(level->identity, number * ROLE_COUNT + role);
+}
+
+uint64_t type_view_member_identity(uint64_t record, uint32_t number)
+{
+	return identity_of(&(struct level){ .identity = record }, ROLE_MEMBER, number);
 }
 
 static void mark_cache_line(struct builder *builder, uint64_t offset, uint64_t identity)
@@ -166,6 +173,20 @@ static void add_body(struct builder *builder, const struct member *member,
 	sheet_set(builder->sheet, builder->text_column, text_string(&text));
 }
 
+/* Unfolding everything shows what the library's classes are made of, too. */
+static bool hides_library(const struct builder *builder)
+{
+	return builder->options->fold != FOLD_OPEN &&
+	       builder->sheet->rows.count < MAX_UNFOLDED_ROWS;
+}
+
+static bool is_left_out(const struct builder *builder, const struct level *level, uint32_t number)
+{
+	return hides_library(builder) && !member_node_child(level->node, number) &&
+	       member_is_library_tag(builder->table, level->id,
+				     &type_table_members(builder->table, level->id)[number]);
+}
+
 static void add_member(struct builder *builder, struct level *level, uint32_t number)
 {
 	const struct member *member = &type_table_members(builder->table, level->id)[number];
@@ -173,21 +194,28 @@ static void add_member(struct builder *builder, struct level *level, uint32_t nu
 		.kind = ROW_ENTRY,
 		.depth = level->depth,
 		.identity = identity_of(level, ROLE_MEMBER, number),
+		.record = level->identity,
 		.number = number,
 		.offset = level->offset + member->offset,
 		.size = member->size,
 		.node = member_node_child(level->node, number),
 	};
-	if (!shape.node && builder->options->hides_cold)
+	if ((!shape.node && builder->options->hides_cold) || is_left_out(builder, level, number))
 		return;
 	add_hole(builder, level, member->offset, "/* hole */");
 	level->end = MAX(level->end, member->offset + member->size);
 
+	if (hides_library(builder) && member_is_library_level(builder->table, member)) {
+		struct level inner = level_of(builder, member->record, &shape, shape.depth);
+		return add_members(builder, &inner);
+	}
 	shape.fold = fold_of(builder, member, shape.node, shape.identity);
+	AUTO_TEXT full = { 0 };
+	describe_member(builder, member, &shape, &full);
+	declaration_drop_scope(&full, type_table_text(builder->table, level->record->name));
+	declaration_drop_scope(&full, builder->type->name);
 	AUTO_TEXT text = { 0 };
-	describe_member(builder, member, &shape, &text);
-	declaration_drop_scope(&text, type_table_text(builder->table, level->record->name));
-	declaration_drop_scope(&text, builder->type->name);
+	spelling_append_declaration(&text, text_string(&full), builder->table, member->record);
 	struct sheet_row *row = add_row(builder, shape, text_string(&text));
 	figures_set(&builder->figures, shape.node ? shape.node->counts : NULL);
 	row->has_hits = shape.node != NULL;
@@ -207,6 +235,7 @@ static void add_folded_run(struct builder *builder, struct level *level, uint32_
 		(struct sheet_row){ .kind = ROW_COLD,
 				    .depth = level->depth,
 				    .identity = identity_of(level, ROLE_RUN, first),
+				    .record = level->identity,
 				    .number = first,
 				    .fold = FOLD_CLOSED,
 				    .offset = level->offset + start,
@@ -222,7 +251,7 @@ static void add_members_by_offset(struct builder *builder, struct level *level)
 			number, level->end);
 		/* A record with no hits is open only because the user wants to see into it. */
 		bool is_folded = run.count >= MIN_FOLDED_RUN && builder->shows_layout &&
-				 level->node &&
+				 !is_left_out(builder, level, number) && level->node &&
 				 (level->node->children || !level->node->member.name) &&
 				 !view_is_open(builder->options,
 					       identity_of(level, ROLE_RUN, number), false);
@@ -285,10 +314,12 @@ static void note_hosts(struct sheet *sheet, const struct profile_type *type, siz
 	AUTO_TEXT note = { 0 };
 	for (size_t i = 0; i < MIN(type->hosts.count, MAX_NAMED_HOSTS); i++) {
 		const struct type_host *host = &type->hosts.items[i];
-		text_append_format(&note, "%s%.1f%% in %s (%s)",
+		text_append_format(&note, "%s%.1f%% in %s (",
 				   i ? ", " : "Includes hits inside other types: ",
 				   counts_percent(&host->counts[event], &type->counts[event]),
-				   host->type->label, host->member);
+				   host->type->short_label);
+		member_path_append(&note, host->member);
+		text_append(&note, ")");
 	}
 	if (type->hosts.count > MAX_NAMED_HOSTS)
 		text_append_format(&note, ", and %zu more", type->hosts.count - MAX_NAMED_HOSTS);
@@ -300,7 +331,7 @@ void type_view_build(struct sheet *sheet, const struct profile *profile,
 		     const struct profile_type *type, const struct view_options *options)
 {
 	AUTO_TEXT title = { 0 };
-	text_append_format(&title, "%s  ", type->label);
+	text_append_format(&title, "%s  ", type->short_label);
 	declaration_append_facts(&title, profile, type);
 	text_append(&title, "  ");
 	summary_describe_share(profile, type->counts, options->event, &title);

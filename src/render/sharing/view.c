@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "model/member_path.h"
+#include "model/spelling.h"
 #include "profile/sites.h"
 #include "render/code/text.h"
 #include "render/format.h"
@@ -17,23 +19,26 @@ static void describe_party(const struct finding *finding, const struct party *pa
 			   struct text *text)
 {
 	const struct profile_type *type = party->site->type;
-	if (!type)
-		text_append_format(text, "(unknown type, in %s)", site_function_name(party->site));
-	else if (!*party->name)
-		text_append_format(text, "(a whole %s)", type->name);
-	else if (type == finding->type)
-		text_append(text, party->name);
-	else
-		text_append_format(text, "%s (%s)", party->name, type->name);
+	if (type && *party->name) {
+		member_path_append(text, party->name);
+		if (type == finding->type)
+			return;
+		text_append(text, " (");
+	} else {
+		text_append(text, type ? "(a whole " : "(unknown type, in ");
+	}
+	spelling_append(text, type ? type->name : site_function_name(party->site));
+	text_append(text, ")");
 }
 
 static void print_title(const struct sharing *sharing, const struct finding *finding, FILE *stream,
 			bool has_color)
 {
 	AUTO_TEXT title = { 0 };
-	text_append_format(&title,
-			   "%s sharing in %s: ", finding->kind == SHARING_TRUE ? "True" : "False",
-			   sharing_type_name(finding->type));
+	text_append(&title,
+		    finding->kind == SHARING_TRUE ? "True sharing in " : "False sharing in ");
+	spelling_append(&title, sharing_type_name(finding->type));
+	text_append(&title, ": ");
 	for (size_t i = 0; i < MIN(finding->parties.count, TITLE_PARTIES); i++) {
 		text_append(&title, i ? ", " : "");
 		describe_party(finding, &finding->parties.items[i], &title);
@@ -72,14 +77,16 @@ static void add_rest(struct sheet *sheet, size_t count, size_t shown, const char
 static void describe_site(const struct profile_site *site, struct text *text)
 {
 	struct own_source source = sharing_own_source(site);
-	text_append(text, sharing_function_name(site, source.inner));
+	spelling_append(text, sharing_function_name(site, source.inner));
 	if (!source.inner)
 		return;
 	text_append(text, "  ");
 	sharing_describe_place(site, source.inner, text);
 	if (source.outer == source.inner)
 		return;
-	text_append_format(text, ", inlined in %s  ", sharing_function_name(site, source.outer));
+	text_append(text, ", inlined in ");
+	spelling_append(text, sharing_function_name(site, source.outer));
+	text_append(text, "  ");
 	sharing_describe_place(site, source.outer, text);
 }
 

@@ -5,7 +5,7 @@
 
 #include "advice/layout/proposal.h"
 #include "advice/records.h"
-#include "model/go_names.h"
+#include "model/spelling.h"
 #include "profile/sites.h"
 
 const char *sharing_type_name(const struct profile_type *type)
@@ -127,23 +127,11 @@ void sharing_describe_remedy(const struct sharing *sharing, const struct finding
 	const struct member_node *node = node_to_lay_out(finding);
 	type_id record = node ? node->member.record : TYPE_NONE;
 	if (table && record && record_is_named(table, record) &&
-	    !record_is_standard(table, record) && !proposal_obstacle(table, record))
-		text_append_format(text, " `dtprof layout` proposes a declaration for %s.",
-				   type_table_name(table, record));
-}
-
-static bool is_system_header(const char *path)
-{
-	return text_starts_with(path, "/usr/include/") || strstr(path, "/include/c++/") ||
-	       strstr(path, "/lib/gcc") || text_starts_with(path, "/rustc/");
-}
-
-/* Go's library may be installed anywhere, so its functions are known by their packages. */
-static bool is_library_code(const struct profile_site *site, const struct source_place *place)
-{
-	const char *path = site_text(site, place->file);
-	return is_system_header(path) || (text_ends_with(path, ".go") &&
-					  go_name_is_standard(sharing_function_name(site, place)));
+	    !record_is_standard(table, record) && !proposal_obstacle(table, record)) {
+		text_append(text, " `dtprof layout` proposes a declaration for ");
+		spelling_append_type(text, table, record);
+		text_append(text, ".");
+	}
 }
 
 struct own_source sharing_own_source(const struct profile_site *site)
@@ -152,12 +140,17 @@ struct own_source sharing_own_source(const struct profile_site *site)
 	const struct source_place *innermost = site_source_place(site, &lines);
 	if (!innermost || !innermost->file)
 		return (struct own_source){ 0 };
-	struct own_source source = { 0 };
-	for (const struct source_place *place = innermost; place;
-	     place = place->caller == NO_CALLER ? NULL : &lines->places[place->caller])
-		if (place->file && !is_library_code(site, place))
-			source = (struct own_source){ source.inner ?: place, place };
-	return source.inner ? source : (struct own_source){ innermost, innermost };
+	const struct type_table *table = analysis_types(site->binary->analysis);
+	struct own_source source = { source_place_own(table, lines, innermost), NULL };
+	if (!source_place_is_own(table, source.inner))
+		return (struct own_source){ innermost, innermost };
+	source.outer = source.inner;
+	for (const struct source_place *place = source.inner; place->caller != NO_CALLER;) {
+		place = &lines->places[place->caller];
+		if (source_place_is_own(table, place))
+			source.outer = place;
+	}
+	return source;
 }
 
 const char *sharing_function_name(const struct profile_site *site, const struct source_place *place)
