@@ -1,5 +1,7 @@
 #include "cli/patch_options.h"
 
+#include <string.h>
+
 #include "patch/patch.h"
 
 const struct option_group patch_option_group = {
@@ -23,7 +25,6 @@ const char *patch_settings_misuse(const struct patch_settings *settings,
 		       : NULL;
 }
 
-/* Instances of one template have one source, which can take only one order. */
 static struct error *add_hottest(struct edits *edits, const struct layout *layout,
 				 const struct patch_options *options)
 {
@@ -36,6 +37,20 @@ static struct error *add_hottest(struct edits *edits, const struct layout *layou
 	return hottest ? patch_add(edits, layout, hottest, options) : NULL;
 }
 
+/* Instances of one template have one source, which can take only one order. */
+static bool repeats_template(const struct layout *layout, const struct layout_advice *advice)
+{
+	const char *name = advice->record->name;
+	for (const struct layout_advice *other = layout->advice.items; other < advice; other++)
+		if (other->proposal.aligns_to_line &&
+		    strncmp(other->record->name, name, strcspn(name, "<") + 1) == 0) {
+			print_notice("%s is left out, as it may share its source with %s", name,
+				     other->record->name);
+			return true;
+		}
+	return false;
+}
+
 /* One type that cannot be patched does not keep the others from it. */
 static struct error *add_contended(struct edits *edits, const struct layout *layout,
 				   const struct patch_options *options)
@@ -43,7 +58,7 @@ static struct error *add_contended(struct edits *edits, const struct layout *lay
 	struct error *error = NULL;
 	bool is_any = false;
 	vector_for_each(advice, &layout->advice) {
-		if (!advice->proposal.aligns_to_line)
+		if (!advice->proposal.aligns_to_line || repeats_template(layout, advice))
 			continue;
 		if (error)
 			print_warning("%s", error->message);

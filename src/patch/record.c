@@ -380,7 +380,7 @@ struct error *source_record_verify(const struct source_record *record,
 		       !has_same_members(record, &edited)))
 		cause = memory_copy_string("its layout would not be the proposed one");
 	return cause ? error_create("%s: the new order of %s fails its check (%s); hold the "
-				    "members concerned with --keep",
+				    "members concerned with layout's --keep",
 				    record->path, type_table_name(record->table, record->type),
 				    cause)
 		     : NULL;

@@ -169,6 +169,14 @@ class Text(Patch):
                          "struct s {\n\tlong a; /* counters */\n\t__attribute__((aligned(64))) long b;\n};\n")
         self.assertIn("aligned_alloc", self.said)
 
+    def test_neighbours_with_false_sharing(self):
+        self.build("struct s {\n\tlong a, b;\n};\n")
+        for _ in range(50):
+            for thread in (0, 1):
+                self.data.sample(self.program.at("write_a"), tid=thread + 1, cpu=thread, address=0x1000 + 16 * thread)
+        self.data.write(self.folder / "perf.data")
+        self.assertEqual(self.apply("sharing"), "struct s {\n\tlong a, b;\n} __attribute__((aligned(64)));\n")
+
 
 @needs("patch", "diff", "g++")
 class Classes(Patch):
