@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "advice/diff/verdict.h"
+#include "model/member_path.h"
 #include "render/diff/report.h"
 #include "render/figures.h"
 #include "render/format.h"
@@ -89,8 +90,15 @@ static void add_entry(struct builder *builder, const struct diff_entry *entry, u
 	set_cell(builder, NEW_SHARE, format_percent(change.shares[SIDE_NEW]).text);
 
 	AUTO_TEXT name = { 0 };
-	text_append_format(&name, is_reason ? "(%s)" : "%s",
-			   *entry->label ? entry->label : "(no one member)");
+	const struct profile_type *type = entry->hottest[SIDE_NEW] ?: entry->hottest[SIDE_OLD];
+	if (is_reason)
+		text_append_format(&name, "(%s)", entry->label);
+	else if (type)
+		text_append(&name, type->short_label);
+	else if (*entry->label)
+		member_path_append(&name, entry->label);
+	else
+		text_append(&name, "(no one member)");
 	append_move(&name, entry, "offset", entry->offsets);
 	append_move(&name, entry, "size", entry->sizes);
 	enum diff_side guessing =
