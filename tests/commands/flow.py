@@ -149,6 +149,16 @@ class C(FlowTest):
         self.assertEqual(answers(3000), {"second": 3000})
         self.assertEqual(answers(8200), {"second": 8192, "too-large": 8})
 
+    def test_a_slot_that_a_loop_changes_through_the_frame_pointer(self):
+        source = """struct pair { long first, second; };
+            long walk(struct pair *pair, long **others) {
+                long *at = &pair->second, sum = 0;
+                while (*at) { sum += *at; at = *others++; }
+                return sum + pair->first;
+            }"""
+        rows = self.by_function(self.compile_text(source, "-shared", "-O0"))["walk"]
+        self.assertEqual(self.names(rows), {"pair.first"})
+
     def test_more_spills_than_are_followed(self):
         body = "".join(f"void *v{n} = next(); total += ((struct pair *)v{n})->second;" for n in range(1100))
         source = f"struct pair {{ int first, second; }}; void *next(void); int many(int total) {{ {body} return total; }}"

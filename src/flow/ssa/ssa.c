@@ -273,17 +273,32 @@ static void run_pass(struct ssa *ssa)
 				complete_loop_phis(ssa, block);
 }
 
-static bool mark_trivial_phis(struct ssa *ssa)
+/*
+ * Marks the phis that only ever hold one term, and tells whether there are new ones. While the
+ * frame pointer is such a phi, the stores through it are unseen, so the slots must wait for another
+ * pass.
+ */
+static bool mark_trivial_phis(struct ssa *ssa, bool *slots_wait)
 {
 	AUTO_FREE struct term *equals = values_find_trivial_phis(&ssa->values);
-	bool has_found = false;
+	size_t width = ssa->storages.count;
+	bool has_found = false, finds_frame = false;
+	for (position at = 0; equals && slots_wait && at < code_end(ssa->interpreter.code); at++) {
+		value_id base = ssa->operands.items[at].address.value;
+		finds_frame |= base >= ROOT_COUNT && equals[base].value == ROOT_FRAME;
+	}
+	if (finds_frame) {
+		*slots_wait = ssa->interpreter.slots.count;
+		width -= ssa->interpreter.slots.count;
+	}
 	vector_for_each(block, &ssa->cfg->blocks) {
 		if (!equals || block->predecessor_count < 2)
 			continue;
 		size_t row = entry_row_of(ssa, block);
-		for (size_t cell = row; cell < row + ssa->storages.count; cell++) {
+		for (size_t cell = row; cell < row + width; cell++) {
 			value_id phi = ssa->entries.items[cell].value;
-			has_found |= ssa->is_trivial_phi.items[cell] = equals[phi].value != phi;
+			if (equals[phi].value != phi)
+				has_found = ssa->is_trivial_phi.items[cell] = true;
 		}
 	}
 	return has_found;
@@ -304,7 +319,10 @@ static void number_values(struct ssa *ssa)
 	vector_reserve(&ssa->is_trivial_phi, cells);
 	memset(ssa->is_trivial_phi.items, 0, cells * sizeof(bool));
 	run_pass(ssa);
-	if (cfg->has_loops && !ssa->is_finding_slots && mark_trivial_phis(ssa))
+	bool slots_wait = false;
+	if (cfg->has_loops && !ssa->is_finding_slots && mark_trivial_phis(ssa, &slots_wait))
+		run_pass(ssa);
+	if (slots_wait && mark_trivial_phis(ssa, NULL))
 		run_pass(ssa);
 }
 
