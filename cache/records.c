@@ -2,8 +2,8 @@
  *	facts       = name reason entry instruction-count access-count predecessor-count
  *		      instruction... (byte-count access)... call-count argument-count call...
  *	instruction = length shape [flow [gap] [traits] [intact] [target] [count predecessor...]]
- *	access      = manner size (type offset member route variable is-guessed | cause) base
- *		      [index scale] displacement relative [relative]
+ *	access      = manner size (type offset member route variable stride is-guessed | cause)
+ *		      base [index scale] displacement relative [relative]
  *	relative    = relation-and-number [offset]
  *	call        = offset length form [target] [import] [load] argument...
  *	argument    = number-and-flags relative [type offset variable]
@@ -102,6 +102,7 @@ static void put_access(byte_vector *bytes, const struct access *access, bool has
 		put_number(bytes, importer_string(dictionary, access->member));
 		put_number(bytes, importer_string(dictionary, access->route));
 		put_number(bytes, importer_string(dictionary, access->variable));
+		put_number(bytes, access->stride);
 		put_number(bytes, access->is_guessed);
 	} else {
 		put_number(bytes, access->cause);
@@ -137,6 +138,7 @@ static void get_access(struct byte_reader *bytes, struct access *access, bool ha
 		access->member = get_word(bytes);
 		access->route = get_word(bytes);
 		access->variable = get_word(bytes);
+		access->stride = get_word(bytes);
 		access->is_guessed = get_below(bytes, 2);
 	} else {
 		access->cause = (enum unknown_cause)get_below(bytes, CAUSE_COUNT);

@@ -11,11 +11,13 @@ libdtprof_a_SOURCES += \
 
 libdtprof_a_SOURCES += \
 	src/advice/layout/arrangement.c src/advice/layout/arrangement.h \
+	src/advice/layout/authorship.c src/advice/layout/authorship.h \
 	src/advice/layout/blocks.c src/advice/layout/blocks.h \
 	src/advice/layout/cost.c src/advice/layout/cost.h \
 	src/advice/layout/definition.c src/advice/layout/definition.h \
 	src/advice/layout/first_orders.c src/advice/layout/first_orders.h \
 	src/advice/layout/go_definition.c src/advice/layout/go_definition.h \
+	src/advice/layout/mentions.c src/advice/layout/mentions.h \
 	src/advice/layout/moves.c src/advice/layout/moves.h \
 	src/advice/layout/observe.c src/advice/layout/observe.h \
 	src/advice/layout/placement.c src/advice/layout/placement.h \
@@ -24,6 +26,8 @@ libdtprof_a_SOURCES += \
 	src/advice/layout/reorder.c src/advice/layout/reorder.h \
 	src/advice/layout/restraints.h \
 	src/advice/layout/shape.c src/advice/layout/shape.h \
+	src/advice/layout/splits.c src/advice/layout/splits.h \
+	src/advice/layout/unread.c src/advice/layout/unread.h \
 	src/advice/layout/usage.c src/advice/layout/usage.h
 
 libdtprof_a_SOURCES += \
@@ -42,3 +46,6 @@ dist_man_MANS += man/dtprof-layout.1 man/dtprof-sharing.1 man/dtprof-tutorial.7
 EXTRA_DIST += tests/programs/overlaid.cc
 COMMAND_TESTS += tests/commands/go_views.py
 EXTRA_DIST += tests/programs/layout.go tests/programs/owners.go tests/programs/sharing.rs
+COMMAND_TESTS += tests/commands/layout_hints.py
+EXTRA_DIST += tests/programs/frames.cc tests/programs/splits.c tests/programs/unread.c
+dist_man_MANS += man/dtprof-advice.7

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "flow/pass.h"
 #include "model/build.h"
-#include "model/facts.h"
+#include "model/census.h"
 #include "model/identity.h"
 #include "model/lines.h"
 
@@ -113,6 +113,14 @@ bool analysis_expand_typedef(struct analysis *analysis, uint64_t address, const 
 /* Adds its units, and the definitions of the record of that name and size. This reads DWARF. */
 MUST_USE struct error *analysis_read_build(struct analysis *analysis, const char *record,
 					   uint64_t size, struct build *build);
+/* Appends the file that declares a record which the instruction at the address uses. Likewise. */
+bool analysis_find_declaration(struct analysis *analysis, uint64_t address, uint64_t identity,
+			       struct text *file);
+/*
+ * Answers for the records that the census asks about. It analyses every function, until all the
+ * records are exposed; but none if they have over `most_code` bytes.
+ */
+void analysis_take_census(struct analysis *analysis, uint64_t most_code, struct census *census);
 /* Appends what a pass of the flow finds at an instruction, as lines of text. This reads DWARF. */
 void analysis_explain(struct analysis *analysis, uint64_t address, enum flow_pass pass,
 		      struct text *explanation);

@@ -35,6 +35,28 @@ struct error *analysis_read_build(struct analysis *analysis, const char *record,
 	return guard_check(analysis) ? NULL : error_create("%s", analysis->fault);
 }
 
+bool analysis_find_declaration(struct analysis *analysis, uint64_t address, uint64_t identity,
+			       struct text *file)
+{
+	if (analysis->failure || analysis->has_only_btf)
+		return false;
+	struct error *stop = analysis_load_part(analysis, CACHE_LINES);
+	const struct symbol *function =
+		stop || analysis->fault ? NULL : binary_function_at(analysis->binary, address);
+	error_destroy(stop);
+	if (!function)
+		return false;
+	faults_watch();
+	struct worker *worker = &analysis->explainer;
+	worker_open(worker, analysis);
+	struct source_type *record = flow_find_record(worker->flow, function, address, identity);
+	const char *path =
+		record ? PROVIDER_ASK(worker->provider, declaring_file, NULL, record) : NULL;
+	text_append(file, path ?: "");
+	guard_note_library_fault(analysis);
+	return guard_check(analysis) && path;
+}
+
 void analysis_explain(struct analysis *analysis, uint64_t address, enum flow_pass pass,
 		      struct text *explanation)
 {

@@ -1,5 +1,6 @@
 libdtprof_a_SOURCES += \
 	src/analysis/analysis.c src/analysis/analysis.h \
+	src/analysis/census.c \
 	src/analysis/explain.c \
 	src/analysis/guard.c src/analysis/guard.h \
 	src/analysis/load.c src/analysis/load.h \

@@ -150,6 +150,8 @@ bool binary_is_resolver(const struct binary *binary, uint64_t address);
 /* The dynamic symbols of this name, one for each version. It needs no binary_load(). */
 size_t binary_find_exports(const struct binary *binary, const char *name, uint64_t *addresses,
 			   size_t room);
+/* Weak ones do not count: C++ exports the templates that its libraries have too. */
+bool binary_exports_functions(const struct binary *binary);
 
 /* If the kernel makes this instruction either a no-op or a jump: where that leads. Else 0. */
 uint64_t binary_static_key_target(const struct binary *binary, uint64_t address);

@@ -160,6 +160,20 @@ size_t binary_find_exports(const struct binary *binary, const char *name, uint64
 	return count;
 }
 
+bool binary_exports_functions(const struct binary *binary)
+{
+	const struct elf_file *file = binary->file;
+	const struct elf_section *section = elf_file_section_of_type(file, SHT_DYNSYM);
+	if (!section)
+		return false;
+	struct elf_symbols table = elf_file_symbols(file, (size_t)(section - file->sections.items));
+	for (size_t i = 0; i < table.count; i++)
+		if (table.items[i].st_shndx &&
+		    table.items[i].st_info == ELF64_ST_INFO(STB_GLOBAL, STT_FUNC))
+			return true;
+	return false;
+}
+
 static const char *name_of_callee(const struct binary *binary, uint64_t slot_address)
 {
 	const Elf64_Rela *entry = relocation_at(binary, slot_address);

@@ -20,6 +20,7 @@ static struct error *show(struct profile *profile, const struct layout_settings 
 	enum output_format format = settings->output.format;
 	bool is_data = format == FORMAT_JSON || format == FORMAT_CSV;
 	struct layout_options options = settings->layout;
+	options.wants_hints = format != FORMAT_CSV && !settings->patch.is_wanted;
 	options.percent_limit =
 		settings->limit.is_set || is_data ? settings->limit.value : DEFAULT_RANKING_LIMIT;
 	CLEANUP(layout_deinit) struct layout layout;

@@ -62,6 +62,7 @@ static const struct provider_operations operations = {
 	.write_name = debug_write_name,
 	.default_arguments = debug_default_arguments,
 	.write_declarator = debug_write_declarator,
+	.declaring_file = debug_declaring_file,
 	.declared_alignment = debug_declared_alignment,
 	.content_hash = debug_content_hash,
 };

@@ -71,3 +71,9 @@ uint32_t debug_declared_alignment(struct source_field *field, uint64_t size, uin
 	}
 	return natural;
 }
+
+const char *debug_declaring_file(struct source_type *record)
+{
+	const struct die *die = type_die(record);
+	return die_tag(die) ? dwarf_decl_file(DIE_HANDLE(die)) : NULL;
+}

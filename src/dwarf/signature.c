@@ -74,6 +74,8 @@ static void read_parameters(struct signature *signature, struct source_type *fun
 	list_parameters(has_origin ? &origin : type_die(function), &listed, false);
 	if (signature->is_defined_here)
 		list_parameters(type_die(function), &own, false);
+	die_for_each_child(child, has_origin ? &origin : type_die(function))
+		signature->is_variadic |= die_tag(child) == DW_TAG_unspecified_parameters;
 	listed.count = MIN(listed.count, MAX_PARAMETERS);
 	signature->parameters =
 		ARENA_NEW(&function->provider->arena, struct parameter, listed.count);

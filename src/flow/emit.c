@@ -84,6 +84,21 @@ static string_id take_scratch(struct emitter *emitter)
 	return id;
 }
 
+/* Whether a scaled index or a loop goes into the value. A choice of `p` or `p - 1` has a stride
+ * too. */
+static bool is_stepped(const struct inference *inference, value_id id, unsigned depth)
+{
+	enum { MAX_SUMS = 4 }; /* as for an array of three dimensions */
+	const struct value *value = inference_value(inference, id);
+	if (value->kind == VALUE_SUM)
+		return depth < MAX_SUMS && (is_stepped(inference, value->left, depth + 1) ||
+					    is_stepped(inference, value->right, depth + 1));
+	for (uint32_t i = 0; value->kind == VALUE_PHI && i < value->input_count; i++)
+		if (values_inputs(&inference->ssa.values, value)[i].is_from_later)
+			return true;
+	return value->kind == VALUE_SCALED;
+}
+
 static enum reason type_access(struct emitter *emitter, const struct inference *inference,
 			       position at, struct access *access)
 {
@@ -108,6 +123,9 @@ static enum reason type_access(struct emitter *emitter, const struct inference *
 		resolution.path.depth = resolution.path.alternatives.count = 0;
 	access->type = source_type_export(resolution.path.root, emitter->types);
 	access->offset = resolution.path.offset;
+	if (resolution.claim.index.stride && resolution.claim.index.stride <= UINT32_MAX &&
+	    is_stepped(inference, memref.address.value, 0))
+		access->stride = (uint32_t)resolution.claim.index.stride;
 	access->is_guessed = resolution.is_guessed;
 	naming_append_path(&emitter->scratch, &resolution.path);
 	access->member = take_scratch(emitter);

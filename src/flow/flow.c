@@ -25,10 +25,12 @@
 #include "flow/call_sites.h"
 #include "flow/dump.h"
 #include "flow/emit.h"
+#include "flow/escapes.h"
 #include "flow/idioms/idioms.h"
 #include "flow/infer/dump.h"
 #include "flow/infer/propagate.h"
 #include "flow/neighbours.h"
+#include "flow/origin.h"
 #include "flow/resolve/contents.h"
 #include "flow/resolve/explain.h"
 #include "flow/resolve/footprint.h"
@@ -41,7 +43,8 @@ struct flow {
 	struct idioms idioms;
 	struct type_table *types;
 	struct neighbours neighbours;
-	struct flow *second; /* analyses the neighbours; made on need */
+	bool types_all_values; /* and not only those that lead to an address */
+	struct flow *second;   /* analyses the neighbours; made on need */
 };
 
 struct flow *flow_create(const struct binary *binary, const struct arch *arch,
@@ -110,6 +113,9 @@ static bool run_own_passes(struct flow *flow, const struct symbol *function)
 	arguments_find(&flow->arguments, &inference->ssa);
 	if (inference->code.info.function) {
 		ssa_mark_live(&inference->ssa);
+		for (size_t i = ROOT_COUNT;
+		     flow->types_all_values && i < inference->ssa.values.all.count; i++)
+			inference->ssa.values.all.items[i].is_live = true;
 		free(inference->index_ranges);
 		inference->index_ranges = index_ranges_find(&inference->ssa.values);
 		footprints_find(&inference->footprints, inference);
@@ -164,6 +170,32 @@ void flow_analyse(struct flow *flow, const struct symbol *function, struct funct
 	}
 	emit_facts(inference, &flow->arguments, &flow->idioms, flow->types, facts);
 	call_sites_emit(inference, &flow->arguments, flow->types, facts);
+}
+
+void flow_take_census(struct flow *flow, const struct symbol *function, struct census *census)
+{
+	flow->types_all_values = true;
+	bool is_analysed = run_passes(flow, function);
+	flow->types_all_values = false;
+	const struct code *code = &flow->inference.code;
+	if (!is_analysed) {
+		if (function->size)
+			census_expose_all(census, EXPOSURE_UNANALYSED);
+		return;
+	}
+	/* A .cold part is analysed with its whole function. */
+	census->witness = code->instructions.items[code->entry].address;
+	escapes_find(&flow->inference, flow->types, census);
+}
+
+struct source_type *flow_find_record(struct flow *flow, const struct symbol *function,
+				     uint64_t address, uint64_t identity)
+{
+	const struct code *code = &flow->inference.code;
+	if (!run_passes(flow, function) || !code->info.function)
+		return NULL;
+	position at = code_position_of(code, address);
+	return at == NOWHERE ? NULL : origin_find(&flow->inference, at, flow->types, identity);
 }
 
 void flow_dump(struct flow *flow, const struct symbol *function, enum flow_pass pass,

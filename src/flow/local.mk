@@ -8,8 +8,10 @@ libdtprof_a_SOURCES += \
 	src/flow/call_sites.c src/flow/call_sites.h \
 	src/flow/dump.c src/flow/dump.h \
 	src/flow/emit.c src/flow/emit.h \
+	src/flow/escapes.c src/flow/escapes.h \
 	src/flow/flow.c src/flow/flow.h \
 	src/flow/neighbours.c src/flow/neighbours.h \
+	src/flow/origin.c src/flow/origin.h \
 	src/flow/pass.h
 
 COMMAND_TESTS += tests/commands/call_sites.py tests/commands/flow.py

@@ -85,6 +85,7 @@ struct access {
 	string_id route;  /* member numbers from `type` inward, anonymous levels too: "3.0.1" */
 	string_id variable; /* where the object or scalar came from: "jiffies", "*MemPage.aData" */
 	uint32_t size;
+	uint32_t stride; /* of an index or a loop that steps the address; else 0 */
 	enum access_kind kind;
 	enum unknown_cause cause;
 	bool is_guessed; /* nothing states the type or the union's arm: it only fits best */

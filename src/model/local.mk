@@ -1,6 +1,7 @@
 libdtprof_a_SOURCES += \
 	src/model/build.h \
 	src/model/definition.h \
+	src/model/census.c src/model/census.h \
 	src/model/facts.c src/model/facts.h \
 	src/model/go_names.c src/model/go_names.h \
 	src/model/identity.c src/model/identity.h \

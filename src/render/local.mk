@@ -43,6 +43,7 @@ libdtprof_a_SOURCES += \
 
 libdtprof_a_SOURCES += \
 	src/render/layout/data.c \
+	src/render/layout/hints.c src/render/layout/hints.h \
 	src/render/layout/view.c src/render/layout/view.h \
 	src/render/layout/words.c src/render/layout/words.h
 

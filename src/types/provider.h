@@ -123,6 +123,7 @@ struct provider_operations {
 	/* A function that no unit covers gets no rows. Line 0 marks code that has no line. */
 	void (*read_lines)(struct type_provider *provider, const struct symbol *function,
 			   struct string_table *strings, struct function_lines *lines);
+	const char *(*declaring_file)(struct source_type *record); /* or null */
 	bool (*thread_variable_at)(struct type_provider *provider, uint64_t offset,
 				   struct global *global);
 	/* A field's alignment after its type's typedefs and qualifiers. `size` is an element's. */

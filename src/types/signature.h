@@ -17,7 +17,7 @@ struct signature {
 	struct parameter *parameters;
 	struct parameter *results; /* in Go, where `result` is void */
 	uint32_t parameter_count, result_count;
-	bool never_returns, is_defined_here;
+	bool never_returns, is_defined_here, is_variadic;
 	/* False where the compiler was free to pass arguments as it liked, as to a clone. */
 	bool follows_abi;
 	bool is_tracked; /* the parameters' registers are sure to be those at the entry */

@@ -136,7 +136,7 @@ class Layout(CommandTest):
         self.sample("use_far_apart")
         self.propose()
         self.assertEqual([proposal["name"] for proposal in self.json("layout")["types"]],
-                         ["struct far_apart", "struct holes", "struct counter"])
+                         ["struct far_apart", "struct holes"])
         self.assertRegex(self.text, r"2 -> 1 50% struct far_apart .* 32 -> 24 1 100% struct holes")
         self.assertEqual(self.dtprof("layout", "-j1").stdout, self.dtprof("layout", "-j4").stdout)
 

@@ -2,9 +2,16 @@
 
 #include <string.h>
 
+#include "advice/layout/authorship.h"
 #include "advice/layout/observe.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+
+/* The most code that is searched for unread members. A megabyte takes about a second. */
+enum { RANKING_MOST_CODE = 1 << 20, TYPE_MOST_CODE = 16 << 20 };
+
+/* A type at the limit must save this part of itself. At the default, less would print as 0.00. */
+#define LEAST_SAVING 0.05
 
 struct work {
 	struct layout *layout;
@@ -42,6 +49,10 @@ static void advise(void *context, size_t item, unsigned worker)
 						  &advice->usage, work->options->kept,
 						  work->layout->line_size, NULL });
 	advice->gain = gain_of(advice);
+	advice->has_gain = advice->gain > work->options->percent_limit * LEAST_SAVING;
+	if (work->options->wants_hints)
+		splits_find(&advice->splits, profile, advice->record, &advice->proposal,
+			    &advice->usage, work->layout->line_size);
 }
 
 static int compare_advice(const void *left, const void *right)
@@ -78,12 +89,10 @@ static struct error *check_kept(const struct sampled_records *records,
 	return NULL;
 }
 
-/* A C++ class with no name is mostly a lambda's captures. */
 static bool is_worth_ranking(const struct sampled_record *record)
 {
-	const struct type *type = type_table_type(record->table, record->id);
-	return type->kind == TYPE_STRUCT && !record_is_standard(record->table, record->id) &&
-	       (type->language == LANGUAGE_C || record_is_named(record->table, record->id));
+	return type_table_type(record->table, record->id)->kind == TYPE_STRUCT &&
+	       record_may_be_users(record);
 }
 
 static void consider(struct layout *layout, const struct sampled_record *record,
@@ -97,6 +106,42 @@ static void consider(struct layout *layout, const struct sampled_record *record,
 		layout->below_limit++;
 	else
 		vector_push(&layout->advice, advice);
+}
+
+static void find_unread(struct layout *layout, uint64_t most_code)
+{
+	AUTO_VECTOR(struct unread *) all = { 0 };
+	vector_for_each(advice, &layout->advice) {
+		advice->unread.record = advice->record;
+		vector_push(&all, &advice->unread);
+	}
+	unread_find(all.items, all.count, most_code);
+}
+
+static void advice_deinit(struct layout_advice *advice)
+{
+	usage_deinit(&advice->usage);
+	proposal_deinit(&advice->proposal);
+	splits_deinit(&advice->splits);
+	unread_deinit(&advice->unread);
+}
+
+/* Headers are looked up last, since that reads debug information. */
+static void keep_useful(struct layout *layout)
+{
+	size_t kept = 0;
+	vector_for_each(advice, &layout->advice) {
+		bool is_useful = advice->has_gain || layout_advice_has_hints(advice);
+		if (is_useful && !record_is_in_system_header(advice->record)) {
+			layout->advice.items[kept++] = *advice;
+			continue;
+		}
+		if (!is_useful)
+			++*(advice->proposal.obstacle ? &layout->with_obstacle
+						      : &layout->without_gain);
+		advice_deinit(advice);
+	}
+	layout->advice.count = kept;
 }
 
 struct error *layout_init(struct layout *layout, struct profile *profile,
@@ -117,16 +162,18 @@ struct error *layout_init(struct layout *layout, struct profile *profile,
 	parallel_for(layout->advice.count,
 		     profile->options.analysis.threads ?: parallel_processors(), advise,
 		     &(struct work){ layout, options, &contention });
+	if (options->wants_hints)
+		find_unread(layout, options->type ? TYPE_MOST_CODE : RANKING_MOST_CODE);
+	if (!options->type)
+		keep_useful(layout);
 	vector_sort(&layout->advice, compare_advice);
 	return NULL;
 }
 
 void layout_deinit(struct layout *layout)
 {
-	vector_for_each(advice, &layout->advice) {
-		usage_deinit(&advice->usage);
-		proposal_deinit(&advice->proposal);
-	}
+	vector_for_each(advice, &layout->advice)
+		advice_deinit(advice);
 	vector_deinit(&layout->advice);
 	sampled_records_deinit(&layout->records);
 }

@@ -2,6 +2,7 @@
 #include "advice/layout/definition.h"
 #include "render/csv.h"
 #include "render/json.h"
+#include "render/layout/hints.h"
 #include "render/layout/view.h"
 #include "render/layout/words.h"
 
@@ -57,6 +58,7 @@ static json_t *json_of_advice(const struct layout *layout, const struct layout_a
 		json_count(proposal->before.size), "size_after", json_count(proposal->after.size),
 		"changed", proposal->is_change, "percent", advice->share, "gain", advice->gain,
 		"members", members, "notes", notes);
+	layout_add_hints_to_json(advice, object);
 	if (proposal->obstacle) {
 		json_object_set_new(object, "obstacle",
 				    json_string(obstacle_name(proposal->obstacle)));

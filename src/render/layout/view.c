@@ -3,8 +3,10 @@
 #include "advice/layout/definition.h"
 #include "advice/layout/observe.h"
 #include "base/memory.h"
+#include "model/spelling.h"
 #include "render/figures.h"
 #include "render/format.h"
+#include "render/layout/hints.h"
 #include "render/layout/words.h"
 #include "render/paragraph.h"
 #include "render/summary.h"
@@ -75,20 +77,31 @@ static void print_note(void *stream, const char *note)
 	paragraph_print(stream, "- ", note);
 }
 
-static void print_verdict(const struct proposal *proposal, FILE *stream)
+static void print_hints(const struct layout_advice *advice, const char *title, FILE *stream,
+			bool has_color)
 {
+	AUTO_FREE char *printable = text_printable(title);
+	style_print_line(stream, has_color, STYLE_TITLE, printable);
+	layout_visit_hints(advice, print_note, stream);
+	fputc('\n', stream);
+}
+
+static void print_verdict(const struct layout_advice *advice, FILE *stream)
+{
+	const struct proposal *proposal = &advice->proposal;
 	AUTO_TEXT text = { 0 };
 	uint64_t lines = proposal->before.hot_lines;
 	if (proposal->obstacle)
 		text_append_format(&text, "No order is proposed: %s.",
 				   obstacle_meaning(proposal->obstacle));
 	else
-		text_append_format(
-			&text,
-			"Nothing to gain: no better order was found for its %s bytes and %s "
-			"hot cache line%s.",
-			format_number(proposal->before.size).text, format_number(lines).text,
-			format_plural(lines));
+		text_append_format(&text,
+				   "%s: no better order was found for its %s bytes and %s "
+				   "hot cache line%s.",
+				   layout_advice_has_hints(advice) ? "Keep the order"
+								   : "Nothing to gain",
+				   format_number(proposal->before.size).text,
+				   format_number(lines).text, format_plural(lines));
 	paragraph_print(stream, "", text_string(&text));
 }
 
@@ -96,7 +109,9 @@ static void print_proposal(const struct layout *layout, const struct layout_advi
 			   FILE *stream, bool has_color)
 {
 	const struct proposal *proposal = &advice->proposal;
-	AUTO_FREE char *label = text_printable(advice->record->name);
+	AUTO_TEXT name = { 0 };
+	spelling_append_type(&name, advice->record->table, advice->record->id);
+	AUTO_FREE char *label = text_printable(text_string(&name));
 	AUTO_TEXT title = { 0 };
 	text_append_format(&title, "%s  %s%% of %s", label, format_percent(advice->share).text,
 			   observe_share_unit(layout->profile));
@@ -110,7 +125,11 @@ static void print_proposal(const struct layout *layout, const struct layout_advi
 		fprintf(stream, "%s\n", text_string(&declaration));
 		print_moves(advice, stream, has_color);
 	} else {
-		print_verdict(proposal, stream);
+		print_verdict(advice, stream);
+	}
+	if (layout_advice_has_hints(advice)) {
+		fputs(proposal->is_change ? "" : "\n", stream);
+		print_hints(advice, "Beyond the order:", stream, has_color);
 	}
 	layout_visit_notes(layout, advice, print_note, stream);
 }
@@ -142,16 +161,19 @@ static void add_rank(struct sheet *sheet, const struct layout_advice *advice)
 	set_change(sheet, BYTES, proposal->before.size, proposal->after.size);
 	set_change(sheet, LINES, proposal->before.hot_lines, proposal->after.hot_lines);
 	sheet_set_format(sheet, VISITS, "%.0f%%", visits_percent(proposal));
-	sheet_set_format(sheet, TYPE, "%s%s", advice->record->name,
+	AUTO_TEXT name = { 0 };
+	spelling_append_type(&name, advice->record->table, advice->record->id);
+	sheet_set_format(sheet, TYPE, "%s%s", text_string(&name),
 			 proposal->aligns_to_line ? "  (false sharing)" : "");
 }
 
 static void print_ranking_foot(const struct layout *layout, FILE *stream)
 {
-	size_t changes = 0, obstacles = 0;
+	size_t changes = 0;
+	bool lacks_sources = false;
 	vector_for_each(advice, &layout->advice) {
-		changes += advice->proposal.is_change;
-		obstacles += advice->proposal.obstacle != OBSTACLE_NONE;
+		changes += advice->has_gain;
+		lacks_sources |= unread_has_claims(&advice->unread) && !advice->unread.has_sources;
 	}
 	AUTO_TEXT text = { 0 };
 	if (changes)
@@ -159,20 +181,26 @@ static void print_ranking_foot(const struct layout *layout, FILE *stream)
 			&text,
 			"Gain is a type's percentage of %s, times the part of its line visits "
 			"or bytes that the new order saves. It is a rank, not a speed-up. "
-			"`dtprof layout TYPE` prints the declaration. ",
+			"`dtprof layout TYPE` explains the order, and `dtprof layout --patch TYPE` "
+			"prints a diff of the source. ",
 			observe_share_unit(layout->profile));
-	else if (layout->advice.count > obstacles)
+	else if (!layout->advice.count && layout->without_gain)
 		text_append(&text, "Nothing to gain in the structs that were examined. ");
-	else
-		text_append(&text,
-			    "No struct was examined, so there may still be a gain. Unions and "
-			    "the standard library's types are not ranked, and `dtprof report "
-			    "--type-stat` says why samples have no type. ");
+	else if (!layout->advice.count)
+		text_append(
+			&text,
+			"No struct was examined, so there may still be a gain. Unions and "
+			"the compiler's and the system's types are not ranked, and `dtprof report "
+			"--type-stat` says why samples have no type. ");
+	if (lacks_sources)
+		text_append(&text, LAYOUT_WITHOUT_SOURCES " ");
 	text_append_format(&text, "Sampled structs: %zu with a better order", changes);
-	text_append_format(&text, ", %zu with nothing to gain",
-			   layout->advice.count - changes - obstacles);
-	if (obstacles)
-		text_append_format(&text, ", %zu that cannot be reordered", obstacles);
+	if (layout->advice.count > changes)
+		text_append_format(&text, ", %zu with only other advice",
+				   layout->advice.count - changes);
+	text_append_format(&text, ", %zu with nothing to gain", layout->without_gain);
+	if (layout->with_obstacle)
+		text_append_format(&text, ", %zu that cannot be reordered", layout->with_obstacle);
 	if (layout->below_limit)
 		text_append_format(&text, ", %zu below --percent-limit", layout->below_limit);
 	text_append(&text, ".");
@@ -188,11 +216,19 @@ void layout_view_print_ranking(const struct layout *layout, FILE *stream, bool h
 	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
 		sheet_add_column(&sheet, titles[i], i == ARRAY_SIZE(titles) - 1);
 	vector_for_each(advice, &layout->advice)
-		if (advice->proposal.is_change)
+		if (advice->has_gain)
 			add_rank(&sheet, advice);
 	if (sheet.rows.count) {
 		sheet_print(&sheet, stream, has_color);
 		fputc('\n', stream);
+	}
+	vector_for_each(advice, &layout->advice) {
+		if (!layout_advice_has_hints(advice))
+			continue;
+		AUTO_TEXT title = { 0 };
+		spelling_append_type(&title, advice->record->table, advice->record->id);
+		text_append_format(&title, "  %s%%", format_percent(advice->share).text);
+		print_hints(advice, text_string(&title), stream, has_color);
 	}
 	print_ranking_foot(layout, stream);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "model/spelling.h"
 #include "render/format.h"
 
 const char *layout_member_name(const struct layout_advice *advice, uint32_t number)
@@ -134,7 +135,6 @@ static void note_go_hazards(struct notes *notes, const struct proposal *proposal
 {
 	text_append(
 		&notes->text,
-		"Debug information has no struct tags: copy each field's tag from your source. "
 		"Check for code that relies on the order: literals without field names, "
 		"conversions between struct types, unsafe, and encodings such as encoding/binary.");
 	end_note(notes);
@@ -171,6 +171,58 @@ static void note_hazards(struct notes *notes, const struct layout_advice *advice
 	end_note(notes);
 }
 
+static void note_sketch(struct notes *notes, const struct layout_advice *advice, bool is_go)
+{
+	text_append_format(
+		&notes->text,
+		"The declaration is a sketch, not a replacement: debug information has no %s. "
+		"For a diff of the real source: dtprof layout --patch '",
+		is_go ? "struct tags or comments"
+		      : "comments, macros, attributes, members under other conditions or "
+			"(before DWARF 5) _Atomic");
+	AUTO_TEXT name = { 0 };
+	spelling_append_type(&name, advice->record->table, advice->record->id);
+	for (const char *next = text_string(&name); *next; next++)
+		text_append_format(&notes->text, *next == '\'' ? "'\\%c'" : "%c", *next);
+	text_append(&notes->text, "'");
+	end_note(notes);
+}
+
+/* What unread members rest on, or why none can be named. */
+static void describe_unread_search(const struct layout_advice *advice, struct text *text)
+{
+	const struct unread *unread = &advice->unread;
+	if (unread->exposure) {
+		text_append_format(text, "Unread members cannot be told: %s",
+				   exposure_meaning(unread->exposure));
+		if (unread->witness && *unread->witness) {
+			text_append(text, ", in ");
+			spelling_append(text, unread->witness);
+		}
+		text_append(text, ".");
+		return;
+	}
+	size_t mentioned = 0;
+	vector_for_each(member, &unread->members)
+		if (member->mention.place && mentioned++ < MAX_NAMED_MEMBERS)
+			text_append_format(
+				text, "%s%s (%s)",
+				mentioned > 1 ? ", "
+					      : "No instruction reads these, but the source may: ",
+				member->mention.name, member->mention.place);
+	text_append(text, mentioned ? "." : "");
+	if (!unread_has_claims(unread))
+		return;
+	text_append(text, mentioned ? " " : "");
+	text_append(text, unread->has_sources ? "\"Never\" holds for this binary and its sources, "
+						"apart from clearing and reallocating."
+					      : LAYOUT_WITHOUT_SOURCES);
+	if (unread->blind_reads)
+		text_append_format(text,
+				   " Reads of unknown type: %s, none at those members' offsets.",
+				   format_number(unread->blind_reads).text);
+}
+
 void layout_visit_notes(const struct layout *layout, const struct layout_advice *advice,
 			void (*visit)(void *context, const char *note), void *context)
 {
@@ -179,6 +231,10 @@ void layout_visit_notes(const struct layout *layout, const struct layout_advice 
 		return;
 	struct notes notes = { .visit = visit, .context = context };
 	bool is_go = proposal_language(proposal) == LANGUAGE_GO;
+	if (proposal->is_change)
+		note_sketch(&notes, advice, is_go);
+	describe_unread_search(advice, &notes.text);
+	end_note(&notes);
 	if (is_go)
 		note_go_alignment(&notes, layout, proposal);
 	else
