@@ -4,7 +4,9 @@
 
 #include "analysis/analysis.h"
 #include "patch/bonds.h"
+#include "patch/go_patch.h"
 #include "patch/rewrite.h"
+#include "patch/uses.h"
 
 static struct error *program_init(struct program *program, const struct sampled_record *record,
 				  const struct patch_options *options)
@@ -31,7 +33,7 @@ static void summarise(const struct proposal *proposal, uint32_t line_size)
 		     " -> %" PRIu64,
 		     name, proposal->before.hot_lines, proposal->after.hot_lines,
 		     proposal->before.size, proposal->after.size);
-	if (proposal->aligns_to_line &&
+	if (proposal->aligns_to_line && proposal_language(proposal) != LANGUAGE_GO &&
 	    type_table_type(proposal->table, proposal->type)->alignment < line_size)
 		print_warning(
 			"%s is now aligned to %u bytes, which malloc() does not give; allocate "
@@ -46,6 +48,8 @@ static struct error *patch_with_libclang(struct edits *edits, struct program *pr
 	TRY(source_record_init(&record, program, request.table, request.type));
 	CLEANUP(body_deinit) struct body body;
 	TRY(body_init(&body, &record));
+	CLEANUP(uses_deinit) struct uses uses;
+	uses_init(&uses, &record, program);
 	bonds_find(&body, &record);
 
 	request.restraints = &record.restraints;
@@ -53,7 +57,8 @@ static struct error *patch_with_libclang(struct edits *edits, struct program *pr
 	proposal_init(&proposal, &request);
 	if (proposal.is_change) {
 		rewrite_body(&body, &record, &proposal, edits);
-		TRY(source_record_verify(&record, program, &proposal, edits));
+		TRY(uses_rewrite(&uses, &proposal, edits));
+		TRY(source_record_verify(&record, program, &proposal, edits, uses.last_listed));
 	}
 	summarise(&proposal, request.line_size);
 	return NULL;
@@ -78,7 +83,12 @@ struct error *patch_add(struct edits *edits, const struct layout *layout,
 					    .kept = options->kept,
 					    .line_size = layout->line_size };
 	CLEANUP(edits_deinit) struct edits own = { 0 };
-	TRY(patch_with_libclang(&own, &program, request));
+	if (proposal_language(&advice->proposal) == LANGUAGE_GO) {
+		TRY(go_patch(&program, &advice->proposal, &own));
+		summarise(&advice->proposal, layout->line_size);
+	} else {
+		TRY(patch_with_libclang(&own, &program, request));
+	}
 	vector_for_each(file, &own.files) {
 		TRY(program_check_source(&program, file->path));
 		vector_for_each(edit, &file->edits)

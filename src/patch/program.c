@@ -146,10 +146,10 @@ static void try_flags(struct parsed_unit *best, const struct attempt *attempt, s
 	CLEANUP(parsed_unit_deinit)
 	struct parsed_unit parsed = { .source = attempt->source,
 				      .index = CLANG(createIndex)(0, 0) };
-	parsed.unit = CLANG(parseTranslationUnit)(parsed.index, path, flags->words.items,
-						  (int)flags->words.count, attempt->edited.items,
-						  (unsigned)attempt->edited.count,
-						  CXTranslationUnit_KeepGoing);
+	parsed.unit = CLANG(parseTranslationUnit)(
+		parsed.index, path, flags->words.items, (int)flags->words.count,
+		attempt->edited.items, (unsigned)attempt->edited.count,
+		CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord);
 	flags->words.count = own_count;
 	if (!parsed.unit)
 		return;

@@ -367,7 +367,7 @@ static bool has_same_members(const struct source_record *before, const struct so
 
 struct error *source_record_verify(const struct source_record *record,
 				   const struct program *program, const struct proposal *proposal,
-				   const struct edits *edits)
+				   const struct edits *edits, bool expects_errors)
 {
 	CLEANUP(source_record_deinit)
 	struct source_record edited = empty_record(record->table, record->type);
@@ -375,7 +375,8 @@ struct error *source_record_verify(const struct source_record *record,
 	AUTO_FREE char *name = cursor_name(record->cursor);
 	struct search search = { .record = &edited, .layout = proposal, .name = name };
 	TRY(find(&search, program, record->parsed.source, edits));
-	AUTO_FREE char *cause = parsed_unit_new_error(&record->parsed, &edited.parsed);
+	AUTO_FREE char *cause =
+		expects_errors ? NULL : parsed_unit_new_error(&record->parsed, &edited.parsed);
 	if (!cause && (!search.is_found || edited.is_measured < record->is_measured ||
 		       !has_same_members(record, &edited)))
 		cause = memory_copy_string("its layout would not be the proposed one");

@@ -40,4 +40,4 @@ void source_record_keep_order(struct source_record *record, uint32_t one, uint32
 MUST_USE struct error *source_record_verify(const struct source_record *record,
 					    const struct program *program,
 					    const struct proposal *proposal,
-					    const struct edits *edits);
+					    const struct edits *edits, bool expects_errors);
