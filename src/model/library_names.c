@@ -116,7 +116,8 @@ static const struct rule rules[] = {
 	{ { "priority_queue" }, "<$0, std::vector<$0>>", "@<$0>", NULL },
 	{ { "less", "greater", "equal_to" }, "<void>", "@<>", NULL },
 	{ { "span" }, "<$0, 18446744073709551615>", "@<$0>", NULL },
-	{ { "span" }, "<$0, 18446744073709551615UL>", "@<$0>", NULL },
+	{ { "ratio" }, "<$0, 1>", "@<$0>", NULL },
+	{ { "chrono::duration" }, "<$0, std::ratio<1>>", "@<$0>", NULL },
 	{ { "basic_string", "basic_string_view" }, "<$0, std::char_traits<$0>>", "@<$0>", NULL },
 
 	/* Its typedefs. % is the template with no "basic_". */
@@ -124,6 +125,10 @@ static const struct rule rules[] = {
 	{ { "basic_string", "basic_string_view" }, "<wchar_t>", "std::w%", NULL },
 	{ { "basic_string", "basic_string_view" }, "<char16_t>", "std::u16%", NULL },
 	{ { "basic_string", "basic_string_view" }, "<char32_t>", "std::u32%", NULL },
+	{ { "chrono::duration" }, "<long>", "std::chrono::seconds", NULL },
+	{ { "chrono::duration" }, "<long, std::ratio<1, 1000>>", "std::chrono::milliseconds", NULL },
+	{ { "chrono::duration" }, "<long, std::ratio<1, 1000000>>", "std::chrono::microseconds", NULL },
+	{ { "chrono::duration" }, "<long, std::ratio<1, 1000000000>>", "std::chrono::nanoseconds", NULL },
 	{ { STREAMS }, "<char, std::char_traits<char>>", "std::%", NULL },
 	{ { FILE_STREAMS }, "<char, std::char_traits<char>>", "std::%", NULL },
 	{ { STRING_STREAMS }, "<char, std::char_traits<char>, std::allocator<char>>", "std::%", NULL },

@@ -15,8 +15,7 @@ static const char *const levels[] = {
 	"_Copy_ctor_base", "_Tuple_impl", "_Head_base", "_Function_base", "_Sp_counted_base",
 	"__shared_ptr", "__weak_ptr", "__uniq_ptr_*", "__atomic_base", "__mutex_base",
 	/* libc++ */
-	"__impl.__copy_assignment.__move_assignment.__assignment.__copy_constructor."
-	"__move_constructor.__ctor.__dtor.__base",
+	"__impl.__copy_assignment.__move_assignment.__assignment.__copy_constructor.__move_constructor.__ctor.__dtor.__base",
 	"__ptr_.__compressed_pair_elem",
 	"__head.__value", "__compressed_pair_elem", "__value_", "__val_", "__cc", "__cc_", "__r_",
 	"__tree_", "__table_", "__base_", "__a_", "__a_value", "__elems_", "__cxx_atomic_base_impl",

@@ -90,7 +90,7 @@ static void spell_name(struct speller *speller)
 	}
 }
 
-/* GCC's word order. */
+/* GCC's word order, and the suffix of a number such as 8UL. */
 static bool spell_integer(struct speller *speller)
 {
 	static const char *const integers[][2] = {
@@ -101,6 +101,13 @@ static bool spell_integer(struct speller *speller)
 		{ "short int", "short" },
 		{ "short unsigned int", "unsigned short" },
 	};
+	size_t digits = strspn(speller->next, "0123456789");
+	if (digits &&
+	    digits + strspn(speller->next + digits, "uUlL") == word_length(speller->next)) {
+		copy(speller, digits);
+		speller->next += word_length(speller->next);
+		return true;
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(integers); i++)
 		if (skip(speller, integers[i][0])) {
 			text_append(speller->out, integers[i][1]);
@@ -167,7 +174,7 @@ void spelling_append(struct text *text, const char *name)
 /* Where the last `count` arguments of "name<...>" start, with their comma. */
 static size_t find_last_arguments(const char *name, unsigned count)
 {
-	size_t at = strlen(name) - 1;
+	size_t at = (size_t)(strrchr(name, '>') - name);
 	for (int depth = 0; count && at && depth >= 0;) {
 		char next = name[--at];
 		depth += (next == '>' || next == ')') - (next == '<' || next == '(');
@@ -180,7 +187,9 @@ void spelling_append_declaration(struct text *text, const char *declaration,
 				 const struct type_table *table, type_id record)
 {
 	unsigned count = record ? type_table_type(table, record)->default_arguments : 0;
-	const char *name = count ? type_table_name(table, record) : "";
+	if (!count)
+		return spelling_append(text, declaration);
+	const char *name = type_table_name(table, record);
 	/* The library's own rules need every argument. */
 	const char *found =
 		text_ends_with(name, ">") && !library_has(name) ? strstr(declaration, name) : NULL;

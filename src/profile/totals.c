@@ -103,7 +103,9 @@ static struct profile_type *require_type(struct profile *profile, const struct p
 	type->identity = key;
 	type->variable = variable_of(table, site->access, site->call_count > 0);
 	type->label = label_of(profile, type->name, type->variable);
-	type->short_label = label_of(profile, type->short_label, type->variable);
+	AUTO_TEXT variable = { 0 };
+	spelling_append(&variable, type->variable);
+	type->short_label = label_of(profile, type->short_label, text_string(&variable));
 	map_put_pointer(&profile->types_by_identity, key, type);
 	vector_push(&profile->types, type);
 	return type;

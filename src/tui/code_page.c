@@ -77,6 +77,12 @@ static void open_type(struct page *page, const struct instruction_facts *instruc
 {
 	const struct annotation *annotation = annotation_of(page);
 	const struct access *access = function_facts_access(annotation->function, instruction);
+	/* Its samples may count under a container's node, of which the instruction knows a part. */
+	size_t count;
+	struct profile_site *const *sites = annotation_sites(annotation, instruction, &count);
+	for (size_t i = 0; i < count; i++)
+		if (sites[i]->type && !sites[i]->call_count)
+			access = sites[i]->access;
 	if (access && access->type)
 		page->viewer->link = (struct member_link){ annotation->table, access };
 	else

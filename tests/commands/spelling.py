@@ -47,7 +47,8 @@ class Gcc(CommandTest):
         self.assertRegex(layout, r"std::function<long ?\(long\)> ")
         self.assertIn("_M_impl", self.report("--type=Shop", "--unfold"))
         for text in [members, layout, self.report("--type=Shop", "--html=-"),
-                     self.dtprof("annotate", "in_products").stdout]:
+                     self.dtprof("annotate", "in_products").stdout,
+                     self.dtprof("diff", "perf.data", "perf.data", "--dsos=program", "--event=Dr").stdout]:
             self.assertNotRegex(text, FULL_SPELLING)
 
         self.assertEqual(len(re.findall(re.escape(HASH_NODE) + r"(?:  \[.*)?$", self.report(), re.M)), 1)

@@ -53,7 +53,7 @@ APART long in_map(Shop &s, int k)
 
 APART long in_set(Shop &s, long k)
 {
-	return s.set.count(k);
+	return long(s.set.count(k));
 }
 
 APART long in_products(Shop &s, const std::string &k)
@@ -63,7 +63,7 @@ APART long in_products(Shop &s, const std::string &k)
 
 APART long in_ids(Shop &s, int k)
 {
-	return s.ids.count(k);
+	return long(s.ids.count(k));
 }
 
 APART long in_list(Shop &s)
@@ -74,17 +74,17 @@ APART long in_list(Shop &s)
 	return n;
 }
 
-APART long in_deque(Shop &s, int k)
+APART long in_deque(Shop &s, size_t k)
 {
 	return s.deque[k].price;
 }
 
-APART long in_vector(Shop &s, int k)
+APART long in_vector(Shop &s, size_t k)
 {
-	return s.vector[k].size();
+	return long(s.vector[k].size());
 }
 
-APART long in_string(Shop &s, int k)
+APART long in_string(Shop &s, size_t k)
 {
 	return s.string[k];
 }
@@ -152,8 +152,8 @@ int main()
 	for (int j = 0; j < 200; j++) {
 		int i = j % 50;
 		n += in_map(s, i) + in_set(s, i) + in_products(s, std::to_string(i)) +
-		     in_ids(s, i) + in_list(s) + in_deque(s, i) + in_vector(s, i) +
-		     in_string(s, i) + in_shared(s)->price + in_unique(s) + in_optional(s) +
+		     in_ids(s, i) + in_list(s) + in_deque(s, size_t(i)) + in_vector(s, size_t(i)) +
+		     in_string(s, size_t(i)) + in_shared(s)->price + in_unique(s) + in_optional(s) +
 		     in_variant(s) + in_function(s, i) + in_tuple(s) + in_atomic(s) +
 		     in_rings(s.ring, s.wide);
 	}

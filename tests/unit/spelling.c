@@ -36,6 +36,8 @@ static const char *const names[][2] = {
 	{ "std::function<void (" GNU_STRING " const&, char* const)>",
 	  "std::function<void (const std::string&, char* const)>" },
 	{ "std::operator<< <std::char_traits<char> >", "std::operator<< <std::char_traits<char>>" },
+	{ "std::chrono::duration<long, std::ratio<1L, 1000L> >", "std::chrono::milliseconds" },
+	{ "std::array<char, 8UL>", "std::array<char, 8>" },
 	{ "A::name[abi:cxx11]", "A::name" },
 	{ "std::chrono::_V2::steady_clock::now", "std::chrono::steady_clock::now" },
 	{ "absl::lts_20220623::Mutex", "absl::Mutex" },

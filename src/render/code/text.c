@@ -18,7 +18,7 @@ static void append_type(struct text *text, const struct type_table *table,
 	spelling_append_type(text, table, access->type);
 	AUTO_TEXT name = { 0 };
 	if (type_table_type(table, access->type)->kind == TYPE_SCALAR) {
-		text_append(&name, type_table_text(table, access->variable));
+		spelling_append(&name, type_table_text(table, access->variable));
 	} else {
 		text_append_format(text, " +0x%" PRIx64, access->offset);
 		member_path_append(&name, access_is_nil_check(table, access)
@@ -44,7 +44,7 @@ static void append_briefly(struct text *text, const struct type_table *table,
 		text_append(text, ".");
 		member_path_append(text, type_table_text(table, access->member));
 	} else if (access->variable && type_table_type(table, access->type)->kind == TYPE_SCALAR) {
-		text_append(text, type_table_text(table, access->variable));
+		spelling_append(text, type_table_text(table, access->variable));
 	} else {
 		append_type(text, table, access);
 	}

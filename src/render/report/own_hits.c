@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/spelling.h"
 #include "profile/sites.h"
 #include "render/format.h"
 
@@ -97,8 +98,8 @@ void own_hits_describe(const struct own_hits *own, const struct part *part, stru
 	*offset = own->node->offset;
 	*size = record->size;
 	if (record->kind == TYPE_SCALAR) {
-		text_append(text,
-			    *own->type->variable ? own->type->variable : own->type->short_label);
+		spelling_append(text, *own->type->variable ? own->type->variable
+							   : own->type->short_label);
 		text_append(text, "  /* in ");
 		if (is_rest)
 			text_append_format(text, "%s more functions",
