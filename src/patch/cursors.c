@@ -90,6 +90,16 @@ CXCursor type_body(CXType type)
 	return has_members ? declaration : CLANG(getCursorDefinition)(template);
 }
 
+bool type_is_aggregate(CXType type)
+{
+	AUTO_CURSORS children = cursor_children(type_body(type));
+	vector_for_each(child, &children)
+		if (child->kind == CXCursor_Constructor && !CLANG(CXXMethod_isDefaulted)(*child) &&
+		    CLANG(getCursorAvailability)(*child) != CXAvailability_NotAvailable)
+			return false;
+	return true;
+}
+
 bool types_are_alike(CXType one, CXType other)
 {
 	return one.kind == other.kind && CLANG(equalCursors)(CLANG(getTypeDeclaration)(one),

@@ -27,6 +27,8 @@ CXType cursor_type(CXCursor cursor);
 CXType type_element(CXType type);
 /* The definition that lists a class's members: for an instance, its template's. */
 CXCursor type_body(CXType type);
+/* Whether a class has no constructor to take a list's values. */
+bool type_is_aggregate(CXType type);
 /* Apart from qualifiers. */
 bool types_are_alike(CXType one, CXType other);
 

@@ -204,19 +204,25 @@ static bool has_active_lifetime(CXType type, unsigned depth)
 	return false;
 }
 
+/* Invalid unless the member is an object of a class, in the sampled instance of a template too. */
+static CXType class_of(const struct source_record *record, uint32_t member)
+{
+	if (type_table_members(record->table, record->type)[member].record == TYPE_NONE)
+		return (CXType){ CXType_Invalid };
+	return CLANG(getCanonicalType)(CLANG(getCursorType)(record->members[member]));
+}
+
 void effects_restrain_lifetimes(struct source_record *record)
 {
 	for (uint32_t i = 0; i < record->member_count; i++) {
-		CXType type = CLANG(getCanonicalType)(CLANG(getCursorType)(record->members[i]));
+		CXType type = class_of(record, i);
 		/* A template's parameter may stand for any class. */
 		bool is_active = type.kind == CXType_Unexposed || has_active_lifetime(type, 0);
-		for (uint32_t j = 0; is_active && j < record->member_count; j++) {
-			CXType other = CLANG(getCursorType)(record->members[j]);
-			if (j != i && other.kind != CXType_Invalid &&
-			    other.kind != CXType_LValueReference && !CLANG(isPODType)(other))
-				source_record_keep_order(record, MIN(i, j), MAX(i, j),
-							 "their constructors or destructors may "
-							 "rely on it");
-		}
+		for (uint32_t j = 0; is_active && j < record->member_count; j++)
+			if (class_of(record, j).kind != CXType_Invalid &&
+			    !CLANG(isPODType)(class_of(record, j)))
+				source_record_keep_order(
+					record, i, j,
+					"their constructors or destructors may rely on it");
 	}
 }

@@ -35,6 +35,7 @@ struct uses {
 	const struct program *program;
 	VECTOR(struct order_use) found;
 	const struct order_use *last_listed; /* null while nothing is left to the user */
+	struct text names;		     /* the record's and its typedefs', with `|` between */
 	bool is_cxx;			     /* of the unit that is being searched */
 	bool has_conditions;		     /* another build may give the record other members */
 	struct arena arena;

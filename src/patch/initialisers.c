@@ -8,16 +8,6 @@ const char BY_POSITION[] = "an initialiser depends on the members' order, and is
 static const char CONSTRUCTOR[] =
 	"a constructor's initialisers are not rewritten: put them in the new order, for -Wreorder";
 
-static bool is_aggregate(CXType type)
-{
-	AUTO_CURSORS children = cursor_children(type_body(type));
-	vector_for_each(child, &children)
-		if (child->kind == CXCursor_Constructor && !CLANG(CXXMethod_isDefaulted)(*child) &&
-		    CLANG(getCursorAvailability)(*child) != CXAvailability_NotAvailable)
-			return false;
-	return true;
-}
-
 /* Whether the value fills only the start of its slot, whose braces are left out. */
 static bool is_elided(CXCursor value, CXType slot)
 {
@@ -28,7 +18,7 @@ static bool is_elided(CXCursor value, CXType slot)
 		return cursor_stripped(value).kind != CXCursor_StringLiteral ||
 		       element.kind > CXType_LastBuiltin;
 	if (slot.kind == CXType_Record)
-		return !types_are_alike(cursor_type(value), slot) && is_aggregate(slot);
+		return !types_are_alike(cursor_type(value), slot) && type_is_aggregate(slot);
 	return slot.kind == CXType_Vector && cursor_type(value).kind != CXType_Vector;
 }
 
@@ -187,12 +177,15 @@ void initialisers_add_list(struct uses *uses, CXCursor list, CXType type)
 	if (!type_holds_record(type, uses->record))
 		return;
 	AUTO_CURSORS items = cursor_children(list);
-	if (!items.count || (type.kind == CXType_Record && !is_aggregate(type)))
+	if (!items.count || (type.kind == CXType_Record && !type_is_aggregate(type)))
 		return;
-	/* A copy, and C's way to clear anything, mean the same in any order. */
-	if (items.count == 1 &&
-	    ((!uses->is_cxx && is_zero(items.items[0])) ||
-	     (type.kind == CXType_Record && types_are_alike(cursor_type(items.items[0]), type))))
+	/* Whole objects, and C's way to clear anything, mean the same in any order. */
+	bool are_whole = true;
+	vector_for_each(item, &items)
+		are_whole &=
+			type_is_record(cursor_type(*item), uses->record) ||
+			(type.kind == CXType_Record && types_are_alike(cursor_type(*item), type));
+	if (are_whole || (items.count == 1 && !uses->is_cxx && is_zero(items.items[0])))
 		return;
 	CLEANUP(vector_deinit) struct initialisers matched = { 0 };
 	/* In a template, a list has no type until it is instantiated. */

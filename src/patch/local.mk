@@ -20,6 +20,7 @@ libdtprof_a_SOURCES += \
 	src/patch/go_patch.c src/patch/go_patch.h \
 	src/patch/initialisers.c src/patch/initialisers.h \
 	src/patch/instances.c src/patch/instances.h \
+	src/patch/mentions.c src/patch/mentions.h \
 	src/patch/reliances.c src/patch/reliances.h \
 	src/patch/uses.c src/patch/uses.h
 

@@ -36,7 +36,10 @@ void source_record_pin(struct source_record *record, uint32_t member, const char
 void source_record_keep_order(struct source_record *record, uint32_t one, uint32_t other,
 			      const char *why);
 
-/* Fails unless the edited source compiles as well as before, and has the proposal's offsets. */
+/*
+ * Fails unless the edited source compiles as well as before, and has the proposal's offsets.
+ * With `expects_errors`, uses are left for the user to mend, so only the layout counts.
+ */
 MUST_USE struct error *source_record_verify(const struct source_record *record,
 					    const struct program *program,
 					    const struct proposal *proposal,

@@ -5,6 +5,7 @@
 #include "patch/effects.h"
 #include "patch/initialisers.h"
 #include "patch/instances.h"
+#include "patch/mentions.h"
 #include "patch/reliances.h"
 
 /* A parsed C++ unit can take hundreds of MB. */
@@ -39,43 +40,12 @@ static enum CXChildVisitResult search_cursor(CXCursor cursor, CXCursor parent, C
 		 (cursor.kind == CXCursor_FunctionTemplate &&
 		  CLANG(getTemplateCursorKind)(cursor) == CXCursor_Constructor))
 		initialisers_add_constructor(search->uses, cursor);
+	else if (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl ||
+		 cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl)
+		mentions_add_name(search->uses, cursor);
 	else
 		reliances_add(search->uses, cursor);
 	return CXChildVisit_Recurse;
-}
-
-/* Code that `#if` leaves out has no types, so a mention of the record's name has to do. */
-static void search_skipped(struct uses *uses, CXTranslationUnit unit)
-{
-	AUTO_FREE char *tag = cursor_name(uses->record->cursor);
-	const char *name = type_table_name(uses->record->table, uses->record->type);
-	CXSourceRangeList *skipped = CLANG(getAllSkippedRanges)(unit);
-	for (unsigned i = 0; i < skipped->count; i++) {
-		CXSourceLocation start = CLANG(getRangeStart)(skipped->ranges[i]);
-		if (CLANG(Location_isInSystemHeader)(start))
-			continue;
-		struct file_place place = file_place_of(start);
-		AUTO_EXCERPT text;
-		excerpt_init(&text, unit, place,
-			     file_place_of(CLANG(getRangeEnd)(skipped->ranges[i])));
-		for (size_t at = 0; at < text.tokens.count; at++) {
-			if (!excerpt_has(&text, at, *tag ? tag : name))
-				continue;
-			size_t next = at + 1;
-			while (next < text.tokens.count && !excerpt_has(&text, next, ";") &&
-			       !excerpt_has(&text, next, "*") && !excerpt_has(&text, next, "&") &&
-			       !excerpt_has(&text, next, "{"))
-				next++;
-			place.line = text.tokens.items[at].line;
-			place.offset = (unsigned)text.tokens.items[at].start;
-			if (excerpt_has(&text, next, "{") &&
-			    place.offset != cursor_place(uses->record->cursor).offset)
-				uses_list(uses, place,
-					  "this build leaves the code out, so it is not checked "
-					  "for initialisers by position");
-		}
-	}
-	CLANG(disposeSourceRangeList)(skipped);
 }
 
 struct parse {
@@ -108,7 +78,7 @@ static void search_unit(struct uses *uses, const struct parsed_unit *parsed)
 	uses->is_cxx = parsed->source->language != LANGUAGE_C;
 	struct search search = { .uses = uses };
 	CLANG(visitChildren)(CLANG(getTranslationUnitCursor)(parsed->unit), search_cursor, &search);
-	search_skipped(uses, parsed->unit);
+	mentions_list_skipped(uses, parsed->unit);
 }
 
 /* Parsing takes nearly all of the time. The search is in order, so that its messages are. */
@@ -154,6 +124,7 @@ static void search_program(struct uses *uses)
 			add_parse(&batch, unit, &probe);
 	}
 	search_batch(&batch);
+	mentions_list_unbuilt(uses);
 }
 
 static bool has_conditions(const struct source_record *record)
@@ -192,6 +163,7 @@ void uses_init(struct uses *uses, struct source_record *record, const struct pro
 void uses_deinit(struct uses *uses)
 {
 	vector_deinit(&uses->found);
+	text_deinit(&uses->names);
 	arena_deinit(&uses->arena);
 }
 

@@ -87,7 +87,7 @@ class Uses(CommandTest):
     def assert_listed(self, files, *flags):
         """The lines that are listed are those that say LISTED."""
         said = self.patch(files, *flags)
-        marked = {(name, str(number)) for name, text in files.items()
+        marked = {(os.path.basename(name), str(number)) for name, text in files.items()
                   for number, line in enumerate(text.splitlines(), 1) if "LISTED" in line}
         self.assertEqual(set(re.findall(r"warning: \S*/([\w.]+):(\d+): ", said)), marked, said)
 
@@ -139,6 +139,21 @@ struct s other = { 1, "", 2, 3 }; /* LISTED */
 #endif
 int main(void) { return fwrite(&made, sizeof(made), 0, stdout); } /* LISTED */
 """})
+
+    def test_sources_outside_the_binary_are_listed(self):
+        self.assert_listed({"main.c": C_RECORD + "typedef struct s alias;\nint main(void) {}", "more/other.cpp": """
+struct s { long a; };
+struct s named = { .a = 1 }, *pointer;
+alias zero = { 0 };
+alias all[2] = { { 0, "" } }; // LISTED
+alias LISTED::
+    split = { 0, 0 };
+void f(struct s v) { g((struct s){ 1 }); } // LISTED
+void h(struct s v) { g(v); }
+"""})
+
+    def test_a_static_assertion_holds_its_member(self):
+        self.assert_held('_Static_assert(offsetof(struct s, c) > 128, "")', "c")
 
     def test_a_unit_that_cannot_be_parsed_is_named(self):
         said = self.patch({"s.h": "struct s { long a; char cold[128]; long b; };",
@@ -247,6 +262,31 @@ class Go(Uses):
         self.assertEqual(self.tool("gofmt", "-l", "."), "")
         self.assertRegex(self.text("main.go"), r'// about a\n\ta(, b)? +int64 +`json:"first"` +// beside a\n')
         self.assertRegex(self.text("main.go"), r"\tc(, b)? +int64 +// beside c\n")
+
+    def test_a_generic_type_of_another_package(self):
+        self.assert_kept({"box/box.go": "package box\n\ntype S[T any] struct {\n\tA    T\n\tCold [128]byte\n\t*Inner\n\tB T\n}\n\n"
+                                        "type Inner struct{}\n",
+                          "main.go": 'package main\n\nimport "example/program/box"\n\n//go:noinline\n'
+                                     "func use(p *box.S[int]) int { return p.A + 2*p.B }\n\n"
+                                     "func main() { println(use(&box.S[int]{1, [128]byte{}, nil, 2})) }\n"})
+        self.assertIn("Inner: nil", self.text("main.go"))
+        self.assertEqual(self.tool("gofmt", "-l", "."), "")
+
+    def test_false_sharing_gets_padding(self):
+        self.record(self.files("v := &s{1, [128]byte{}, 2, 3}\n\tsetC(v)\n\tsetB(v)\n\tprintln(use(v), v.c)",
+                               "//go:noinline\nfunc setC(p *s) { p.c = 4 }\n\n//go:noinline\nfunc setB(p *s) { p.b = 5 }"))
+        data = PerfData()
+        image = data.map(self.folder / "program")
+        for thread, function, offset in [(1, "main.setC", 136), (2, "main.setB", 144)] * 50:
+            data.sample(image.at(function), tid=thread, cpu=thread, address=0xc000010000 + offset)
+        data.write(self.folder / "perf.data")
+        self.tool("patch", "-p1", input=self.dtprof("sharing", "--patch").stdout)
+        self.assertEqual(self.rebuild(), self.printed)
+        self.assertEqual(self.tool("gofmt", "-l", "."), "")
+        with open(self.folder / "main.go", "a") as source:
+            source.write("func init() { println(int(unsafe.Offsetof(s{}.b)) - int(unsafe.Offsetof(s{}.c))) }\n")
+        (self.folder / "main.go").write_text(self.text("main.go").replace("package main", 'package main; import "unsafe"'))
+        self.assertGreaterEqual(abs(int(self.rebuild().split()[0])), 64)
 
     def test_crlf(self):
         self.assert_kept({"main.go": self.files("println(use(&s{1, [128]byte{}, 2, 3}))")["main.go"].replace("\n", "\r\n")})
