@@ -207,6 +207,25 @@ void spelling_append_type(struct text *text, const struct type_table *table, typ
 	spelling_append_declaration(text, type_table_name(table, type), table, type);
 }
 
+/* A private class has no other name, and a number's suffix can be part of the type. */
+static bool must_stay(const char *name)
+{
+	for (const char *next = name; *next; next++) {
+		if (isdigit((unsigned char)*next) && (next[1] == 'U' || next[1] == 'L'))
+			return true;
+		if (text_starts_with(next, "__gnu_cxx::") ||
+		    (text_starts_with(next, "::_") && !text_starts_with(next, "::__cxx11::") &&
+		     !text_starts_with(next, "::__1::")))
+			return true;
+	}
+	return false;
+}
+
+void spelling_append_source(struct text *text, const char *name)
+{
+	(must_stay(name) ? text_append : spelling_append)(text, name);
+}
+
 static void append_without_spaces(struct text *text, const char *name)
 {
 	AUTO_TEXT spelled = { 0 };

@@ -1,6 +1,7 @@
 /*
  * Names as the source spells them, for people to read. The model, JSON and CSV keep the compiler's
- * full names, and what is written here need not compile: "node of std::map<int, std::string>".
+ * full names, and most of what is written here need not compile: "node of std::map<int,
+ * std::string>".
  */
 #pragma once
 
@@ -17,5 +18,7 @@ void spelling_append_type(struct text *text, const struct type_table *table, typ
 /* Likewise for the declaration of a member whose type is `record`, which may be TYPE_NONE. */
 void spelling_append_declaration(struct text *text, const char *declaration,
 				 const struct type_table *table, type_id record);
+/* As spelling_append(), but it compiles to the same type, or else the name stays as it is. */
+void spelling_append_source(struct text *text, const char *name);
 /* Whether `wanted` is `name` in either spelling, whatever spaces it has. */
 bool spelling_matches(const char *name, const char *wanted);

@@ -3,7 +3,7 @@ import csv
 import re
 
 from screen import ScreenTest
-from support import CommandTest, main, needs
+from support import PROGRAMS, CommandTest, main, needs
 
 MAP_NODE = "node of std::map<int, Product>"
 HASH_NODE = "node of std::unordered_map<std::string, Product>"
@@ -27,7 +27,7 @@ class Gcc(CommandTest):
         return self.dtprof("report", "--dsos=program", "--event=Dr", *arguments).stdout
 
     def test_one_recording(self):
-        for check in [self.check_names, self.check_both_spellings, self.check_own_lines]:
+        for check in [self.check_names, self.check_both_spellings, self.check_own_lines, self.check_declaration]:
             with self.subTest(check.__name__):
                 check()
 
@@ -65,6 +65,13 @@ class Gcc(CommandTest):
         function = re.search(r"std::unordered_map<std::string, Product>::\w+$", self.report("-s", "sym"), re.M)[0]
         self.assertIn(function, self.report("-s", "sym", f"--symbols={function}"))
         self.assertIn(function, self.dtprof("annotate", function).stdout)
+
+    def check_declaration(self):
+        declaration = re.search(r"^struct Shop {.*?^};", self.dtprof("layout", "Shop").stdout, re.M | re.S)[0]
+        self.assertIn("std::unordered_map<std::string, Product> products;", declaration)
+        source = (PROGRAMS / "library_types.cc").read_text()
+        (self.folder / "new.cc").write_text(re.sub(r"(?ms)^struct Shop {.*?^};", declaration, source))
+        self.tool(self.compiler, "-std=c++17", "-fsyntax-only", self.folder / "new.cc")
 
     def check_own_lines(self):
         lines = ("-s", "srcline", "--symbols=in_map")

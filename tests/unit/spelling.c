@@ -82,6 +82,18 @@ START_TEST(a_name_is_spelled_as_in_the_source)
 }
 END_TEST
 
+START_TEST(source_keeps_what_has_no_other_name)
+{
+	static const char *const kept[] = { "std::_List_node<B> *", "A<8UL>",
+					    "__gnu_cxx::__normal_iterator<B*, C>" };
+	for (size_t i = 0; i < ARRAY_SIZE(kept); i++) {
+		AUTO_TEXT text = { 0 };
+		spelling_append_source(&text, kept[i]);
+		ck_assert_str_eq(text_string(&text), kept[i]);
+	}
+}
+END_TEST
+
 START_TEST(a_path_has_no_private_levels)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
@@ -123,5 +135,6 @@ START_TEST(spliced_names_leave_earlier_text_alone)
 }
 END_TEST
 
-UNIT_SUITE("spelling", a_name_is_spelled_as_in_the_source, a_path_has_no_private_levels,
-	   a_name_that_nests_too_deep_stays, spliced_names_leave_earlier_text_alone)
+UNIT_SUITE("spelling", a_name_is_spelled_as_in_the_source, source_keeps_what_has_no_other_name,
+	   a_path_has_no_private_levels, a_name_that_nests_too_deep_stays,
+	   spliced_names_leave_earlier_text_alone)

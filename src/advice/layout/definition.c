@@ -5,6 +5,7 @@
 
 #include "advice/layout/go_definition.h"
 #include "base/memory.h"
+#include "model/spelling.h"
 
 enum { TAB_WIDTH = 8, COMMENT_COLUMN = 48 };
 
@@ -128,7 +129,10 @@ static void put_member(struct printer *printer, const struct placement_rules *ru
 				   position.spelled_alignment);
 	if (rules->member_rules[number].is_overlaid || rules->member_rules[number].lent_padding)
 		put(printer, "[[no_unique_address]] ");
-	put_id(printer, member->prefix);
+	AUTO_TEXT prefix = { 0 };
+	(rules->type->language == LANGUAGE_CXX ? spelling_append_source : text_append)(
+		&prefix, type_table_text(printer->shapes.table, member->prefix));
+	put(printer, text_string(&prefix));
 	if (has_body)
 		put_inline_body(printer, &inner);
 	if (member->name)
