@@ -208,7 +208,7 @@ static bool has_active_lifetime(CXType type, unsigned depth)
 static CXType class_of(const struct source_record *record, uint32_t member)
 {
 	if (type_table_members(record->table, record->type)[member].record == TYPE_NONE)
-		return (CXType){ CXType_Invalid };
+		return (CXType){ .kind = CXType_Invalid };
 	return CLANG(getCanonicalType)(CLANG(getCursorType)(record->members[member]));
 }
 

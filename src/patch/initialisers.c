@@ -77,6 +77,17 @@ static size_t code_before(const struct excerpt *text, size_t token)
 	return token;
 }
 
+/* The first of the comments above a token or before it on its line; else the token itself. */
+static size_t first_comment(const struct excerpt *text, size_t token)
+{
+	const struct excerpt_token *tokens = text->tokens.items;
+	size_t before = code_before(text, token), first = before + 1;
+	while (tokens[first].line == tokens[before].line &&
+	       tokens[first].line != tokens[token].line)
+		first++;
+	return first;
+}
+
 /* The comments that end the line of a token, or else the empty end of that line. */
 static struct text_range find_remark(const struct excerpt *text, size_t token)
 {
@@ -95,7 +106,7 @@ static struct text_range find_remark(const struct excerpt *text, size_t token)
  * holds for a value that a macro makes; false if one makes the list's own punctuation.
  */
 static bool find_items(const struct excerpt *text, const struct initialisers *initialisers,
-		       size_t close, struct use_item *items)
+		       size_t close, bool moves, struct use_item *items)
 {
 	const struct excerpt_token *tokens = text->tokens.items;
 	size_t at = 0, previous = 0;
@@ -119,10 +130,10 @@ static bool find_items(const struct excerpt *text, const struct initialisers *in
 		previous = at;
 		if (is_last)
 			break;
-		bool has_label = tokens[at - 1].kind == CXToken_Comment &&
-				 tokens[at - 1].line == tokens[at].line;
-		items[i] = (struct use_item){ .member = initialisers->items[i].member,
-					      .value.start = tokens[at - has_label].start };
+		items[i] = (struct use_item){
+			.member = initialisers->items[i].member,
+			.value.start = tokens[moves ? first_comment(text, at) : at].start
+		};
 	}
 	return true;
 }
@@ -134,7 +145,7 @@ static bool add_use(struct uses *uses, enum use_kind kind, CXCursor whole, struc
 	AUTO_EXCERPT text;
 	excerpt_init(&text, CLANG(Cursor_getTranslationUnit)(whole), cursor_start(whole), close);
 	struct use_item *items = ARENA_NEW(&uses->arena, struct use_item, initialisers->count);
-	if (!find_items(&text, initialisers, close.offset, items))
+	if (!find_items(&text, initialisers, close.offset, kind != USE_C_LIST, items))
 		return false;
 	struct order_use *use = uses_add(uses, kind, cursor_start(whole));
 	use->items = items;

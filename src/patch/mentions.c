@@ -35,27 +35,26 @@ static bool compile(regex_t *pattern, const struct uses *uses)
 static void list_matches(struct uses *uses, const regex_t *pattern, const char *path,
 			 const char *file, struct text_range range)
 {
+	AUTO_FREE char *code =
+		memory_format("%.*s", (int)(range.end - range.start), file + range.start);
 	unsigned line = 1;
-	const char *counted = file;
-	regmatch_t match[3];
-	for (const char *at = file + range.start; at < file + range.end; at = file + match->rm_eo) {
-		*match = (regmatch_t){ (regoff_t)(at - file), (regoff_t)range.end };
-		if (regexec(pattern, file, ARRAY_SIZE(match), match, REG_STARTEND) != 0)
-			return;
-		for (; counted < file + match->rm_so; counted++)
-			line += *counted == '\n';
+	size_t offset = 0;
+	regmatch_t match[2];
+	for (const char *at = code; regexec(pattern, at, ARRAY_SIZE(match), match, 0) == 0;
+	     at += match->rm_eo) {
+		for (; offset < range.start + (size_t)(at + match->rm_so - code); offset++)
+			line += file[offset] == '\n';
 		/* `struct name {` defines it. */
-		size_t between = (size_t)(match[2].rm_eo - match[2].rm_so);
-		if (strspn(file + match[2].rm_so, " \t\r\n") >= between &&
-		    match->rm_so >= (regoff_t)strlen(KEYWORD) &&
-		    text_starts_with(counted - strlen(KEYWORD), KEYWORD))
+		const char *after = at + match[1].rm_eo;
+		if (after[strspn(after, " \t\r\n")] == '{' && offset >= strlen(KEYWORD) &&
+		    text_starts_with(file + offset - strlen(KEYWORD), KEYWORD))
 			continue;
 		vector_push(&uses->found,
 			    (struct order_use){
 				    .kind = USE_LISTED,
 				    .path = arena_copy_string(&uses->arena, path),
 				    .line = line,
-				    .offset = (size_t)match->rm_so,
+				    .offset = offset,
 				    .advice = "this code is not in the binary, and seems to "
 					      "initialise by position: check it" });
 	}

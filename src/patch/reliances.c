@@ -16,14 +16,25 @@ static CXType pointee(CXCursor expression)
 
 static void pin(struct uses *uses, uint32_t member, const char *why)
 {
-	if (member != NO_MEMBER)
+	if (member != NO_MEMBER && !CLANG(Cursor_isNull)(uses->record->members[member]))
 		source_record_pin(uses->record, member, why);
+}
+
+/* An enum is often read as an int, and an int as an unsigned. */
+static bool can_stand_for(CXType one, CXType other)
+{
+	if (types_are_alike(one, other))
+		return true;
+	bool are_numbers = (one.kind <= CXType_LastBuiltin || one.kind == CXType_Enum) &&
+			   (other.kind <= CXType_LastBuiltin || other.kind == CXType_Enum);
+	return are_numbers && MIN(one.kind, other.kind) > CXType_Void &&
+	       CLANG(Type_getSizeOf)(one) == CLANG(Type_getSizeOf)(other);
 }
 
 /* Whether an object of `type` begins with one of `start`. */
 static bool begins_with(CXType type, CXType start)
 {
-	if (types_are_alike(type, start))
+	if (can_stand_for(type, start))
 		return true;
 	if (type_element(type).kind != CXType_Invalid)
 		return begins_with(type_element(type), start);
@@ -41,9 +52,8 @@ static void add_view(struct uses *uses, CXType own, CXType other)
 	if (slots.count && begins_with(own, other))
 		pin(uses, field_member(slots.items[0], uses->record),
 		    "it is the first member, and a cast relies on that");
-	for (size_t i = 0;
-	     i < MIN(slots.count, others.count) &&
-	     types_are_alike(cursor_type(slots.items[i]), cursor_type(others.items[i]));
+	for (size_t i = 0; i < MIN(slots.count, others.count) &&
+			   can_stand_for(cursor_type(slots.items[i]), cursor_type(others.items[i]));
 	     i++)
 		pin(uses, field_member(slots.items[i], uses->record),
 		    "it is also reached through another struct that begins alike");
@@ -51,6 +61,8 @@ static void add_view(struct uses *uses, CXType own, CXType other)
 
 static void add_cast(struct uses *uses, CXCursor cast)
 {
+	if (cursor_type(cast).kind != CXType_Pointer)
+		return;
 	CXType from = pointee(cursor_stripped(cast)), to = pointee(cast);
 	add_view(uses, from, to);
 	add_view(uses, to, from);
@@ -173,8 +185,7 @@ static void add_comparison(struct uses *uses, CXCursor function)
 	/* libclang tells only of methods whether they are defaulted, and this may be a friend. */
 	AUTO_FREE char *printed = libclang_string(CLANG(getCursorPrettyPrinted)(function, NULL));
 	for (uint32_t i = 0; strstr(printed, "= default") && i < uses->record->member_count; i++)
-		if (!CLANG(Cursor_isNull)(uses->record->members[i]))
-			pin(uses, i, "it is compared in its turn by a defaulted <=>");
+		pin(uses, i, "it is compared in its turn by a defaulted <=>");
 }
 
 /* libclang has no kind for a structured binding, and names it "[a, b]". */
@@ -192,6 +203,7 @@ static void add_binding(struct uses *uses, CXCursor declaration)
 void reliances_add(struct uses *uses, CXCursor cursor)
 {
 	switch (cursor.kind) {
+	case CXCursor_UnexposedExpr: /* an implicit cast, as from `(void *)record` */
 	case CXCursor_CStyleCastExpr:
 	case CXCursor_CXXStaticCastExpr:
 	case CXCursor_CXXReinterpretCastExpr:

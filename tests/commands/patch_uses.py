@@ -168,6 +168,9 @@ void h(struct s v) { g(v); }
     def test_a_cast_to_the_first_member(self):
         self.assert_held("*(long *)&v = 5", "a")
 
+    def test_an_implicit_cast_to_a_number_of_the_same_size(self):
+        self.assert_held("unsigned long *first = (void *)&v; *first = 5", "a")
+
     def test_common_leading_members(self):
         self.assert_held("struct head { long a; char cold[128]; }; ((struct head *)&v)->cold[0] = 'y'", "cold")
 
@@ -207,12 +210,14 @@ int main() { s few{ 4, "x" }, copy{ few }; show(make()), show(copy), show({ .a =
         self.assert_kept(self.files("s(int); s() : a{1}, cold{}, c(2), b(3) {}", """
 s::s(int n)
     : a(n), // of a
+      // above cold
       cold(),
       c(n + 1), // of c
       b(n + 2) {}
 int main() { show(s()), show(s(4)); }
 """), "-Werror=reorder")
         self.assertRegex(self.text("main.cc"), r"c\(n \+ 1\)(,| \{\}) // of c")
+        self.assertRegex(self.text("main.cc"), r"// above cold\n +cold\(\)")
 
     def test_an_initialiser_that_reads_a_member(self):
         self.assert_kept(self.files("s(int n) : a(1), c(n), b(c + 1) {}", "int main() { show(s(4)); }"),
