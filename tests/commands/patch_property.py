@@ -164,7 +164,7 @@ class RandomSources(CommandTest):
         self.symbols = {member: symbol for symbol, member in
                         re.findall(r" (\S*use_(s\d+_m\d+)\S*)$", self.tool("nm", "program"), re.M)}
         self.record(records)
-        unrestrained = {proposal["name"].split()[-1].split(".")[-1]: proposal for proposal in self.json("layout")["types"]}
+        unrestrained = {record.name: self.json("layout", record.name)["types"][0] for record in records}
 
         runs = [self.dtprof("layout", "--patch", record.name) for record in records]
         said = "".join(run.stderr for run in runs)
