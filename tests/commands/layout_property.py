@@ -166,6 +166,8 @@ class RandomStructs(CommandTest):
 
         declarations, statements = [], []
         for struct in structs:
+            if struct.name not in proposals:  # the ranking leaves out what has no gain
+                proposals[struct.name] = self.json("layout", struct.name)["types"][0]
             proposal = proposals[struct.name]
             if not struct.is_contended:
                 self.assertLessEqual(proposal["size_after"], proposal["size_before"], struct.text)

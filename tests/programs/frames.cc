@@ -1,4 +1,5 @@
 /* A coroutine's frame and a closure, each with holes, beside a struct of the program's own. */
+#ifdef __cpp_impl_coroutine
 #include <coroutine>
 #include <functional>
 
@@ -44,3 +45,4 @@ std::function<long()> capture(char first, long middle, char last)
 {
 	return [first, middle, last] { return first + middle + last; };
 }
+#endif

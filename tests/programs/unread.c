@@ -208,6 +208,7 @@ USE(variadic, hash_next(sizeof(*variadic), variadic))
 USE(seventh, hash_seventh(sum, sum, sum, sum, sum, count, seventh))
 USE(by_value, take_value(*by_value))
 USE(by_offset, read_at(by_offset, count))
+/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 USE(as_number, (store_number(as_number), hash((void *)saved_number, count)))
 
 KEPT long use_union(union either *either, size_t count)
