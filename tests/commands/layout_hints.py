@@ -1,4 +1,5 @@
 """dtprof layout: which types are ranked, and the advice beyond their order."""
+import json
 import re
 
 from perfdata import PerfData
@@ -92,6 +93,21 @@ class Hints(CommandTest):
                          ["advance", ["x", "speed"], 16, 64, 48])
         self.assertIn("from 256 to 24 bytes", self.text)
         self.assertIn("would save 48 of the 64 bytes", self.text)
+
+    @needs("objdump")
+    def test_a_loop_whose_array_the_caller_names(self):
+        program = self.compile("splits.c", "-shared", "-fPIC")
+        listing = self.tool("objdump", "-d", "--no-show-raw-insn", "--disassemble=advance_all", program)
+        after_call = int(re.search(r"<advance@plt>\n *(\w+):", listing)[1], 16)
+        data = PerfData()
+        mapped = data.map(program)
+        for line in self.dtprof("resolve", "--all", "--json", program).stdout.splitlines():
+            row = json.loads(line)
+            if row["function"] == "advance" and "member" in row:
+                data.sample(mapped.at(int(row["address"], 16)), 100, callers=[mapped.at(after_call)])
+        data.write(self.folder / "perf.data")
+        loop, = self.json("layout", "body")["types"][0]["sparse_loops"]
+        self.assertEqual((loop["function"], loop["members"]), ("advance", ["x", "speed"]))
 
     def test_a_sampled_member_is_not_cold(self):
         self.assertNotIn("cold", self.splits("advance|remember")["body"])

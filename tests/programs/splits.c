@@ -75,3 +75,11 @@ long add_halves(const struct body *const *bodies, long count)
 		sum += (long)(count & i ? bodies[i] : bodies[i] - 1)->x;
 	return sum;
 }
+
+struct body all_bodies[64];
+
+long advance_all(long count)
+{
+	advance(all_bodies, count);
+	return count;
+}

@@ -74,8 +74,11 @@ static bool steps_over(const struct sampled_record *record, const struct profile
 {
 	const struct member_node *node = site_node_of_record(site, record->identity);
 	uint64_t size = type_table_type(record->table, record->id)->size;
-	return site->instruction && !site->call_count && node && size && site->access->stride &&
-	       site->access->stride % size == 0 && (!node->parent || node->member.is_array);
+	/* An owner can know a type of which the loop itself knows nothing. */
+	const struct access *own =
+		site->instruction ? function_facts_access(site->function, site->instruction) : NULL;
+	return own && own->type == site->access->type && node && size && own->stride &&
+	       own->stride % size == 0 && (!node->parent || node->member.is_array);
 }
 
 /* A callee may use any member. */
@@ -121,12 +124,14 @@ static void mark_near_samples(const struct profile *profile, const struct sample
 {
 	double least = observe_share(profile, record->counts) * BUSY_FRACTION;
 	vector_for_each(entry, &record->sites) {
-		struct profile_site site = site_owner(*entry);
-		if (!site.instruction || observe_share(profile, (*entry)->counts) < least)
+		if (observe_share(profile, (*entry)->counts) < least)
 			continue;
-		struct loop loop = { 0, site.function->size };
-		find_loop(&site, &loop);
-		mark_members(record, &site, loop, is_used);
+		struct profile_site users[] = { **entry, site_owner(*entry) };
+		for (size_t i = 0; i < ARRAY_SIZE(users) && users[i].instruction; i++) {
+			struct loop loop = { 0, users[i].function->size };
+			find_loop(&users[i], &loop);
+			mark_members(record, &users[i], loop, is_used);
+		}
 	}
 }
 
