@@ -20,7 +20,7 @@ build_packages='gcc:gcc libc6-dev make:make autoconf:autoconf automake:automake 
 	libclang-dev'
 test_packages='check python3:python3 g++:g++ clang:clang dwz:dwz valgrind:valgrind
 	debuginfod:debuginfod tmux:tmux groff-base:groff zstd:zstd xz-utils:xz lz4:lz4 pahole:pahole
-	libgoogle-perftools-dev'
+	patch:patch libgoogle-perftools-dev'
 cross_packages='gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross'
 
 say() {

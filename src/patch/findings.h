@@ -5,6 +5,7 @@
 
 enum use_kind {
 	USE_LISTED,	/* for the user to mend */
+	USE_ALLOCATION, /* listed if the record comes to need more alignment */
 	USE_C_LIST,	/* its values get designators */
 	USE_CXX_LIST,	/* its values move, and `{}` fills the gaps */
 	USE_NAMED_LIST, /* a constructor's initialisers, or C++'s designators: they move */

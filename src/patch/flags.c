@@ -33,33 +33,40 @@ static bool matches_any(const char *word, const char *const *patterns)
 	return *patterns;
 }
 
-/* Other options may be GCC's alone, write a file, or load a plug-in. */
-static void add_if_needed(struct flags *flags, const char *word, bool *is_value)
+/*
+ * Other options may be GCC's alone, write a file, or load a plug-in. An option is added only with
+ * its value, and a value only if it cannot be read as an option or a response file.
+ */
+static void add_if_needed(struct flags *flags, const char *previous, const char *word)
 {
 	static const char *const with_value[] = {
 		"-[IDU]",   "-isystem", "-iquote",   "-idirafter",
 		"-include", "-imacros", "--sysroot", NULL,
 	};
 	static const char *const alone[] = {
-		"-[IDUO]*",	  "-isystem*",	     "-iquote*",       "-idirafter*",
+		"-[IDUO]*",	  "-isystem[!-]*",   "-iquote*",       "-idirafter*",
 		"--sysroot=*",	  "-std=*",	     "-stdlib=*",      "-nostdinc*",
 		"-pthread",	  "-march=*",	     "-msse*",	       "-mavx*",
 		"-f*signed-char", "-fshort-*",	     "-fpack-struct*", "-fms-extensions",
 		"-fno-rtti",	  "-fno-exceptions", "-ffreestanding", NULL,
 	};
-	bool takes_value = !*is_value && matches_any(word, with_value);
-	if (*is_value || takes_value || matches_any(word, alone))
+	if (matches_any(previous, with_value) && *word != '-' && *word != '@') {
+		flags_add(flags, "%s", previous);
 		flags_add(flags, "%s", word);
-	*is_value = takes_value;
+	} else if (matches_any(word, alone) && !matches_any(word, with_value)) {
+		flags_add(flags, "%s", word);
+	}
 }
 
 void flags_add_line(struct flags *flags, const char *line)
 {
 	AUTO_FREE char *words = memory_copy_string(line);
-	bool is_value = false;
+	const char *previous = "";
 	for (char *rest = words, *word; (word = strsep(&rest, " \t\n"));)
-		if (*word)
-			add_if_needed(flags, word, &is_value);
+		if (*word) {
+			add_if_needed(flags, previous, word);
+			previous = word;
+		}
 }
 
 /* The driver's option of this name would change the folder of the whole process. */
@@ -79,10 +86,11 @@ static void add_command(struct flags *flags, CXCompileCommand command)
 {
 	AUTO_FREE char *folder = libclang_string(CLANG(CompileCommand_getDirectory)(command));
 	set_folder(flags, folder);
-	bool is_value = false;
 	for (unsigned i = 1; i < CLANG(CompileCommand_getNumArgs)(command); i++) {
+		AUTO_FREE char *previous =
+			libclang_string(CLANG(CompileCommand_getArg)(command, i - 1));
 		AUTO_FREE char *word = libclang_string(CLANG(CompileCommand_getArg)(command, i));
-		add_if_needed(flags, word, &is_value);
+		add_if_needed(flags, previous, word);
 	}
 }
 

@@ -24,7 +24,7 @@ static struct error *program_init(struct program *program, const struct sampled_
 				   &program->build);
 }
 
-static void summarise(const struct proposal *proposal, uint32_t line_size)
+static void summarise(const struct proposal *proposal)
 {
 	const char *name = type_table_name(proposal->table, proposal->type);
 	if (!proposal->is_change)
@@ -33,12 +33,18 @@ static void summarise(const struct proposal *proposal, uint32_t line_size)
 		     " -> %" PRIu64,
 		     name, proposal->before.hot_lines, proposal->after.hot_lines,
 		     proposal->before.size, proposal->after.size);
-	if (proposal->aligns_to_line && proposal_language(proposal) != LANGUAGE_GO &&
-	    type_table_type(proposal->table, proposal->type)->alignment < line_size)
-		print_warning(
-			"%s is now aligned to %u bytes, which malloc() does not give; allocate "
-			"it, and what holds it, with aligned_alloc() or C++17's new",
-			name, line_size);
+}
+
+static void warn_of_alignment(const struct proposal *proposal, const struct uses *uses,
+			      uint32_t line_size)
+{
+	if (!proposal->aligns_to_line ||
+	    type_table_type(proposal->table, proposal->type)->alignment >= line_size)
+		return;
+	print_warning("%s is now aligned to %u bytes, which malloc() does not give; allocate "
+		      "it, and what holds it, with aligned_alloc() or C++17's new",
+		      type_table_name(proposal->table, proposal->type), line_size);
+	uses_list_allocations(uses);
 }
 
 static struct error *patch_with_libclang(struct edits *edits, struct program *program,
@@ -60,7 +66,8 @@ static struct error *patch_with_libclang(struct edits *edits, struct program *pr
 		TRY(uses_rewrite(&uses, &proposal, edits));
 		TRY(source_record_verify(&record, program, &proposal, edits, uses.last_listed));
 	}
-	summarise(&proposal, request.line_size);
+	summarise(&proposal);
+	warn_of_alignment(&proposal, &uses, request.line_size);
 	return NULL;
 }
 
@@ -85,7 +92,7 @@ struct error *patch_add(struct edits *edits, const struct layout *layout,
 	CLEANUP(edits_deinit) struct edits own = { 0 };
 	if (proposal_language(&advice->proposal) == LANGUAGE_GO) {
 		TRY(go_patch(&program, &advice->proposal, &own));
-		summarise(&advice->proposal, layout->line_size);
+		summarise(&advice->proposal);
 	} else {
 		TRY(patch_with_libclang(&own, &program, request));
 	}

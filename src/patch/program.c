@@ -134,6 +134,10 @@ static void attempt_deinit(struct attempt *attempt)
 static void try_flags(struct parsed_unit *best, const struct attempt *attempt, struct flags *flags)
 {
 	const struct program *program = attempt->program;
+	AUTO_FREE char *path = path_resolved(attempt->source->path);
+	/* A file that is missing keeps its name from the binary, which may read as an option. */
+	if (*path != '/')
+		return;
 	size_t own_count = flags->words.count;
 	flags_add(flags, "-x%s", attempt->source->language == LANGUAGE_CXX ? "c++" : "c");
 	flags_add(flags, "-w");
@@ -142,7 +146,6 @@ static void try_flags(struct parsed_unit *best, const struct attempt *attempt, s
 		flags_add(flags, "--target=%s", program->target);
 	flags_add_line(flags, text_string(&program->guessed_flags));
 	flags_add_line(flags, program->flags ?: "");
-	AUTO_FREE char *path = path_resolved(attempt->source->path);
 	CLEANUP(parsed_unit_deinit)
 	struct parsed_unit parsed = { .source = attempt->source,
 				      .index = CLANG(createIndex)(0, 0) };

@@ -59,11 +59,24 @@ static void add_view(struct uses *uses, CXType own, CXType other)
 		    "it is also reached through another struct that begins alike");
 }
 
+/* By its name: malloc(), realloc(), a wrapper such as xcalloc(), but not aligned_alloc(). */
+static bool is_plain_allocation(CXCursor expression)
+{
+	if (expression.kind != CXCursor_CallExpr)
+		return false;
+	AUTO_FREE char *name = cursor_name(expression);
+	return strcasestr(name, "alloc") && !strcasestr(name, "align");
+}
+
 static void add_cast(struct uses *uses, CXCursor cast)
 {
 	if (cursor_type(cast).kind != CXType_Pointer)
 		return;
-	CXType from = pointee(cursor_stripped(cast)), to = pointee(cast);
+	CXCursor operand = cursor_stripped(cast);
+	CXType from = pointee(operand), to = pointee(cast);
+	if (from.kind == CXType_Void && is_plain_allocation(operand) &&
+	    type_holds_record(to, uses->record))
+		uses_add(uses, USE_ALLOCATION, cursor_start(operand));
 	add_view(uses, from, to);
 	add_view(uses, to, from);
 }
@@ -127,6 +140,24 @@ static void add_arithmetic(struct uses *uses, CXCursor operation)
 		    (other != NO_MEMBER || type_is_record(pointee(base), uses->record)))
 			pin(uses, member, RANGE_END);
 	}
+}
+
+/* `(&p->x)[i]` and `&p->x + i` take x and the members of its type after it for an array. */
+static void add_indexing(struct uses *uses, CXCursor operation)
+{
+	AUTO_CURSORS operands = cursor_children(operation);
+	if (operands.count != 2 || cursor_type(operands.items[1]).kind == CXType_Pointer ||
+	    cursor_stripped(operands.items[0]).kind != CXCursor_UnaryOperator)
+		return;
+	if (operation.kind == CXCursor_BinaryOperator &&
+	    cursor_type(operation).kind != CXType_Pointer)
+		return;
+	const struct source_record *record = uses->record;
+	CXType element = pointee(operands.items[0]);
+	for (uint32_t i = addressed_member(uses, operands.items[0]);
+	     i < record->member_count && types_are_alike(cursor_type(record->members[i]), element);
+	     i++)
+		pin(uses, i, "it is indexed as an element of an array");
 }
 
 /* 0 unless it is a constant. */
@@ -212,7 +243,13 @@ void reliances_add(struct uses *uses, CXCursor cursor)
 	case CXCursor_UnionDecl:
 		add_union(uses, cursor);
 		break;
+	case CXCursor_ArraySubscriptExpr:
+		add_indexing(uses, cursor);
+		break;
 	case CXCursor_BinaryOperator:
+		add_indexing(uses, cursor);
+		add_arithmetic(uses, cursor);
+		break;
 	case CXCursor_VarDecl:
 	case CXCursor_EnumConstantDecl:
 		add_arithmetic(uses, cursor);

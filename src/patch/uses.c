@@ -183,6 +183,15 @@ static void leave_to_user(struct uses *uses, const struct order_use *use, const 
 	uses->last_listed = use;
 }
 
+void uses_list_allocations(const struct uses *uses)
+{
+	vector_for_each(use, &uses->found)
+		if (use->kind == USE_ALLOCATION)
+			print_warning("%s:%u: this allocation must be aligned too, or the patched "
+				      "program's behaviour is undefined",
+				      use->path, use->line);
+}
+
 struct error *uses_rewrite(struct uses *uses, const struct proposal *proposal, struct edits *edits)
 {
 	AUTO_TEXT source = { 0 };

@@ -160,7 +160,12 @@ class Text(Patch):
         self.assert_gathered()
 
     def test_false_sharing(self):
-        self.build("struct s {\n\tlong a, b; /* counters */\n};\n")
+        self.build("struct s {\n\tlong a, b; /* counters */\n};\n", user=C_USER + """#include <stdlib.h>
+struct s *plain(void) { return malloc(sizeof(struct s)); }
+struct outer { int n; struct s s; } *held(void) { return (struct outer *)calloc(1, sizeof(struct outer)); }
+struct s *aligned(void) { return aligned_alloc(64, sizeof(struct s)); }
+long *other(void) { return malloc(8); }
+""")
         for _ in range(50):
             for thread, function in enumerate(("write_a", "write_b")):
                 self.data.sample(self.program.at(function), tid=thread + 1, cpu=thread, address=0x1000 + 8 * thread)
@@ -168,6 +173,23 @@ class Text(Patch):
         self.assertEqual(self.apply("sharing"),
                          "struct s {\n\tlong a; /* counters */\n\t__attribute__((aligned(64))) long b;\n};\n")
         self.assertIn("aligned_alloc", self.said)
+        self.assertEqual(re.findall(r"user.c:(\d+): this allocation", self.said), ["7", "8"])
+
+    def test_members_that_are_indexed_as_an_array_stay(self):
+        header = "struct s {\n\tlong a, x, y;\n\tchar cold[128];\n\tlong b;\n};\n"
+        for element in ("(&s->x)[i]", "*(&s->x + i)"):
+            with self.subTest(element):
+                self.build(header, user=C_USER + "long at(struct s *s, int i) { return %s; }\n" % element)
+                self.record()
+                said = self.dtprof("layout", "--patch", "s").stderr
+                self.assertEqual(said.count("indexed as an element"), 2, said)
+
+    def test_an_option_cannot_pass_as_the_value_of_another(self):
+        self.build(FAR_APART)
+        self.record()
+        self.apply("layout", "s", "--cflags=-isystem-after -D -MD -isystem-after -D -MFwritten -I")
+        self.assert_gathered()
+        self.assertFalse((self.folder / "written").exists())
 
     def test_neighbours_with_false_sharing(self):
         self.build("struct s {\n\tlong a, b;\n};\n")
