@@ -99,6 +99,18 @@ static bool is_stepped(const struct inference *inference, value_id id, unsigned 
 	return value->kind == VALUE_SCALED;
 }
 
+/* What each turn of a loop adds to the value, or 0. A variable that is the pointer has no index. */
+static uint64_t step_of(const struct inference *inference, value_id id)
+{
+	const struct value *value = inference_value(inference, id);
+	for (uint32_t i = 0; value->kind == VALUE_PHI && i < value->input_count; i++) {
+		struct term input = values_inputs(&inference->ssa.values, value)[i].term;
+		if (input.value == id && input.offset)
+			return indexing_of_step(input.offset).stride;
+	}
+	return 0;
+}
+
 static enum reason type_access(struct emitter *emitter, const struct inference *inference,
 			       position at, struct access *access)
 {
@@ -123,9 +135,9 @@ static enum reason type_access(struct emitter *emitter, const struct inference *
 		resolution.path.depth = resolution.path.alternatives.count = 0;
 	access->type = source_type_export(resolution.path.root, emitter->types);
 	access->offset = resolution.path.offset;
-	if (resolution.claim.index.stride && resolution.claim.index.stride <= UINT32_MAX &&
-	    is_stepped(inference, memref.address.value, 0))
-		access->stride = (uint32_t)resolution.claim.index.stride;
+	uint64_t stride = resolution.claim.index.stride ?: step_of(inference, memref.address.value);
+	if (stride && stride <= UINT32_MAX && is_stepped(inference, memref.address.value, 0))
+		access->stride = (uint32_t)stride;
 	access->is_guessed = resolution.is_guessed;
 	naming_append_path(&emitter->scratch, &resolution.path);
 	access->member = take_scratch(emitter);

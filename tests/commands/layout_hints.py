@@ -109,6 +109,10 @@ class Hints(CommandTest):
         loop, = self.json("layout", "body")["types"][0]["sparse_loops"]
         self.assertEqual((loop["function"], loop["members"]), ("advance", ["x", "speed"]))
 
+    def test_a_loop_that_steps_a_pointer(self):
+        loop, = self.splits("stop")["body"]["sparse_loops"]
+        self.assertEqual(loop["members"], ["speed"])
+
     def test_a_sampled_member_is_not_cold(self):
         self.assertNotIn("cold", self.splits("advance|remember")["body"])
 

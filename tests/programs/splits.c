@@ -83,3 +83,9 @@ long advance_all(long count)
 	advance(all_bodies, count);
 	return count;
 }
+
+void stop(struct body *body, const struct body *end)
+{
+	for (; body != end; body++)
+		body->speed = 0;
+}
