@@ -1,6 +1,6 @@
 /*
  *	string = text
- *	type   = name size alignment kind language flags defaults count member...
+ *	type   = name size alignment kind language flags count member...
  *	member = name prefix suffix record offset-from-previous-end size alignment unit-size
  *		 bit-size bit-offset role flags
  */
@@ -73,7 +73,6 @@ static type_id read_type(struct dictionary_reader *reader, uint32_t stored, unsi
 	type.kind = (enum type_kind)get_below(&bytes, TYPE_KIND_COUNT);
 	type.language = (enum language)get_below(&bytes, LANGUAGE_COUNT);
 	get_flags(&bytes, &type.is_packed, &type.has_explicit_alignment, &type.is_named_by_typedef);
-	type.default_arguments = (uint8_t)get_below(&bytes, UINT8_MAX + 1);
 	type.member_count = get_count(&bytes);
 
 	AUTO_FREE struct member *members = ALLOCATE(struct member, type.member_count);
@@ -172,7 +171,6 @@ static void put_type(byte_vector *bytes, const struct type_table *table, type_id
 	put_number(bytes, type->language);
 	put_number(bytes, pack_flags(type->is_packed, type->has_explicit_alignment,
 				     type->is_named_by_typedef));
-	put_number(bytes, type->default_arguments);
 	put_number(bytes, type->member_count);
 	uint64_t end = 0;
 	for (uint32_t i = 0; i < type->member_count; i++) {

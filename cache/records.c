@@ -2,8 +2,8 @@
  *	facts       = name reason entry instruction-count access-count predecessor-count
  *		      instruction... (byte-count access)... call-count argument-count call...
  *	instruction = length shape [flow [gap] [traits] [intact] [target] [count predecessor...]]
- *	access      = manner size (type offset member route variable stride is-guessed | cause)
- *		      base [index scale] displacement relative [relative]
+ *	access      = manner size (type offset member route variable stride is-guessed defaults
+ *		      | cause) base [index scale] displacement relative [relative]
  *	relative    = relation-and-number [offset]
  *	call        = offset length form [target] [import] [load] argument...
  *	argument    = number-and-flags relative [type offset variable]
@@ -104,6 +104,7 @@ static void put_access(byte_vector *bytes, const struct access *access, bool has
 		put_number(bytes, importer_string(dictionary, access->variable));
 		put_number(bytes, access->stride);
 		put_number(bytes, access->is_guessed);
+		put_number(bytes, access->default_arguments);
 	} else {
 		put_number(bytes, access->cause);
 	}
@@ -140,6 +141,7 @@ static void get_access(struct byte_reader *bytes, struct access *access, bool ha
 		access->variable = get_word(bytes);
 		access->stride = get_word(bytes);
 		access->is_guessed = get_below(bytes, 2);
+		access->default_arguments = (uint8_t)get_below(bytes, UINT8_MAX + 1);
 	} else {
 		access->cause = (enum unknown_cause)get_below(bytes, CAUSE_COUNT);
 	}

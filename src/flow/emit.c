@@ -133,7 +133,12 @@ static enum reason type_access(struct emitter *emitter, const struct inference *
 	if (emitter->idioms->is_null_check &&
 	    emitter->idioms->is_null_check(&inference->code, instruction))
 		resolution.path.depth = resolution.path.alternatives.count = 0;
-	access->type = source_type_export(resolution.path.root, emitter->types);
+	struct source_type *root = resolution.path.root;
+	access->type = source_type_export(root, emitter->types);
+	if (source_type_is_record(root) &&
+	    type_table_type(emitter->types, access->type)->language == LANGUAGE_CXX)
+		access->default_arguments =
+			PROVIDER_ASK(root->provider, default_arguments, 0, root->unaliased);
 	access->offset = resolution.path.offset;
 	uint64_t stride = resolution.claim.index.stride ?: step_of(inference, memref.address.value);
 	if (stride && stride <= UINT32_MAX && is_stepped(inference, memref.address.value, 0))

@@ -89,6 +89,7 @@ struct access {
 	enum access_kind kind;
 	enum unknown_cause cause;
 	bool is_guessed; /* nothing states the type or the union's arm: it only fits best */
+	uint8_t default_arguments; /* how many of `type`'s last ones this unit leaves out */
 	struct address_expression address;
 	struct argument_offset argument; /* whatever the instruction's reason */
 	struct argument_offset source;	 /* what a `rep movs` reads while it writes `argument` */

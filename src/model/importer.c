@@ -22,16 +22,18 @@ static type_id copy_type(struct importer *importer, type_id id)
 		member.record = importer_type(importer, member.record);
 		members[i] = member;
 	}
+	type.default_arguments = 0;
 	type.name = importer_string(importer, type.name);
 	return type_table_append(importer->table, type, members);
 }
 
 static type_id import_type(struct importer *importer, type_id id)
 {
-	if (!importer->type_ids[id])
-		importer->type_ids[id] =
-			type_table_merge(importer->table, type_table_type(importer->source, id))
-				?: copy_type(importer, id);
+	if (!importer->type_ids[id]) {
+		uint64_t identity = type_table_type(importer->source, id)->identity;
+		importer->type_ids[id] = (type_id)map_get(&importer->table->ids, identity)
+						 ?: copy_type(importer, id);
+	}
 	return importer->type_ids[id];
 }
 

@@ -69,19 +69,11 @@ type_id type_table_append(struct type_table *table, struct type type, const stru
 	return (type_id)table->types.count;
 }
 
-type_id type_table_merge(struct type_table *table, const struct type *type)
-{
-	type_id id = (type_id)map_get(&table->ids, type->identity);
-	/* One unit may spell out an argument that another leaves to its default. */
-	if (id && table->types.items[id - 1].default_arguments < type->default_arguments)
-		table->types.items[id - 1].default_arguments = type->default_arguments;
-	return id;
-}
-
 type_id type_table_add(struct type_table *table, const struct type *type,
 		       const struct member *members)
 {
 	struct type added = *type;
 	added.identity = hash_type(table, type, members);
-	return type_table_merge(table, &added) ?: type_table_append(table, added, members);
+	return (type_id)map_get(&table->ids, added.identity)
+		       ?: type_table_append(table, added, members);
 }

@@ -59,8 +59,7 @@ struct type {
 	uint32_t first_member, member_count; /* by offset; equal offsets in declaration order */
 	enum type_kind kind;
 	enum language language;
-	uint8_t default_arguments; /* how many of a template's last ones; not part of the identity
-				    */
+	uint8_t default_arguments; /* the most that a sampled access gives it; never imported */
 	bool is_packed, has_explicit_alignment;
 	bool is_named_by_typedef; /* declared as `typedef struct { ... } name` */
 };
@@ -82,8 +81,6 @@ void type_table_deinit(struct type_table *table);
 type_id type_table_add(struct type_table *table, const struct type *type,
 		       const struct member *members);
 
-/* The table's type of the same identity, which learns what only `type` knows; or TYPE_NONE. */
-type_id type_table_merge(struct type_table *table, const struct type *type);
 /* For a type that the table lacks, and whose identity is known. */
 type_id type_table_append(struct type_table *table, struct type type, const struct member *members);
 

@@ -118,6 +118,22 @@ static void add_to_type(struct profile *profile, struct profile_site *site)
 	totals_add_site(require_type(profile, site), site, site_text(site, site->access->route));
 }
 
+/*
+ * One unit may spell out an argument that another leaves to its default. Only the sampled sites
+ * decide, so that a name does not depend on what else the cache holds.
+ */
+static void learn_default_arguments(const struct profile *profile)
+{
+	vector_for_each(site, &profile->sites) {
+		const struct access *access = (*site)->access;
+		if ((*site)->reason != REASON_NONE || !access->default_arguments)
+			continue;
+		struct type_table *table = analysis_types_to_extend((*site)->binary->analysis);
+		struct type *type = &table->types.items[access->type - 1];
+		type->default_arguments = MAX(type->default_arguments, access->default_arguments);
+	}
+}
+
 static void widen_to_nodes(struct profile *profile)
 {
 	CLEANUP(node_parts_deinit) struct node_parts parts = { 0 };
@@ -198,6 +214,7 @@ void totals_compute(struct profile *profile)
 		profile->reasons[reason] = profile_new_counts(profile);
 
 	vector_sort(&profile->sites, compare_sites);
+	learn_default_arguments(profile);
 	widen_to_nodes(profile);
 	CLEANUP(map_deinit) struct map problems = { 0 };
 	vector_for_each(entry, &profile->sites) {

@@ -125,9 +125,6 @@ static type_id export_record(struct source_type *record, struct type *type,
 	record->unaliased->is_being_exported = false;
 	type->kind = record->kind == SOURCE_UNION ? TYPE_UNION : TYPE_STRUCT;
 	type->is_named_by_typedef = record != record->unaliased;
-	if (type->language == LANGUAGE_CXX)
-		type->default_arguments =
-			PROVIDER_ASK(record->provider, default_arguments, 0, record->unaliased);
 	infer_alignment(type, members, record->unaliased->stated_alignment);
 	return type_table_add(table, type, members);
 }

@@ -88,6 +88,27 @@ class Clang(Gcc):
     compiler = "clang++"
 
 
+@needs("valgrind", "g++")
+class UnitsThatDisagree(CommandTest):
+    def test_a_name_does_not_depend_on_other_recordings(self):
+        ring = "template <class T, int N = 4> struct Ring { T slots[N]; volatile long head; };\n"
+        (self.folder / "brief.cc").write_text(ring + "long brief(Ring<long> *ring) { return ring->head; }")
+        (self.folder / "full.cc").write_text(ring + """
+            long brief(Ring<long, 4> *);
+            __attribute__((noipa)) long full(Ring<long, 4> *ring) { return ring->head; }
+            int main(int count, char **) { return (count > 1 ? brief : full)(new Ring<long, 4>()); }""")
+        program = self.compile(self.folder / "full.cc", "brief.cc", compiler="g++")
+        self.dtprof("record", "--simulate", "-o", "full.data", program)
+        self.dtprof("record", "--simulate", "-o", "brief.data", program, "brief")
+
+        def report(name):
+            return self.dtprof("report", "-i", name, "--dsos=program", "-s", "type").stdout
+        cold = report("full.data")
+        self.assertIn("Ring<long, 4>", cold)
+        self.assertIn("Ring<long>", report("brief.data"))
+        self.assertEqual(report("full.data"), cold)
+
+
 @needs("valgrind", "g++", "tmux")
 class Viewer(ScreenTest):
     def test_it_opens_on_the_hottest_type(self):

@@ -104,6 +104,7 @@ static void adopt(struct view *view, const struct place *place, const struct emb
 	access->is_guessed = view->may_be_swapped || place->is_guessed || embedding->is_guessed ||
 			     (keeps_member && access->is_guessed);
 	access->type = place->type;
+	access->default_arguments = 0;
 	access->offset = offset;
 	access->variable = place->variable;
 	access->cause = CAUSE_NONE;
