@@ -19,15 +19,21 @@ void function_lines_import(struct function_lines *lines, struct importer *import
 	}
 }
 
+bool path_is_system_header(const char *path)
+{
+	/* A sysroot, or a compiler's own headers, can lie anywhere. */
+	return strstr(path, "/usr/include/") || text_starts_with(path, "/usr/local/include/") ||
+	       strstr(path, "/include/c++/") || strstr(path, "/lib/gcc/") ||
+	       strstr(path, "/lib/gcc-cross/") || strstr(path, "/lib/clang/");
+}
+
 bool source_place_is_own(const struct type_table *table, const struct source_place *place)
 {
 	const char *path = type_table_text(table, place->file);
 	/* Go's library may be installed anywhere, so its functions are known by their packages. */
 	if (text_ends_with(path, ".go"))
 		return !go_name_is_standard(type_table_text(table, place->function));
-	return *path && !text_starts_with(path, "/usr/include/") &&
-	       !strstr(path, "/include/c++/") && !strstr(path, "/lib/gcc") &&
-	       !strstr(path, "/lib/clang/") && !text_starts_with(path, "/rustc/") &&
+	return *path && !path_is_system_header(path) && !text_starts_with(path, "/rustc/") &&
 	       !text_starts_with(path, "/rust/deps/");
 }
 

@@ -37,3 +37,4 @@ const struct source_place *source_place_own(const struct type_table *table,
 					    const struct source_place *place);
 /* Rewrites the ids in `lines` from the importer's source to its table. */
 void function_lines_import(struct function_lines *lines, struct importer *importer);
+bool path_is_system_header(const char *path);

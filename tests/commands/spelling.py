@@ -88,6 +88,20 @@ class Clang(Gcc):
     compiler = "clang++"
 
 
+@needs("valgrind")
+class Sysroot(CommandTest):
+    def test_its_headers_are_not_the_users_code(self):
+        headers = self.folder / "sysroot/usr/include"
+        headers.mkdir(parents=True)
+        (headers / "get.h").write_text("static inline int get(volatile int *number) { return *number; }")
+        (self.folder / "own.c").write_text("#include <get.h>\nint number;\nint main(void) { return get(&number); }")
+        program = self.compile(self.folder / "own.c", f"-I{headers}")
+        self.dtprof("record", "--simulate", "-o", "perf.data", program)
+        lines = ("report", "-s", "srcline", "--symbols=main")
+        self.assertNotIn("get.h", self.dtprof(*lines).stdout)
+        self.assertIn("get.h", self.dtprof(*lines, "--library-frames").stdout)
+
+
 @needs("valgrind", "g++")
 class UnitsThatDisagree(CommandTest):
     def test_a_name_does_not_depend_on_other_recordings(self):

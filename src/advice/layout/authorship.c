@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "model/lines.h"
 #include "profile/sites.h"
 
 static bool matches_any(const char *text, const char *const *patterns)
@@ -41,15 +42,6 @@ bool record_may_be_users(const struct sampled_record *record)
 		if (!is_system_library(site_owner(*site).binary))
 			return true;
 	return false;
-}
-
-bool path_is_system_header(const char *path)
-{
-	/* A sysroot, or a compiler's own headers, can lie anywhere. */
-	static const char *const paths[] = { "*/usr/include/*", "/usr/local/include/*",
-					     "*/include/c++/*", "*/lib/gcc/*",
-					     "*/lib/clang/*",	NULL };
-	return matches_any(path, paths);
 }
 
 bool record_is_in_system_header(const struct sampled_record *record)

@@ -7,4 +7,3 @@
 bool record_may_be_users(const struct sampled_record *record);
 /* This reads debug information. False if that names no file. */
 bool record_is_in_system_header(const struct sampled_record *record);
-bool path_is_system_header(const char *path);

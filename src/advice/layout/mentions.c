@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "advice/layout/authorship.h"
 #include "base/memory.h"
+#include "model/lines.h"
 #include "profile/source_file.h"
 
 static bool is_in_word(char letter)
@@ -29,7 +29,7 @@ static bool may_read(const char *line, const char *name, const struct mention_of
 		return true;
 	/* What follows a type is a declaration, and what precedes a bracket an initialiser. */
 	bool is_declared = lead && (is_in_word(before[-1]) || strchr("*&>,", before[-1])) &&
-			   strchr(";,[:", *after) && !strstr(line, "return") &&
+			   *after && strchr(";,[:", *after) && !strstr(line, "return") &&
 			   !strpbrk(line, "(=");
 	return mention->is_in_class && !is_declared && *after != '(' && *after != '{';
 }
