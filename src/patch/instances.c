@@ -30,7 +30,8 @@ static void read_diagnostic(struct verdict *verdict, CXDiagnostic diagnostic)
 			      strstr(text, " binds to ");
 	verdict->is_instance |= text_starts_with(text, "in instantiation of");
 	CXSourceLocation location = CLANG(getDiagnosticLocation)(diagnostic);
-	if (!verdict->place.file && !CLANG(Location_isInSystemHeader)(location))
+	if (!verdict->place.file && !text_starts_with(text, "in file included from") &&
+	    !CLANG(Location_isInSystemHeader)(location))
 		verdict->place = file_place_of(location);
 	CXDiagnosticSet notes = CLANG(getChildDiagnostics)(diagnostic);
 	for (unsigned i = 0; i < CLANG(getNumDiagnosticsInSet)(notes); i++)

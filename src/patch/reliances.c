@@ -180,6 +180,12 @@ static void add_range(struct uses *uses, CXCursor start, CXCursor length)
 	if (first == NO_MEMBER && !type_is_record(pointee(cursor_stripped(start)), record))
 		return;
 	uint64_t size = constant_length(length);
+	/* A length that varies suits an array or a struct. From a scalar, it may reach any member.
+	 */
+	if (!size && first != NO_MEMBER &&
+	    cursor_type(record->members[first]).kind >= CXType_Bool &&
+	    cursor_type(record->members[first]).kind <= CXType_Pointer)
+		size = UINT64_MAX;
 	if (first == NO_MEMBER ? size >= type_table_type(record->table, record->type)->size
 			       : size <= members[first].size)
 		return;

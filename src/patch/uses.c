@@ -11,6 +11,9 @@
 /* A parsed C++ unit can take hundreds of MB. */
 enum { MAX_PARSED_AT_ONCE = 8 };
 
+/* C++20's `aggregate(1, 2)`, which libclang's headers name only since version 16. */
+static const enum CXCursorKind PAREN_LIST = (enum CXCursorKind)155;
+
 struct search {
 	struct uses *uses;
 	CXType returned; /* by the function that is being searched */
@@ -36,6 +39,9 @@ static enum CXChildVisitResult search_cursor(CXCursor cursor, CXCursor parent, C
 	}
 	if (cursor.kind == CXCursor_InitListExpr)
 		initialisers_add_list(search->uses, cursor, list_type(search, cursor, parent));
+	else if (cursor.kind == PAREN_LIST &&
+		 type_is_record(cursor_type(cursor), search->uses->record))
+		uses_list(search->uses, cursor_start(cursor), BY_POSITION);
 	else if (cursor.kind == CXCursor_Constructor ||
 		 (cursor.kind == CXCursor_FunctionTemplate &&
 		  CLANG(getTemplateCursorKind)(cursor) == CXCursor_Constructor))

@@ -186,6 +186,9 @@ void h(struct s v) { g(v); }
     def test_a_range_of_constant_length(self):
         self.assert_held("memset(v.cold, 0, 132)", "c")
 
+    def test_a_range_of_varying_length_from_a_scalar(self):
+        self.assert_held("volatile int n = 16; memset(&v.c, 0, n)", "b")
+
     def test_whole_objects_and_container_of_hold_nothing(self):
         self.assert_kept({"main.c": C_RECORD + """int main(void) {
     struct s v;
@@ -205,6 +208,15 @@ template <class A, class B> constexpr int sum = sizeof(A) + sizeof(B);
 s make() { return { 1, "", sum<char, int>, 3 }; }
 int main() { s few{ 4, "x" }, copy{ few }; show(make()), show(copy), show({ .a = 5, .c = 6, .b = 7 }); }
 """), "-std=c++20")
+
+    def test_values_in_parentheses_are_listed(self):
+        # Before version 16, libclang reports them as an error, with the same line.
+        said = self.patch({"main.cc": """struct big { long v[16]; big(long first) : v{first} {} };
+struct s { long a; big cold; long b; };
+extern "C" __attribute__((noinline, used)) long use(s *p) { return p->a + p->b; }
+int main() { s v(1, 2, 3); return v.b - 3; }
+"""}, "-std=c++20")
+        self.assertRegex(said, r"warning: .*main\.cc:4: ")
 
     def test_constructors_keep_their_comments(self):
         self.assert_kept(self.files("s(int); s() : a{1}, cold{}, c(2), b(3) {}", """
