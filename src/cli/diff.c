@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "advice/diff/verdict.h"
+#include "base/file_stamp.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "cli/profile_settings.h"
 #include "render/diff/report.h"
@@ -155,10 +157,14 @@ static size_t count_word(struct word_list words, const char *word)
 /* A recording that is named twice would make its side look steadier than it is. */
 static struct error *check_distinct(struct word_list paths)
 {
-	for (size_t i = 0; i < paths.count; i++)
-		if (count_word(paths, paths.items[i]) > 1)
+	CLEANUP(map_deinit) struct map seen = { 0 };
+	for (size_t i = 0; i < paths.count; i++) {
+		uint64_t file = file_stamp(paths.items[i]) ?: map_hash_string(paths.items[i]);
+		if (map_get(&seen, file))
 			return error_create("%s is named twice on one side; name each run once",
 					    paths.items[i]);
+		map_put(&seen, file, true);
+	}
 	return NULL;
 }
 

@@ -4,7 +4,7 @@
 
 #include "model/library_names.h"
 
-/* Bounds the recursion. A name that nests deeper stays as it is. */
+/* A name with more scopes or nested arguments stays as it is, since each level rescans it. */
 enum { MAX_NESTING = 64 };
 
 struct speller {
@@ -79,8 +79,9 @@ static void spell_component(struct speller *speller)
 static void spell_name(struct speller *speller)
 {
 	size_t start = speller->out->length;
-	for (;;) {
+	for (unsigned scopes = 0;; scopes++) {
 		spell_component(speller);
+		speller->has_failed |= scopes > MAX_NESTING;
 		bool is_scope = text_starts_with(speller->next, "::") && !speller->has_failed;
 		library_name_rewrite(speller->out, start, is_scope);
 		if (!is_scope)

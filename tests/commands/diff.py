@@ -155,7 +155,7 @@ class Diff(MembersTest):
         self.assertIn("struct conn", self.dtprof("diff", "old", "old", "--type=con", status=1).stderr)
         self.assertIn("absent", self.dtprof("diff", "old", "absent", status=1).stderr)
         self.assertIn("timer has", self.dtprof("diff", "old", "vs", "old", "timer", status=1).stderr)
-        self.assertIn("named twice", self.dtprof("diff", "old", "old", "vs", "timer", status=2).stderr)
+        self.assertIn("named twice", self.dtprof("diff", "old", "./old", "vs", "timer", status=2).stderr)
         for words in ["old"], ["old", "old", "timer"], ["old", "timer", "vs"], ["vs", "old", "timer"]:
             self.assertIn("OLD... vs NEW...", self.dtprof("diff", *words, status=2).stderr)
 

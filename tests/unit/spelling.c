@@ -115,6 +115,17 @@ START_TEST(a_name_that_nests_too_deep_stays)
 }
 END_TEST
 
+START_TEST(a_name_with_too_many_scopes_stays)
+{
+	AUTO_TEXT name = { 0 };
+	for (int i = 0; i < 100000; i++)
+		text_append(&name, "std::__1::");
+	AUTO_TEXT text = { 0 };
+	spelling_append(&text, text_string(&name));
+	ck_assert_uint_eq(text.length, name.length);
+}
+END_TEST
+
 START_TEST(spliced_names_leave_earlier_text_alone)
 {
 	uint64_t state = 1;
@@ -137,4 +148,4 @@ END_TEST
 
 UNIT_SUITE("spelling", a_name_is_spelled_as_in_the_source, source_keeps_what_has_no_other_name,
 	   a_path_has_no_private_levels, a_name_that_nests_too_deep_stays,
-	   spliced_names_leave_earlier_text_alone)
+	   a_name_with_too_many_scopes_stays, spliced_names_leave_earlier_text_alone)
