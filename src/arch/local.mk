@@ -14,6 +14,7 @@ libdtprof_a_SOURCES += \
 	src/arch/arm64/register.c \
 	src/arch/arm64/scalable.c \
 	src/arch/arm64/vector.c \
+	src/arch/ppc64/ppc64.h \
 	src/arch/x86_64/arithmetic.c \
 	src/arch/x86_64/control.c \
 	src/arch/x86_64/decode.c \
