@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum machine { MACHINE_UNKNOWN, MACHINE_X86_64, MACHINE_ARM64, MACHINE_OTHER };
+enum machine { MACHINE_UNKNOWN, MACHINE_X86_64, MACHINE_ARM64, MACHINE_PPC64LE, MACHINE_OTHER };
 
 enum binary_kind {
 	BINARY_USER, /* a program or a shared library */

@@ -18,7 +18,8 @@ static const struct wording reasons[REASON_COUNT] = {
 	[REASON_CHANGED_BINARY] = { "changed-binary", "the file has changed since the recording" },
 	[REASON_NO_SYMBOL] = { "no-symbol", "the address is in no known function" },
 	[REASON_NO_DEBUGINFO] = { "no-debuginfo", "the function has no debug information" },
-	[REASON_UNSUPPORTED_ARCH] = { "unsupported-arch", "the code is neither x86-64 nor arm64" },
+	[REASON_UNSUPPORTED_ARCH] = { "unsupported-arch",
+				      "the code is not x86-64, arm64 or ppc64le" },
 };
 
 static const struct wording causes[CAUSE_COUNT] = {
