@@ -75,7 +75,7 @@ static const struct option_group layout_option_group = {
 const struct command layout_command = {
 	.name = "layout",
 	.summary = "propose a better order for a struct's members",
-	.usage = "[OPTIONS] [TYPE]",
+	.usage = "[OPTION...] [TYPE]",
 	.description =
 		"Proposes an order for TYPE in which members that are used together share a\n"
 		"cache line, contended members are parted and holes are filled, with the evidence\n"

@@ -71,7 +71,7 @@ static const struct option_group sharing_option_group = {
 const struct command sharing_command = {
 	.name = "sharing",
 	.summary = "find the members that threads contend for",
-	.usage = "[OPTIONS]",
+	.usage = "[OPTION...]",
 	.description =
 		"Names the members that threads use at the same time on one cache line, who reads\n"
 		"and who writes them, and the remedy. False sharing is different bytes of a line;\n"
