@@ -43,7 +43,8 @@ INT, POINTER, ARRAY, STRUCT, TYPEDEF = (kind << 24 for kind in (1, 2, 3, 4, 8))
 
 class BtfTest(support.CommandTest):
     def convert(self, name, *options):
-        self.tool("pahole", "-J", *options, name)
+        # pahole adds the section with llvm-objcopy, unless it is given another.
+        self.tool("env", "LLVM_OBJCOPY=objcopy", "pahole", "-J", *options, name)
         self.tool("objcopy", "--strip-debug", name)
 
     def rows(self, function, *arguments):

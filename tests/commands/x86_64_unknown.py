@@ -8,7 +8,7 @@ from support import CommandTest, main
 # Their displacements and immediates are 8b 07, which read alone is `mov (%rdi),%eax`.
 NEW = {
     "vsha512msg1 %xmm2,%ymm1": "c4 e2 7f cc ca",
-    "vsm3rnds2 $0x8b,7(%rdi),%xmm1,%xmm0": "c4 e3 71 de 47 07 8b",
+    "vsm3rnds2 $0x8b,7(%rsi),%xmm1,%xmm0": "c4 e3 71 de 46 07 8b",
     "vsm4key4 0x78b(%rdi),%xmm1,%xmm0": "c4 e2 72 da 87 8b 07 00 00",
     "aadd %rax,0x78b(%rdi,%rsi)": "48 0f 38 fc 84 37 8b 07 00 00",
     "axor %eax,0x78b(%rip)": "f3 0f 38 fc 05 8b 07 00 00",
@@ -49,7 +49,9 @@ class Unknown(CommandTest):
         found = self.accesses("".join(
             f'long f{number}(struct box *box) {{ asm volatile("{assembly(code)}" ::: "memory"); return box->b; }}\n'
             for number, code in enumerate(NEW.values())))
-        self.assertEqual({text: found[f"f{number}"] for number, text in enumerate(NEW)}, {text: [None, "b"] for text in NEW})
+        for number, text in enumerate(NEW):
+            # A later Zydis knows some of them, and one with no memory operand then has no row.
+            self.assertIn(found[f"f{number}"], [[None, "b"]] + [["b"]] * ("(" not in text), text)
 
     def test_after_an_unknown_length_only_a_jump_target_is_believed(self):
         found = self.accesses(f'''long f(struct box *box) {{
