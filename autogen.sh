@@ -21,7 +21,8 @@ build_packages='gcc:gcc libc6-dev make:make autoconf:autoconf automake:automake 
 test_packages='check python3:python3 g++:g++ clang:clang dwz:dwz valgrind:valgrind
 	debuginfod:debuginfod tmux:tmux groff-base:groff zstd:zstd xz-utils:xz lz4:lz4 pahole:pahole
 	patch:patch libgoogle-perftools-dev'
-cross_packages='gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross'
+cross_packages='gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross
+	gcc-powerpc64le-linux-gnu:powerpc64le-linux-gnu-gcc libc6-dev-ppc64el-cross'
 
 say() {
 	printf '%s\n' "autogen.sh: $*" >&2

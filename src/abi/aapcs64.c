@@ -3,24 +3,7 @@
 #include "arch/arm64/arm64.h"
 #include "types/scalars.h"
 
-enum { MAX_MEMBERS = 4, LARGEST_MEMBER = 16 };
-
-/* Whether it is up to four floats or short vectors of one size, with no padding. */
-static bool is_homogeneous(const struct source_type *type, const struct scalar_layout *layout)
-{
-	const struct scalar *first = layout->scalars;
-	if (!layout->count || first->kind == SCALAR_INTEGER || first->size > LARGEST_MEMBER ||
-	    type->size > MAX_MEMBERS * first->size || type->size % first->size)
-		return false;
-	unsigned filled = 0;
-	for (const struct scalar *scalar = first; scalar < first + layout->count; scalar++) {
-		if (scalar->kind != first->kind || scalar->size != first->size ||
-		    scalar->offset >= type->size)
-			return false;
-		filled |= 1U << scalar->offset / first->size;
-	}
-	return filled == (1U << type->size / first->size) - 1;
-}
+enum { MAX_MEMBERS = 4 };
 
 static struct passing_class classify(struct source_type *type, enum role role)
 {
@@ -28,13 +11,13 @@ static struct passing_class classify(struct source_type *type, enum role role)
 	struct scalar_layout layout;
 	scalar_layout_of(type, &layout);
 	/* A wide vector may be one of SVE's of fixed length, which is in a register. */
-	bool may_be_scalable = layout.count && layout.scalars[0].size > LARGEST_MEMBER;
-	bool is_too_large = type->size > (uint64_t)MAX_MEMBERS * LARGEST_MEMBER;
+	bool may_be_scalable = layout.count && layout.scalars[0].size > LARGEST_HOMOGENEOUS_MEMBER;
+	bool is_too_large = type->size > (uint64_t)MAX_MEMBERS * LARGEST_HOMOGENEOUS_MEMBER;
 	if (may_be_scalable ||
 	    (layout.is_in_doubt && !scalar_count(&layout, SCALAR_INTEGER) && !is_too_large) ||
 	    (!type->size && type->language == LANGUAGE_CXX))
 		return (struct passing_class){ .mode = PASS_IN_DOUBT };
-	if (is_homogeneous(type, &layout))
+	if (scalar_layout_is_homogeneous(&layout, type->size, MAX_MEMBERS))
 		return (struct passing_class){ .mode = layout.has_empty_member
 							       ? PASS_IN_DOUBT
 							       : PASS_IN_REGISTERS };

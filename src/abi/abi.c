@@ -2,7 +2,8 @@
 
 extern const struct convention convention_system_v, convention_system_v_rust;
 extern const struct convention convention_aapcs64, convention_aapcs64_rust;
-extern const struct convention convention_go_x86_64, convention_go_arm64;
+extern const struct convention convention_elfv2, convention_elfv2_rust;
+extern const struct convention convention_go_x86_64, convention_go_arm64, convention_go_ppc64le;
 
 const struct convention *abi_convention(const struct arch *arch, enum language language)
 {
@@ -13,6 +14,9 @@ const struct convention *abi_convention(const struct arch *arch, enum language l
 		[MACHINE_ARM64][LANGUAGE_C] = &convention_aapcs64,
 		[MACHINE_ARM64][LANGUAGE_RUST] = &convention_aapcs64_rust,
 		[MACHINE_ARM64][LANGUAGE_GO] = &convention_go_arm64,
+		[MACHINE_PPC64LE][LANGUAGE_C] = &convention_elfv2,
+		[MACHINE_PPC64LE][LANGUAGE_RUST] = &convention_elfv2_rust,
+		[MACHINE_PPC64LE][LANGUAGE_GO] = &convention_go_ppc64le,
 	};
 	return conventions[arch->machine][language] ?: conventions[arch->machine][LANGUAGE_C];
 }

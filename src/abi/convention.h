@@ -24,7 +24,8 @@ struct passing_class {
 	/* The offset in the value of what each general register holds. */
 	uint8_t word_offsets[MAX_SCALARS_IN_REGISTERS];
 	uint8_t word_count, float_count;
-	uint64_t alignment; /* 0 if its place on the stack is in doubt */
+	uint8_t skipped_words; /* general registers that it uses up without being in them */
+	uint64_t alignment;    /* 0 if its place on the stack is in doubt */
 };
 
 enum role { ROLE_ARGUMENT, ROLE_RESULT };
@@ -33,6 +34,25 @@ enum role { ROLE_ARGUMENT, ROLE_RESULT };
 struct register_sequence {
 	const register_id *ids;
 	size_t count;
+};
+
+/* General registers through which code reaches its variables. Calls keep the last two. */
+struct linkage_registers {
+	register_id entry; /* holds the function's own address as it starts */
+	register_id toc;   /* see binary_toc() */
+	register_id thread;
+};
+
+extern const struct linkage_registers elfv2_linkage;
+
+/* What Go's compiler and runtime set registers aside for. */
+struct go_registers {
+	register_id goroutine;
+	register_id barrier_buffer; /* what a write barrier returns */
+	register_id nil_check;	    /* a check loads a byte into it; NO_REGISTER if it is a test */
+	register_set scratch;	    /* any call of a runtime helper may change these */
+	register_set zeroing, copying; /* what Duff's devices change */
+	bool is_kept_by_assembly;      /* the goroutine's register is */
 };
 
 struct convention {
@@ -44,8 +64,11 @@ struct convention {
 	register_id result_address;
 	register_id closure; /* holds the called closure's address, if `has_closures` */
 	bool has_closures;
-	register_set clobbers; /* what a call may change */
-	register_set zeros;    /* these hold 0 throughout */
+	register_set clobbers;			 /* what a call may change */
+	register_set zeros;			 /* these hold 0 throughout */
+	const struct linkage_registers *linkage; /* null if there are none */
+	const struct go_registers *go;		 /* in Go's conventions */
+	uint8_t reserved_stack; /* the bytes between the stack pointer and a call's arguments */
 
 	bool returns_result_address; /* the callee hands back the address that it was given */
 	/* An argument that finds too few registers leaves them to later ones. */

@@ -1,6 +1,7 @@
-/* Go's internal ABI, since Go 1.17 on x86-64 and 1.18 on arm64: a register for each scalar. */
+/* Go's internal ABI, since Go 1.17 on x86-64 and 1.18 elsewhere: a register for each scalar. */
 #include "abi/convention.h"
 #include "arch/arm64/arm64.h"
+#include "arch/ppc64/ppc64.h"
 #include "arch/x86_64/x86_64.h"
 
 /* False if the value must go on the stack. */
@@ -55,8 +56,18 @@ static struct passing_class classify(struct source_type *type, enum role role)
 static const register_id x86_64[] = { X86_RAX, X86_RBX, X86_RCX, X86_RDI, X86_RSI,
 				      X86_R8,  X86_R9,	X86_R10, X86_R11 };
 
+static const struct go_registers x86_64_registers = {
+	.goroutine = X86_R14,
+	.barrier_buffer = X86_R11,
+	.nil_check = NO_REGISTER,
+	.zeroing = REGISTER_BIT(X86_RDI),
+	.copying =
+		REGISTER_RANGE(X86_RSI, X86_RDI) | REGISTER_BIT(X86_XMM0) | REGISTER_BIT(X86_XMM14),
+};
+
 const struct convention convention_go_x86_64 = {
 	GO(x86_64),
+	.go = &x86_64_registers,
 	.closure = X86_RDX,
 	.has_closures = true,
 	.float_argument_count = 15,
@@ -68,10 +79,48 @@ const struct convention convention_go_x86_64 = {
 
 static const register_id arm64[] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
 
+static const struct go_registers arm64_registers = {
+	.goroutine = 28,
+	.barrier_buffer = 25,
+	.nil_check = 27,
+	.scratch = REGISTER_RANGE(16, 17) | REGISTER_BIT(27) | REGISTER_BIT(ARM64_LINK),
+	.zeroing = REGISTER_BIT(20),
+	.copying = REGISTER_RANGE(20, 21) | REGISTER_BIT(26),
+	.is_kept_by_assembly = true,
+};
+
 const struct convention convention_go_arm64 = {
 	GO(arm64),
+	.go = &arm64_registers,
+	.reserved_stack = WORD,
 	.closure = 26,
 	.has_closures = true,
 	.float_argument_count = 16,
 	.clobbers = REGISTER_RANGE(0, 27) | REGISTER_BIT(ARM64_LINK) | ARM64_VECTOR_REGISTERS,
+};
+
+static const register_id ppc64le[] = { 3, 4, 5, 6, 7, 8, 9, 10, 14, 15, 16, 17 };
+
+static const struct go_registers ppc64le_registers = {
+	.goroutine = 30,
+	.barrier_buffer = 29,
+	.nil_check = 31,
+	.scratch = REGISTER_BIT(12) | REGISTER_RANGE(18, 19) | REGISTER_BIT(31) |
+		   REGISTER_BIT(PPC64_LINK),
+	.zeroing = REGISTER_BIT(20),
+	.copying = REGISTER_RANGE(20, 21) | REGISTER_BIT(5),
+	.is_kept_by_assembly = true,
+};
+
+const struct convention convention_go_ppc64le = {
+	GO(ppc64le),
+	.go = &ppc64le_registers,
+	.linkage = &elfv2_linkage,
+	.reserved_stack = 4 * WORD,
+	.closure = 11,
+	.has_closures = true,
+	.float_argument_count = 12,
+	.zeros = REGISTER_BIT(0),
+	.clobbers = REGISTER_RANGE(3, 12) | REGISTER_RANGE(14, 29) |
+		    REGISTER_RANGE(31, PPC64_REGISTER_COUNT - 1),
 };

@@ -70,7 +70,7 @@ static void assign_registers(struct assignment *assignment, const struct paramet
 	for (unsigned i = 0; i < class.word_count; i++)
 		place(assignment, (struct placement){ kind, ids[i], class.word_offsets[i], type,
 						      parameter->name });
-	assignment->next_register += class.word_count;
+	assignment->next_register += (size_t) class.word_count + class.skipped_words;
 	assignment->next_float += class.float_count;
 
 	register_id described = arch->register_from_dwarf(parameter->dwarf_register);
@@ -100,7 +100,8 @@ static bool assign(struct assignment *assignment, const struct parameter *parame
 		assignment->next_register++;
 	}
 	if (class.mode != PASS_ON_STACK &&
-	    assignment->next_register + class.word_count <= convention->integer_arguments.count &&
+	    assignment->next_register + class.word_count + class.skipped_words <=
+		    convention->integer_arguments.count &&
 	    assignment->next_float + class.float_count <= convention->float_argument_count) {
 		assign_registers(assignment, parameter, class);
 		return true;
@@ -204,11 +205,11 @@ uint64_t placement_of_stack_results(const struct arch *arch, struct source_type 
 	assign_results(&assignment, signature);
 	if (!assignment.frame_offset)
 		return 0;
-	/* They follow the arguments that are on the stack, and on arm64 the link register. */
+	/* They follow the arguments that are on the stack. */
 	assignment.next_register = assignment.next_float = 0;
 	for (uint32_t i = 0; i < signature->parameter_count; i++)
 		assign(&assignment, &signature->parameters[i]);
-	return assignment.frame_offset + (arch->entry_stack_offset ? 0 : WORD);
+	return assignment.frame_offset + assignment.convention->reserved_stack;
 }
 
 struct placement placement_of_result(const struct arch *arch, struct source_type *function,

@@ -82,7 +82,7 @@ static void refuse_machine(struct analysis *analysis, const char *path)
 	analysis->failure = keep_error(
 		analysis,
 		error_create(
-			"%s is not 64-bit x86 or Arm code, which is all that dtprof can analyse",
+			"%s is not code for a processor that dtprof can analyse; see dtprof(1)",
 			path));
 }
 

@@ -57,7 +57,7 @@ static bool examine_symbols(struct analysis *analysis, const struct symbol *symb
 		census->witness = symbols[i].address;
 		if (!symbol_has_code(&symbols[i]))
 			examine_object(worker, analysis->binary, &symbols[i], census);
-		else if (binary_region_at(analysis->binary, symbols[i].address) != REGION_PLT)
+		else if (!binary_is_in_stub(analysis->binary, symbols[i].address))
 			flow_take_census(worker->flow, &symbols[i], census);
 		guard_note_library_fault(analysis);
 		if (options->progress && !options->progress(options->progress_context,

@@ -65,7 +65,7 @@ const struct alternative *binary_alternatives_in(const struct binary *binary, ui
 						 uint64_t end, size_t *count)
 {
 	*count = 0;
-	if (!binary->is_kernel || binary_machine(binary) != MACHINE_X86_64 || !start)
+	if (!binary->is_kernel || !binary->machine->has_alternative_calls || !start)
 		return NULL;
 	binary_build_once(binary, LAZY_ALTERNATIVES, read_table);
 	const struct alternative *all = binary->alternatives.items;

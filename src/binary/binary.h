@@ -31,6 +31,7 @@ struct symbol {
 	bool is_function;
 	bool is_local;
 	bool is_import; /* a module's undefined symbol: it has a made-up size, and no bytes */
+	bool is_stub;	/* of the PLT */
 };
 
 static inline uint64_t symbol_last_byte(const struct symbol *symbol)
@@ -141,6 +142,12 @@ enum region binary_region_at(const struct binary *binary, uint64_t address);
 const uint8_t *binary_bytes_at(const struct binary *binary, uint64_t address, size_t *size);
 /* From the slot's dynamic relocation, else from its bytes. False if it has neither. */
 bool binary_slot_at(const struct binary *binary, uint64_t address, struct slot *slot);
+/* What the TOC pointer holds, from which ppc64le's code reaches its data; 0 if there is none. */
+uint64_t binary_toc(const struct binary *binary);
+/* For a function's local entry, its start. Any other address stays as it is. */
+uint64_t binary_global_entry(const struct binary *binary, uint64_t address);
+/* Whether the address is in a stub of the PLT. */
+bool binary_is_in_stub(const struct binary *binary, uint64_t address);
 /* Where a call to the address leads, past a PLT stub. */
 struct callee binary_callee_at(const struct binary *binary, uint64_t address);
 /* Where a call through a slot of the GOT leads. */

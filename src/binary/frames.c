@@ -8,26 +8,6 @@
 #include "binary/image.h"
 #include "binary/locate.h"
 
-struct frame_layout {
-	uint8_t stack_pointer, frame_pointer; /* DWARF's numbers */
-	struct frame_rule at_entry;
-};
-
-static const struct frame_layout X86_64_LAYOUT = { 7,
-						   6,
-						   { CFA_FROM_STACK_POINTER,
-						     8,
-						     { REGISTER_SAVED, -8 },
-						     { REGISTER_UNCHANGED, 0 },
-						     FRAME_UNLINKED } };
-static const struct frame_layout ARM64_LAYOUT = { 31,
-						  29,
-						  { CFA_FROM_STACK_POINTER,
-						    0,
-						    { REGISTER_UNCHANGED, 0 },
-						    { REGISTER_UNCHANGED, 0 },
-						    FRAME_UNLINKED } };
-
 struct frame_table {
 	struct binary *binary;
 	const struct frame_layout *layout;
@@ -48,7 +28,7 @@ struct frame_table *frame_table_create(const struct binary_identity *identity,
 	}
 	struct frame_table *table = ALLOCATE(struct frame_table, 1);
 	table->binary = binary;
-	table->layout = binary_machine(binary) == MACHINE_ARM64 ? &ARM64_LAYOUT : &X86_64_LAYOUT;
+	table->layout = &binary->machine->frames;
 	table->eh_frame = dwarf_getcfi_elf(binary->file->elf);
 	table->has_go_code = elf_file_has_go_code(binary->file);
 	return table;
@@ -63,7 +43,8 @@ void frame_table_destroy(struct frame_table *table)
 	free(table);
 }
 
-static struct register_rule read_register(Dwarf_Frame *frame, int number)
+static struct register_rule read_register(const struct frame_layout *layout, Dwarf_Frame *frame,
+					  int number)
 {
 	Dwarf_Op room[3], *operations;
 	size_t count;
@@ -71,6 +52,9 @@ static struct register_rule read_register(Dwarf_Frame *frame, int number)
 		return (struct register_rule){ REGISTER_LOST, 0 };
 	if (!count)
 		return (struct register_rule){ operations ? REGISTER_LOST : REGISTER_UNCHANGED, 0 };
+	/* The link register is copied to a general one on its way to the stack, before any call. */
+	if (layout->chain == CHAIN_OF_STACK_POINTERS && operations->atom == DW_OP_regx)
+		return (struct register_rule){ REGISTER_UNCHANGED, 0 };
 	bool is_saved = count == 2 && operations[0].atom == DW_OP_call_frame_cfa &&
 			operations[1].atom == DW_OP_plus_uconst;
 	return is_saved ? (struct register_rule){ REGISTER_SAVED, (int32_t)operations[1].number }
@@ -89,8 +73,9 @@ static struct frame_rule read_rule(const struct frame_layout *layout, Dwarf_Fram
 			: cfa->number == layout->frame_pointer ? CFA_FROM_FRAME_POINTER
 							       : CFA_UNKNOWN,
 		.offset = (int32_t)cfa->number2,
-		.return_address = read_register(frame, dwarf_frame_info(frame, NULL, NULL, NULL)),
-		.frame_pointer = read_register(frame, layout->frame_pointer),
+		.return_address =
+			read_register(layout, frame, dwarf_frame_info(frame, NULL, NULL, NULL)),
+		.frame_pointer = read_register(layout, frame, layout->frame_pointer),
 	};
 }
 
@@ -98,13 +83,25 @@ static bool is_linked(const struct frame_layout *layout, const struct frame_rule
 {
 	/* Go sets the frame pointer in every function with a frame, but does not describe it. */
 	if (is_go)
-		return rule->offset > layout->at_entry.offset;
-	if (layout != &ARM64_LAYOUT)
+		return rule->offset > layout->pushed_by_call;
+	if (layout->chain == CHAIN_OF_STACK_POINTERS)
+		return rule->offset > 0;
+	if (layout->chain == CHAIN_OF_FRAME_POINTERS)
 		return rule->base == CFA_FROM_FRAME_POINTER;
-	/* On arm64, GCC counts from the stack pointer even where it sets the frame pointer. */
 	return rule->frame_pointer.kind == REGISTER_SAVED &&
 	       rule->return_address.kind == REGISTER_SAVED &&
 	       rule->return_address.offset - 8LL == rule->frame_pointer.offset;
+}
+
+static struct frame_rule rule_at_entry(const struct frame_layout *layout)
+{
+	int32_t pushed = layout->pushed_by_call;
+	return (struct frame_rule){
+		.base = CFA_FROM_STACK_POINTER,
+		.offset = pushed,
+		.return_address = { pushed ? REGISTER_SAVED : REGISTER_UNCHANGED, -pushed },
+		.frame_pointer = { REGISTER_UNCHANGED, 0 },
+	};
 }
 
 static bool is_in_plt(const struct elf_file *file, uint64_t address)
@@ -134,7 +131,7 @@ struct frame_rule frame_table_rule_at(struct frame_table *table, uint64_t offset
 		return (struct frame_rule){ .base = CFA_UNKNOWN };
 	/* Not every linker describes its stubs. Once bound, they leave the stack alone. */
 	if (is_in_plt(table->binary->file, address))
-		return table->layout->at_entry;
+		return rule_at_entry(table->layout);
 	AUTO_FREE Dwarf_Frame *frame = NULL;
 	bool is_in_eh_frame = dwarf_cfi_addrframe(table->eh_frame, address, &frame) == 0;
 	if (!is_in_eh_frame && dwarf_cfi_addrframe(debug_frame_of(table), address, &frame))

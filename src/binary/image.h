@@ -57,6 +57,7 @@ struct binary {
 	bool is_kernel, is_loaded;
 	VECTOR(struct segment) segments;
 	uint64_t thread_block_size, thread_block_alignment;
+	uint64_t toc;
 	struct arena arena;
 
 	symbol_vector added_symbols;  /* those that no table lists, until the symbols are loaded */

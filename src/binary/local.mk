@@ -5,6 +5,7 @@ libdtprof_a_SOURCES += \
 	src/binary/elf/file.c src/binary/elf/file.h \
 	src/binary/elf/landmarks.c src/binary/elf/landmarks.h \
 	src/binary/elf/machine.h \
+	src/binary/elf/ppc64le.c \
 	src/binary/elf/writer.c src/binary/elf/writer.h \
 	src/binary/elf/x86_64.c
 

@@ -20,6 +20,7 @@ struct linker {
 	struct elf_symbols symbols;
 	uint64_t *values; /* by symbol number */
 	bool *is_called;
+	uint64_t toc;
 };
 
 uint64_t binary_module_base(const struct binary *binary)
@@ -90,6 +91,8 @@ static uint64_t assign_values(struct linker *linker)
 		linker->values[i] = symbol->st_value;
 		if (section && section->flags & SHF_ALLOC) {
 			linker->values[i] += section->address;
+		} else if (strcmp(elf_symbol_name(&linker->symbols, symbol), ".TOC.") == 0) {
+			linker->values[i] = linker->toc;
 		} else if (is_import(symbol)) {
 			linker->values[i] = next;
 			next += room;
@@ -117,6 +120,7 @@ static void relocate(struct linker *linker, const struct elf_section *relocation
 			.room = size - entry->r_offset,
 			.place = target->address + entry->r_offset,
 			.value = linker->values[number] + (uint64_t)entry->r_addend,
+			.toc = linker->toc,
 		};
 		linker->machine->apply(&fixup);
 		if (target->flags & SHF_EXECINSTR && linker->machine->is_call(fixup.type))
@@ -125,8 +129,7 @@ static void relocate(struct linker *linker, const struct elf_section *relocation
 	elf_file_replace_bytes(linker->file, target, bytes, size);
 }
 
-static void link_file(const struct elf_machine *machine, struct elf_file *file,
-		      symbol_vector *imports)
+static void link_file(const struct binary *binary, struct elf_file *file, symbol_vector *imports)
 {
 	const struct elf_section *table = elf_file_section_of_type(file, SHT_SYMTAB);
 	if (!table)
@@ -135,7 +138,7 @@ static void link_file(const struct elf_machine *machine, struct elf_file *file,
 	AUTO_FREE uint64_t *values = ALLOCATE(uint64_t, symbols.count);
 	AUTO_FREE bool *is_called = ALLOCATE(bool, symbols.count);
 	AUTO_FREE bool *is_relocated = ALLOCATE(bool, file->sections.count);
-	struct linker linker = { machine, file, symbols, values, is_called };
+	struct linker linker = { binary->machine, file, symbols, values, is_called, binary->toc };
 	uint64_t import_size = assign_values(&linker);
 	vector_for_each(section, &file->sections) {
 		if (section->type != SHT_RELA || section->info >= file->sections.count ||
@@ -145,7 +148,7 @@ static void link_file(const struct elf_machine *machine, struct elf_file *file,
 		relocate(&linker, section, &file->sections.items[section->info]);
 	}
 	for (size_t i = 0; imports && import_size && i < symbols.count; i++)
-		if (is_import(&symbols.items[i]))
+		if (is_import(&symbols.items[i]) && values[i] != linker.toc)
 			vector_push(imports,
 				    (struct symbol){
 					    .address = values[i],
@@ -159,9 +162,12 @@ static void link_file(const struct elf_machine *machine, struct elf_file *file,
 void module_link(struct binary *binary, symbol_vector *imports)
 {
 	place_sections(binary->file);
-	link_file(binary->machine, binary->file, imports);
+	const struct elf_section *toc = elf_file_section(binary->file, ".toc");
+	if (binary->machine->toc_bias)
+		binary->toc = (toc ? toc->address : MODULE_BASE) + binary->machine->toc_bias;
+	link_file(binary, binary->file, imports);
 	if (binary->debug_file && binary->debug_file != binary->file) {
 		copy_placement(binary->debug_file, binary->file);
-		link_file(binary->machine, binary->debug_file, NULL);
+		link_file(binary, binary->debug_file, NULL);
 	}
 }

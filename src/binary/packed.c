@@ -113,7 +113,7 @@ struct elf_file *packed_file_assume(const char *path, const struct binary_identi
 	file->header = (GElf_Ehdr){
 		.e_ident = { [EI_CLASS] = ELFCLASS64, [EI_DATA] = ELFDATA2LSB },
 		.e_type = identity->kind == BINARY_MODULE ? ET_REL : ET_EXEC,
-		.e_machine = identity->machine == MACHINE_ARM64 ? EM_AARCH64 : EM_X86_64,
+		.e_machine = elf_machine_number(identity->machine),
 	};
 	return file;
 }

@@ -10,8 +10,10 @@ static enum region region_of(const struct elf_section *section)
 	if (section->flags & SHF_EXECINSTR)
 		return text_starts_with(name, ".plt") || strcmp(name, ".iplt") == 0 ? REGION_PLT
 										    : REGION_CODE;
-	if (strcmp(name, ".got") == 0 || strcmp(name, ".got.plt") == 0)
-		return REGION_GOT;
+	static const char *const tables[] = { ".got", ".got.plt", ".toc", ".plt", ".iplt" };
+	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
+		if (strcmp(name, tables[i]) == 0)
+			return REGION_GOT;
 	if (text_starts_with(name, ".data..percpu"))
 		return REGION_PER_CPU;
 	if (!(section->flags & SHF_WRITE) || text_starts_with(name, ".rodata") ||
@@ -35,6 +37,14 @@ void sections_map(struct binary *binary)
 						     bytes, region_of(section) });
 	}
 	vector_sort_by_key(&binary->sections);
+	const struct elf_section *got = elf_file_section(binary->file, ".got");
+	if (got && binary->machine->toc_bias)
+		binary->toc = got->address + binary->machine->toc_bias;
+}
+
+uint64_t binary_toc(const struct binary *binary)
+{
+	return binary->toc;
 }
 
 static const struct mapped_section *section_at(const struct binary *binary, uint64_t address)

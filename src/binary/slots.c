@@ -101,8 +101,13 @@ bool binary_slot_at(const struct binary *binary, uint64_t address, struct slot *
 		return true;
 	case DYNAMIC_THREAD_MODULE:
 		slot->kind = SLOT_THREAD_MODULE;
+		if (symbol)
+			return true;
 		/* With no symbol, the linker has written the offset in the next slot. */
-		return symbol || read_pointer(binary, address + sizeof(uint64_t), &slot->value);
+		if (!read_pointer(binary, address + sizeof(uint64_t), &slot->value))
+			return false;
+		slot->value += binary->machine->thread_module_bias;
+		return true;
 	case DYNAMIC_THREAD_DESCRIPTOR:
 		slot->kind = SLOT_THREAD_DESCRIPTOR;
 		return true;
@@ -125,18 +130,37 @@ struct callee binary_callee_in_slot(const struct binary *binary, uint64_t addres
 				elf_symbol_name(&binary->dynamic_symbols, symbol) };
 }
 
+uint64_t binary_global_entry(const struct binary *binary, uint64_t address)
+{
+	const struct elf_machine *machine = binary->machine;
+	if (!machine->is_global_entry)
+		return address;
+	size_t size;
+	uint64_t start = address - machine->global_entry_size;
+	const uint8_t *bytes = binary_bytes_at(binary, start, &size);
+	return bytes && machine->is_global_entry(bytes, size) ? start : address;
+}
+
+bool binary_is_in_stub(const struct binary *binary, uint64_t address)
+{
+	const struct symbol *symbol =
+		binary->machine->has_stubs_in_code ? binary_symbol_at(binary, address) : NULL;
+	return symbol ? symbol->is_stub : binary_region_at(binary, address) == REGION_PLT;
+}
+
 struct callee binary_callee_at(const struct binary *binary, uint64_t address)
 {
-	if (binary_region_at(binary, address) == REGION_PLT) {
-		size_t size;
+	if (binary_is_in_stub(binary, address)) {
+		struct stub stub = { .address = address, .toc = binary->toc };
 		uint64_t slot;
-		const uint8_t *bytes = binary_bytes_at(binary, address, &size);
-		if (bytes && binary->machine->read_stub(bytes, size, address, &slot))
+		stub.bytes = binary_bytes_at(binary, address, &stub.size);
+		if (stub.bytes && binary->machine->read_stub(&stub, &slot))
 			return binary_callee_in_slot(binary, slot);
 	}
 	const struct symbol *symbol = binary->is_kernel ? binary_symbol_at(binary, address) : NULL;
-	return symbol && symbol->is_import ? (struct callee){ .import = symbol->name }
-					   : (struct callee){ .address = address };
+	return symbol && symbol->is_import
+		       ? (struct callee){ .import = symbol->name }
+		       : (struct callee){ .address = binary_global_entry(binary, address) };
 }
 
 bool binary_is_resolver(const struct binary *binary, uint64_t address)
@@ -186,6 +210,14 @@ static const char *name_of_callee(const struct binary *binary, uint64_t slot_add
 	return binary_slot_at(binary, slot_address, &slot) ? slot.import : NULL;
 }
 
+/* A function's own tail call can look like a stub. Linkers label theirs `plt_call.f` or `__plt_f`.
+ */
+static bool is_in_function(const struct binary *binary, uint64_t address)
+{
+	const struct symbol *symbol = binary_symbol_at(binary, address);
+	return symbol && (symbol->address != address || !strstr(symbol->name, "plt_"));
+}
+
 static void find_stubs_in(struct binary *binary, const struct mapped_section *section,
 			  symbol_vector *stubs)
 {
@@ -193,26 +225,29 @@ static void find_stubs_in(struct binary *binary, const struct mapped_section *se
 	uint64_t free_from = 0;
 	for (uint64_t at = 0; at < section->size; at += machine->stub_alignment) {
 		uint64_t address = section->address + at, room = section->size - at, slot;
-		size_t length = machine->read_stub(section->bytes + at, room, address, &slot);
+		size_t length = machine->read_stub(
+			&(struct stub){ section->bytes + at, room, address, binary->toc }, &slot);
 		const char *callee =
 			length && at >= free_from ? name_of_callee(binary, slot) : NULL;
-		if (!callee)
+		if (!callee || (section->region == REGION_CODE && is_in_function(binary, address)))
 			continue;
 		free_from = at + length;
 		AUTO_FREE char *name = memory_format("%s@plt", callee);
 		vector_push(stubs, (struct symbol){
 					   .address = address,
-					   .size = MIN(room, machine->stub_max_size),
+					   .size = MIN(room, machine->stub_max_size ?: length),
 					   .name = arena_copy_string(&binary->arena, name),
 					   .is_function = true,
 					   .is_local = true,
+					   .is_stub = true,
 				   });
 	}
 }
 
 void plt_find_stubs(struct binary *binary, symbol_vector *stubs)
 {
+	bool is_in_code = binary->machine->has_stubs_in_code && !binary->is_kernel;
 	vector_for_each(section, &binary->sections)
-		if (section->region == REGION_PLT && section->bytes)
+		if (section->region == (is_in_code ? REGION_CODE : REGION_PLT) && section->bytes)
 			find_stubs_in(binary, section, stubs);
 }

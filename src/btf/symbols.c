@@ -87,7 +87,7 @@ bool btf_read_function(struct type_provider *provider, uint64_t address, struct 
 {
 	struct btf_reader *reader = btf_reader_of(provider);
 	const struct symbol *symbol = binary_symbol_at(reader->binary, address);
-	if (!symbol || binary_region_at(reader->binary, address) == REGION_PLT)
+	if (!symbol || binary_is_in_stub(reader->binary, address))
 		return false;
 	AUTO_TEXT name = { 0 };
 	text_append(&name, symbol->name);

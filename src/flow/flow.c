@@ -152,7 +152,7 @@ void flow_analyse(struct flow *flow, const struct symbol *function, struct funct
 	const struct code *code = &inference->code;
 	bool is_analysed = run_passes(flow, function);
 	AUTO_FREE char *name = symbol_demangle(function->name);
-	bool is_stub = binary_region_at(code->binary, function->address) == REGION_PLT;
+	bool is_stub = binary_is_in_stub(code->binary, function->address);
 	*facts = (struct function_facts){
 		.start = function->address,
 		.size = function->size,

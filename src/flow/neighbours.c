@@ -105,7 +105,9 @@ static void list_calls(const struct enquiry *enquiry)
 				(each.target < range->start || each.target >= range->end);
 			if (leaves || each.control == CONTROL_CALL)
 				vector_push(&neighbours->calls,
-					    (struct direct_call){ each.target, each.address });
+					    (struct direct_call){
+						    binary_global_entry(code->binary, each.target),
+						    each.address });
 		}
 	}
 	vector_sort_by_key(&neighbours->calls);

@@ -1,6 +1,38 @@
 #include "model/identity.h"
 
+#include <string.h>
+
 #include "base/map.h"
+
+enum { USUAL_LINE_SIZE = 64 };
+
+static const struct {
+	const char *linux_name, *bsd_name, *triple;
+	uint32_t line_size;
+} MACHINES[MACHINE_OTHER + 1] = {
+	[MACHINE_X86_64] = { "x86_64", "amd64", "x86_64-linux-gnu", USUAL_LINE_SIZE },
+	[MACHINE_ARM64] = { "aarch64", "arm64", "aarch64-linux-gnu", USUAL_LINE_SIZE },
+	[MACHINE_PPC64LE] = { "ppc64le", "powerpc64le", "powerpc64le-linux-gnu", 128 },
+};
+
+enum machine machine_named(const char *name)
+{
+	for (enum machine each = MACHINE_UNKNOWN + 1; each < MACHINE_OTHER; each++)
+		if (strcmp(name, MACHINES[each].linux_name) == 0 ||
+		    strcmp(name, MACHINES[each].bsd_name) == 0)
+			return each;
+	return *name ? MACHINE_OTHER : MACHINE_UNKNOWN;
+}
+
+uint32_t machine_line_size(enum machine machine)
+{
+	return MACHINES[machine].line_size ?: USUAL_LINE_SIZE;
+}
+
+const char *machine_triple(enum machine machine)
+{
+	return MACHINES[machine].triple;
+}
 
 uint64_t binary_identity_hash(const struct binary_identity *identity)
 {

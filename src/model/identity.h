@@ -58,3 +58,10 @@ struct binary_identity {
 
 /* Equal for two identities of one build at one path, even from different recordings. */
 uint64_t binary_identity_hash(const struct binary_identity *identity);
+
+/* From what `uname -m` prints. */
+enum machine machine_named(const char *name);
+/* The size of a cache line on most of its processors. */
+uint32_t machine_line_size(enum machine machine);
+/* What a compiler for Linux calls it; null if the machine is not supported. */
+const char *machine_triple(enum machine machine);

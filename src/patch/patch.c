@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include <sys/utsname.h>
+
 #include "analysis/analysis.h"
 #include "patch/bonds.h"
 #include "patch/go_patch.h"
@@ -15,10 +17,10 @@ static struct error *program_init(struct program *program, const struct sampled_
 	const struct profile_binary *binary = site->call_count ? site->calls->binary : site->binary;
 	*program = (struct program){ .binary = analysis_path(binary->analysis),
 				     .flags = options->flags };
-#ifndef __aarch64__
-	if (analysis_arch(binary->analysis) == arch_for_machine(MACHINE_ARM64))
-		program->target = "aarch64-linux-gnu";
-#endif
+	struct utsname host;
+	enum machine machine = analysis_arch(binary->analysis)->machine;
+	if (uname(&host) == 0 && machine_named(host.machine) != machine)
+		program->target = machine_triple(machine);
 	return analysis_read_build(binary->analysis, record->name,
 				   type_table_type(record->table, record->id)->size,
 				   &program->build);

@@ -25,6 +25,10 @@ static const char TRACE_PERIOD[] = "65537";
 #define ADDRESS_REGISTERS                                                                         \
 	"=x0,x1,x2,x3,x4,x5,x6,x7,x8,x9,x10,x11,x12,x13,x14,x15,x16,x17,x18,x19,x20,x21,x22,x23," \
 	"x24,x25,x26,x27,x28,x29,lr,sp,pc"
+#elif defined(__powerpc64__)
+#define ADDRESS_REGISTERS                                                                         \
+	"=r0,r1,r2,r3,r4,r5,r6,r7,r8,r9,r10,r11,r12,r13,r14,r15,r16,r17,r18,r19,r20,r21,r22,r23," \
+	"r24,r25,r26,r27,r28,r29,r30,r31,nip,link"
 #else
 #define ADDRESS_REGISTERS ""
 #endif

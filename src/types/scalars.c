@@ -102,3 +102,21 @@ void scalar_layout_of(struct source_type *type, struct scalar_layout *layout)
 	*layout = (struct scalar_layout){ .alignment = 1 };
 	add_type(&(struct walk){ layout, 0 }, type, 0);
 }
+
+bool scalar_layout_is_homogeneous(const struct scalar_layout *layout, uint64_t size,
+				  unsigned max_members)
+{
+	const struct scalar *first = layout->scalars;
+	if (!layout->count || first->kind == SCALAR_INTEGER ||
+	    first->size > LARGEST_HOMOGENEOUS_MEMBER || size > max_members * first->size ||
+	    size % first->size)
+		return false;
+	unsigned filled = 0;
+	for (const struct scalar *scalar = first; scalar < first + layout->count; scalar++) {
+		if (scalar->kind != first->kind || scalar->size != first->size ||
+		    scalar->offset >= size)
+			return false;
+		filled |= 1U << scalar->offset / first->size;
+	}
+	return filled == (1U << size / first->size) - 1;
+}

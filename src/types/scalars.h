@@ -17,6 +17,7 @@ struct scalar {
 
 /* As many as the largest value in general registers has bytes, for a union of four arms. */
 enum { MAX_SCALARS = 64 };
+enum { LARGEST_HOMOGENEOUS_MEMBER = 16 }; /* a vector register */
 
 struct scalar_layout {
 	struct scalar scalars[MAX_SCALARS]; /* the first ones */
@@ -29,6 +30,9 @@ struct scalar_layout {
 };
 
 void scalar_layout_of(struct source_type *type, struct scalar_layout *layout);
+/* Whether `size` bytes are at most so many floats or short vectors of one size, with no padding. */
+bool scalar_layout_is_homogeneous(const struct scalar_layout *layout, uint64_t size,
+				  unsigned max_members);
 
 static inline uint32_t scalar_count(const struct scalar_layout *layout, enum scalar_kind kind)
 {

@@ -32,6 +32,7 @@ REGISTERS = {
     "x86_64": {**{name: number for number, name in enumerate("ax bx cx dx si di bp sp ip".split())},
                **{f"r{number}": number + 8 for number in range(8, 16)}},
     "aarch64": {**{f"x{number}": number for number in range(31)}, "sp": 31, "pc": 32},
+    "ppc64le": {**{f"r{number}": number for number in range(32)}, "nip": 32, "link": 36},
 }
 KINDS = {"cycles": (0, 0), "instructions": (0, 1), "cache-misses": (0, 3), "cpu-clock": (1, 0),
          "task-clock": (1, 1), "page-faults": (1, 2), "dummy": (1, 9)}

@@ -85,7 +85,7 @@ class Programs(BinaryTest):
     @needs_x86
     def test_other_processors(self):
         for machine, reason, cause in (("aarch64", "changed-binary", "another processor"),
-                                       ("ppc64le", "unsupported-arch", "not 64-bit x86 or Arm")):
+                                       ("riscv64", "unsupported-arch", "a processor that dtprof can analyse")):
             data = PerfData(machine=machine)
             data.sample(data.map(self.program).at("read_debit"))
             data.write(self.folder / "perf.data")

@@ -25,14 +25,6 @@ static enum dynamic_kind dynamic_kind(uint32_t type)
 	}
 }
 
-static uint32_t word_at(const uint8_t *bytes, size_t size, size_t offset)
-{
-	uint32_t word = 0;
-	if (offset + sizeof(word) <= size)
-		memcpy(&word, bytes + offset, sizeof(word));
-	return word;
-}
-
 static void set_field(const struct fixup *fixup, uint64_t value, unsigned position, unsigned width)
 {
 	uint64_t mask = ((UINT64_C(1) << width) - 1) << position;
@@ -98,14 +90,16 @@ static bool is_call(uint32_t type)
 }
 
 /* [bti c]; adrp x16, slot; ldr x17, [x16, :lo12:slot] */
-static size_t read_stub(const uint8_t *bytes, size_t size, uint64_t address, uint64_t *slot)
+static size_t read_stub(const struct stub *stub, uint64_t *slot)
 {
+	const uint8_t *bytes = stub->bytes;
+	size_t size = stub->size;
 	size_t at = word_at(bytes, size, 0) == 0xd503245f ? 4 : 0;
 	uint32_t page = word_at(bytes, size, at), load = word_at(bytes, size, at + 4);
 	if ((page & 0x9f00001f) != 0x90000010 || (load & 0xffc003ff) != 0xf9400211)
 		return 0;
 	uint64_t pages = (page >> 5 & 0x7ffff) << 2 | (page >> 29 & 3), sign = 1 << 20;
-	*slot = (((address + at) >> PAGE_BITS) + (pages ^ sign) - sign) << PAGE_BITS;
+	*slot = (((stub->address + at) >> PAGE_BITS) + (pages ^ sign) - sign) << PAGE_BITS;
 	*slot += (uint64_t)(load >> 10 & PAGE_MASK) * 8;
 	return at + 8;
 }
@@ -118,12 +112,15 @@ static uint64_t read_jump(const uint8_t *bytes, size_t size, uint64_t address)
 
 const struct elf_machine elf_machine_arm64 = {
 	.machine = MACHINE_ARM64,
+	.number = EM_AARCH64,
 	.dynamic_kind = dynamic_kind,
 	.apply = apply,
 	.is_call = is_call,
 	.read_stub = read_stub,
 	.stub_alignment = 4,
 	.stub_max_size = 24,
+	/* GCC counts from the stack pointer even where it sets the frame pointer. */
+	.frames = { .stack_pointer = 31, .frame_pointer = 29, .chain = CHAIN_OF_RECORDS },
 	.alternative_size = 12,
 	.read_jump = read_jump,
 };

@@ -312,16 +312,23 @@ bool elf_file_has_id(const struct elf_file *file, const struct build_id *id)
 	return build_id_equals(&own, id);
 }
 
+static const struct elf_machine *const MACHINES[] = { &elf_machine_x86_64, &elf_machine_arm64,
+						      &elf_machine_ppc64le };
+
 const struct elf_machine *elf_machine_of(const GElf_Ehdr *header)
 {
 	if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_ident[EI_DATA] != ELFDATA2LSB)
 		return NULL;
-	switch (header->e_machine) {
-	case EM_X86_64:
-		return &elf_machine_x86_64;
-	case EM_AARCH64:
-		return &elf_machine_arm64;
-	default:
-		return NULL;
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(MACHINES); i++)
+		if (MACHINES[i]->number == header->e_machine)
+			return MACHINES[i];
+	return NULL;
+}
+
+uint16_t elf_machine_number(enum machine machine)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(MACHINES); i++)
+		if (MACHINES[i]->machine == machine)
+			return MACHINES[i]->number;
+	return EM_NONE;
 }

@@ -90,6 +90,8 @@ bool elf_file_has_id(const struct elf_file *file, const struct build_id *id);
 
 /* Null unless the file is 64-bit, little-endian and of a supported machine. */
 const struct elf_machine *elf_machine_of(const GElf_Ehdr *header);
+/* EM_NONE for a machine that is not supported. */
+uint16_t elf_machine_number(enum machine machine);
 
 static inline bool elf_file_has_go_code(const struct elf_file *file)
 {

@@ -51,8 +51,10 @@ static bool is_call(uint32_t type)
 }
 
 /* [endbr64] [mov $number, %r11d] [bnd] jmp *slot(%rip) */
-static size_t read_stub(const uint8_t *bytes, size_t size, uint64_t address, uint64_t *slot)
+static size_t read_stub(const struct stub *stub, uint64_t *slot)
 {
+	const uint8_t *bytes = stub->bytes;
+	size_t size = stub->size;
 	size_t at = 0;
 	if (size >= 4 && memcmp(bytes, "\xf3\x0f\x1e\xfa", 4) == 0)
 		at += 4;
@@ -64,16 +66,22 @@ static size_t read_stub(const uint8_t *bytes, size_t size, uint64_t address, uin
 		return 0;
 	int32_t distance;
 	memcpy(&distance, bytes + at + 2, sizeof(distance));
-	*slot = address + at + 6 + (uint64_t)(int64_t)distance;
+	*slot = stub->address + at + 6 + (uint64_t)(int64_t)distance;
 	return at + 6;
 }
 
 const struct elf_machine elf_machine_x86_64 = {
 	.machine = MACHINE_X86_64,
+	.number = EM_X86_64,
 	.dynamic_kind = dynamic_kind,
 	.apply = apply,
 	.is_call = is_call,
 	.read_stub = read_stub,
 	.stub_alignment = 8,
 	.stub_max_size = 16,
+	.frames = { .stack_pointer = 7,
+		    .frame_pointer = 6,
+		    .pushed_by_call = 8,
+		    .chain = CHAIN_OF_FRAME_POINTERS },
+	.has_alternative_calls = true,
 };

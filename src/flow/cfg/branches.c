@@ -47,7 +47,7 @@ static void apply_helper(const struct helper *helper, struct branch *branch)
 static void find_callee_at(const struct code *code, uint64_t address, struct branch *branch)
 {
 	const struct symbol *symbol = binary_symbol_at(code->binary, address);
-	if (!symbol || symbol->address != address)
+	if (!symbol || symbol->address != binary_global_entry(code->binary, address))
 		return;
 	struct helper helper;
 	if (code->arch->find_helper(symbol->name, &helper)) {

@@ -14,6 +14,8 @@ struct cfg_idioms {
 			     struct branch *branch);
 	/* Whether loading from the variable of this name gives a per-CPU base. */
 	bool (*holds_per_cpu_base)(const char *symbol_name);
+	/* Likewise for a load from this far beyond the thread pointer. */
+	bool (*has_per_cpu_base_at)(const struct code *code, int64_t offset);
 	/* Code that nothing else reaches may be reached from the trap or tail call before it. */
 	bool resumes_after_traps;
 };

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "flow/idioms/idioms.h"
+#include "flow/ssa/linkage.h"
 #include "types/globals.h"
 
 static bool never_returns(const char *name)
@@ -25,11 +26,11 @@ static bool never_returns(const char *name)
 	return text_starts_with(name, "_ZSt") && strstr(name, "__throw_");
 }
 
-/* Where thread-local variables lie below the thread pointer, `struct pthread` starts at it. */
+/* The descriptor is a `struct pthread`. */
 static struct claim claim_thread_descriptor(const struct code *code, struct term term)
 {
 	if (term.value != ROOT_THREAD || term.offset < 0 ||
-	    code->arch->thread_block_offset(1, 1) >= 0)
+	    !linkage_has_thread_descriptor(code->arch))
 		return (struct claim){ 0 };
 	struct source_type *thread = globals_record_named(code->provider, "pthread");
 	if (!thread)

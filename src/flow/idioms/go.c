@@ -2,7 +2,6 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "arch/arm64/arm64.h"
 #include "arch/x86_64/x86_64.h"
 #include "flow/idioms/go_types.h"
 #include "flow/idioms/idioms.h"
@@ -23,32 +22,18 @@ static bool never_returns(const char *callee)
 	return false;
 }
 
-/* False unless the function is one of those that keep most registers. */
-static bool find_clobbers(enum machine machine, const char *name, register_set *clobbers)
+/* A few of the runtime's functions keep most registers. */
+static void narrow_clobbers(const struct go_registers *go, const char *name, register_set *clobbers)
 {
-	static const register_set arm64_scratch =
-		REGISTER_RANGE(16, 17) | REGISTER_BIT(27) | REGISTER_BIT(ARM64_LINK);
-	static const struct {
-		const char *pattern;
-		register_set x86_64, arm64;
-	} helpers[] = {
-		/* Since Go 1.21 a write barrier returns a buffer. Before, it did the store. */
-		{ "gcWriteBarrier[1-8]", REGISTER_BIT(X86_R11), REGISTER_BIT(25) },
-		{ "gcWriteBarrier*", 0, 0 },
-		{ "duffzero", REGISTER_BIT(X86_RDI), REGISTER_BIT(20) },
-		{ "duffcopy",
-		  REGISTER_RANGE(X86_RSI, X86_RDI) | REGISTER_BIT(X86_XMM0) |
-			  REGISTER_BIT(X86_XMM14),
-		  REGISTER_RANGE(20, 21) | REGISTER_BIT(26) },
-	};
-	for (size_t i = 0; name && i < ARRAY_SIZE(helpers); i++) {
-		if (name[0] != helpers[i].pattern[0] || fnmatch(helpers[i].pattern, name, 0) != 0)
-			continue;
-		*clobbers = machine == MACHINE_ARM64 ? helpers[i].arm64 | arm64_scratch
-						     : helpers[i].x86_64;
-		return true;
-	}
-	return false;
+	/* Since Go 1.21 a write barrier returns a buffer. Before, it did the store. */
+	if (text_starts_with(name, "gcWriteBarrier"))
+		*clobbers = go->scratch | (fnmatch("gcWriteBarrier[1-8]", name, 0)
+						   ? 0
+						   : register_bit(go->barrier_buffer));
+	else if (strcmp(name, "duffzero") == 0)
+		*clobbers = go->scratch | go->zeroing;
+	else if (strcmp(name, "duffcopy") == 0)
+		*clobbers = go->scratch | go->copying;
 }
 
 /* The branches so far are those before the instruction. */
@@ -75,11 +60,11 @@ static void patch_branch(const struct code *code, const struct instruction *inst
 	/* A call to one of Duff's devices leads into its middle. */
 	const struct symbol *callee = binary_symbol_at(code->binary, instruction->target);
 	if (callee)
-		find_clobbers(code->arch->machine, go_runtime_name(callee->name),
-			      &branch->clobbers);
+		narrow_clobbers(go_registers_of(code), go_runtime_name(callee->name) ?: "",
+				&branch->clobbers);
 }
 
-/* `test %al,(%reg)`, or on arm64 a load of a byte into the assembler's scratch register. */
+/* `test %al,(%reg)`, or a load of a byte into the assembler's scratch register. */
 static bool is_nil_check(const struct code *code, const struct instruction *instruction)
 {
 	const struct memory_operand *memory = &instruction->memory;
@@ -89,8 +74,9 @@ static bool is_nil_check(const struct code *code, const struct instruction *inst
 	if (!instruction->operation_count)
 		return true;
 	const struct operation *last = &instruction->operations[instruction->operation_count - 1];
-	if (code->arch->machine == MACHINE_ARM64)
-		return last->result == 27 || last->result >= FIRST_TEMPORARY;
+	register_id scratch = go_registers_of(code)->nil_check;
+	if (scratch != NO_REGISTER)
+		return last->result == scratch || last->result >= FIRST_TEMPORARY;
 	return last->kind == OP_TEST && last->right == X86_RAX;
 }
 

@@ -3,19 +3,14 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "arch/x86_64/x86_64.h"
+#include "abi/abi.h"
 #include "flow/infer/candidates.h"
 #include "flow/ssa/linkage.h"
 #include "types/globals.h"
 
-struct fixed_registers {
-	register_id goroutine, barrier_buffer;
-};
-
-static struct fixed_registers fixed_registers_of(const struct arch *arch)
+const struct go_registers *go_registers_of(const struct code *code)
 {
-	return arch->machine == MACHINE_ARM64 ? (struct fixed_registers){ 28, 25 }
-					      : (struct fixed_registers){ X86_R14, X86_R11 };
+	return abi_convention(code->arch, LANGUAGE_GO)->go;
 }
 
 static struct source_field *find_field(struct source_type *record, const char *name)
@@ -63,21 +58,20 @@ static void claim_fixed_registers(struct inference *inference)
 {
 	const struct code *code = &inference->code;
 	const struct term *entry = inference->ssa.reaching.entry;
-	struct fixed_registers fixed = fixed_registers_of(code->arch);
+	const struct go_registers *fixed = go_registers_of(code);
 	if (code->info.closure)
 		define(inference, entry[code->convention->closure],
 		       claim_pointer(code->info.closure, 0, ORIGIN_PARAMETER,
 				     (struct source_name){ 0 }),
 		       code->entry);
 	struct source_type *goroutine = globals_record_named(code->provider, "runtime.g");
-	/* Assembly for x86-64 may use the register for anything. */
-	if (!goroutine || (code->info.is_assembly && code->arch->machine == MACHINE_X86_64))
+	if (!goroutine || (code->info.is_assembly && !fixed->is_kept_by_assembly))
 		return;
 	struct claim claim = claim_pointer(goroutine, 0, ORIGIN_VARIABLE,
 					   (struct source_name){ .name = "g", .indirections = 1 });
-	define(inference, entry[fixed.goroutine], claim, code->entry);
+	define(inference, entry[fixed->goroutine], claim, code->entry);
 	vector_for_each(def, &inference->ssa.interpreter.defs)
-		if (def->storage == fixed.goroutine)
+		if (def->storage == fixed->goroutine)
 			define(inference, def->term, claim, def->at);
 }
 
@@ -161,7 +155,7 @@ static void claim_barrier_buffer(struct inference *inference, position call)
 	for (position at = call + 1; entries && at < cfg_block_at(&inference->cfg, call)->end;
 	     at++) {
 		if (code->instructions.items[at].memory.base !=
-		    fixed_registers_of(code->arch).barrier_buffer)
+		    go_registers_of(code)->barrier_buffer)
 			continue;
 		define(inference, term_of(inference_operands(inference, at)->address.value, 0),
 		       claim_pointer(buffer, (int64_t)entries->offset, ORIGIN_RESULT,

@@ -11,3 +11,4 @@ static inline const char *go_runtime_name(const char *symbol)
 
 void go_add_claims(struct inference *inference);
 struct claim go_claim_at_root(const struct code *code, struct term term);
+const struct go_registers *go_registers_of(const struct code *code);

@@ -52,12 +52,36 @@ static bool holds_per_cpu_base(const char *name)
 	return strcmp(name, "this_cpu_off") == 0 || strcmp(name, "__per_cpu_offset") == 0;
 }
 
-static bool is_canary_of(struct source_type *task, int64_t offset)
+static bool is_in_member(struct source_type *record, int64_t offset, const char *name)
 {
 	uint32_t count;
-	const struct source_field *fields = source_type_fields(task, &count);
+	const struct source_field *fields = source_type_fields(record, &count);
 	size_t before = sorted_count_up_to(fields, count, sizeof(*fields), (uint64_t)offset);
-	return before && strcmp(fields[before - 1].name ?: "", "stack_canary") == 0;
+	return before && strcmp(fields[before - 1].name ?: "", name) == 0;
+}
+
+/* On ppc64le the thread pointer leads to the CPU's paca, which has `current` and the per-CPU base.
+ */
+static struct source_type *find_paca(const struct code *code)
+{
+	return globals_record_named(code->provider, "paca_struct");
+}
+
+static bool has_per_cpu_base_at(const struct code *code, int64_t offset)
+{
+	struct source_type *paca = find_paca(code);
+	return paca && is_in_member(paca, offset, "data_offset");
+}
+
+static struct claim claim_paca(const struct code *code, int64_t offset)
+{
+	struct source_type *paca = find_paca(code);
+	if (!paca)
+		return (struct claim){ 0 };
+	if (is_in_member(paca, offset, "canary"))
+		return (struct claim){ .kind = CLAIM_STACK };
+	return claim_pointer(paca, offset, ORIGIN_OBJECT,
+			     (struct source_name){ .name = "local_paca", .indirections = 1 });
 }
 
 /* arm64 keeps `current` in a system register. */
@@ -68,7 +92,7 @@ static struct claim claim_current_task(const struct code *code, struct term term
 					   : NULL;
 	if (!task)
 		return (struct claim){ 0 };
-	if (is_canary_of(task, term.offset))
+	if (is_in_member(task, term.offset, "stack_canary"))
 		return (struct claim){ .kind = CLAIM_STACK };
 	return claim_pointer(task, term.offset, ORIGIN_CURRENT_TASK,
 			     (struct source_name){ .name = "current", .indirections = 1 });
@@ -108,6 +132,8 @@ static struct claim claim_global(const struct code *code, uint64_t address)
 
 static struct claim claim_at_root(const struct code *code, struct term term)
 {
+	if (term.value == ROOT_THREAD)
+		return claim_paca(code, term.offset);
 	return code->info.lacks_variables && linkage_is_image_address(code, term)
 		       ? claim_global(code, (uint64_t)term.offset)
 		       : claim_current_task(code, term);
@@ -132,6 +158,7 @@ void idioms_add_linux(struct idioms *idioms)
 	/* WARN() is a trap that returns, and boot patches some jumps out. */
 	idioms->cfg.resumes_after_traps = true;
 	idioms->cfg.holds_per_cpu_base = holds_per_cpu_base;
+	idioms->cfg.has_per_cpu_base_at = has_per_cpu_base_at;
 	idioms->types.claim_at_root = claim_at_root;
 	idioms->types.claim_of_sum = packets_part;
 	idioms->types.claim_of_storage = packets_control_block;

@@ -201,6 +201,16 @@ static struct term add(const struct step *step, const struct operation *operatio
 	return term_plus(sum, operation->immediate);
 }
 
+/* After a call, the TOC pointer comes back from where the call's stub has saved it. */
+static bool restores_toc(const struct step *step, const struct operation *operation)
+{
+	const struct code *code = step->interpreter->code;
+	const struct linkage_registers *linkage = code->convention->linkage;
+	return linkage && operation->result == linkage->toc &&
+	       step->instruction->memory.base == code->arch->stack_pointer &&
+	       linkage_is_image_address(code, get(step, linkage->toc));
+}
+
 static struct term result_of(const struct step *step, const struct operation *operation)
 {
 	struct values *values = step->values;
@@ -225,6 +235,8 @@ static struct term result_of(const struct step *step, const struct operation *op
 	case OP_SELECT:
 		return values_narrow(values, conditional_move(step, operation), width, false);
 	case OP_LOAD:
+		if (restores_toc(step, operation))
+			return get(step, operation->result);
 		return step->operands->data[operation->immediate != 0] = load(step, operation);
 	case OP_THREAD_POINTER:
 		return term_of(ROOT_THREAD, 0);
@@ -278,9 +290,8 @@ static void clobber(const struct step *step, register_id id)
 static struct term left_by_call(const struct step *step)
 {
 	const struct code *code = step->interpreter->code;
-	bool may_keep_values =
-		!code->info.function && step->instruction->control == CONTROL_CALL &&
-		binary_region_at(code->binary, step->instruction->target) != REGION_PLT;
+	bool may_keep_values = !code->info.function && step->instruction->control == CONTROL_CALL &&
+			       !binary_is_in_stub(code->binary, step->instruction->target);
 	return may_keep_values ? fresh(step, VALUE_OPAQUE) : term_of(UNDEFINED, 0);
 }
 

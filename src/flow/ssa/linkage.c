@@ -1,5 +1,24 @@
 #include "flow/ssa/linkage.h"
 
+void linkage_set_registers(const struct code *code, struct term *registers)
+{
+	const struct linkage_registers *linkage = code->convention->linkage;
+	if (!linkage)
+		return;
+	/* A file can have several TOCs, so a global entry works out its own from this. */
+	registers[linkage->entry] =
+		term_of(ROOT_IMAGE, (int64_t)code->instructions.items[code->entry].address);
+	if (binary_toc(code->binary))
+		registers[linkage->toc] = term_of(ROOT_IMAGE, (int64_t)binary_toc(code->binary));
+	registers[linkage->thread] = term_of(ROOT_THREAD, 0);
+}
+
+/* Then the thread-local variables end there. */
+bool linkage_has_thread_descriptor(const struct arch *arch)
+{
+	return arch->thread_block_offset(1, 1) == -1;
+}
+
 bool linkage_is_image_address(const struct code *code, struct term term)
 {
 	if (term.value != ROOT_ZERO)
@@ -40,6 +59,9 @@ static struct term term_of_slot(struct values *values, const struct slot *slot)
 static bool loads_per_cpu_base(const struct code *code, const struct values *values,
 			       struct term address)
 {
+	if (address.value == ROOT_THREAD)
+		return code->idioms->has_per_cpu_base_at &&
+		       code->idioms->has_per_cpu_base_at(code, address.offset);
 	enum value_kind kind = values_get(values, address.value)->kind;
 	if (!code->idioms->holds_per_cpu_base || address.value == ROOT_FRAME ||
 	    (kind != VALUE_ROOT && kind != VALUE_SUM && kind != VALUE_SCALED))
@@ -52,7 +74,8 @@ bool linkage_load(const struct code *code, struct values *values, struct term ad
 		  struct term *loaded)
 {
 	struct slot slot;
-	if (term_equal(address, term_of(ROOT_THREAD, 0)))
+	if (term_equal(address, term_of(ROOT_THREAD, 0)) &&
+	    linkage_has_thread_descriptor(code->arch))
 		*loaded = address;
 	else if ((read_slot(code, address, REGION_GOT, &slot) ||
 		  read_literal_pool(code, address, &slot)) &&

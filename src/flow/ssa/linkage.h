@@ -3,6 +3,10 @@
 
 #include "flow/ssa/values.h"
 
+/* Fills in what the convention's linkage registers hold at the entry. */
+void linkage_set_registers(const struct code *code, struct term *registers);
+/* Whether the thread pointer is the address of the thread's descriptor, as on x86-64. */
+bool linkage_has_thread_descriptor(const struct arch *arch);
 /* What a pointer-sized load gives, if that is known without running the program. */
 bool linkage_load(const struct code *code, struct values *values, struct term address,
 		  struct term *loaded);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "flow/ssa/linkage.h"
 #include "flow/ssa/slots.h"
 
 /* The tables of terms have a cell for each block and slot. This keeps them under 128 MB. */
@@ -62,6 +63,9 @@ static void choose_storages(struct ssa *ssa, const struct code *code)
 	const struct arch *arch = code->arch;
 	register_set listed = register_bit(arch->stack_pointer) | code->convention->zeros |
 			      (code->convention->clobbers & ~arch->float_registers);
+	const struct linkage_registers *linkage = code->convention->linkage;
+	if (linkage)
+		listed |= register_bit(linkage->toc) | register_bit(linkage->thread);
 	bool is_named[NO_REGISTER + 1] = { 0 };
 	vector_for_each(instruction, &code->instructions) {
 		listed |= instruction->clobbers;
@@ -98,6 +102,7 @@ static void start_pass(struct ssa *ssa)
 	}
 	for (register_set rest = interpreter->code->convention->zeros; rest;)
 		interpreter->state.items[register_set_pop(&rest)] = term_of(ROOT_ZERO, 0);
+	linkage_set_registers(interpreter->code, interpreter->state.items);
 	interpreter->state.items[arch->stack_pointer] =
 		term_of(ROOT_FRAME, arch->entry_stack_offset);
 	memcpy(ssa->reaching.entry, interpreter->state.items,

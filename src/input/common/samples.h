@@ -143,7 +143,7 @@ struct recording {
 	struct history history;
 	uint64_t lost_samples;
 	bool is_incomplete;	  /* an input was cut short or damaged */
-	uint32_t cache_line_size; /* as recorded, else 64 */
+	uint32_t cache_line_size; /* as recorded, else the machine's usual one */
 	struct recording_sources *sources;
 };
 

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-enum { MIN_CACHE_LINE = 16, USUAL_CACHE_LINE = 64, MAX_CACHE_LINE = 1024 };
+enum { MIN_CACHE_LINE = 16, MAX_CACHE_LINE = 1024 };
 
 void tally_init(struct tally *tally, struct recording *recording, unsigned context_fields)
 {
@@ -178,7 +178,9 @@ void tally_finish(struct tally *tally)
 {
 
 	join_binaries(tally);
-	tally_cache_line_size(tally, USUAL_CACHE_LINE);
+	vector_for_each(binary, &tally->recording->binaries)
+		tally_cache_line_size(tally, machine_line_size(binary->machine));
+	tally_cache_line_size(tally, machine_line_size(MACHINE_UNKNOWN));
 	vector_for_each(hit, &tally->recording->hits) {
 		struct event *event = &tally->recording->events.items[hit->event];
 		event->samples += hit->samples;

@@ -2,15 +2,20 @@
 
 #include "base/memory.h"
 
-/* perf's numbers for the registers that unwinding needs. */
-struct register_numbers {
-	uint8_t pc, stack_pointer, frame_pointer, link;
+/* What unwinding needs to know of a machine's samples. */
+struct sample_machine {
+	uint8_t pc, stack_pointer, frame_pointer, link; /* perf's numbers for the registers */
+	bool signs_addresses;
+	bool has_link_in_chain; /* as the second entry, whether or not it is a return address */
 };
 
 enum { NO_REGISTER = 64 };
 
-static const struct register_numbers X86_64_REGISTERS = { 8, 7, 6, NO_REGISTER };
-static const struct register_numbers ARM64_REGISTERS = { 32, 31, 29, 30 };
+static const struct sample_machine MACHINES[] = {
+	[MACHINE_X86_64] = { 8, 7, 6, .link = NO_REGISTER },
+	[MACHINE_ARM64] = { 32, 31, 29, 30, .signs_addresses = true },
+	[MACHINE_PPC64LE] = { 32, 1, 31, 36, .has_link_in_chain = true },
+};
 
 /* Zero stands for a value that is not known. */
 struct registers {
@@ -22,7 +27,7 @@ struct walk {
 	const struct address_space *space;
 	const struct kept_record *record;
 	uint64_t time;
-	bool is_arm64;
+	const struct sample_machine *machine;
 	const struct mapping *mapping; /* of `address`; null if that is in no file */
 	uint64_t address;	       /* in the outermost function so far */
 	struct caller *callers;	       /* room for MAX_CALLERS */
@@ -73,7 +78,7 @@ static inline bool add_call(struct walk *walk, uint64_t address, bool may_skip_f
 static uint64_t without_signature(const struct walk *walk, uint64_t address)
 {
 	static const uint8_t ADDRESS_BITS[] = { 52, 48, 47, 42, 39 };
-	for (size_t i = 0; walk->is_arm64 && i < ARRAY_SIZE(ADDRESS_BITS); i++) {
+	for (size_t i = 0; walk->machine->signs_addresses && i < ARRAY_SIZE(ADDRESS_BITS); i++) {
 		uint64_t plain = address & ((UINT64_C(1) << ADDRESS_BITS[i]) - 1);
 		if (address_space_find(walk->space, plain))
 			return plain;
@@ -105,8 +110,7 @@ static inline uint64_t register_value(const struct walk *walk, unsigned number)
 
 static struct registers read_registers(const struct walk *walk)
 {
-	const struct register_numbers *numbers =
-		walk->is_arm64 ? &ARM64_REGISTERS : &X86_64_REGISTERS;
+	const struct sample_machine *numbers = walk->machine;
 	return (struct registers){ register_value(walk, numbers->pc),
 				   register_value(walk, numbers->stack_pointer),
 				   register_value(walk, numbers->frame_pointer),
@@ -179,7 +183,33 @@ static void follow_kernel_chain(struct walk *walk, struct cursor chain)
 	uint64_t address;
 	if (!next_address(&chain, &address)) /* the interrupted instruction */
 		return;
+	/* Once the link register has been saved, the chain has the same return address twice. */
+	if (walk->machine->has_link_in_chain &&
+	    word_at(&chain, 0) == word_at(&chain, sizeof(address)))
+		cursor_u64(&chain);
 	while (next_address(&chain, &address) && add_call(walk, address - 1, false))
+		continue;
+}
+
+/*
+ * After the link register come the return addresses of all frames on the stack. A function with a
+ * frame has one of them, which is stale until it has saved the link register there.
+ */
+static void follow_back_chain(struct walk *walk, struct cursor chain)
+{
+	uint64_t address;
+	if (!next_address(&chain, &address))
+		return;
+	move_to(walk, address);
+	const struct frame_rule rule = current_rule(walk);
+	uint64_t first = cursor_u64(&chain);
+	if (rule.link == FRAME_LINKED) {
+		uint64_t saved = cursor_u64(&chain);
+		first = rule.return_address.kind == REGISTER_UNCHANGED ? first : saved;
+	}
+	if (!first || !add_return(walk, first, rule.base == CFA_UNKNOWN))
+		return;
+	while (next_address(&chain, &address) && add_return(walk, address, false))
 		continue;
 }
 
@@ -205,10 +235,13 @@ static void walk_program(struct walk *walk, const struct sample_parts *parts)
 		unwind_stack(walk, part_of(walk, parts->stack), registers);
 	if (!walk->count)
 		follow_branches(walk, part_of(walk, parts->calls));
-	if (!walk->count)
-		follow_frame_pointers(walk,
-				      find_context(part_of(walk, parts->chain), PERF_CONTEXT_USER),
-				      registers.link);
+	if (walk->count)
+		return;
+	const struct cursor chain = find_context(part_of(walk, parts->chain), PERF_CONTEXT_USER);
+	if (walk->machine->has_link_in_chain)
+		follow_back_chain(walk, chain);
+	else
+		follow_frame_pointers(walk, chain, registers.link);
 }
 
 static void walk_kernel(struct walk *walk, const struct sample_parts *parts)
@@ -218,12 +251,16 @@ static void walk_kernel(struct walk *walk, const struct sample_parts *parts)
 		follow_branches(walk, part_of(walk, parts->calls));
 }
 
-/* A file that was cut short names no machine, but x86-64 has no register of that number. */
-static bool is_from_arm64(enum machine machine, const struct sample_parts *parts)
+/* A file that was cut short names no machine, but the highest link register tells them apart. */
+static const struct sample_machine *machine_of(enum machine machine,
+					       const struct sample_parts *parts)
 {
-	if (machine == MACHINE_UNKNOWN)
-		return parts->user_registers.mask >> ARM64_REGISTERS.link & 1;
-	return machine == MACHINE_ARM64;
+	if (machine != MACHINE_UNKNOWN && machine != MACHINE_OTHER)
+		return &MACHINES[machine];
+	const struct sample_machine *each = &MACHINES[ARRAY_SIZE(MACHINES) - 1];
+	while (each->link != NO_REGISTER && !(parts->user_registers.mask >> each->link & 1))
+		each--;
+	return each;
 }
 
 caller_number perf_callers_of(struct frame_rules *rules, const struct address_space *space,
@@ -236,7 +273,7 @@ caller_number perf_callers_of(struct frame_rules *rules, const struct address_sp
 			     entry->record,
 			     entry->time,
 			     .callers = callers,
-			     .is_arm64 = is_from_arm64(rules->header->machine, parts) };
+			     .machine = machine_of(rules->header->machine, parts) };
 	if (!move_to(&walk, entry->ip))
 		return 0;
 	if (record_mode(entry->misc) == PERF_RECORD_MISC_USER)

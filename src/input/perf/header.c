@@ -57,15 +57,6 @@ static void take_build_ids(struct perf_header *header, struct cursor contents)
 		perf_header_take_build_id(header, record);
 }
 
-static enum machine machine_named(const char *name)
-{
-	if (strcmp(name, "x86_64") == 0 || strcmp(name, "amd64") == 0)
-		return MACHINE_X86_64;
-	if (strcmp(name, "aarch64") == 0 || strcmp(name, "arm64") == 0)
-		return MACHINE_ARM64;
-	return *name ? MACHINE_OTHER : MACHINE_UNKNOWN;
-}
-
 static void take_event_names(struct perf_header *header, struct cursor contents)
 {
 	struct perf_events *events = header->events;
