@@ -1,5 +1,6 @@
 libdtprof_a_SOURCES += \
 	src/arch/common/descriptor.h src/arch/common/emit.h src/arch/common/instruction.h \
+	src/arch/common/capstone.c src/arch/common/capstone.h src/arch/common/word.h \
 	src/arch/arm64/access.c \
 	src/arch/arm64/access.h \
 	src/arch/arm64/arm64.h \
@@ -14,7 +15,17 @@ libdtprof_a_SOURCES += \
 	src/arch/arm64/register.c \
 	src/arch/arm64/scalable.c \
 	src/arch/arm64/vector.c \
+	src/arch/ppc64/access.c src/arch/ppc64/access.h \
+	src/arch/ppc64/access_forms.c \
+	src/arch/ppc64/control.c \
+	src/arch/ppc64/decode.c \
+	src/arch/ppc64/descriptor.c \
+	src/arch/ppc64/encoding.h \
+	src/arch/ppc64/format.c \
+	src/arch/ppc64/integer.c \
 	src/arch/ppc64/ppc64.h \
+	src/arch/ppc64/rotate.c \
+	src/arch/ppc64/vector.c \
 	src/arch/x86_64/arithmetic.c \
 	src/arch/x86_64/control.c \
 	src/arch/x86_64/decode.c \

@@ -38,11 +38,3 @@ void access_write_back(struct instruction *instruction, int64_t amount)
 	instruction->memory.is_implicit_stack = base == ARM64_SP;
 	emit_immediate(instruction, OP_ADD, base, base, amount, 8);
 }
-
-void access_opaquely(struct instruction *instruction)
-{
-	if (instruction->memory.access & ACCESS_READ)
-		emit_load(instruction, TEMPORARY, instruction->memory.size);
-	if (instruction->memory.access & ACCESS_WRITE)
-		emit_store(instruction, NO_REGISTER, instruction->memory.size);
-}

@@ -24,6 +24,3 @@ void access_transfer(uint32_t word, struct instruction *instruction, struct tran
 
 /* Moves the base register on, after the transfers. */
 void access_write_back(struct instruction *instruction, int64_t amount);
-
-/* Loads, stores or both, of which nothing more is known. */
-void access_opaquely(struct instruction *instruction);

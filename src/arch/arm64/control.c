@@ -148,7 +148,7 @@ const struct encoding arm64_control_encodings[] = {
 	{ 0xffc0001f, 0x5500001f, lower_return },
 	{ 0xfe1f0000, 0xd61f0000, lower_indirect },
 	{ 0xffe0001c, 0xd4000000, lower_system_call },
-	{ 0xff80001f, 0xd4000000, arm64_lower_trap }, /* brk, hlt */
+	{ 0xff80001f, 0xd4000000, lower_trap }, /* brk, hlt */
 	{ 0xfffff01f, 0xd503201f, lower_hint },
 	{ 0xfffff0ff, 0xd50340ff, lower_unmasking }, /* msr daifclr */
 	{ 0xffffffe0, 0xd51b4220, lower_unmasking }, /* msr daif */

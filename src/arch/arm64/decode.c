@@ -26,7 +26,7 @@ void arm64_decode(const uint8_t *bytes, size_t size, uint64_t address,
 		return;
 	}
 	uint32_t word = word_at(bytes);
-	arm64_lower_from(table_of(word), word, instruction);
+	lower_from(table_of(word), word, instruction);
 	for (unsigned i = 0; i < instruction->operation_count; i++)
 		instruction->clobbers &= ~register_bit(instruction->operations[i].result);
 }

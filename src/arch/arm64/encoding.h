@@ -4,55 +4,20 @@
  */
 #pragma once
 
-#include <endian.h>
-#include <string.h>
-
 #include "arch/arm64/arm64.h"
-#include "arch/common/emit.h"
-
-/* A table of these ends with one whose mask is 0. The first match counts. */
-struct encoding {
-	uint32_t mask, value;
-	void (*lower)(uint32_t word, struct instruction *instruction);
-};
+#include "arch/common/word.h"
 
 extern const struct encoding arm64_immediate_encodings[], arm64_register_encodings[],
 	arm64_control_encodings[], arm64_load_store_encodings[], arm64_atomic_encodings[],
 	arm64_vector_encodings[], arm64_scalable_encodings[], arm64_matrix_encodings[];
 
-void arm64_lower_from(const struct encoding *table, uint32_t word, struct instruction *instruction);
 /* For a word of no known class: it clobbers all, but the stack pointer only as a base. */
 void arm64_lower_unknown(uint32_t word, struct instruction *instruction);
-void arm64_lower_nothing(uint32_t word, struct instruction *instruction);
-void arm64_lower_trap(uint32_t word, struct instruction *instruction);
 /* Some integer function of one register. */
 void arm64_lower_computation(uint32_t word, struct instruction *instruction);
 
 /* Where each register's number starts. A load or store names its data where others name `RD`. */
 enum register_field { RD = 0, RN = 5, RA = 10, RM = 16 };
-
-static inline uint32_t word_at(const uint8_t *bytes)
-{
-	uint32_t word;
-	memcpy(&word, bytes, sizeof(word));
-	return le32toh(word);
-}
-
-static inline unsigned field(uint32_t word, unsigned lowest, unsigned count)
-{
-	return word >> lowest & ((1U << count) - 1);
-}
-
-static inline bool bit(uint32_t word, unsigned position)
-{
-	return word >> position & 1;
-}
-
-static inline int64_t signed_field(uint32_t word, unsigned lowest, unsigned count)
-{
-	int64_t sign = (int64_t)1 << (count - 1);
-	return (field(word, lowest, count) ^ sign) - sign;
-}
 
 static inline register_id register_or_sp(uint32_t word, enum register_field position)
 {
@@ -75,11 +40,6 @@ static inline register_id vector_register(uint32_t word, enum register_field pos
 static inline unsigned operand_width(uint32_t word)
 {
 	return bit(word, 31) ? 8 : 4;
-}
-
-static inline int64_t pc_relative(const struct instruction *instruction, int64_t distance)
-{
-	return (int64_t)(instruction->address + (uint64_t)distance);
 }
 
 /* A copy of a general register, or of the zero register. */

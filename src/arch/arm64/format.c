@@ -1,10 +1,6 @@
 /* Capstone's text, and ours for the common instructions that are newer than Capstone 4. */
-#include <capstone/capstone.h>
-#include <dlfcn.h>
-#include <pthread.h>
-
 #include "arch/arm64/encoding.h"
-#include "base/error.h"
+#include "arch/common/capstone.h"
 
 static void append_register(struct text *text, uint32_t word, enum register_field position)
 {
@@ -67,50 +63,6 @@ static bool format_branch_protection(uint32_t word, struct text *text)
 	return false;
 }
 
-#define CAPSTONE_OF_VERSION(major) CAPSTONE_NAMED(major)
-#define CAPSTONE_NAMED(major) "libcapstone.so." #major
-
-static struct {
-	csh handle;
-	typeof(cs_disasm) *disassemble; /* null without the library */
-	typeof(cs_free) *free;
-} capstone;
-
-/* Loaded on need: its relocations would cost every run more than a millisecond. */
-static void load_capstone(void)
-{
-	void *library = dlopen(CAPSTONE_OF_VERSION(CS_API_MAJOR), RTLD_LAZY);
-	if (!library) {
-		print_warning("arm64 code is shown as numbers: %s", dlerror());
-		return;
-	}
-	typeof(cs_open) *open = dlsym(library, "cs_open");
-	if (open(CS_ARCH_ARM64, CS_MODE_LITTLE_ENDIAN, &capstone.handle) != CS_ERR_OK)
-		return;
-	capstone.disassemble = dlsym(library, "cs_disasm");
-	capstone.free = dlsym(library, "cs_free");
-}
-
-static bool format_with_capstone(const uint8_t *bytes, uint64_t address, struct text *text)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-	pthread_once(&once, load_capstone);
-	if (!capstone.disassemble)
-		return false;
-	cs_insn *decoded;
-	pthread_mutex_lock(&lock);
-	size_t count = capstone.disassemble(capstone.handle, bytes, ARM64_INSTRUCTION_SIZE, address,
-					    1, &decoded);
-	pthread_mutex_unlock(&lock);
-	if (!count)
-		return false;
-	text_append_format(text, "%s%s%s", decoded->mnemonic, decoded->op_str[0] ? " " : "",
-			   decoded->op_str);
-	capstone.free(decoded, count);
-	return true;
-}
-
 /* The word itself, with what the decoder knows of its access. */
 static void format_word(const uint8_t *bytes, uint64_t address, struct text *text)
 {
@@ -134,6 +86,6 @@ void arm64_format(const uint8_t *bytes, size_t size, uint64_t address, enum synt
 	}
 	uint32_t word = word_at(bytes);
 	if (!format_atomic(word, text) && !format_branch_protection(word, text) &&
-	    !format_with_capstone(bytes, address, text))
+	    !capstone_format(MACHINE_ARM64, bytes, address, text))
 		format_word(bytes, address, text);
 }

@@ -1,11 +1,6 @@
 /* Data processing with an immediate. */
 #include "arch/arm64/encoding.h"
 
-static uint64_t ones(unsigned count)
-{
-	return count >= 64 ? UINT64_MAX : (1ULL << count) - 1;
-}
-
 /* adr and adrp */
 static void lower_address(uint32_t word, struct instruction *instruction)
 {

@@ -188,7 +188,7 @@ static void lower_single_structure(uint32_t word, struct instruction *instructio
 
 static void lower_rarer_form(uint32_t word, struct instruction *instruction)
 {
-	arm64_lower_from(arm64_atomic_encodings, word, instruction);
+	lower_from(arm64_atomic_encodings, word, instruction);
 }
 
 const struct encoding arm64_load_store_encodings[] = {

@@ -159,7 +159,7 @@ const struct encoding arm64_register_encodings[] = {
 	{ 0x3fa00000, 0x3a000000, lower_flags },
 	{ 0xffe0fc00, 0x9ac01000, lower_random_tag },
 	{ 0x5fe00000, 0x1ac00000, lower_maybe_setting_flags }, /* divisions and shifts */
-	{ 0xffff0000, 0xdac10000, arm64_lower_nothing }, /* a signed pointer points where it did */
+	{ 0xffff0000, 0xdac10000, lower_nothing }, /* a signed pointer points where it did */
 	{ 0x7fff0000, 0x5ac00000, arm64_lower_computation },
 	{ 0, 0, arm64_lower_unknown },
 };

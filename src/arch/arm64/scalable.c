@@ -195,7 +195,7 @@ static void lower_matrix_computation(uint32_t word, struct instruction *instruct
 
 /* SME shares its group with the encodings that are reserved. */
 const struct encoding arm64_matrix_encodings[] = {
-	{ 0xffff0000, 0x00000000, arm64_lower_trap }, /* udf, and zeros between functions */
+	{ 0xffff0000, 0x00000000, lower_trap }, /* udf, and zeros between functions */
 	{ 0xfe000000, 0xe0000000, lower_matrix_access },
 	{ 0xfe800000, 0xa0000000, lower_multiple_vectors },
 	{ 0x9e000000, 0x80000000, lower_matrix_computation },

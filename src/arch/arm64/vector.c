@@ -135,7 +135,7 @@ const struct encoding arm64_vector_encodings[] = {
 	{ 0xdfbffc00, 0x5e21d800, lower_integer_in_vector },
 	{ 0xbfe0ec00, 0x0e002c00, lower_to_general },
 	{ 0xbfe0ec00, 0x0e000c00, lower_from_general },
-	{ 0xfff08400, 0x6e100400, arm64_lower_nothing }, /* ins into the high lane */
+	{ 0xfff08400, 0x6e100400, lower_nothing }, /* ins into the high lane */
 	{ 0xeffffc00, 0x4e080400, lower_low_lane },
 	{ 0xbfe0fc00, 0x0ea01c00, lower_or },
 	{ 0xbfffffe0, 0x0f000400, lower_zero }, /* movi, by words */

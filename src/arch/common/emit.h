@@ -82,3 +82,12 @@ static inline struct operation *emit_store(struct instruction *instruction, regi
 {
 	return emit(instruction, OP_STORE, NO_REGISTER, source, NO_REGISTER, width);
 }
+
+/* Loads, stores or both, of which nothing more is known. */
+static inline void access_opaquely(struct instruction *instruction)
+{
+	if (instruction->memory.access & ACCESS_READ)
+		emit_load(instruction, TEMPORARY, instruction->memory.size);
+	if (instruction->memory.access & ACCESS_WRITE)
+		emit_store(instruction, NO_REGISTER, instruction->memory.size);
+}

@@ -108,6 +108,7 @@ struct operation {
 	register_id result, left, right;
 	uint8_t width;	/* the bytes that it works on; a pointer needs 8 */
 	bool is_signed; /* OP_COPY, OP_LOAD and x86's OP_EXTRACT extend by the sign */
+	bool sets_bits; /* OP_MODIFY makes the bits 1, which is how ppc64le builds a constant */
 };
 
 /* When a branch is taken, or an OP_SELECT takes `right`. The unsigned orderings come last. */
@@ -142,8 +143,30 @@ struct instruction {
 	enum condition condition;
 	register_id target_register; /* of an indirect jump or call, after the operations */
 	bool changes_flags;
+	/* ppc64le has eight sets of flags, and its comparisons choose the ordering, not its
+	 * branches. */
+	uint8_t condition_set; /* which one `condition` is about */
+	uint8_t kept_sets;     /* a bit for each that `changes_flags` leaves alone */
+	bool compares_unsigned;
 	bool is_movable;    /* known to decode alike at any address */
 	bool is_padding;    /* a no-op */
 	bool is_undecoded;  /* it may touch any memory, the stack too */
 	bool is_unmeasured; /* an undecoded byte, where the next instruction need not start */
 };
+
+static inline bool changes_flags_of(const struct instruction *setter,
+				    const struct instruction *user)
+{
+	return setter->changes_flags && !(setter->kept_sets >> user->condition_set & 1);
+}
+
+/* What `user` asks of the operands that `setter` compares. */
+static inline enum condition condition_after(const struct instruction *setter,
+					     const struct instruction *user)
+{
+	enum condition condition = user->condition;
+	bool is_signed = condition >= CONDITION_GREATER && condition < CONDITION_ABOVE;
+	if (is_signed && setter->compares_unsigned)
+		return (enum condition)(condition - CONDITION_GREATER + CONDITION_ABOVE);
+	return condition;
+}
