@@ -24,7 +24,11 @@ libdtprof_a_SOURCES += \
 	src/input/perf/read_ahead.c src/input/perf/read_ahead.h \
 	src/input/perf/reader.c src/input/perf/reader.h \
 	src/input/perf/sample.c src/input/perf/sample.h \
+	src/input/perf/spe_packets.c src/input/perf/spe_packets.h \
+	src/input/perf/spe_sources.c src/input/perf/spe_sources.h \
+	src/input/perf/spe_trace.c src/input/perf/spe_trace.h \
 	src/input/perf/stream.c src/input/perf/stream.h \
+	src/input/perf/switches.c src/input/perf/switches.h \
 	src/input/perf/time_order.c src/input/perf/time_order.h \
 	src/input/perf/timeline.c src/input/perf/timeline.h
 

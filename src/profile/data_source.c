@@ -82,7 +82,8 @@ enum memory_level data_source_level(uint64_t source)
 	for (size_t i = 0; i < ARRAY_SIZE(flagged_levels); i++)
 		if (has_place_flag(source, i))
 			return flagged_levels[i].level;
-	return LEVEL_UNKNOWN;
+	/* Arm SPE does not say which level of another chip had the data. */
+	return HAS(source, REMOTE, REMOTE) ? LEVEL_REMOTE : LEVEL_UNKNOWN;
 }
 
 enum access_kind data_source_access(uint64_t source)

@@ -6,7 +6,7 @@
 
 enum sampling_kind {
 	SAMPLING_MEMORY, /* with data addresses, sources and latencies */
-	SAMPLING_TRACE,	 /* likewise, once `perf inject` has decoded it */
+	SAMPLING_TRACE,	 /* likewise, in an Arm SPE trace */
 	SAMPLING_FAULTS, /* with data addresses */
 	SAMPLING_PLAIN,
 	SAMPLING_TIMER, /* the registers give the data addresses */

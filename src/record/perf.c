@@ -14,6 +14,8 @@
 
 /* A prime, which cannot resonate with a loop. SPE's own default fills a disk in minutes. */
 static const char TRACE_PERIOD[] = "65537";
+/* The kernel hands a busy thread's trace over when half the buffer is full: 1,000 samples here. */
+static const char LIVE_TRACE_BUFFER[] = ",128K";
 
 /*
  * The registers that addresses are made of. Unless they are named, perf asks for all that the PMU
@@ -98,6 +100,8 @@ static void add_options(struct command_line *line, const struct record_settings 
 	/* SPE names the thread itself only where the kernel allows context packets. */
 	if (kind == SAMPLING_TRACE)
 		COMMAND_LINE_ADD(line, "--switch-events");
+	if (kind == SAMPLING_TRACE && plan.is_live)
+		COMMAND_LINE_ADD(line, "-m", LIVE_TRACE_BUFFER);
 	if (plan.has_build_ids_in_mappings)
 		COMMAND_LINE_ADD(line, "--buildid-mmap");
 	if (plan.period || kind == SAMPLING_TRACE)
@@ -314,25 +318,6 @@ static struct error *choose(const struct record_settings *settings,
 	return refusal(settings, text_string(&complaints));
 }
 
-/* A trace that cannot be decoded stays, so that nothing is lost. */
-static void decode_trace(const char *path)
-{
-	AUTO_FREE char *decoded = memory_format("%s.decoded-%d", path, getpid());
-	AUTO_COMMAND_LINE line = { 0 };
-	AUTO_TEXT complaints = { 0 };
-	COMMAND_LINE_ADD(&line, "perf", "inject", "--itrace=M", "--strip", "-i", path, "-o",
-			 decoded);
-	bool is_decoded = child_try(&line, &complaints) && rename(decoded, path) == 0;
-	AUTO_FREE char *summary = perf_summarize(text_string(&complaints));
-	if (!is_decoded) {
-		unlink(decoded);
-		print_warning("perf inject could not turn the trace in %s into samples: %s", path,
-			      summary);
-	} else if (complaints.length) {
-		print_warning("perf inject says of %s: %s", path, summary);
-	}
-}
-
 static void look_at_targets(struct record_run *run, pid_t command)
 {
 	if (!run->watch.keeps_copies)
@@ -421,13 +406,6 @@ struct error *perf_plan_live(const struct record_settings *settings, struct comm
 {
 	CLEANUP(event_choices_deinit) struct event_choices choices = { 0 };
 	TRY(list_choices(settings, &choices));
-	size_t kept = 0;
-	vector_for_each(choice, &choices.all)
-		if (choice->kind != SAMPLING_TRACE)
-			choices.all.items[kept++] = *choice;
-	choices.all.count = kept;
-	if (!kept)
-		return error_create("a trace cannot be decoded as it arrives; use `dtprof record`");
 	struct plan plan = { .is_live = true };
 	TRY(choose(settings, &choices, &plan));
 	print_notice("sampling with %s: %s", plan.choice.description, plan.choice.events);
@@ -451,8 +429,5 @@ struct error *record_with_perf(struct record_run *run)
 		print_notice("Arm SPE records no callers, so locks and bytes will have no owners");
 	if (dumps_stacks(plan.callers.call_graph))
 		TRY(record_output_make_private(settings->output));
-	TRY(run_perf(run, plan));
-	if (plan.choice.kind == SAMPLING_TRACE && record_output_is_file(settings->output))
-		decode_trace(settings->output);
-	return NULL;
+	return run_perf(run, plan);
 }

@@ -75,10 +75,9 @@ class StandIn(support.CommandTest):
         self.check_choice({**AMD, "ibs_op/format/swfilt": ""}, "ibs_op/swfilt=1/u", "AMD IBS", ["-d", "-W"], refused)
         self.check_choice(AMD, "cpu-clock", "timer", ["-d"], refused)
 
-    def test_arm_traces_are_turned_into_samples(self):
+    def test_arm(self):
         self.check_choice(ARM, "arm_spe/ts_enable=1,load_filter=1,store_filter=1,jitter=1/", "Arm SPE", [])
-        self.assertEqual(self.record(ARM)[1][:3], ["inject", "--itrace=M", "--strip"])
-        self.assertEqual(sorted(path.name for path in self.folder.glob("perf.data*")), ["perf.data", "perf.data.old"])
+        self.assertEqual([call[0] for call in self.record(ARM)], ["record"])
 
     def test_no_pmu(self):
         self.check_choice({}, "cpu-clock", "timer", ["-d"])
@@ -121,9 +120,8 @@ class StandIn(support.CommandTest):
         self.assertNotIn("30", self.record({}, "-e", "cycles", "-c", "30", "true", env=says)[0])
         self.assertIn("falls back to the timer", self.said)
 
-    def test_spe_follows_threads_and_its_warnings_are_shown(self):
-        self.assertIn("--switch-events", self.record(ARM, env={"SAYS_inject": "Warning:\nAUX data lost\n"})[0])
-        self.assertRegex(self.said, "perf inject .*AUX data lost")
+    def test_spe_follows_threads(self):
+        self.assertIn("--switch-events", self.record(ARM)[0])
 
     def test_the_next_command_is_quoted(self):
         self.record({}, "-o", "my run;.data", "true")

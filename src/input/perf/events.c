@@ -79,13 +79,21 @@ static struct perf_event read_attributes(struct cursor attributes)
 
 bool perf_events_add(struct perf_events *events, struct cursor attributes, struct cursor ids)
 {
-	events->are_too_many = events->all.count == MAX_PERF_EVENTS;
+	events->are_too_many = events->all.count >= MAX_PERF_EVENTS;
 	if (attributes.left < PERF_ATTR_SIZE_VER0 || events->are_too_many)
 		return false;
 	vector_push(&events->all, read_attributes(attributes));
 	while (ids.left >= sizeof(uint64_t))
 		map_put(&events->by_id, cursor_u64(&ids), events->all.count);
 	return true;
+}
+
+uint16_t perf_events_add_decoded(struct perf_events *events, const char *name, uint64_t fields)
+{
+	vector_push(&events->all, (struct perf_event){ .layout = lay_out_sample(fields),
+						       .sample_type = fields,
+						       .name = memory_copy_string(name) });
+	return (uint16_t)(events->all.count - 1);
 }
 
 struct error *perf_events_excess(const char *file_name)
@@ -129,25 +137,33 @@ bool perf_events_have_times(const struct perf_events *events)
 	return first && first->flags & FLAG_SAMPLE_ID_ALL;
 }
 
-static uint64_t word_from_end(const struct cursor *body, size_t count)
+struct record_origin perf_events_origin_of(const struct perf_events *events,
+					   const struct cursor *body)
 {
-	size_t distance = count * sizeof(uint64_t);
-	return distance > body->left ? 0
-				     : load_u64(body->at + body->left - distance, body->is_swapped);
-}
-
-uint64_t perf_events_time_of(const struct perf_events *events, const struct cursor *body)
-{
+	struct record_origin origin = { 0, UINT32_MAX, UINT32_MAX, CPU_UNKNOWN };
 	if (!perf_events_have_times(events))
-		return 0;
+		return origin;
 	const struct perf_event *event = events->all.items;
-	if (event->sample_type & PERF_SAMPLE_IDENTIFIER)
-		event = perf_events_by_id(events, word_from_end(body, 1)) ?: event;
-	if (!(event->sample_type & PERF_SAMPLE_TIME))
-		return 0;
-	const uint64_t from_time_on = PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID |
-				      PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER;
-	return word_from_end(body, (size_t)__builtin_popcountll(event->sample_type & from_time_on));
+	if (event->sample_type & PERF_SAMPLE_IDENTIFIER && body->left >= sizeof(uint64_t)) {
+		uint64_t id = load_u64(body->at + body->left - sizeof(id), body->is_swapped);
+		event = perf_events_by_id(events, id) ?: event;
+	}
+	const uint64_t ids = PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID;
+	uint64_t fields = event->sample_type & (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | ids |
+						PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER);
+	struct cursor end = *body;
+	if (!cursor_take(&end, end.left - count_bits(fields) * sizeof(uint64_t), 1))
+		return origin;
+	if (fields & PERF_SAMPLE_TID) {
+		origin.pid = cursor_u32(&end);
+		origin.tid = cursor_u32(&end);
+	}
+	if (fields & PERF_SAMPLE_TIME)
+		origin.time = cursor_u64(&end);
+	cursor_take(&end, count_bits(fields & ids), sizeof(uint64_t));
+	if (fields & PERF_SAMPLE_CPU)
+		origin.cpu = cursor_u32(&end);
+	return origin;
 }
 
 bool perf_event_filters_branches(const struct perf_event *event)

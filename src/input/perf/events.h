@@ -38,6 +38,8 @@ struct perf_events {
 void perf_events_deinit(struct perf_events *events);
 /* False if the attributes are cut short, or there are too many events. */
 bool perf_events_add(struct perf_events *events, struct cursor attributes, struct cursor ids);
+/* Adds an event for the samples that are decoded from a trace, and returns its index. */
+uint16_t perf_events_add_decoded(struct perf_events *events, const char *name, uint64_t fields);
 /* The error for a file with too many events. */
 MUST_USE struct error *perf_events_excess(const char *file_name);
 void perf_event_set_name(struct perf_event *event, const char *name);
@@ -56,8 +58,15 @@ struct perf_event *perf_events_of_sample(const struct perf_events *events,
 
 /* Whether the kernel's records say when they happened. */
 bool perf_events_have_times(const struct perf_events *events);
-/* The time at the end of a record that is not a sample, or 0. */
-uint64_t perf_events_time_of(const struct perf_events *events, const struct cursor *body);
+
+/* What the end of a record that is not a sample says. What it leaves out is as in a sample. */
+struct record_origin {
+	uint64_t time;
+	uint32_t pid, tid, cpu;
+};
+
+struct record_origin perf_events_origin_of(const struct perf_events *events,
+					   const struct cursor *body);
 
 /*
  * Enters the events in the recording, in their order. One that only carries mappings or trace data,

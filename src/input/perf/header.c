@@ -11,6 +11,7 @@ enum feature {
 	FEATURE_HOST_NAME = 3,
 	FEATURE_KERNEL_RELEASE = 4,
 	FEATURE_ARCH = 6,
+	FEATURE_CPU_ID = 9,
 	FEATURE_EVENT_NAMES = 12,
 	FEATURE_CACHES = 20,
 	FEATURE_DIRECTORY = 24,
@@ -106,6 +107,9 @@ void perf_header_take_feature(struct perf_header *header, uint64_t feature, stru
 	}
 	case FEATURE_ARCH:
 		header->machine = machine_named(read_string(&contents));
+		break;
+	case FEATURE_CPU_ID:
+		header->midr = strtoull(read_string(&contents), NULL, 16);
 		break;
 	case FEATURE_EVENT_NAMES:
 		take_event_names(header, contents);

@@ -11,7 +11,9 @@ struct perf_header {
 	bool is_swapped, is_pipe;
 	bool is_cut;	   /* perf did not finish the file, or its end is gone */
 	bool is_directory; /* further records are in the files beside this one */
+	bool has_spe_trace;
 	enum machine machine;
+	uint64_t midr; /* the model of an arm64 processor; 0 if unknown */
 	char *kernel_release;
 	uint32_t cache_line_size; /* 0 if unknown */
 };

@@ -11,6 +11,7 @@ static const uint64_t COUNTED_TAIL_FIELDS =
 void perf_intake_deinit(struct perf_intake *intake)
 {
 	map_deinit(&intake->counters);
+	spe_trace_deinit(&intake->spe);
 }
 
 static struct kept_record *keep_record(struct perf_intake *intake, const struct record *record)
@@ -165,7 +166,7 @@ static inline uint64_t take_sample(struct perf_intake *intake, const struct reco
 static uint64_t take_change(struct perf_intake *intake, const struct record *record)
 {
 	const struct perf_events *events = intake->header->events;
-	uint64_t time = perf_events_time_of(events, &record->body);
+	uint64_t time = perf_events_origin_of(events, &record->body).time;
 	/* With no times on such records, their place in the file is all there is to go by. */
 	if (!perf_events_have_times(events))
 		time_order_finish(intake->order);
@@ -182,6 +183,36 @@ static uint64_t take_change(struct perf_intake *intake, const struct record *rec
 	if (is_first || !perf_events_have_times(events))
 		time_order_finish(intake->order);
 	return time;
+}
+
+static void take_spe_sample(struct perf_intake *intake, const struct spe_sample *sample)
+{
+	struct time_filter *times = tally_of(intake)->times;
+	if (times && !time_filter_takes(times, sample->entry.time))
+		return;
+	struct timed_entry *entry = time_order_room(intake->order, 1);
+	*entry = sample->entry;
+	/* perf writes a piece of trace after the mappings that it needs. */
+	entry->time = entry->time ?: intake->order->latest;
+	if (intake->kept_fields & PERF_SAMPLE_ADDR) {
+		/* The order knows of its records by their size, so none may be empty. */
+		entry->record = time_order_new_record(intake->order, sizeof(sample->data_address));
+		*entry->record = (struct kept_record){ .size = sizeof(sample->data_address),
+						       .data_address = sample->data_address };
+	}
+	time_order_commit(intake->order, entry);
+}
+
+static void take_spe_piece(struct perf_intake *intake, struct perf_stream *stream,
+			   struct cursor body, uint64_t *latest)
+{
+	struct spe_buffer *buffer = spe_trace_start_piece(&intake->spe, body);
+	for (struct byte_window bytes; (bytes = perf_stream_next_payload(stream)).at;)
+		for (struct spe_sample sample;
+		     spe_trace_next(&intake->spe, buffer, &bytes, &sample);) {
+			take_spe_sample(intake, &sample);
+			*latest = MAX(*latest, sample.entry.time);
+		}
 }
 
 static void take_other(struct perf_intake *intake, struct record record)
@@ -202,11 +233,18 @@ static void take_other(struct perf_intake *intake, struct record record)
 		break;
 	}
 	case RECORD_FINISHED_ROUND:
-		if (intake->trusts_rounds)
+		/* The kernel holds a trace back for any number of rounds; a live view cannot wait.
+		 */
+		if (intake->trusts_rounds && (!intake->header->has_spe_trace || intake->is_live))
 			time_order_finish_round(intake->order);
 		break;
 	case RECORD_AUXTRACE:
-		intake->has_trace = true;
+		intake->has_skipped_trace = true;
+		break;
+	case RECORD_AUXTRACE_INFO:
+	case RECORD_TIME_CONV:
+	case PERF_RECORD_AUX:
+		intake->damaged_records += !spe_trace_take_record(&intake->spe, record);
 		break;
 	default:
 		intake->damaged_records += !perf_header_take_record(intake->header, record);
@@ -261,7 +299,8 @@ static bool is_change(const struct perf_intake *intake, const struct record *rec
 	if (intake->is_live && is_mapping)
 		return !(record->misc & PERF_RECORD_MISC_MMAP_DATA);
 	return perf_change_is_type(record->type) ||
-	       (intake->is_live && record->type == PERF_RECORD_EXIT);
+	       (intake->is_live && record->type == PERF_RECORD_EXIT) ||
+	       (intake->header->has_spe_trace && switches_take_type(record->type));
 }
 
 static void take_record(struct perf_intake *intake, const struct record *record, uint64_t *latest)
@@ -284,7 +323,10 @@ bool perf_intake_take(struct perf_intake *intake, struct perf_stream *stream, si
 			count -= take_plain_samples(intake, stream->window, count - 1, latest);
 		if (!perf_stream_next(stream, &record))
 			return false;
-		take_record(intake, &record, latest);
+		if (record.type == RECORD_AUXTRACE && intake->header->has_spe_trace)
+			take_spe_piece(intake, stream, record.body, latest);
+		else
+			take_record(intake, &record, latest);
 	}
 	return true;
 }

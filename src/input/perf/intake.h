@@ -2,10 +2,11 @@
 #pragma once
 
 #include "input/perf/header.h"
+#include "input/perf/spe_trace.h"
 #include "input/perf/stream.h"
 #include "input/perf/timeline.h"
 
-/* Zeroed but for the first six fields, it has seen nothing. */
+/* Zeroed but for the first seven fields, it has seen nothing. */
 struct perf_intake {
 	struct perf_header *header;
 	struct time_order *order;
@@ -13,10 +14,11 @@ struct perf_intake {
 	uint64_t kept_fields; /* samples with one of these PERF_SAMPLE_ fields are queued whole */
 	bool trusts_rounds;
 	bool is_live;
+	struct spe_trace spe;
 
 	struct map counters; /* the last value of each counter that samples read, plus one */
 	uint64_t lost_in_buffers, lost_by_events, damaged_records;
-	bool has_trace;
+	bool has_skipped_trace;
 };
 
 void perf_intake_deinit(struct perf_intake *intake);

@@ -57,7 +57,8 @@ static void reader_init(struct perf_reader *reader)
 					     .sorts_samples = reading->visitor };
 	reader->intake = (struct perf_intake){ .header = &reader->header,
 					       .order = &reader->order,
-					       .timeline = &reader->timeline };
+					       .timeline = &reader->timeline,
+					       .spe = { .header = &reader->header } };
 	reader->intake.is_live = reading->is_live;
 	reader->reading->reader = reader;
 	if (reading->visitor)
@@ -138,8 +139,10 @@ static struct part *part_furthest_behind(const struct perf_reader *reader)
 static bool take_turn(struct perf_reader *reader, struct part *part)
 {
 	struct perf_stream *stream = &part->stream;
-	/* A pipe could keep the thread waiting when the reading is to stop. */
-	if (!part->ahead && stream->zstd && reader->parts.count == 1 && stream->source->is_seekable)
+	/* A pipe could keep the thread waiting when the reading is to stop. A trace is no record,
+	 * so the thread would skip it. */
+	if (!part->ahead && stream->zstd && !reader->header.has_spe_trace &&
+	    reader->parts.count == 1 && stream->source->is_seekable)
 		part->ahead = read_ahead_create(stream);
 	if (!part->ahead)
 		return perf_intake_take(&reader->intake, stream, RECORDS_PER_TURN, &part->latest);
@@ -178,14 +181,14 @@ static void warn_of_damage(const struct perf_reader *reader)
 {
 	const char *name = reader->source->name;
 	bool is_cut = reader->header.is_cut;
+	uint64_t records = reader->intake.damaged_records + spe_trace_damage(&reader->intake.spe);
 	const struct source *damaged = NULL;
 	vector_for_each(part, &reader->parts) {
 		is_cut |= (*part)->stream.end == STREAM_CUT;
 		if ((*part)->stream.end == STREAM_DAMAGED)
 			damaged = (*part)->stream.source;
 	}
-	reader->tally->recording->is_incomplete |=
-		damaged || is_cut || reader->intake.damaged_records;
+	reader->tally->recording->is_incomplete |= damaged || is_cut || records;
 	if (damaged)
 		tally_warn(reader->tally,
 			   "%s is damaged near byte %" PRIu64 "; only the samples before that are "
@@ -196,24 +199,35 @@ static void warn_of_damage(const struct perf_reader *reader)
 			   "%s was cut short, as by a killed perf or a full disk; every whole "
 			   "sample in it is used",
 			   name);
-	else if (reader->intake.damaged_records)
+	else if (records)
 		tally_warn(reader->tally,
 			   "%s has %" PRIu64 " damaged record%s; the rest is used. Copy the "
 			   "recording again, or make a new one",
-			   name, reader->intake.damaged_records,
-			   reader->intake.damaged_records == 1 ? "" : "s");
+			   name, records, records == 1 ? "" : "s");
 }
 
 static void warn_of_gaps(const struct perf_reader *reader)
 {
 	const char *name = reader->source->name;
 	AUTO_FREE char *word = shell_quote(reader->source->modified_at ? name : "FILE");
-	if (reader->intake.has_trace)
+	if (reader->intake.has_skipped_trace)
+		tally_warn(
+			reader->tally,
+			"%s holds trace data (Intel PT, CoreSight or the like), which is skipped. "
+			"To turn it into samples: perf inject --itrace=i1000i --strip -i %s -o "
+			"samples.data",
+			name, word);
+	if (reader->intake.spe.truncations)
 		tally_warn(reader->tally,
-			   "%s holds trace data (Intel PT, Arm SPE or the like), which is skipped. "
-			   "To turn it into samples: perf inject --itrace=%s --strip -i %s -o "
-			   "samples.data",
-			   name, reader->header.machine == MACHINE_ARM64 ? "M" : "i1000i", word);
+			   "%s lacks samples, since a trace buffer was full %" PRIu64 " time%s. "
+			   "Record with a longer period (-c)",
+			   name, reader->intake.spe.truncations,
+			   reader->intake.spe.truncations == 1 ? "" : "s");
+	if (reader->intake.spe.collisions)
+		tally_warn(reader->tally,
+			   "%s lacks samples that collided with the one before, as happens behind "
+			   "slow accesses. Record with a longer period (-c)",
+			   name);
 	if (reader->timeline.has_unplaced_kernel_samples)
 		tally_warn(reader->tally,
 			   "%s does not say where the kernel was loaded, so its kernel samples get "

@@ -32,6 +32,7 @@ static inline void perf_sample_read_head(const struct perf_event *event,
 	entry->tid = at.tid < 0 ? UINT32_MAX : load_u32(body + at.tid + 4, is_swapped);
 	entry->cpu = at.cpu < 0 ? CPU_UNKNOWN : load_u32(body + at.cpu, is_swapped);
 	entry->misc = record->misc | (event->is_fault ? PERF_RECORD_MISC_EXACT_IP : 0);
+	entry->thread_source = THREAD_AS_GIVEN;
 	entry->record = NULL;
 }
 

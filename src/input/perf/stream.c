@@ -121,3 +121,15 @@ bool perf_stream_next_slowly(struct perf_stream *stream, struct record *record)
 		}
 	}
 }
+
+struct byte_window perf_stream_next_payload(struct perf_stream *stream)
+{
+	struct byte_window *window = &stream->source->window;
+	if (!stream->payload || !source_fill(stream->source, 1))
+		return (struct byte_window){ 0 };
+	const uint8_t *start = window->at;
+	size_t size = MIN(stream->payload, window_size(window));
+	window->at += size;
+	stream->payload -= size;
+	return (struct byte_window){ start, window->at };
+}

@@ -12,12 +12,21 @@
 #include "base/vector.h"
 #include "input/perf/format.h"
 
+/* A sample of a trace has no `pid`, and its `tid` may be a guess, or from another namespace. */
+enum thread_source {
+	THREAD_AS_GIVEN,
+	THREAD_BY_TID,
+	THREAD_BY_TID_ELSE_SWITCHES,
+	THREAD_BY_SWITCHES_ELSE_TID,
+};
+
 struct timed_entry {
 	uint64_t time;
 	uint64_t ip, period, weight, data_source;
 	uint32_t pid, tid, cpu, cgroup;
 	uint16_t event; /* in the file's events, or ENTRY_IS_CHANGE */
 	uint16_t misc;
+	enum thread_source thread_source;
 	struct kept_record *record; /* if the fields above do not say it all */
 };
 

@@ -23,6 +23,7 @@ void perf_timeline_init(struct perf_timeline *timeline, const struct perf_header
 void perf_timeline_deinit(struct perf_timeline *timeline)
 {
 	tasks_deinit(&timeline->tasks);
+	switches_deinit(&timeline->switches);
 }
 
 static struct record record_of(const struct perf_timeline *timeline,
@@ -303,9 +304,8 @@ static void apply_change(struct perf_timeline *timeline, const struct timed_entr
 	timeline->steady = is_image ? *image : (struct mapping){ 0 };
 }
 
-void perf_timeline_advance(void *context, const struct timed_entry *entries, size_t count)
+static void advance(struct perf_timeline *timeline, const struct timed_entry *entries, size_t count)
 {
-	struct perf_timeline *timeline = context;
 	struct hit_table *table = &timeline->header->files->tally->hits;
 	const struct lane *lane = &timeline->lane;
 	for (const struct timed_entry *entry = entries; entry < entries + count; entry++) {
@@ -328,4 +328,26 @@ void perf_timeline_advance(void *context, const struct timed_entry *entries, siz
 		lane->mapping.file->last_sampled =
 			MAX(lane->mapping.file->last_sampled, entry->time);
 	}
+}
+
+static void advance_in_trace(struct perf_timeline *timeline, struct timed_entry entry)
+{
+	if (entry.event == ENTRY_IS_CHANGE && switches_take_type(entry.record->type)) {
+		switches_apply(&timeline->switches, timeline->header->events,
+			       record_of(timeline, &entry));
+		return;
+	}
+	if (entry.thread_source != THREAD_AS_GIVEN)
+		switches_find_thread(&timeline->switches, &timeline->tasks, &entry);
+	advance(timeline, &entry, 1);
+}
+
+void perf_timeline_advance(void *context, const struct timed_entry *entries, size_t count)
+{
+	struct perf_timeline *timeline = context;
+	if (!timeline->header->has_spe_trace)
+		advance(timeline, entries, count);
+	else
+		for (size_t i = 0; i < count; i++)
+			advance_in_trace(timeline, entries[i]);
 }

@@ -3,6 +3,7 @@
 
 #include "input/common/tasks.h"
 #include "input/perf/frame_rules.h"
+#include "input/perf/switches.h"
 #include "input/perf/time_order.h"
 
 /* Caches the last sample's mapping and context, which the next sample mostly shares. */
@@ -18,6 +19,7 @@ struct perf_timeline {
 	struct frame_rules *frames;	      /* null unless callers are wanted */
 	bool counts_branches;
 	struct tasks tasks;
+	struct switches switches;
 	bool has_unplaced_kernel_samples;
 	struct thread *thread; /* of the last sample */
 	struct lane lane, timeless_lane;
