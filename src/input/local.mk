@@ -32,6 +32,12 @@ libdtprof_a_SOURCES += \
 	src/input/perf/time_order.c src/input/perf/time_order.h \
 	src/input/perf/timeline.c src/input/perf/timeline.h
 
+COMMAND_TESTS += tests/commands/spe.py
+EXTRA_DIST += tests/commands/spedata.py
+EXTRA_PROGRAMS += tests/tools/list_samples
+check_SCRIPTS += tests/tools/list_samples$(EXEEXT)
+CLEANFILES += tests/tools/list_samples$(EXEEXT)
+
 libdtprof_a_SOURCES += \
 	src/input/pprof/gperftools.c src/input/pprof/gperftools.h \
 	src/input/pprof/proto.c src/input/pprof/proto.h \

@@ -86,9 +86,8 @@ static void add_options(struct command_line *line, const struct record_settings 
 {
 	enum sampling_kind kind = plan.choice.kind;
 	COMMAND_LINE_ADD(line, "perf", "record", "-e", plan.choice.events, "--sample-cpu", "-N");
-	/* The timer has no data address, but this also notes the memory that processes share. */
-	if (kind == SAMPLING_MEMORY ||
-	    (!plan.is_live && (kind == SAMPLING_FAULTS || kind == SAMPLING_TIMER)))
+	/* The timer and SPE get no data address by it, but the memory that processes share. */
+	if (kind == SAMPLING_MEMORY || (!plan.is_live && kind != SAMPLING_PLAIN))
 		COMMAND_LINE_ADD(line, "-d");
 	if (kind == SAMPLING_MEMORY)
 		COMMAND_LINE_ADD(line, "-W");

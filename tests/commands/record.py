@@ -76,7 +76,7 @@ class StandIn(support.CommandTest):
         self.check_choice(AMD, "cpu-clock", "timer", ["-d"], refused)
 
     def test_arm(self):
-        self.check_choice(ARM, "arm_spe/ts_enable=1,load_filter=1,store_filter=1,jitter=1/", "Arm SPE", [])
+        self.check_choice(ARM, "arm_spe/ts_enable=1,load_filter=1,store_filter=1,jitter=1/", "Arm SPE", ["-d"])
         self.assertEqual([call[0] for call in self.record(ARM)], ["record"])
 
     def test_no_pmu(self):

@@ -10,6 +10,7 @@ import time
 
 from perfdata import PID
 from screen import PATIENCE, ScreenTest
+from spedata import SpeData
 from support import DTPROF, main, needs
 from walk import HITS, squeezed
 
@@ -88,6 +89,22 @@ class Text(TopTest):
         self.send(HITS)
         self.assertIn("95.00 struct conn", self.end()[0])
         self.assertIn("-a", (self.folder / "arguments").read_text().split())
+
+    def test_an_spe_trace_that_comes_after_later_switches(self):
+        data = SpeData()
+        data.comm("other", pid=7)
+        data.map_range("/opt/one", 0x1000, 0x1000)
+        data.switch(0, PID, PID)
+        early = data.operation(0x1000)
+        data.switch(0, 7, 7)
+        data.piece(data.operation(0x1000, context=7), cpu=1)
+        self.spawn("-e", "arm_spe//", "-s", "comm,dso")
+        self.data = data
+        self.send({})
+        next(line for line in self.top.stdout if "other" in line)
+        data.piece(early * 100)
+        self.send({})
+        self.assertIn("workload one", " ".join(self.end()[0][-2:]))
 
     def test_older_samples_fade(self):
         self.spawn("-p", str(os.getpid()))

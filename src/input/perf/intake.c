@@ -193,6 +193,7 @@ static void take_spe_sample(struct perf_intake *intake, const struct spe_sample 
 	struct timed_entry *entry = time_order_room(intake->order, 1);
 	*entry = sample->entry;
 	/* perf writes a piece of trace after the mappings that it needs. */
+	entry->has_no_time = !entry->time;
 	entry->time = entry->time ?: intake->order->latest;
 	if (intake->kept_fields & PERF_SAMPLE_ADDR) {
 		/* The order knows of its records by their size, so none may be empty. */

@@ -13,7 +13,7 @@
 #include "input/perf/format.h"
 
 /* A sample of a trace has no `pid`, and its `tid` may be a guess, or from another namespace. */
-enum thread_source {
+enum __attribute__((packed)) thread_source {
 	THREAD_AS_GIVEN,
 	THREAD_BY_TID,
 	THREAD_BY_TID_ELSE_SWITCHES,
@@ -27,6 +27,7 @@ struct timed_entry {
 	uint16_t event; /* in the file's events, or ENTRY_IS_CHANGE */
 	uint16_t misc;
 	enum thread_source thread_source;
+	bool has_no_time;	    /* in a trace; `time` then only gives it a place in the order */
 	struct kept_record *record; /* if the fields above do not say it all */
 };
 

@@ -337,8 +337,10 @@ static void advance_in_trace(struct perf_timeline *timeline, struct timed_entry 
 			       record_of(timeline, &entry));
 		return;
 	}
-	if (entry.thread_source != THREAD_AS_GIVEN)
+	if (entry.thread_source != THREAD_AS_GIVEN) {
 		switches_find_thread(&timeline->switches, &timeline->tasks, &entry);
+		entry.time = entry.has_no_time ? 0 : entry.time;
+	}
 	advance(timeline, &entry, 1);
 }
 
