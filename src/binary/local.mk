@@ -27,6 +27,7 @@ libdtprof_a_SOURCES += \
 	src/binary/demangle.c \
 	src/binary/exceptions.c \
 	src/binary/frames.c src/binary/frames.h \
+	src/binary/freebsd.c src/binary/freebsd.h \
 	src/binary/image.c src/binary/image.h \
 	src/binary/kept_copies.c src/binary/kept_copies.h \
 	src/binary/load.c \

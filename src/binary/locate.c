@@ -19,6 +19,7 @@
 #include "binary/debuginfod.h"
 #include "binary/elf/build_id.h"
 #include "binary/elf/landmarks.h"
+#include "binary/freebsd.h"
 #include "binary/image.h"
 #include "binary/kept_copies.h"
 #include "binary/kernel/snapshot.h"
@@ -109,6 +110,10 @@ static bool is_mapped_inode(const struct elf_file *file, const struct binary_ide
 static char *find_difference(const struct elf_file *file, const struct binary_identity *identity,
 			     enum warrant warrant)
 {
+	if (identity->mismatch)
+		return memory_copy_string(identity->mismatch);
+	if (identity->is_freebsd && warrant != WARRANT_USER && freebsd_is_namesake(file))
+		return memory_copy_string("it is this system's, not FreeBSD's");
 	if (identity->build_id.size && !elf_file_has_id(file, &identity->build_id))
 		return memory_format("its build id is not %s",
 				     build_id_format(&identity->build_id).digits);
@@ -142,6 +147,13 @@ bool binary_is_as_recorded(const struct elf_file *file, const struct binary_iden
 
 static const char *remedy_for(const struct binary_identity *identity)
 {
+	if (identity->is_freebsd)
+		return identity->kind == BINARY_USER
+			       ? "copy the FreeBSD machine's files under a folder and use --symfs, "
+				 "or name the program with --binary"
+			       : "copy the FreeBSD machine's /boot and /usr/lib/debug under a "
+				 "folder "
+				 "and use --symfs, or name the kernel's folder with -k";
 	switch (identity->kind) {
 	case BINARY_KERNEL:
 		return "name its vmlinux, or its image from /boot, with -k, or install its debug "
@@ -332,9 +344,31 @@ static void try_stock_kernel(struct search *search)
 	try_running_kernel(search, "");
 }
 
+static void try_linux(struct search *search)
+{
+	const struct binary_identity *identity = search->identity;
+	const struct search_options *options = search->options;
+	if (identity->kind == BINARY_VDSO)
+		try_own_vdso(search);
+	try_paths(search, search_paths_of_binary);
+	if (identity->pid && identity->kind == BINARY_USER)
+		try_containers(search);
+	if (identity->kind == BINARY_MODULE)
+		try_paths(search, search_paths_of_stray_module);
+	if (identity->kind != BINARY_KERNEL || !options->vmlinux) {
+		/* A kernel's debug file has its code too; its executable is a boot image. */
+		if (identity->kind != BINARY_USER)
+			try_server(search, SERVED_DEBUG_FILE);
+		try_server(search, SERVED_EXECUTABLE);
+	}
+	if (identity->kind == BINARY_MODULE ||
+	    (identity->kind == BINARY_KERNEL && !options->vmlinux))
+		try_stock_kernel(search);
+}
+
 static struct error *not_found(const struct binary_identity *identity)
 {
-	if (identity->kind == BINARY_KERNEL)
+	if (identity->kind == BINARY_KERNEL && !identity->is_freebsd)
 		return error_create("no vmlinux or boot image was found for the kernel %s; %s",
 				    identity->kernel_release ?: "that was recorded",
 				    remedy_for(identity));
@@ -381,22 +415,10 @@ struct error *binary_locate(const struct binary_identity *identity,
 	if (has_id_of_namesake(identity))
 		known.build_id = (struct build_id){ 0 };
 	struct search search = { &known, options, .reason = REASON_NO_BINARY };
-	if (identity->kind == BINARY_VDSO)
-		try_own_vdso(&search);
-	try_paths(&search, search_paths_of_binary);
-	if (identity->pid && identity->kind == BINARY_USER)
-		try_containers(&search);
-	if (identity->kind == BINARY_MODULE)
-		try_paths(&search, search_paths_of_stray_module);
-	if (identity->kind != BINARY_KERNEL || !options->vmlinux) {
-		/* A kernel's debug file has its code too; its executable is a boot image. */
-		if (identity->kind != BINARY_USER)
-			try_server(&search, SERVED_DEBUG_FILE);
-		try_server(&search, SERVED_EXECUTABLE);
-	}
-	if (identity->kind == BINARY_MODULE ||
-	    (identity->kind == BINARY_KERNEL && !options->vmlinux))
-		try_stock_kernel(&search);
+	if (identity->is_freebsd)
+		try_paths(&search, freebsd_search_paths);
+	else
+		try_linux(&search);
 	if (!search.found) {
 		*reason = search.reason;
 		return explain_failure(&search);

@@ -121,7 +121,8 @@ static void add_mirrors(search_path_vector *paths, const struct roots *roots, co
 	int length = uncompressed_length(path);
 	ADD(paths, warrant, "%s%.*s", roots->debug, length, path);
 	ADD(paths, warrant, "%s%.*s.debug", roots->debug, length, path);
-	ADD(paths, warrant, "%s/usr%.*s.debug", roots->debug, length, path);
+	ADD(paths, warrant, "%s/usr%.*s%s", roots->debug, length, path,
+	    !path[length] && text_ends_with(path, ".debug") ? "" : ".debug");
 }
 
 /* An image's absolute links mean its own files. One to the host serves only by build id. */
@@ -299,6 +300,12 @@ void search_paths_of_debug_file(search_path_vector *paths, const struct elf_file
 		ADD(paths, WARRANT_CHECKSUM, "%s/.debug/%s", folder, link);
 		add_mirrors(paths, &roots, beside, WARRANT_CHECKSUM);
 		ADD(paths, WARRANT_CHECKSUM, "%s/%s", roots.debug, link);
+		/* A FreeBSD kernel that -k names has its debug file in the same copy of the tree.
+		 */
+		const char *boot = strstr(beside, "/boot/");
+		if (boot && boot != beside)
+			ADD(paths, WARRANT_CHECKSUM, "%.*s" SYSTEM_DEBUG_FOLDER "%s",
+			    (int)(boot - beside), beside, boot);
 		confine(paths, first, file, link);
 		if (kept_copy_is_of_container(path))
 			ADD(paths, WARRANT_CHECKSUM, "%s/debug", folder);

@@ -11,6 +11,12 @@ libdtprof_a_SOURCES += \
 	src/input/common/time_filter.c src/input/common/time_filter.h
 
 libdtprof_a_SOURCES += \
+	src/input/hwpmc/images.c src/input/hwpmc/images.h \
+	src/input/hwpmc/processes.c src/input/hwpmc/processes.h \
+	src/input/hwpmc/reader.c src/input/hwpmc/reader.h \
+	src/input/hwpmc/records.c src/input/hwpmc/records.h
+
+libdtprof_a_SOURCES += \
 	src/input/perf/callers.c src/input/perf/callers.h \
 	src/input/perf/changes.c src/input/perf/changes.h \
 	src/input/perf/event_names.c src/input/perf/event_names.h \
@@ -65,4 +71,10 @@ COMMAND_TESTS += tests/commands/callers.py tests/commands/perf_damage.py tests/c
 EXTRA_DIST += tests/commands/perfdata.py tests/commands/pprofdata.py tests/commands/recordings.py \
 	tests/fuzz/recording_target.h tests/programs/callers.c tests/programs/chase.c \
 	tests/programs/family.c tests/programs/skid.go tests/programs/tallies.c
+
+check_PROGRAMS += tests/fuzz/hwpmc
+tests_fuzz_hwpmc_LDADD = $(FUZZ_LDADD)
+COMMAND_TESTS += tests/commands/hwpmc_logs.py
+EXTRA_DIST += tests/commands/pmclog.py tests/programs/freestanding.c
+
 dist_man_MANS += man/dtprof-inputs.5

@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "input/address_list.h"
 #include "input/callgrind.h"
+#include "input/hwpmc/reader.h"
+#include "input/hwpmc/records.h"
 #include "input/perf/header_reader.h"
 #include "input/perf/reader.h"
 #include "input/pprof/reader.h"
@@ -75,8 +77,8 @@ static struct error *refuse(struct source *source)
 		return error_create("%s is empty. Make a recording with `dtprof record`",
 				    source->name);
 	return error_create(
-		"%s is not a recording: neither perf.data, a pprof profile nor a callgrind file. "
-		"If it is a list of addresses, name their program with --binary",
+		"%s is not a recording: neither perf.data, a hwpmc log, a pprof profile nor a "
+		"callgrind file. If it is a list of addresses, name their program with --binary",
 		source->name);
 }
 
@@ -109,18 +111,24 @@ static struct error *read_input(struct recording_sources *sources, struct input 
 	struct source *source = &input->source;
 	TRY(open_input(input));
 	bool is_perf = perf_header_is_present(source);
-	bool is_pprof = !is_perf && pprof_is_present(source);
-	bool is_callgrind = !is_perf && !is_pprof && callgrind_is_present(source);
-	if (!is_perf && !is_pprof && !is_callgrind && !options->list_binary)
+	bool is_hwpmc = hwpmc_is_present(source), has_times = is_perf || is_hwpmc;
+	bool is_pprof = !has_times && pprof_is_present(source);
+	bool is_callgrind = !has_times && !is_pprof && callgrind_is_present(source);
+	if (!has_times && !is_pprof && !is_callgrind && !options->list_binary)
 		return refuse(source);
-	if (options->times && !is_perf)
+	if (options->times && !has_times)
 		return refuse_times(source);
 	if (options->times && time_ranges_are_percentages(options->times) && !source->is_seekable)
 		return error_create("%s is a pipe, whose length --time cannot know. Give seconds "
 				    "in place of percentages, or save it to a file first",
 				    source->name);
-	if (sources->reads_again)
+	if (sources->reads_again || is_hwpmc)
 		TRY(source_spool(source));
+	if (is_hwpmc) {
+		TRY(hwpmc_read(&sources->tally, source, &sources->search, options->list_binary,
+			       options->wants_callers));
+		return options->times && !input->times.seen.first ? refuse_times(source) : NULL;
+	}
 	if (is_pprof)
 		return pprof_read(&sources->tally, source, options->list_binary,
 				  options->wants_callers);
@@ -196,8 +204,9 @@ static struct error *read_all(struct recording *recording, const struct recordin
 	}
 	sources->times = options->times;
 	sources->wants_callers = options->wants_callers;
-	sources->search =
-		(struct search_options){ .symfs = options->symfs, .debug_dir = options->debug_dir };
+	sources->search = (struct search_options){ .vmlinux = options->vmlinux,
+						   .symfs = options->symfs,
+						   .debug_dir = options->debug_dir };
 	/* Percentages are of each input's length, which a first reading finds. */
 	if (options->times && time_ranges_are_percentages(options->times))
 		TRY(read_inputs(recording, options));

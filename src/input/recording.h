@@ -7,12 +7,12 @@
 struct recording_options {
 	const char *const *paths; /* merged; "-" is standard input */
 	size_t path_count;
-	const char *list_binary; /* the ELF file of an address list or a pprof profile, or null */
+	const char *list_binary; /* the ELF file of --binary, or null */
 	unsigned context_fields; /* of enum context_field */
 	const char *times;	 /* the ranges of --time, or null for all samples */
 	enum history_measure history;
 	bool wants_callers;
-	const char *symfs, *debug_dir; /* where to look for frame descriptions; each may be null */
+	const char *vmlinux, *symfs, *debug_dir; /* for readers that open binaries; may be null */
 	bool wants_branches;
 	bool wants_replay; /* keeps standard input, for recording_replay() */
 };
@@ -28,8 +28,8 @@ void recording_deinit(struct recording *recording);
 const char *recording_cgroup(const struct recording *recording, cgroup_number cgroup);
 
 /*
- * Streams the samples again, one file after another, each in time order. Callgrind files and
- * address lists hold only sums, and give none.
+ * Streams the samples again, one file after another, each in time order. Only perf.data gives
+ * any, since no other format has data addresses or registers.
  */
 MUST_USE struct error *recording_replay(struct recording *recording,
 					void (*visit)(void *context, const struct sample *sample),

@@ -47,6 +47,9 @@ struct binary_identity {
 	struct build_id build_id;
 	bool is_id_by_local_path;  /* perf read it at its end, from this machine's file at `path` */
 	struct build_id kernel_id; /* of a module's kernel */
+	bool is_freebsd;	   /* it ran there, so none of Linux's places has it */
+	bool is_named;		   /* `path` is the user's, and not under --symfs */
+	const char *mismatch;	   /* how the recording contradicts the file found; a constant */
 	uint32_t device_major, device_minor;
 	uint32_t pid; /* of a process that mapped it; another may have that pid by now */
 	uint64_t inode, generation;

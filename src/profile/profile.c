@@ -41,6 +41,7 @@ void profile_options_complete(struct profile_options *options)
 	struct recording_options *recording = &options->recording;
 	recording->context_fields |= selection_context_fields(&options->selection);
 	recording->wants_callers = !options->selection.ignores_owners && !options->skips_analysis;
+	recording->vmlinux = options->analysis.vmlinux;
 	recording->symfs = options->analysis.symfs;
 	recording->debug_dir = options->analysis.debug_dir;
 }

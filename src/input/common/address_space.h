@@ -11,7 +11,10 @@
 struct mapping {
 	uint64_t start, end;
 	uint64_t to_position; /* added to an address, with wrap-around */
-	struct mapped_file *file;
+	union {		      /* each reader has its own account of files */
+		struct mapped_file *file;
+		struct hwpmc_image *image;
+	};
 	uint64_t shared_object; /* stands for what a MAP_SHARED mapping shows; else 0 */
 	uint64_t to_offset;	/* added to an address, gives the offset in that */
 };
