@@ -86,7 +86,7 @@ static void add_options(struct command_line *line, const struct record_settings 
 {
 	enum sampling_kind kind = plan.choice.kind;
 	COMMAND_LINE_ADD(line, "perf", "record", "-e", plan.choice.events, "--sample-cpu", "-N");
-	/* The timer and SPE get no data address by it, but the memory that processes share. */
+	/* The timer and SPE take no address from -d, but it notes what processes share. */
 	if (kind == SAMPLING_MEMORY || (!plan.is_live && kind != SAMPLING_PLAIN))
 		COMMAND_LINE_ADD(line, "-d");
 	if (kind == SAMPLING_MEMORY)

@@ -160,7 +160,7 @@ class Traces(recordings.RecordingTest):
         self.assertEqual(self.found(data), {"one": 5, "two": 300000})
 
     @support.needs("aarch64-linux-gnu-gcc")
-    def test_sharing(self):
+    def test_sharing_with_another_chip(self):
         data = SpeData()
         data.fork(PID, 2)
         program = data.map(self.compile("advised.c", "-shared", "-fPIC", "-fvisibility=hidden",
@@ -168,12 +168,14 @@ class Traces(recordings.RecordingTest):
         # write_sent() first sets a register to the value.
         for _ in range(50):
             data.piece(data.operation(program.at("write_sent") + 4, STORE, address=0x7008, context=PID))
-            data.piece(data.operation(program.at("read_limit"), address=0x7010, source=9, context=2), cpu=1)
+            data.piece(data.operation(program.at("read_limit"), address=0x7010, source=13, context=2), cpu=1)
         data.write(self.folder / "perf.data")
         finding, = self.json("sharing")["findings"]
         self.assertEqual((finding["kind"], finding["members"]), ("false", ["sent", "limit"]))
         writer, reader = finding["parties"]
         self.assertEqual((writer["hitm"], reader["hitm"]), (0, reader["reads"]))
+        members = self.json("report", "--type")["types"][0]["members"]
+        self.assertEqual([each["levels"] for each in members if each["name"] == "limit"], [{"Remote": [50]}])
 
 
 def random_recording(seed):

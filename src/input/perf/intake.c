@@ -192,7 +192,7 @@ static void take_spe_sample(struct perf_intake *intake, const struct spe_sample 
 		return;
 	struct timed_entry *entry = time_order_room(intake->order, 1);
 	*entry = sample->entry;
-	/* perf writes a piece of trace after the mappings that it needs. */
+	/* With no time, a sample follows all that came before its piece, as its mappings did. */
 	entry->has_no_time = !entry->time;
 	entry->time = entry->time ?: intake->order->latest;
 	if (intake->kept_fields & PERF_SAMPLE_ADDR) {
@@ -234,8 +234,7 @@ static void take_other(struct perf_intake *intake, struct record record)
 		break;
 	}
 	case RECORD_FINISHED_ROUND:
-		/* The kernel holds a trace back for any number of rounds; a live view cannot wait.
-		 */
+		/* A trace can come any number of rounds late, but a live view cannot wait. */
 		if (intake->trusts_rounds && (!intake->header->has_spe_trace || intake->is_live))
 			time_order_finish_round(intake->order);
 		break;

@@ -139,8 +139,10 @@ static struct part *part_furthest_behind(const struct perf_reader *reader)
 static bool take_turn(struct perf_reader *reader, struct part *part)
 {
 	struct perf_stream *stream = &part->stream;
-	/* A pipe could keep the thread waiting when the reading is to stop. A trace is no record,
-	 * so the thread would skip it. */
+	/*
+	 * A pipe could keep the thread waiting when the reading is to stop. A trace lies outside
+	 * the records, so the thread would skip it.
+	 */
 	if (!part->ahead && stream->zstd && !reader->header.has_spe_trace &&
 	    reader->parts.count == 1 && stream->source->is_seekable)
 		part->ahead = read_ahead_create(stream);
@@ -236,8 +238,9 @@ static void warn_of_gaps(const struct perf_reader *reader)
 	if (reader->order.window_was_too_small)
 		tally_warn(reader->tally,
 			   "%s is too far out of time order to be sorted in %zu MB; some samples "
-			   "may be given to the wrong binary. `perf inject -b` sorts a recording",
-			   name, reader->order.window >> 20);
+			   "may be given to the wrong binary. `perf inject %s` sorts a recording",
+			   name, reader->order.window >> 20,
+			   reader->header.has_spe_trace ? "--itrace=M" : "-b");
 }
 
 /* It may be called again, once more has been read. */

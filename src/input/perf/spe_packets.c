@@ -139,8 +139,7 @@ enum spe_result spe_decode(struct spe_decoder *decoder, struct byte_window *byte
 		uint64_t payload = 0;
 		while (size > header_size)
 			payload = payload << 8 | packet[--size];
-		/* Indexes from 8 on are for the addresses and counters of later or special cores.
-		 */
+		/* An address or counter with an index of 8 or more is of no use here. */
 		if (header_size == 1 || packet[0] == HEADER_EXTENSION)
 			result = take_packet(decoder, header, payload, record);
 	}

@@ -31,8 +31,7 @@ struct perf_stream {
 void perf_stream_init(struct perf_stream *stream, struct source *source, bool is_swapped);
 void perf_stream_deinit(struct perf_stream *stream);
 bool perf_stream_next_slowly(struct perf_stream *stream, struct record *record);
-/* Consumes some of the last record's payload. It is empty at the end, and lasts as a record does.
- */
+/* The next bytes of the last record's payload, which last until the next call; null at its end. */
 struct byte_window perf_stream_next_payload(struct perf_stream *stream);
 
 /* Takes a record out of the window, if a whole one is there. */
