@@ -20,7 +20,7 @@ libdtprof_a_SOURCES += \
 	src/arch/ppc64/control.c \
 	src/arch/ppc64/decode.c \
 	src/arch/ppc64/descriptor.c \
-	src/arch/ppc64/encoding.h \
+	src/arch/ppc64/encoding.c src/arch/ppc64/encoding.h \
 	src/arch/ppc64/format.c \
 	src/arch/ppc64/integer.c \
 	src/arch/ppc64/ppc64.h \
@@ -54,11 +54,16 @@ check_PROGRAMS += tests/unit/arm64
 tests_unit_arm64_SOURCES = tests/unit/arm64.c $(INSTRUCTION_CHECKS)
 tests_unit_arm64_LDADD = $(UNIT_LDADD)
 
-# No test by itself: arm64_objdump.py holds what it prints against objdump.
-EXTRA_PROGRAMS += tests/tools/decode_arm64
-check_SCRIPTS += tests/tools/decode_arm64$(EXEEXT)
-CLEANFILES += tests/tools/decode_arm64$(EXEEXT)
-COMMAND_TESTS += tests/commands/arm64_objdump.py
+check_PROGRAMS += tests/unit/ppc64
+tests_unit_ppc64_SOURCES = tests/unit/ppc64.c $(INSTRUCTION_CHECKS)
+tests_unit_ppc64_LDADD = $(UNIT_LDADD)
+
+# No test by itself: against_objdump.py holds what it prints against objdump.
+EXTRA_PROGRAMS += tests/tools/decode_words
+check_SCRIPTS += tests/tools/decode_words$(EXEEXT)
+CLEANFILES += tests/tools/decode_words$(EXEEXT)
+COMMAND_TESTS += tests/commands/arm64_objdump.py tests/commands/ppc64le_objdump.py
+EXTRA_DIST += tests/commands/against_objdump.py
 
 COMMAND_TESTS += tests/commands/x86_64_text.py tests/commands/x86_64_unknown.py
 

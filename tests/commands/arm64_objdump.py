@@ -1,15 +1,14 @@
 """The arm64 decoder against objdump: the base, index, offset, width and direction of every load and store,
 and every general register that is written."""
-import os
 import random
 import re
 import struct
 import unittest
 
-from support import DTPROF, CommandTest, main, needs
+from against_objdump import WORD_COUNT, AgainstObjdump, find_libc
+from support import main, needs
 
-DECODER = os.path.join(os.path.dirname(DTPROF), "tests/tools/decode_arm64")
-LIBC = next(filter(os.path.exists, ["/usr/aarch64-linux-gnu/lib/libc.so.6", "/lib/aarch64-linux-gnu/libc.so.6"]), None)
+LIBC = find_libc("aarch64-linux-gnu")
 WIDTHS = {"b": 1, "h": 2, "w": 4, "s": 4, "x": 8, "d": 8, "q": 16}
 OPERATION = r"(add|clr|eor|set|[su]max|[su]min)"
 ATOMIC = re.compile(rf"(rcws?)?(cas|swp|(ld|st|(?<=[ws])){OPERATION})p?a?l?[bh]?$")
@@ -93,29 +92,11 @@ def expected_writes(mnemonic, operands):
 
 
 @needs("aarch64-linux-gnu-objdump")
-class Arm64Objdump(CommandTest):
-    def compare(self, code):
-        """Returns how many accesses were compared."""
-        listing = self.tool("aarch64-linux-gnu-objdump", "-Dz", "-b", "binary", "-m", "aarch64", code)
-        theirs = re.findall(r"^ *\w+:\t(\w{8}) \t(\S+)\t?(.*)", listing, re.M)
-        with open(code, "rb") as words:
-            ours = self.tool(DECODER, stdin=words).splitlines()
-        self.assertEqual(len(ours), len(theirs))
-        faults, accesses, seen = {}, 0, {}
-        for (word, mnemonic, operands), line in zip(theirs, ours):
-            operands = operands.split("//")[0].strip()
-            if mnemonic == ".inst":
-                continue
-            if (mnemonic, operands) not in seen:
-                seen[mnemonic, operands] = self.fault(mnemonic, operands, line.split())
-            if fault := seen[mnemonic, operands]:
-                faults.setdefault(mnemonic, f"{word} {mnemonic} {operands}: {fault}, not {line}")
-            accesses += not line.startswith("-")
-        self.assertEqual(len(faults), 0, "\n" + "\n".join(faults.values()))
-        return accesses
+class Arm64Objdump(AgainstObjdump):
+    machine, triple, options = "arm64", "aarch64-linux-gnu", ["-m", "aarch64"]
 
     @staticmethod
-    def fault(mnemonic, operands, fields):
+    def fault(mnemonic, operands, fields, _text):
         writes = expected_writes(mnemonic, operands)
         if not writes <= set(fields[6:]):
             return f"writes {writes}"
@@ -129,17 +110,13 @@ class Arm64Objdump(CommandTest):
 
     @unittest.skipUnless(LIBC, "needs libc6-arm64-cross")
     def test_all_of_libc(self):
-        sections = re.findall(r"(\S+) +PROGBITS .* AX ", self.tool("aarch64-linux-gnu-readelf", "-SW", LIBC))
-        self.tool("aarch64-linux-gnu-objcopy", "-O", "binary", *(f"-j{name}" for name in sections), LIBC, "code")
-        accesses = self.compare(self.folder / "code")
-        print(f"{accesses} loads and stores of {LIBC} agree")
-        self.assertGreater(accesses, 50000)
+        self.assertGreater(self.compare_file(LIBC), 50000)
 
     def test_random_words(self):
         """Many forms need a field of all ones or zeros, which even bits would seldom give."""
         chance = random.Random(1)
         words = bytearray()
-        for _ in range(int(os.environ.get("DTPROF_TEST_WORDS", 100000))):
+        for _ in range(WORD_COUNT):
             word = chance.getrandbits(32) | chance.choice([0, 0, 0x1f << 10, 0x1f << 16, 0x1f7c00])
             words += struct.pack("<I", word & ~chance.choice([0, 0, 0, 0x3f << 10, 0x1f << 16]))
         (self.folder / "code").write_bytes(words)

@@ -44,9 +44,9 @@ static void transfer(const struct access_form *form, register_id id,
 {
 	bool is_pair = form->bank == BANK_R_PAIR || form->bank == BANK_F_PAIR ||
 		       form->bank == BANK_VS_PAIR;
-	if (form->traits & OPAQUE || form->access == ACCESS_READ_WRITE) {
+	if (form->traits & OPAQUE) {
 		access_opaquely(instruction);
-		if (form->access == ACCESS_READ || form->name[0] == 'l')
+		if (form->access & ACCESS_READ)
 			instruction->clobbers = register_bit(id) * (is_pair ? 3 : 1);
 	} else if (form->traits & SWAPS && form->access == ACCESS_READ) {
 		emit_load(instruction, TEMPORARY, 8);

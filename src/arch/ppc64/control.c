@@ -4,18 +4,6 @@
 /* The bits of a branch's options. */
 enum { IGNORES_COUNTER = 23, WANTED_VALUE = 24, IGNORES_FLAGS = 25 };
 
-void ppc64_set_condition(struct instruction *instruction, unsigned number, bool value)
-{
-	static const enum condition conditions[4][2] = {
-		{ CONDITION_GREATER_OR_EQUAL, CONDITION_LESS },
-		{ CONDITION_LESS_OR_EQUAL, CONDITION_GREATER },
-		{ CONDITION_NOT_EQUAL, CONDITION_EQUAL },
-		{ CONDITION_OTHER, CONDITION_OTHER },
-	};
-	instruction->condition = conditions[number % 4][value];
-	instruction->condition_set = (uint8_t)(number / 4);
-}
-
 static uint64_t next_address(const struct instruction *instruction)
 {
 	return instruction->address + PPC64_WORD_SIZE;

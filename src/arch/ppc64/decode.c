@@ -1,15 +1,6 @@
 /* From an instruction's one or two words to the table of its group. Each group has a file. */
 #include "arch/ppc64/access.h"
 
-void ppc64_lower_unknown(uint32_t word, struct instruction *instruction)
-{
-	(void)word;
-	instruction->is_undecoded = true;
-	instruction->changes_flags = true;
-	instruction->clobbers = REGISTER_RANGE(0, PPC64_REGISTER_COUNT - 1) &
-				~(REGISTER_RANGE(PPC64_SP, PPC64_TOC) | REGISTER_BIT(PPC64_THREAD));
-}
-
 static const struct encoding *table_of(uint32_t word)
 {
 	switch (primary_opcode(word)) {

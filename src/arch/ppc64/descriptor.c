@@ -20,22 +20,6 @@ static sampled_register register_in_sample(register_id id)
 	return id < PPC64_F0 ? id : SAMPLED_REGISTER_NONE;
 }
 
-static const char *register_name(register_id id)
-{
-	static const char names[PPC64_REGISTER_COUNT][4] = {
-		"r0",  "r1",  "r2",  "r3",  "r4",  "r5",  "r6",	 "r7",	"r8",  "r9",  "r10",
-		"r11", "r12", "r13", "r14", "r15", "r16", "r17", "r18", "r19", "r20", "r21",
-		"r22", "r23", "r24", "r25", "r26", "r27", "r28", "r29", "r30", "r31", "f0",
-		"f1",  "f2",  "f3",  "f4",  "f5",  "f6",  "f7",	 "f8",	"f9",  "f10", "f11",
-		"f12", "f13", "f14", "f15", "f16", "f17", "f18", "f19", "f20", "f21", "f22",
-		"f23", "f24", "f25", "f26", "f27", "f28", "f29", "f30", "f31", "v0",  "v1",
-		"v2",  "v3",  "v4",  "v5",  "v6",  "v7",  "v8",	 "v9",	"v10", "v11", "v12",
-		"v13", "v14", "v15", "v16", "v17", "v18", "v19", "v20", "v21", "v22", "v23",
-		"v24", "v25", "v26", "v27", "v28", "v29", "v30", "v31", "lr",  "ctr",
-	};
-	return id < ARRAY_SIZE(names) ? names[id] : "temporary";
-}
-
 static bool find_helper(const char *name, struct helper *helper)
 {
 	/* Code that is built for size saves and restores registers in the linker's functions. */
@@ -81,7 +65,7 @@ const struct arch arch_ppc64le = {
 	.format = ppc64_format,
 	.register_from_dwarf = register_from_dwarf,
 	.register_in_sample = register_in_sample,
-	.register_name = register_name,
+	.register_name = ppc64_register_name,
 	.find_helper = find_helper,
 	.thread_block_offset = thread_block_offset,
 	.register_count = PPC64_REGISTER_COUNT,

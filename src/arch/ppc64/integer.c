@@ -4,17 +4,6 @@
 /* The tenth bit of these opcodes only asks for a note of overflow. */
 #define XO_FORM(extended) EXTENDED(31, 1, 9, extended)
 
-void ppc64_emit_sum(struct instruction *instruction, register_id result, register_id source,
-		    int64_t amount)
-{
-	if (source == NO_REGISTER)
-		emit_constant(instruction, result, amount, 8);
-	else if (amount == 0)
-		emit_copy(instruction, result, source, 8);
-	else
-		emit_immediate(instruction, OP_ADD, result, source, amount, 8);
-}
-
 /* addi and addis */
 static void lower_immediate_sum(uint32_t word, struct instruction *instruction)
 {

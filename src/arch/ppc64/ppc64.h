@@ -23,6 +23,7 @@ enum {
 
 #define PPC64_VECTOR_REGISTERS REGISTER_RANGE(PPC64_F0, PPC64_LINK - 1)
 
+const char *ppc64_register_name(register_id id);
 void ppc64_decode(const uint8_t *bytes, size_t size, uint64_t address,
 		  struct instruction *instruction);
 void ppc64_format(const uint8_t *bytes, size_t size, uint64_t address, enum syntax syntax,
