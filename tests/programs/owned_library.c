@@ -48,8 +48,11 @@ __asm__(".text\n" COMPARISON("strcmp") COMPARISON("library_compare"));
 
 void library_clear(void *bytes, size_t size)
 {
-	for (size_t i = 0; i < size; i++)
-		((char *)bytes)[i] = 0;
+	/* Unrolled, so that the last store has a displacement. */
+	for (volatile char *at = bytes; at < (char *)bytes + size; at += 2) {
+		at[0] = 0;
+		at[1] = 0;
+	}
 }
 
 size_t strlen(const char *string)

@@ -157,6 +157,16 @@ static bool indexes_member(const struct view *view, type_id record, uint64_t off
 	       embedding.has_array;
 }
 
+/* An unrolled loop has a displacement too, which stays in the member where its buffer starts. */
+static bool stays_in_member(const struct view *view, type_id record, uint64_t from, uint64_t to)
+{
+	struct embedding a, b;
+	return embedding_of_bytes(view->table, record, from, view->access.size, EXTENT_EXACT, &a) &&
+	       embedding_of_bytes(view->table, record, to, view->access.size, EXTENT_EXACT, &b) &&
+	       a.depth == b.depth &&
+	       memcmp(a.numbers, b.numbers, a.depth * sizeof(*a.numbers)) == 0;
+}
+
 /* A pointer to a scalar can point into any number of them, but a variable is only one. */
 static bool lies_in_scalars(const struct view *view, const struct place *place, uint64_t offset)
 {
@@ -194,7 +204,8 @@ static bool widen_bytes(struct view *view, const struct place *place)
 	bool is_indexed = indexes_member(view, place->type, displaced);
 	if (!is_indexed && overruns_scalar(view, place->type, offset))
 		return false;
-	if (view->extent == EXTENT_EXACT || is_indexed)
+	if (view->extent == EXTENT_EXACT ||
+	    (is_indexed && !stays_in_member(view, place->type, offset, displaced)))
 		offset = displaced;
 	if ((int64_t)offset < 0 || !embedding_of_bytes(view->table, place->type, offset,
 						       view->access.size, view->extent, &embedding))
