@@ -27,8 +27,8 @@ class GoPatterns(support.CommandTest):
 
         found = {function: set() for function in EXPECTED}
         for row in own:
-            # A closure's record has the name of its function, and older releases do not describe it.
-            if row.get("member") and row["type"].startswith("main.") and row["type"] != row["function"]:
+            # Not every release describes main.oval, or a closure's record, which has the name of its function.
+            if row.get("member") and row["type"].startswith("main.") and row["type"] not in (row["function"], "main.oval"):
                 found.get(plain_name(row["function"]), set()).add(
                     f"{plain_name(row['type'])} {row['member'].split('.')[-1]}")
         for row in own:

@@ -291,9 +291,11 @@ static void claim_asserted_type(struct inference *inference, position at)
 	if (load->kind == VALUE_LOAD && load->address.offset == SLOT_SIZE &&
 	    candidates_best(inference, load->address, load->at).kind == CLAIM_VTABLE)
 		word = term_of(load->address.value, 0);
+	claim.at = start;
+	struct assertion tested = { .claim = claim, .is_tested = true };
 	vector_for_each(id, &inference->live_values)
 		if (are_one_interface(inference, word, term_of(*id, 0), 0))
-			assert_at(inference, term_of(*id, 0), claim, start);
+			claims_assert(&inference->claims, term_of(*id, 0), tested, start, start);
 }
 
 void go_add_claims(struct inference *inference)

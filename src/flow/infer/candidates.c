@@ -53,6 +53,8 @@ static bool is_in_object(const struct assertion *assertion, const struct displac
 static bool applies(const struct assertion *assertion, enum distance distance,
 		    const struct value *value)
 {
+	if (assertion->is_tested && distance > DISTANCE_EARLIER)
+		return false;
 	if (distance == DISTANCE_LIVE || distance == DISTANCE_LATER ||
 	    !source_type_is_record(assertion->claim.type))
 		return true;

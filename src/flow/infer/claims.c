@@ -45,6 +45,7 @@ static uint64_t key_of(value_id id, const struct assertion *assertion)
 		claim->index.stride,
 		assertion->piece_offset,
 		assertion->piece_size,
+		assertion->is_tested,
 		is_object ? map_hash_string(claim->source_name.name ?: "") : 0,
 	};
 	return map_hash(parts, sizeof(parts));

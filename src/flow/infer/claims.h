@@ -92,6 +92,7 @@ struct assertion {
 	uint16_t depth; /* of its variable's scope */
 	bool is_spill;	/* the slot has other uses outside the spans */
 	bool is_loose;	/* its spans may cover code in which it does not hold */
+	bool is_tested; /* a test of the type made it, so it holds only after that test */
 	bool is_of_phi; /* it was only made about a phi that this value flows into */
 };
 
