@@ -8,11 +8,6 @@
 
 static const char DEBUG_FOLDER[] = "/usr/lib/debug", DEBUG_SUFFIX[] = ".debug";
 
-static void add(search_path_vector *paths, char *path, enum warrant warrant)
-{
-	vector_push(paths, (struct search_path){ path, warrant });
-}
-
 /* -k names the kernel, its folder as pmcstat's does, or its debug file, which has no code. */
 static char *named_kernel(const char *named)
 {
@@ -32,26 +27,30 @@ static void add_recorded(search_path_vector *paths, const char *path, const char
 {
 	AUTO_FREE char *root = path_resolved(symfs ?: "");
 	if (symfs)
-		add(paths, path_inside(root, path), WARRANT_USER);
+		vector_push(paths, (struct search_path){ path_inside(root, path), WARRANT_USER });
 	else
-		add(paths, memory_copy_string(path), WARRANT_MAPPING);
+		vector_push(paths,
+			    (struct search_path){ memory_copy_string(path), WARRANT_MAPPING });
 }
 
 void freebsd_search_paths(search_path_vector *paths, const struct binary_identity *identity,
 			  const struct search_options *options)
 {
 	if (identity->is_named) {
-		add(paths, memory_copy_string(identity->path), WARRANT_USER);
+		vector_push(paths, (struct search_path){ memory_copy_string(identity->path),
+							 WARRANT_USER });
 		return;
 	}
 	if (identity->kind != BINARY_USER && options->vmlinux) {
 		AUTO_FREE char *kernel = named_kernel(options->vmlinux);
 		if (identity->kind == BINARY_KERNEL) {
-			add(paths, TAKE(kernel), WARRANT_USER);
+			vector_push(paths, (struct search_path){ TAKE(kernel), WARRANT_USER });
 			return;
 		}
 		AUTO_FREE char *folder = path_folder(kernel);
-		add(paths, memory_format("%s/%s", folder, identity->name), WARRANT_USER);
+		vector_push(paths,
+			    (struct search_path){ memory_format("%s/%s", folder, identity->name),
+						  WARRANT_USER });
 	}
 	if (*identity->path == '/') {
 		add_recorded(paths, identity->path, options->symfs);

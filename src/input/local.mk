@@ -13,6 +13,7 @@ libdtprof_a_SOURCES += \
 libdtprof_a_SOURCES += \
 	src/input/hwpmc/images.c src/input/hwpmc/images.h \
 	src/input/hwpmc/processes.c src/input/hwpmc/processes.h \
+	src/input/hwpmc/random_base.c src/input/hwpmc/random_base.h \
 	src/input/hwpmc/reader.c src/input/hwpmc/reader.h \
 	src/input/hwpmc/records.c src/input/hwpmc/records.h
 

@@ -93,13 +93,22 @@ class Files(LogTest):
             self.assertEqual(self.outcome(*ROOT), RECEIVED)
             self.assertEqual(self.counts("dso", *ROOT), {"server": 1, "ld-elf.so.1": 1, "libsock.so.1": 1})
 
-    def test_freebsd_13_does_not_tell_a_random_base(self):
+    def test_the_random_base_that_freebsd_13_leaves_out_needs_return_addresses(self):
         program, log = self.build(PROGRAM, "-pie", "--dynamic-linker", RTLD), self.log(9)
         log.exec(PROGRAM, entry=RTLD_BASE)
         log.sample(BASE + program.late)
         self.save(log)
         self.assertEqual(self.counts("dso", *ROOT), {"[unknown]": 1})
         self.assertIn("pmcstat -t PID", self.complaint(*ROOT, status=0))
+        log.sample(BASE + program.late, 0x7fffffffe123)
+        log.fork(100, 101)
+        for call in program.after("drain"):
+            log.sample(BASE + program.late, BASE + call, pid=101)
+        self.save(log)
+        self.assertEqual(self.outcome(*ROOT), RECEIVED)
+        self.assertEqual(self.complaint(*ROOT, status=0), "")
+        self.build(PROGRAM, "-pie", "--dynamic-linker", RTLD, defines=["-DREBUILT"])
+        self.assertEqual(list(self.counts("dso", *ROOT)), ["[unknown]"])
 
     def test_a_process_that_was_attached_to_with_pages_of_either_size(self):
         program = self.build(PROGRAM, "-pie", "-z", "max-page-size=65536", "-Ttext=0x13400")

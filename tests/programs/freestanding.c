@@ -41,5 +41,9 @@ FUNCTION void drain(struct socket *socket)
 	receive(socket);
 	socket->received ^= 5;
 	receive(socket);
+	socket->received <<= 1;
+	receive(socket);
+	socket->received -= 9;
+	receive(socket);
 	socket->received = peek(socket) + 7;
 }

@@ -8,6 +8,9 @@
 #include "input/common/address_space.h"
 #include "input/common/tally.h"
 
+/* The smallest, and the usual one. */
+enum { HWPMC_PAGE_SIZE = 4096 };
+
 struct hwpmc_image {
 	struct binary_identity identity;
 	struct binary *binary; /* null if it was not found */

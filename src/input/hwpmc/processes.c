@@ -4,7 +4,7 @@
 
 typedef VECTOR(struct hwpmc_state) state_vector;
 
-enum { USUAL_PAGE_SHIFT = 12, MAX_PAGE_SHIFT = 16, MAX_NAME_LENGTH = 19 };
+enum { MAX_PAGE_SHIFT = 16, MAX_NAME_LENGTH = 19 };
 /* A file that is not at hand gets the addresses up to the next one, but no more than code takes. */
 enum { MAX_GUESSED_SIZE = 1 << 28 };
 /* Where the kernel loads a position-independent program when addresses are not randomised. */
@@ -29,6 +29,7 @@ void hwpmc_processes_deinit(struct hwpmc_processes *processes)
 {
 	forget(&processes->processes);
 	forget(&processes->threads);
+	vector_deinit(&processes->bases);
 }
 
 static const struct hwpmc_state *state_at(const struct map *histories, uint64_t key,
@@ -51,6 +52,15 @@ const struct hwpmc_state *hwpmc_process_at(const struct hwpmc_processes *process
 					   struct hwpmc_moment moment)
 {
 	return state_at(&processes->processes, pid, moment);
+}
+
+const struct mapping *hwpmc_mapping_at(const struct hwpmc_state *state, uint64_t address)
+{
+	const struct mapping *mapping = address_space_find(&state->space, address);
+	if (mapping && mapping->image)
+		return mapping;
+	mapping = state->base ? &state->base->mapping : NULL;
+	return mapping && mapping->start <= address && address < mapping->end ? mapping : NULL;
 }
 
 static uint64_t thread_key(uint32_t pid, uint32_t tid)
@@ -126,7 +136,7 @@ static void map_image(struct address_space *space, struct hwpmc_image *image, ui
 		return;
 	}
 	/* Whole pages are mapped, but a relocatable module's other sections follow at once. */
-	uint64_t slack = image->layout.kind == LOAD_RELOCATABLE ? 0 : (1 << USUAL_PAGE_SHIFT) - 1;
+	uint64_t slack = image->layout.kind == LOAD_RELOCATABLE ? 0 : HWPMC_PAGE_SIZE - 1;
 	for (size_t i = 0; i < image->layout.code_count; i++) {
 		const struct code_range *code = &image->layout.code[i];
 		address_space_map(space, &(struct mapping){ (code->start & ~slack) + bias,
@@ -139,7 +149,7 @@ static bool can_move_by(const struct hwpmc_image *image, uint64_t bias)
 {
 	if (image->layout.kind == LOAD_FIXED)
 		return !bias;
-	return image->layout.kind == LOAD_MOVABLE && bias % (1 << USUAL_PAGE_SHIFT) == 0;
+	return image->layout.kind == LOAD_MOVABLE && bias % HWPMC_PAGE_SIZE == 0;
 }
 
 /* The address is that of a module's first byte. The kernel runs where it was linked. */
@@ -185,7 +195,7 @@ static bool map_in(struct hwpmc_processes *processes, struct hwpmc_record record
 		map_in_kernel(processes->images, space, path, start);
 	else
 		map_in_process(processes->images, space, path, start,
-			       UINT64_C(1) << (shift ?: USUAL_PAGE_SHIFT));
+			       shift ? UINT64_C(1) << shift : HWPMC_PAGE_SIZE);
 	return true;
 }
 
@@ -218,18 +228,20 @@ const char *hwpmc_mapped_path(struct hwpmc_record record)
 	return record.type == HWPMC_MAP_IN ? cursor_text(&record.body) : "";
 }
 
-static void map_program(struct hwpmc_state *state, struct hwpmc_image *program,
-			const struct exec *exec)
+static void map_program(struct hwpmc_processes *processes, struct hwpmc_state *state,
+			struct hwpmc_image *program, const struct exec *exec)
 {
 	const struct load_layout *layout = &program->layout;
 	uint64_t bias = exec->program_base;
 	if (!exec->has_bases && program->binary && !layout->interpreter) {
 		bias = exec->entry - layout->entry;
 	} else if (!exec->has_bases && layout->kind == LOAD_MOVABLE) {
-		/* A random base lies far above this one, so its samples find no mapping. */
+		/* A random base lies far above this one, so only one of them gets samples. */
 		bool is_arm64 = binary_machine(program->binary) == MACHINE_ARM64;
 		bias = is_arm64 ? ARM64_PROGRAM_BASE : AMD64_PROGRAM_BASE;
-		state->may_be_unplaced = true;
+		state->base = ARENA_NEW(&processes->images->arena, struct random_base, 1);
+		state->base->program = program;
+		vector_push(&processes->bases, state->base);
 	}
 	bool fits = can_move_by(program, bias) && (bias || layout->kind == LOAD_FIXED);
 	map_image(&state->space, program, bias, fits, exec->program_base);
@@ -244,7 +256,7 @@ static bool exec_program(struct hwpmc_processes *processes, struct hwpmc_record 
 	set_name(processes, state, basename(exec.path));
 	struct hwpmc_image *program =
 		hwpmc_image_at_path(processes->images, exec.path, BINARY_USER);
-	map_program(state, program, &exec);
+	map_program(processes, state, program, &exec);
 
 	const char *path = program->layout.interpreter;
 	if (!program->binary && exec.entry > exec.program_base + MAX_GUESSED_SIZE)

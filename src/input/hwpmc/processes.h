@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "input/hwpmc/images.h"
+#include "input/hwpmc/random_base.h"
 #include "input/hwpmc/records.h"
 
 #define HWPMC_KERNEL_PID UINT32_MAX
@@ -15,13 +15,14 @@ struct hwpmc_state {
 	struct address_space space;  /* where nothing is mapped, a mapping has no image */
 	string_id name;
 	bool has_exited;
-	bool may_be_unplaced; /* the log does not say where its program was loaded */
+	struct random_base *base; /* null if the log says where its program was loaded */
 };
 
 /* Zeroed but for `images`, it has no processes. */
 struct hwpmc_processes {
 	struct hwpmc_images *images;
 	struct map processes, threads; /* to their states in time order; by pid, and by both ids */
+	VECTOR(struct random_base *) bases;
 };
 
 void hwpmc_processes_deinit(struct hwpmc_processes *processes);
@@ -33,6 +34,8 @@ const char *hwpmc_mapped_path(struct hwpmc_record record);
 /* An unknown process has an empty state. */
 const struct hwpmc_state *hwpmc_process_at(const struct hwpmc_processes *processes, uint32_t pid,
 					   struct hwpmc_moment moment);
+/* Null if no file lies there. */
+const struct mapping *hwpmc_mapping_at(const struct hwpmc_state *state, uint64_t address);
 /* The thread's name, else that of its process. */
 string_id hwpmc_name_at(const struct hwpmc_processes *processes, uint32_t pid, uint32_t tid,
 			struct hwpmc_moment moment);

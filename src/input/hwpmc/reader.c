@@ -145,29 +145,66 @@ static int compare_moments(const void *left, const void *right)
 	       hwpmc_is_before(first->moment, second->moment);
 }
 
-/* A sample of AMD's IBS has its registers before the chain; a header gives types and sizes. */
-static void skip_to_chain(struct cursor *body)
+struct chain {
+	uint32_t pid, tid, pmc, cpu;
+	bool is_in_program;
+	uint64_t address;
+	struct cursor returns;		 /* has overrun if the record is damaged */
+	const struct hwpmc_state *state; /* of the process, or of the kernel */
+};
+
+static struct chain read_chain(const struct reader *reader, struct hwpmc_record record)
 {
-	const uint8_t *part = cursor_take(body, PARTS_IN_HEADER, 2);
+	struct cursor *body = &record.body;
+	uint32_t pid = cursor_u32(body), tid = cursor_u32(body);
+	uint32_t pmc = cursor_u32(body), flags = cursor_u32(body);
+	/* A sample of AMD's IBS has its registers first; a header gives their types and sizes. */
+	const uint8_t *part =
+		flags & CHAIN_HAS_PARTS ? cursor_take(body, PARTS_IN_HEADER, 2) : NULL;
 	for (size_t i = 0; part && i < PARTS_IN_HEADER && part[2 * i] > PART_CHAIN; i++)
 		cursor_take(body, part[2 * i + 1], sizeof(uint64_t));
+	uint64_t address = cursor_u64(body);
+	bool is_in_program = flags & CHAIN_IN_PROGRAM;
+	return (struct chain){ pid,
+			       tid,
+			       pmc,
+			       flags >> 16,
+			       is_in_program,
+			       address,
+			       *body,
+			       hwpmc_process_at(&reader->processes,
+						is_in_program ? pid : HWPMC_KERNEL_PID,
+						record.moment) };
+}
+
+/* 0 after the last. */
+static uint64_t next_return(struct chain *chain)
+{
+	uint64_t address = cursor_u64(&chain->returns);
+	/* arm64 may have signed a program's in its upper bits. */
+	return chain->is_in_program ? address & ((UINT64_C(1) << ARM64_ADDRESS_BITS) - 1) : address;
+}
+
+static void gather_clues(struct reader *reader, struct hwpmc_record record)
+{
+	struct chain chain = read_chain(reader, record);
+	for (uint64_t address; chain.state->base && (address = next_return(&chain));)
+		if (!hwpmc_mapping_at(chain.state, address - 1))
+			random_base_add_clue(chain.state->base, address);
 }
 
 /* Also checks the files, so it is of use even where no callers are wanted. */
-static caller_number follow_chain(struct reader *reader, const struct address_space *space,
-				  struct cursor chain, bool is_in_program)
+static caller_number follow_chain(struct reader *reader, struct chain chain)
 {
 	struct caller callers[MAX_CALLERS];
 	size_t count = 0;
-	while (count < MAX_CALLERS && chain.left >= sizeof(uint64_t)) {
-		uint64_t address = cursor_u64(&chain);
-		if (is_in_program) /* arm64 may have signed it */
-			address &= (UINT64_C(1) << ARM64_ADDRESS_BITS) - 1;
-		const struct mapping *mapping = address_space_find(space, address - 1);
-		if (!mapping || !mapping->image || !mapping->image->binary)
+	for (uint64_t address; count < MAX_CALLERS && (address = next_return(&chain));) {
+		const struct mapping *mapping = hwpmc_mapping_at(chain.state, address - 1);
+		if (!mapping || !mapping->image->binary)
 			break;
 		/* The unwinder of arm64's kernel steps back to the call itself. */
-		if (!is_in_program && binary_machine(mapping->image->binary) == MACHINE_ARM64 &&
+		if (!chain.is_in_program &&
+		    binary_machine(mapping->image->binary) == MACHINE_ARM64 &&
 		    hwpmc_follows_call(mapping, address + ARM64_CALL_SIZE))
 			address += ARM64_CALL_SIZE;
 		if (!hwpmc_check_return(mapping, address))
@@ -199,32 +236,26 @@ static event_index event_of(struct reader *reader, struct counter *counter, bool
 static void count_sample(struct reader *reader, struct hwpmc_record record)
 {
 	struct tally *tally = reader->tally;
-	struct cursor *body = &record.body;
-	uint32_t pid = cursor_u32(body), tid = cursor_u32(body);
-	struct counter *counter = counter_of(reader, cursor_u32(body));
-	uint32_t flags = cursor_u32(body);
-	if (flags & CHAIN_HAS_PARTS)
-		skip_to_chain(body);
-	uint64_t address = cursor_u64(body),
-		 time = nanoseconds_at(&reader->log, record.moment.stamp);
-	reader->damaged_records += body->has_overrun;
-	if (body->has_overrun || (tally->times && !time_filter_takes(tally->times, time)))
+	const struct chain chain = read_chain(reader, record);
+	uint64_t time = nanoseconds_at(&reader->log, record.moment.stamp);
+	reader->damaged_records += chain.returns.has_overrun;
+	if (chain.returns.has_overrun || (tally->times && !time_filter_takes(tally->times, time)))
 		return;
 
-	bool is_in_program = flags & CHAIN_IN_PROGRAM;
-	const struct hwpmc_state *state = hwpmc_process_at(
-		&reader->processes, is_in_program ? pid : HWPMC_KERNEL_PID, record.moment);
-	const struct mapping *mapping = address_space_find(&state->space, address);
-	hwpmc_check_sample(mapping, address);
-	reader->unplaced_samples += state->may_be_unplaced && !(mapping && mapping->image);
+	struct counter *counter = counter_of(reader, chain.pmc);
+	const struct mapping *mapping = hwpmc_mapping_at(chain.state, chain.address);
+	hwpmc_check_sample(mapping, chain.address);
+	reader->unplaced_samples +=
+		!mapping && chain.state->base && !chain.state->base->mapping.image;
 	const struct hit hit = {
-		.site = hwpmc_images_site(&reader->images, mapping, address),
-		.context = { .comm = hwpmc_name_at(&reader->processes, pid, tid, record.moment),
-			     .pid = pid,
-			     .tid = tid,
-			     .cpu = flags >> 16 },
-		.event = event_of(reader, counter, body->left),
-		.caller = follow_chain(reader, &state->space, *body, is_in_program),
+		.site = hwpmc_images_site(&reader->images, mapping, chain.address),
+		.context = { .comm = hwpmc_name_at(&reader->processes, chain.pid, chain.tid,
+						   record.moment),
+			     .pid = chain.pid,
+			     .tid = chain.tid,
+			     .cpu = chain.cpu },
+		.event = event_of(reader, counter, chain.returns.left),
+		.caller = follow_chain(reader, chain),
 		.is_exact = counter->is_exact,
 	};
 	const struct hit_kind kind = hit_table_kind_of(&tally->hits, &hit);
@@ -234,6 +265,17 @@ static void count_sample(struct reader *reader, struct hwpmc_record record)
 	sums->period += counter->rate;
 	if (tally->recording->history.measure)
 		history_add(tally->recording, sums, time, counter->rate, 0);
+}
+
+static void read_samples(struct reader *reader,
+			 void (*take)(struct reader *reader, struct hwpmc_record record))
+{
+	struct source *source = reader->log.source;
+	/* A log that is still being written must not bring samples without their changes. */
+	source_seek(source, reader->log.first_offset, source->next_offset);
+	for (struct hwpmc_record record; hwpmc_log_next(&reader->log, &record);)
+		if (record.type == HWPMC_CALL_CHAIN)
+			take(reader, record);
 }
 
 static void warn(const struct reader *reader)
@@ -284,11 +326,11 @@ struct error *hwpmc_read(struct tally *tally, struct source *source,
 	vector_for_each(change, &reader.changes)
 		reader.damaged_records += !hwpmc_processes_apply(&reader.processes, *change);
 
-	/* A log that is still being written must not bring samples without their changes. */
-	source_seek(source, reader.log.first_offset, source->next_offset);
-	for (struct hwpmc_record record; hwpmc_log_next(&reader.log, &record);)
-		if (record.type == HWPMC_CALL_CHAIN)
-			count_sample(&reader, record);
+	if (reader.processes.bases.count)
+		read_samples(&reader, gather_clues);
+	vector_for_each(base, &reader.processes.bases)
+		random_base_find(*base);
+	read_samples(&reader, count_sample);
 	hwpmc_images_judge(&reader.images);
 	warn(&reader);
 	return source_error(source);

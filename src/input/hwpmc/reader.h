@@ -1,5 +1,4 @@
-/* The raw log of FreeBSD's `pmcstat -O`. It is read twice: for its changes, then for its samples.
- */
+/* The raw log of FreeBSD's `pmcstat -O`. It is read for its changes, then for its samples. */
 #pragma once
 
 #include "binary/binary.h"
