@@ -8,3 +8,5 @@ libdtprof_a_SOURCES += \
 	src/abi/system_v.c
 
 COMMAND_TESTS += tests/commands/conventions.py
+COMMAND_TESTS += tests/commands/ppc64le.py
+EXTRA_DIST += tests/commands/cross.py tests/programs/cross.c tests/programs/ppc64le_kernel.c

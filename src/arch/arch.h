@@ -22,7 +22,7 @@
  *    instruction that the decoder can mark, name that struct in flow/idioms/linux.c.
  * 6. Tests. Follow arm64's, which run on any host: a table of lowerings (tests/unit/arm64.c), the
  *    decoder against objdump (tests/commands/arm64_objdump.py), cross-compiled programs
- *    (tests/commands/arm64.py, conventions.py), and a program in tests/accuracy/corpus.tsv. Add
+ *    (tests/commands/cross.py, conventions.py), and a program in tests/accuracy/corpus.tsv. Add
  *    the machine to tests/fuzz/decoders.c, and its cross compiler to autogen.sh and .ci/run.
  *    `resolve --dump` shows what each pass makes of the code.
  */

@@ -68,7 +68,7 @@ EXTRA_DIST += tests/commands/against_objdump.py
 COMMAND_TESTS += tests/commands/x86_64_text.py tests/commands/x86_64_unknown.py
 
 COMMAND_TESTS += tests/commands/arm64.py
-EXTRA_DIST += tests/programs/arm64.c tests/programs/arm64_kernel.c
+EXTRA_DIST += tests/programs/arm64_kernel.c
 
 check_PROGRAMS += tests/fuzz/decoders
 tests_fuzz_decoders_SOURCES = tests/fuzz/decoders.c $(INSTRUCTION_CHECKS)

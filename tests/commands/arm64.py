@@ -1,22 +1,9 @@
 """Programs and recordings of arm64, on any host."""
-import json
-
+from cross import INSTRUCTION_SIZE, MEMBERS, AnyMachine, CrossTest
 from perfdata import PerfData
-from support import CommandTest, main, needs
+from support import main, needs
 
 GCC = "aarch64-linux-gnu-gcc"
-INSTRUCTION_SIZE = 4
-MEMBERS = {
-    "anchored": {"point.y", "stats.sent"},
-    "through_got": {"stats.received"},
-    "thread_variables": {"stats.received", "point.y"},
-    "walk": {"node.next", "node.weight"},
-    "selected": {"node.next", "node.weight"},
-    "post_indexed": {"point.x"},
-    "beyond_an_immediate": {"wide.far"},
-    "acquired": {"node.next", "node.weight"},
-    "switched": {"node.weight", "node.visits", "parts.node", *(f"parts.{name}" for name in "abcdef")},
-}
 KERNEL_MEMBERS = {
     "of_current": {"task_struct.account", "account.system_time"},
     "of_unnamed_current": {"task_struct.flags"},
@@ -28,25 +15,8 @@ KERNEL_MEMBERS = {
 
 
 @needs(GCC)
-class Arm64(CommandTest):
-    def build(self, *flags, source="arm64.c", compiler=GCC):
-        self.program = self.compile(source, *flags, compiler=compiler)
-        self.accesses = list(map(json.loads, self.dtprof("resolve", "--all", "--json", self.program).stdout.splitlines()))
-
-    def members(self, function):
-        return {f"{access['type'].split()[-1]}.{access['member']}" for access in self.accesses
-                if access["function"] == function and access.get("member")}
-
-    def assert_members(self, expected):
-        self.assertEqual({function: self.members(function) for function in expected}, expected)
-
-    def address(self, function, **fields):
-        return next(int(access["address"], 16) for access in self.accesses
-                    if access["function"] == function and fields.items() <= access.items())
-
-    def rows(self, data, key, field, *options):
-        data.write(self.folder / "perf.data")
-        return {row[field]: row["samples"][0] for row in self.json("report", "-s", key, *options)["rows"]}
+class Arm64(CrossTest, AnyMachine):
+    compiler, argument_registers = GCC, ("x0", "x1")
 
     def test_each_way_to_build(self):
         for flags in ("-O0", "-O2", "-Os", "-fno-pie -no-pie", "-fPIC -shared", "-fPIC -shared -mtls-dialect=trad",
@@ -76,33 +46,6 @@ class Arm64(CommandTest):
         data = PerfData()
         data.sample(data.map(self.program).at(self.address(helper, access="read-write")), 5)
         self.assertEqual(self.rows(data, "sym", "sym"), {helper: 5})
-
-    def test_the_canary_is_stack(self):
-        self.build("-fstack-protector-all")
-        self.assertEqual({access.get("reason") for access in self.accesses if access["function"] == "main"},
-                         {"stack", "table"})
-
-    def test_late_samples_move_back(self):
-        self.build()
-        data = PerfData("cpu-clock")
-        image = data.map(self.program)
-        for member, count in (("next", 7), ("weight", 2)):
-            data.sample(image.at(self.address("acquired", member=member)) + INSTRUCTION_SIZE, count, exact=False)
-        self.assertEqual(self.rows(data, "typeoff", "member"), {"next": 7, "weight": 2})
-        self.assertEqual(self.rows(data, "typeoff", "member", "--skid=none").get("weight"), 7)
-
-    def test_registers_give_data_addresses(self):
-        self.build()
-        data = PerfData("cpu-clock")
-        image = data.map(self.program)
-        for _ in range(200):
-            for thread, function in enumerate(("send", "receive"), 1):
-                data.sample(image.at(self.address(function)) + INSTRUCTION_SIZE, exact=False, tid=thread, cpu=thread,
-                            registers={"x0": 0x7000, "x1": thread << 20})
-        data.write(self.folder / "perf.data")
-        self.assertEqual([(found["kind"], found["type"], sorted(found["members"]))
-                          for found in self.json("sharing")["findings"]],
-                         [("false", "struct stats", ["received", "sent"])])
 
     def test_annotation(self):
         self.build("-march=armv8.5-a", "-mbranch-protection=standard")

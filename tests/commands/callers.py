@@ -26,7 +26,7 @@ class Scene(recordings.RecordingTest):
         self.data = perfdata.PerfData(*events)
         image = self.data.map(self.program, identify=identify)
         code = self.tool(self.prefix + "objdump", "-d", "--no-show-raw-insn", self.program)
-        found = [re.search(rf"(\w+):\s+(?:call|bl)\s+\w+ <{name}>\n\s*(\w+):", code)
+        found = [re.search(rf"(\w+):\s+(?:call|bl)\s+\w+ <{name}(?:\+0x8)?>\n\s*(\w+):", code)
                  for name in ("take", "inner_relay", "outer_relay")]
         self.calls, self.returns = ([image.at(int(match[group], 16)) for match in found] for group in (1, 2))
         self.ip = image.at("take")
@@ -39,6 +39,9 @@ class Scene(recordings.RecordingTest):
         if self.data.machine == "aarch64":
             return {"registers": {"pc": self.ip, "sp": SP, "x29": SP + 32, "x30": first},
                     "stack": words(SECRET * 4, 0, second | signature, third, SECRET * 3)}
+        if self.data.machine == "ppc64le":
+            return {"registers": {"nip": self.ip, "r1": SP, "r31": SP, "link": first},
+                    "stack": words(SECRET * 8, second, SECRET * 3, third)}
         return {"registers": {"ip": self.ip, "sp": SP, "bp": SP + 40},
                 "stack": words(first, SECRET * 4, 0, second, SECRET * 3, third)}
 
@@ -141,6 +144,22 @@ class Arm64(Scene):
     def test_the_link_register_has_the_caller_of_a_leaf(self):
         self.start()
         self.data.sample(self.ip, callers=self.returns[1:], registers={"x30": self.returns[0]})
+        self.assertEqual(self.types(), {OWNED: 1})
+
+
+@support.needs("powerpc64le-linux-gnu-gcc")
+class Ppc64le(Scene):
+    prefix = "powerpc64le-linux-gnu-"
+
+    def test_a_stack_dump(self):
+        self.start()
+        self.data.sample(self.ip, **self.dump())
+        for form in {}, {"unfinished": True}:
+            self.assertEqual(self.types(**form), {OWNED: 1})
+
+    def test_the_link_register_is_in_the_chain(self):
+        self.start()
+        self.data.sample(self.ip, callers=self.returns)
         self.assertEqual(self.types(), {OWNED: 1})
 
 

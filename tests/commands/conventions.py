@@ -88,8 +88,8 @@ class Conventions(CommandTest):
         for name, text, flag in (("callers", callers, optimisation), ("callees", callees, "-O0")):
             (self.folder / (name + suffix)).write_text(text)
             self.tool(*compiler.split(), "-g", "-w", "-Wno-psabi", "-fPIC", "-c", flag, name + suffix)
-        self.tool("aarch64-linux-gnu-gcc" if "aarch64" in compiler else "gcc", "-shared", "-nostdlib", "callers.o",
-                  "callees.o", "-o", "library")
+        target = re.search(r"\w+-linux-gnu", compiler)
+        self.tool(f"{target[0]}-gcc" if target else "gcc", "-shared", "-nostdlib", "callers.o", "callees.o", "-o", "library")
         rows = map(json.loads, self.dtprof("resolve", "--all", "--json", "library").stdout.splitlines())
         return {(row["function"].split("(")[0], type[0], row["offset"]) for row in rows
                 if row["function"].startswith("caller") and (type := re.search(r"\bP\d$", row.get("type", "")))}
@@ -134,6 +134,14 @@ class Conventions(CommandTest):
     @needs("aarch64-linux-gnu-gcc", "clang")
     def test_arm64_clang_cxx(self):
         self.check("clang --target=aarch64-linux-gnu -std=c++17", ".cc", 0.8)
+
+    @needs("powerpc64le-linux-gnu-gcc")
+    def test_ppc64le_gcc_c(self):
+        self.check("powerpc64le-linux-gnu-gcc", ".c", 0.4)
+
+    @needs("powerpc64le-linux-gnu-gcc", "clang")
+    def test_ppc64le_clang_cxx(self):
+        self.check("clang --target=powerpc64le-linux-gnu -std=c++17", ".cc", 0.4)
 
     @needs("x86_64-linux-gnu-gcc", "clang")
     def test_ms_abi_is_not_taken_for_system_v(self):

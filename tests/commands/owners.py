@@ -174,5 +174,10 @@ class Arm64(OwnersTest, Walk):
     prefix = "aarch64-linux-gnu-"
 
 
+@needs("powerpc64le-linux-gnu-gcc")
+class Ppc64le(OwnersTest, Walk):
+    prefix = "powerpc64le-linux-gnu-"
+
+
 if __name__ == "__main__":
     main()

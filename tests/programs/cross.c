@@ -1,4 +1,4 @@
-/* What compilers do otherwise for arm64 than for x86-64. Its test lists each function's members. */
+/* What compilers do otherwise elsewhere than on x86-64. cross.py lists each function's members. */
 #define KEPT __attribute__((noinline, used))
 
 struct node {
