@@ -6,7 +6,9 @@
  * 2. Decoder. In a folder of its own, lower instructions to the form of common/instruction.h with
  *    common/emit.h. Number the registers from 0. An instruction that is not modelled must still
  *    give its memory operand and clobber all that it may write. Fill in a `struct arch`
- *    (common/descriptor.h), and list it in arch.c and its files in local.mk.
+ *    (common/descriptor.h), and list it in arch.c and its files in local.mk. For instructions of
+ *    32 bits, common/word.h has tables and fields, and common/capstone.c prints them. A
+ *    conditional return is a branch to the next instruction.
  * 3. ELF. Fill in a `struct elf_machine` (binary/elf/machine.h) with the dynamic relocations, the
  *    relocations of kernel modules, the shape of a PLT stub and of a frame, and any TOC or second
  *    entry of a function. List it in binary/elf/file.c, and its file in binary/local.mk. Only
@@ -21,9 +23,9 @@
  *    If the kernel reaches `current` or its per-CPU base through a struct of its own, and not by an
  *    instruction that the decoder can mark, name that struct in flow/idioms/linux.c.
  * 6. Tests. Follow arm64's, which run on any host: a table of lowerings (tests/unit/arm64.c), the
- *    decoder against objdump (tests/commands/arm64_objdump.py), cross-compiled programs
+ *    decoder against objdump (tests/commands/against_objdump.py), cross-compiled programs
  *    (tests/commands/cross.py, conventions.py), and a program in tests/accuracy/corpus.tsv. Add
- *    the machine to tests/fuzz/decoders.c, and its cross compiler to autogen.sh and .ci/run.
+ *    its cross compiler to autogen.sh and .ci/run.
  *    `resolve --dump` shows what each pass makes of the code.
  */
 #pragma once

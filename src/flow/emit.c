@@ -118,7 +118,10 @@ static enum reason type_access(struct emitter *emitter, const struct inference *
 	struct memref memref;
 	/* Only a PLT stub comes here with no debug information. */
 	if (!inference->code.info.function)
-		return REASON_TABLE;
+		return instruction->memory.base == inference->code.arch->stack_pointer &&
+				       !instruction->memory.is_implicit_stack
+			       ? REASON_STACK
+			       : REASON_TABLE;
 	if (instruction->memory.is_implicit_stack)
 		return REASON_STACK;
 	if (!memref_find(inference, at, 0, &memref)) {

@@ -47,6 +47,11 @@ class Arm64(CrossTest, AnyMachine):
         data.sample(data.map(self.program).at(self.address(helper, access="read-write")), 5)
         self.assertEqual(self.rows(data, "sym", "sym"), {helper: 5})
 
+    def test_the_canary_is_stack(self):
+        self.build("-fstack-protector-all")
+        self.assertEqual({access.get("reason") for access in self.accesses if access["function"] == "main"},
+                         {"stack", "table"})
+
     def test_annotation(self):
         self.build("-march=armv8.5-a", "-mbranch-protection=standard")
         data = PerfData()

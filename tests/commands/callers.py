@@ -151,6 +151,10 @@ class Arm64(Scene):
 class Ppc64le(Scene):
     prefix = "powerpc64le-linux-gnu-"
 
+    def start(self):
+        super().start()
+        self.ip += 4  # past the instruction that makes the 0 to store
+
     def test_a_stack_dump(self):
         self.start()
         self.data.sample(self.ip, **self.dump())

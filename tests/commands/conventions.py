@@ -137,11 +137,11 @@ class Conventions(CommandTest):
 
     @needs("powerpc64le-linux-gnu-gcc")
     def test_ppc64le_gcc_c(self):
-        self.check("powerpc64le-linux-gnu-gcc", ".c", 0.4)
+        self.check("powerpc64le-linux-gnu-gcc", ".c", 0.7)
 
     @needs("powerpc64le-linux-gnu-gcc", "clang")
     def test_ppc64le_clang_cxx(self):
-        self.check("clang --target=powerpc64le-linux-gnu -std=c++17", ".cc", 0.4)
+        self.check("clang --target=powerpc64le-linux-gnu -std=c++17", ".cc", 0.7)
 
     @needs("x86_64-linux-gnu-gcc", "clang")
     def test_ms_abi_is_not_taken_for_system_v(self):

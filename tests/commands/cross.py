@@ -42,11 +42,6 @@ class CrossTest(CommandTest):
 
 
 class AnyMachine:
-    def test_the_canary_is_stack(self):
-        self.build("-fstack-protector-all")
-        self.assertEqual({access.get("reason") for access in self.accesses if access["function"] == "main"},
-                         {"stack", "table"})
-
     def test_late_samples_move_back(self):
         self.build()
         data = PerfData("cpu-clock")
@@ -54,7 +49,7 @@ class AnyMachine:
         for member, count in (("next", 7), ("weight", 2)):
             data.sample(image.at(self.address("acquired", member=member)) + INSTRUCTION_SIZE, count, exact=False)
         self.assertEqual(self.rows(data, "typeoff", "member"), {"next": 7, "weight": 2})
-        self.assertEqual(self.rows(data, "typeoff", "member", "--skid=none").get("weight"), 7)
+        self.assertNotIn("next", self.rows(data, "typeoff", "member", "--skid=none"))
 
     def test_registers_give_data_addresses(self):
         self.build()

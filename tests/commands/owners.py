@@ -33,7 +33,7 @@ class OwnersTest(MembersTest):
     def call(self, function):
         """The address of the function's first call, and of the instruction after it."""
         code = self.instructions(self.program, function)
-        at = next(i for i, (_, text) in enumerate(code) if re.match(r"call|blr?\b", text))
+        at = next(i for i, (_, text) in enumerate(code) if re.match(r"call|bl\b|blr\s+x|bctrl", text))
         return self.image.at(code[at][0]), self.image.at(code[at + 1][0])
 
     def access(self, function, kind="write"):

@@ -1,6 +1,4 @@
 """Programs and recordings of ppc64le, on any host."""
-import json
-
 from cross import INSTRUCTION_SIZE, MEMBERS, AnyMachine, CrossTest
 from perfdata import PerfData
 from support import main, needs
@@ -18,6 +16,7 @@ struct pair { long first, second; } global;
 __attribute__((noipa)) struct pair *find(void) { return &global; }
 long after_call(void) { long *found = (long *)find(); return found[1] + global.first; }
 long after_indirect_call(void (*call)(void)) { call(); return global.second; }
+long untyped_result(struct pair *pair, void *(*call)(struct pair *)) { return ((long *)call(pair))[1]; }
 int main(void) { return 0; }
 """
 
@@ -42,12 +41,18 @@ class Ppc64le(CrossTest, AnyMachine):
                 self.assert_members(MEMBERS)
 
     def test_calls_of_local_entries_and_stubs_give_types_and_keep_the_toc(self):
+        (self.folder / "calls.c").write_text(CALLS)
         for flags in ("-O2", "-fno-pie -no-pie", "-fPIC -shared", "-fPIC -shared -mcpu=power10"):
             with self.subTest(flags):
-                program = self.compile_text(CALLS, *flags.split(), compiler=GCC)
-                self.accesses = list(map(json.loads, self.dtprof("resolve", "--all", "--json", program).stdout.splitlines()))
-                self.assert_members({"after_call": {"pair.first", "pair.second"}, "after_indirect_call": {"pair.second"}})
+                self.build(*flags.split(), source=self.folder / "calls.c")
+                self.assert_members({"after_call": {"pair.first", "pair.second"}, "after_indirect_call": {"pair.second"},
+                                     "untyped_result": set()})
                 self.assertEqual("find@plt" in {access["function"] for access in self.accesses}, "-shared" in flags)
+
+    def test_the_canary_is_stack(self):
+        self.build("-fstack-protector-all")
+        *reached, _after_failure = (access.get("reason") for access in self.accesses if access["function"] == "main")
+        self.assertEqual(set(reached), {"stack"})
 
     def test_lines_have_128_bytes_unless_the_recording_says_otherwise(self):
         self.build()

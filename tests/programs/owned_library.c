@@ -37,6 +37,9 @@ size_t library_size(const size_t *block)
 #define COMPARE                                                                                \
 	"cmpb $0, (%rdi); cmpb $0, (%rsi); js 2f; 1: movzbl (%rsi), %eax; ret; 2: xchg %rsi, " \
 	"%rdi; jmp 1b"
+#elif defined(__powerpc64__)
+#define COMPARE \
+	"lbz 5, 0(3); lbz 5, 0(4); cmpwi 5, 0; beq 2f; 1: lbz 3, 0(4); blr; 2: mr 4, 3; b 1b"
 #else
 #define COMPARE \
 	"ldrb w2, [x0]; ldrb w2, [x1]; cbz w2, 2f; 1: ldrb w0, [x1]; ret; 2: mov x1, x0; b 1b"

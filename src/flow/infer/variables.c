@@ -137,13 +137,29 @@ static bool changes_within(const struct reaching *reaching, register_id id, stru
 						  reaching_def_at(reaching, id, range.end - 1);
 }
 
+/*
+ * GCC ends a location one byte before the end of the call that destroys it. On ppc64le, its call
+ * includes the next instruction, which restores the TOC pointer.
+ */
+static position end_of_range(const struct code *code, uint64_t address)
+{
+	position end = code_position_from(code, address);
+	if (end < 2 || code->branches.items[end - 2].kind != BRANCH_CALL ||
+	    !code->convention->linkage)
+		return end;
+	const struct instruction *last = &code->instructions.items[end - 1];
+	bool is_part_of_call = code->branches.items[end - 1].kind != BRANCH_CALL &&
+			       address == last->address + last->length - 1;
+	return end - is_part_of_call;
+}
+
 static void assert_variable(struct inference *inference, const struct variable_location *variable)
 {
 	const struct code *code = &inference->code;
 	const struct reaching *reaching = &inference->ssa.reaching;
 	const struct location *location = &variable->location;
 	struct live_range range = { code_position_from(code, variable->range.start),
-				    code_position_from(code, variable->range.end), false };
+				    end_of_range(code, variable->range.end), false };
 	if (range.first >= code_end(code) || range.end < range.first ||
 	    code->instructions.items[range.first].address - variable->range.start > 1 ||
 	    !skip_padding(inference, &range))

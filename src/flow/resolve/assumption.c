@@ -96,7 +96,7 @@ static position find_comparison(const struct evaluation *evaluation, position at
 				break;
 			at = above->end;
 		}
-		if (instruction_at(evaluation, --at)->changes_flags)
+		if (changes_flags_of(instruction_at(evaluation, --at), user))
 			return at;
 	}
 	return NOWHERE;
@@ -109,6 +109,7 @@ static bool decide(struct evaluation *evaluation, position user, bool *holds)
 	if (at == NOWHERE)
 		return false;
 	const struct instruction *instruction = instruction_at(evaluation, at);
+	condition = condition_after(instruction, instruction_at(evaluation, user));
 	const struct operation *test = find_operation(instruction, OP_COMPARE)
 					       ?: find_operation(instruction, OP_TEST)
 					       ?: find_operation(instruction, OP_MASK) ?: find_operation(instruction, OP_SUBTRACT);

@@ -179,6 +179,8 @@ static struct term compute(const struct step *step, const struct operation *oper
 	enum use use = operation->kind == OP_COMPUTE_FLOAT ? USE_FLOAT : USE_INTEGER;
 	values_note_use(values, left.value, use);
 	values_note_use(values, right.value, use);
+	if (operation->sets_bits && left.value == ROOT_ZERO)
+		return term_of(ROOT_ZERO, left.offset | operation->immediate);
 	if (operation->kind == OP_MULTIPLY && right.value == ROOT_ZERO)
 		return values_scale(values, left, right.offset);
 	if (operation->kind == OP_MULTIPLY && left.value == ROOT_ZERO)

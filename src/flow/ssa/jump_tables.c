@@ -86,7 +86,7 @@ static uint64_t limit_of_comparison(const struct ssa *ssa, position at, value_id
 static uint64_t guarded_count(const struct search *search, position at, value_id index)
 {
 	const struct cfg *cfg = search->cfg;
-	enum condition guard = CONDITION_OTHER;
+	const struct instruction *branch = NULL;
 	for (unsigned distance = 0; distance < MAX_GUARD_DISTANCE; distance++) {
 		const struct block *block = cfg_block_at(cfg, at);
 		if (at == block->first) {
@@ -97,8 +97,11 @@ static uint64_t guarded_count(const struct search *search, position at, value_id
 		}
 		const struct instruction *instruction = &search->code->instructions.items[--at];
 		if (instruction->control == CONTROL_BRANCH)
-			guard = instruction->condition;
-		if (guard < CONDITION_ABOVE || !instruction->changes_flags)
+			branch = instruction;
+		if (!branch || !changes_flags_of(instruction, branch))
+			continue;
+		enum condition guard = condition_after(instruction, branch);
+		if (guard < CONDITION_ABOVE)
 			continue;
 		uint64_t count = limit_of_comparison(search->ssa, at, index);
 		bool is_strict = guard == CONDITION_ABOVE_OR_EQUAL || guard == CONDITION_BELOW;
