@@ -25,7 +25,7 @@
  * 6. Tests. Follow arm64's, which run on any host: a table of lowerings (tests/unit/arm64.c), the
  *    decoder against objdump (tests/commands/against_objdump.py), cross-compiled programs
  *    (tests/commands/cross.py, conventions.py), and a program in tests/accuracy/corpus.tsv. Add
- *    its cross compiler to autogen.sh and .ci/run.
+ *    a seed to tests/fuzz/inputs/decoders, and the cross compiler to autogen.sh and .ci/run.
  *    `resolve --dump` shows what each pass makes of the code.
  */
 #pragma once

@@ -142,6 +142,7 @@ static void copy_recording(struct recording *copy, const struct recording *recor
 {
 	*copy = (struct recording){ .lost_samples = recording->lost_samples,
 				    .cache_line_size = recording->cache_line_size,
+				    .is_line_size_assumed = recording->is_line_size_assumed,
 				    .history = recording->history };
 	vector_for_each(event, &recording->events)
 		vector_push(&copy->events, *event);

@@ -305,6 +305,17 @@ static struct error *join(struct profile *profile)
 	return error;
 }
 
+static void assume_line_size(const struct profile *profile, struct recording *recording)
+{
+	for (size_t i = 0; i < recording->binaries.count; i++) {
+		const struct analysis *analysis = profile->binaries[i].analysis;
+		const struct arch *arch = analysis ? analysis_arch(analysis) : NULL;
+		if (arch)
+			recording->cache_line_size =
+				MAX(recording->cache_line_size, machine_line_size(arch->machine));
+	}
+}
+
 static struct error *join_or_skip(const struct profile_options *options,
 				  struct recording *recording, struct analyses *analyses,
 				  struct profile **profile)
@@ -315,6 +326,8 @@ static struct error *join_or_skip(const struct profile_options *options,
 	TRY(join(joined));
 	if (!joined->hits.count)
 		return NULL;
+	if (recording->is_line_size_assumed)
+		assume_line_size(joined, recording);
 	totals_compute(joined);
 	*profile = TAKE(joined);
 	return NULL;

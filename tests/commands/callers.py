@@ -151,9 +151,11 @@ class Arm64(Scene):
 class Ppc64le(Scene):
     prefix = "powerpc64le-linux-gnu-"
 
-    def start(self):
-        super().start()
-        self.ip += 4  # past the instruction that makes the 0 to store
+    def start(self, *flags):
+        super().start(*flags)
+        code = self.tool(self.prefix + "objdump", "--disassemble=take", self.program)
+        start, store = re.search(r"(\w+) <take>:.*?(\w+):[^\n]*\tstw ", code, re.S).groups()
+        self.ip += int(store, 16) - int(start, 16)
 
     def test_a_stack_dump(self):
         self.start()
@@ -164,6 +166,17 @@ class Ppc64le(Scene):
     def test_the_link_register_is_in_the_chain(self):
         self.start()
         self.data.sample(self.ip, callers=self.returns)
+        self.assertEqual(self.types(), {OWNED: 1})
+
+    def test_a_leaf_with_a_frame_has_a_stale_return_address(self):
+        self.start("-O0")
+        first, *others = self.returns
+        self.data.sample(self.ip, callers=[first, others[-1], *others])
+        self.assertEqual(self.types(), {OWNED: 1})
+
+    def test_a_saved_link_register_is_stale(self):
+        self.start("-O0", "-fstack-protector-all")
+        self.data.sample(self.ip, callers=[self.returns[-1], *self.returns])
         self.assertEqual(self.types(), {OWNED: 1})
 
 

@@ -55,6 +55,9 @@ class GoPatterns(support.CommandTest):
     def test_arm64(self):
         self.check("arm64")
 
+    def test_ppc64le(self):
+        self.check("ppc64le")
+
 
 if __name__ == "__main__":
     support.main()

@@ -10,12 +10,12 @@ UNOWNED = ("struct lock", "word", "take")
 
 
 class OwnersTest(MembersTest):
-    prefix = ""
+    prefix, library_flags, chains_omit_frames = "", [], True
 
     def setUp(self):
         super().setUp()
         self.whole_library = self.compile("owned_library.c", "-g0", "-fno-builtin", "-shared", "-fPIC", "-Wl,-soname,library",
-                                          compiler=self.prefix + "gcc", output="whole")
+                                          *self.library_flags, compiler=self.prefix + "gcc", output="whole")
         self.tool(self.prefix + "strip", "-o", "library", "whole")
         self.build()
 
@@ -103,7 +103,8 @@ class Walk:
         self.assertEqual(self.owner("take", "settle", frame_pointers=True), UNOWNED)
         # With every frame there, this is the tail call. Else it may as well be the call before that.
         self.assertEqual(self.owner("take", "both"), ("struct account", "spare.word", "both"))
-        self.assertEqual(self.owner("take", "both", frame_pointers=True), UNOWNED)
+        self.assertEqual(self.owner("take", "both", frame_pointers=True),
+                         UNOWNED if self.chains_omit_frames else ("struct account", "spare.word", "both"))
 
     def test_recursion(self):
         self.assertEqual(self.owner("take_down", "take_down", "recurse"), ("struct account", "spare.word", "recurse"))
@@ -158,7 +159,8 @@ class Walk:
         self.assertEqual(self.at_entry("idle", "rest")[0], "(stack)")
         self.assertEqual(self.at_entry("idle")[0], "(call-wait)")
         self.assertEqual(self.at_entry("idle", "credit")[0], "(call-wait)")
-        self.assertEqual(self.at_entry("idle", "dispatch", frame_pointers=True)[0], "(call-wait)")
+        self.assertEqual(self.at_entry("idle", "dispatch", frame_pointers=True)[0],
+                         "(call-wait)" if self.chains_omit_frames else "struct handler")
 
 
 class Native(OwnersTest, Walk):
@@ -176,7 +178,9 @@ class Arm64(OwnersTest, Walk):
 
 @needs("powerpc64le-linux-gnu-gcc")
 class Ppc64le(OwnersTest, Walk):
-    prefix = "powerpc64le-linux-gnu-"
+    prefix, chains_omit_frames = "powerpc64le-linux-gnu-", False
+    # Only code with no TOC makes tail calls through the PLT.
+    library_flags = ["-mcpu=power10", "-fno-unroll-loops"]
 
 
 if __name__ == "__main__":

@@ -63,6 +63,11 @@ class Ppc64le(CrossTest, AnyMachine):
             self.assertEqual(self.json("report")["cache_line_size"], expected)
             self.assertEqual(self.json("layout", "stats")["line_size"], expected)
 
+    def test_a_list_of_addresses_has_the_lines_of_its_program(self):
+        self.build("-no-pie")
+        (self.folder / "list").write_text(f"{self.address('send'):#x}\n")
+        self.assertEqual(self.json("report", "-i", "list", "--binary", self.program)["cache_line_size"], 128)
+
     def test_kernel(self):
         self.build("-fno-pie", "-no-pie", "-nostdlib", "-Wl,-Ttext-segment=0xc000000000000000,--entry=start_kernel",
                    source="ppc64le_kernel.c")

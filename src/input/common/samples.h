@@ -142,8 +142,10 @@ struct recording {
 	VECTOR(string_id) cgroups; /* their paths; empty where the recording gives none */
 	struct history history;
 	uint64_t lost_samples;
-	bool is_incomplete;	  /* an input was cut short or damaged */
-	uint32_t cache_line_size; /* as recorded, else the machine's usual one */
+	bool is_incomplete; /* an input was cut short or damaged */
+	uint32_t cache_line_size;
+	bool is_line_size_assumed; /* it was not recorded, so a join takes the usual one of the code
+				    */
 	struct recording_sources *sources;
 };
 

@@ -178,8 +178,7 @@ void tally_finish(struct tally *tally)
 {
 
 	join_binaries(tally);
-	vector_for_each(binary, &tally->recording->binaries)
-		tally_cache_line_size(tally, machine_line_size(binary->machine));
+	tally->recording->is_line_size_assumed |= !tally->recording->cache_line_size;
 	tally_cache_line_size(tally, machine_line_size(MACHINE_UNKNOWN));
 	vector_for_each(hit, &tally->recording->hits) {
 		struct event *event = &tally->recording->events.items[hit->event];
