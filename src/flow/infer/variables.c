@@ -80,6 +80,15 @@ static bool is_temporary(const struct map *lifetimes, value_id id, struct live_r
 	       map_get(lifetimes, id) * SMALLEST_SHARE < range.end - range.first;
 }
 
+/* Go's last locations run on over the code that grows the stack and restarts the function. */
+static bool is_in_restart(const struct inference *inference, position at)
+{
+	position last = cfg_block_at(&inference->cfg, at)->end - 1;
+	return inference->idioms->has_loose_locations &&
+	       inference->code.instructions.items[last].control == CONTROL_JUMP &&
+	       inference->code.branches.items[last].kind == BRANCH_TRAP;
+}
+
 /* Makes an assertion about each term that a register or slot holds in the range. */
 static void follow_storage(struct inference *inference, const struct variable_location *variable,
 			   storage_id storage, struct live_range range)
@@ -105,7 +114,7 @@ static void follow_storage(struct inference *inference, const struct variable_lo
 		if (range.first == range.end)
 			part = range;
 		else if (part.first >= part.end || is_temporary(&lifetimes, term.value, range) ||
-			 !skip_padding(inference, &part))
+			 !skip_padding(inference, &part) || is_in_restart(inference, part.first))
 			term.value = UNDEFINED;
 		if (is_address)
 			assert_in_memory(inference, variable, term, part);
