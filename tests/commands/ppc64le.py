@@ -28,7 +28,8 @@ class Ppc64le(CrossTest, AnyMachine):
     def test_each_way_to_build(self):
         for flags in ("-O0", "-O2", "-Os", "-fno-pie -no-pie", "-fPIC -shared", "-mcmodel=small", "-mcmodel=large",
                       "-fPIC -shared -ftls-model=initial-exec", "-fPIC -shared -Wl,--no-tls-get-addr-optimize",
-                      "-mcpu=power9 -fstack-protector-all", "-mcpu=power10", "-mcpu=power10 -fPIC -shared"):
+                      "-fPIC -shared -fno-plt", "-mcpu=power9 -fstack-protector-all", "-mcpu=power10",
+                      "-mcpu=power10 -fPIC -shared"):
             with self.subTest(flags):
                 self.build(*flags.split())
                 self.assert_members({**MEMBERS, "counted": {"node.visits", "node.weight"}})

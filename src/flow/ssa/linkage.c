@@ -94,7 +94,8 @@ bool linkage_thread_lookup(const struct code *code, struct values *values,
 {
 	const struct value *pointer = values_get(values, target.value);
 	struct slot slot;
-	bool is_lookup = call->callee_name && text_starts_with(call->callee_name, "__tls_get_addr")
+	const char *callee = pointer->kind == VALUE_IMPORT ? pointer->import : call->callee_name;
+	bool is_lookup = callee && text_starts_with(callee, "__tls_get_addr")
 				 ? read_slot(code, argument, REGION_GOT, &slot) &&
 					   slot.kind == SLOT_THREAD_MODULE
 				 : pointer->kind == VALUE_LOAD &&
