@@ -152,8 +152,7 @@ static const char *remedy_for(const struct binary_identity *identity)
 			       ? "copy the FreeBSD machine's files under a folder and use --symfs, "
 				 "or name the program with --binary"
 			       : "copy the FreeBSD machine's /boot and /usr/lib/debug under a "
-				 "folder "
-				 "and use --symfs, or name the kernel's folder with -k";
+				 "folder and use --symfs, or name the kernel's folder with -k";
 	switch (identity->kind) {
 	case BINARY_KERNEL:
 		return "name its vmlinux, or its image from /boot, with -k, or install its debug "

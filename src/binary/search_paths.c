@@ -300,8 +300,7 @@ void search_paths_of_debug_file(search_path_vector *paths, const struct elf_file
 		ADD(paths, WARRANT_CHECKSUM, "%s/.debug/%s", folder, link);
 		add_mirrors(paths, &roots, beside, WARRANT_CHECKSUM);
 		ADD(paths, WARRANT_CHECKSUM, "%s/%s", roots.debug, link);
-		/* A FreeBSD kernel that -k names has its debug file in the same copy of the tree.
-		 */
+		/* A FreeBSD kernel that -k names has its debug file in the same tree. */
 		const char *boot = strstr(beside, "/boot/");
 		if (boot && boot != beside)
 			ADD(paths, WARRANT_CHECKSUM, "%.*s" SYSTEM_DEBUG_FOLDER "%s",

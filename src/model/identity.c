@@ -39,6 +39,7 @@ uint64_t binary_identity_hash(const struct binary_identity *identity)
 	const uint64_t what[] = { map_hash_string(identity->path ?: ""),
 				  map_hash_string(identity->name ?: ""),
 				  map_hash_string(identity->anchor ?: ""),
+				  map_hash_string(identity->mismatch ?: ""),
 				  identity->kind,
 				  identity->machine,
 				  identity->position_kind };

@@ -1,5 +1,6 @@
 """FreeBSD's hwpmc logs, which the tests write, of files that clang and lld build for FreeBSD."""
 import re
+import shutil
 import struct
 
 import pmclog
@@ -268,6 +269,17 @@ class Records(LogTest):
         log.records[0] = PmcLog(10, pmclog.ARM64).records[0]
         self.save(log)
         self.assertIn("no samples with times", self.complaint("--time", "2.5,4"))
+
+    def test_merged_logs_of_one_age_each_keep_their_verdict_on_a_file(self):
+        log = self.started()
+        log.sample(self.program.late)
+        (self.folder / "right").write_bytes(log.data())
+        log.sample(self.program.code - 1)
+        (self.folder / "wrong").write_bytes(log.data())
+        shutil.copystat(self.folder / "right", self.folder / "wrong")
+        for first, second in ("right", "wrong"), ("wrong", "right"):
+            problems = self.json("report", "-i", first, "-i", second, *ROOT)["problems"]
+            self.assertEqual([(each["reason"], each["samples"]) for each in problems], [("changed-binary", [2])])
 
     def test_other_versions_and_machines_are_refused(self):
         for data, said in ((PmcLog(11).data(), "version 11.3 (0x0b030000)"),

@@ -8,7 +8,7 @@
 #include "input/common/address_space.h"
 #include "input/common/tally.h"
 
-/* The smallest, and the usual one. */
+/* FreeBSD's smallest page, and its usual one. */
 enum { HWPMC_PAGE_SIZE = 4096 };
 
 struct hwpmc_image {
@@ -27,8 +27,8 @@ struct hwpmc_images {
 	const struct search_options *search;
 	enum machine machine;
 	int64_t recorded_at;
-	const char *named_file,
-		*named_for; /* from --binary, and the base name that it stands for */
+	const char *named_file; /* from --binary */
+	const char *named_for;	/* the base name that it stands for */
 	struct map by_path;
 	struct arena arena;
 };

@@ -181,7 +181,7 @@ static struct chain read_chain(const struct reader *reader, struct hwpmc_record 
 static uint64_t next_return(struct chain *chain)
 {
 	uint64_t address = cursor_u64(&chain->returns);
-	/* arm64 may have signed a program's in its upper bits. */
+	/* On arm64 a program's return address may have a signature in its upper bits. */
 	return chain->is_in_program ? address & ((UINT64_C(1) << ARM64_ADDRESS_BITS) - 1) : address;
 }
 
