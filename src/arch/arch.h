@@ -2,13 +2,15 @@
  * The architectures that dtprof decodes. To add one:
  *
  * 1. Name it in `enum machine` (model/identity.h), and in the text of REASON_UNSUPPORTED_ARCH
- *    (model/reason.c). Give its `uname -m` names and its cache line in model/identity.c.
+ *    (model/reason.c). Give its `uname -m` names, GNU triple and cache line in model/identity.c.
  * 2. Decoder. In a folder of its own, lower instructions to the form of common/instruction.h with
  *    common/emit.h. Number the registers from 0. An instruction that is not modelled must still
  *    give its memory operand and clobber all that it may write. Fill in a `struct arch`
  *    (common/descriptor.h), and list it in arch.c and its files in local.mk. For instructions of
- *    32 bits, common/word.h has tables and fields, and common/capstone.c prints them. A
- *    conditional return is a branch to the next instruction.
+ *    32 bits, common/word.h has tables and fields, and common/capstone.c prints them once it
+ *    opens a handle for the machine. A conditional return is a branch to the next instruction,
+ *    with the link register as its `target_register`. With several sets of flags, fill in
+ *    `condition_set` and `kept_sets`.
  * 3. ELF. Fill in a `struct elf_machine` (binary/elf/machine.h) with the dynamic relocations, the
  *    relocations of kernel modules, the shape of a PLT stub and of a frame, and any TOC or second
  *    entry of a function. List it in binary/elf/file.c, and its file in binary/local.mk. Only

@@ -308,8 +308,7 @@ static void add_choices(struct emitter *emitter, position first, position end)
 	AUTO_VECTOR(struct term) pending = { 0 };
 	CLEANUP(map_deinit) struct map seen = { 0 };
 	for (position at = first; at < end; at++)
-		if (code->branches.items[at].kind == BRANCH_RETURN &&
-		    cfg_reaches(&emitter->inference->cfg, at))
+		if (code_may_return(code, at) && cfg_reaches(&emitter->inference->cfg, at))
 			vector_push(&pending,
 				    reaching_term_at(&ssa->reaching,
 						     code->convention->integer_results.ids[0], at));

@@ -463,7 +463,7 @@ void escapes_find(struct inference *inference, struct type_table *types, struct 
 			note_memory(&finder, at);
 		if (code->info.function && is_call(&finder, at))
 			note_call(&finder, at);
-		else if (code->info.function && code->branches.items[at].kind == BRANCH_RETURN)
+		else if (code->info.function && code_may_return(code, at))
 			note_return(&finder, at);
 	}
 	while (finder.pending.count)

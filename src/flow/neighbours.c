@@ -149,9 +149,8 @@ static struct consensus ask_for_result(struct enquiry *enquiry, const struct val
 	for (position at = 0; callee && at < code_end(&callee->code); at++) {
 		if (!cfg_reaches(&callee->cfg, at))
 			continue;
-		enum branch_kind kind = callee->code.branches.items[at].kind;
-		consensus.is_split |= kind == BRANCH_TAIL_CALL;
-		if (kind == BRANCH_RETURN)
+		consensus.is_split |= callee->code.branches.items[at].kind == BRANCH_TAIL_CALL;
+		if (code_may_return(&callee->code, at))
 			add_register(&consensus, callee,
 				     callee->code.convention->integer_results.ids[0], at,
 				     ORIGIN_CALLEE_RESULT);

@@ -19,6 +19,15 @@ long after_indirect_call(void (*call)(void)) { call(); return global.second; }
 long untyped_result(struct pair *pair, void *(*call)(struct pair *)) { return ((long *)call(pair))[1]; }
 int main(void) { return 0; }
 """
+EARLY_RETURN = """
+struct apple { long pips, peel; };
+struct pear { long stalk, core; } pear;
+__attribute__((noipa)) void *either(struct apple *apple) { return apple->pips ? (void *)apple : &pear; }
+__attribute__((noipa)) void *only(void) { return &pear; }
+long of_either(struct apple *apple) { return ((long *)either(apple))[1]; }
+long of_only(void) { return ((long *)only())[1]; }
+int main(void) { return 0; }
+"""
 
 
 @needs(GCC)
@@ -49,6 +58,11 @@ class Ppc64le(CrossTest, AnyMachine):
                 self.assert_members({"after_call": {"pair.first", "pair.second"}, "after_indirect_call": {"pair.second"},
                                      "untyped_result": set()})
                 self.assertEqual("find@plt" in {access["function"] for access in self.accesses}, "-shared" in flags)
+
+    def test_a_conditional_return_has_a_say_in_the_type_of_the_result(self):
+        (self.folder / "early.c").write_text(EARLY_RETURN)
+        self.build("-O2", source=self.folder / "early.c")
+        self.assert_members({"of_either": set(), "of_only": {"pear.core"}})
 
     def test_the_canary_is_stack(self):
         self.build("-fstack-protector-all")

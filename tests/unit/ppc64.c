@@ -100,7 +100,7 @@ static const struct {
 	{ "bgt cr7, .+16", { 0x419d0010 }, "branch s> 0x1010" },
 	{ "bne .-16", { 0x4082fff0 }, "branch != 0xff0" },
 	{ "bdnz .-16", { 0x4200fff0 }, "ctr = add.8 ctr -1; branch 0xff0" },
-	{ "beqlr", { 0x4d820020 }, "branch == 0x1004" },
+	{ "beqlr", { 0x4d820020 }, "branch == 0x1004 lr" },
 	{ "b .+32", { 0x48000020 }, "jump 0x1020" },
 	{ "bl .+32", { 0x48000021 }, "call 0x1020; flags" },
 	{ "bcl 20, 31, .+4", { 0x429f0005 }, "lr = address.8 4100" },

@@ -62,6 +62,7 @@ static void lower_indirect(uint32_t word, struct instruction *instruction)
 	} else if (is_conditional) {
 		instruction->control = CONTROL_BRANCH;
 		instruction->target = next_address(instruction);
+		instruction->target_register = target == PPC64_LINK ? target : NO_REGISTER;
 	} else if (target == PPC64_LINK) {
 		instruction->control = CONTROL_RETURN;
 	} else {

@@ -111,8 +111,7 @@ static uint64_t immediate_of(uint32_t word)
 	return (uint64_t)(int16_t)word;
 }
 
-/* Two words: `pld r12, slot`, or `addis r12, r2, high; ld r12, low(r12)`. Or one, `ld r12,
- * low(r2)`. */
+/* The length of `pld r12, slot`, `addis r12, r2, high; ld r12, low(r12)` or `ld r12, low(r2)`. */
 static size_t read_load(const struct stub *stub, size_t at, uint64_t *slot)
 {
 	uint32_t first = word_at(stub->bytes, stub->size, at);

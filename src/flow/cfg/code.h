@@ -70,3 +70,12 @@ static inline position code_end(const struct code *code)
 
 /* A sweep over the range, or up to the end of its section. */
 struct sweep code_sweep(const struct code *code, struct code_range range);
+
+/* A conditional return is a branch to the next instruction that names the link register. */
+static inline bool code_may_return(const struct code *code, position at)
+{
+	const struct instruction *instruction = &code->instructions.items[at];
+	return code->branches.items[at].kind == BRANCH_RETURN ||
+	       (instruction->control == CONTROL_BRANCH &&
+		instruction->target_register != NO_REGISTER);
+}

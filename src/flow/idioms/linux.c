@@ -60,8 +60,7 @@ static bool is_in_member(struct source_type *record, int64_t offset, const char 
 	return before && strcmp(fields[before - 1].name ?: "", name) == 0;
 }
 
-/* On ppc64le the thread pointer leads to the CPU's paca, which has `current` and the per-CPU base.
- */
+/* ppc64le's thread pointer leads to the CPU's paca, which has `current` and the per-CPU base. */
 static struct source_type *find_paca(const struct code *code)
 {
 	return globals_record_named(code->provider, "paca_struct");

@@ -13,7 +13,7 @@ void linkage_set_registers(const struct code *code, struct term *registers)
 	registers[linkage->thread] = term_of(ROOT_THREAD, 0);
 }
 
-/* Then the thread-local variables end there. */
+/* The descriptor starts at the thread pointer where the thread-local variables end at it. */
 bool linkage_has_thread_descriptor(const struct arch *arch)
 {
 	return arch->thread_block_offset(1, 1) == -1;
