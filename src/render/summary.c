@@ -154,7 +154,7 @@ bool summary_describe_missing_callers(const struct profile *profile, struct text
 	vector_for_each(site, &profile->sites)
 		if (is_general_code(*site))
 			percent += share_of(profile, (*site)->counts, 0);
-	if (percent < GENERAL_CODE_PERCENT || profile->options.selection.ignores_owners)
+	if (percent < (double)GENERAL_CODE_PERCENT || profile->options.selection.ignores_owners)
 		return false;
 	append_percent(line, percent);
 	text_append(line, " is in general code; `dtprof record` or `perf record --call-graph "

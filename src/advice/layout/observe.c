@@ -298,7 +298,8 @@ static void weigh_sheltered_uses(struct usage *usage, const struct sampled_recor
 		for (const struct use *other = usage->uses.items; other < use; other++)
 			if (other->function == use->function &&
 			    line_of(record, other, line_size) == line_of(record, use, line_size)) {
-				use->weight = MIN(other->weight, use->weight * HITS_IN_A_MISS);
+				use->weight =
+					MIN(other->weight, use->weight * (double)HITS_IN_A_MISS);
 				break;
 			}
 	usage_settle(usage);

@@ -114,8 +114,8 @@ void strips_describe(const struct profile *profile, struct text *text)
 {
 	const struct time_span span = profile->recording->history.span;
 	text_append_format(text, "%.3f seconds, starting at %.3f. A full bar is the row's peak.",
-			   (double)(span.last - span.first) / NANOSECONDS_A_SECOND,
-			   (double)span.first / NANOSECONDS_A_SECOND);
+			   (double)(span.last - span.first) / (double)NANOSECONDS_A_SECOND,
+			   (double)span.first / (double)NANOSECONDS_A_SECOND);
 }
 
 struct chart {
@@ -147,7 +147,8 @@ static void set_bars(const struct chart *chart, const struct strip *strip)
 	AUTO_TEXT bars = { 0 };
 	for (size_t cell = 0; cell < chart->width; cell++) {
 		double value = value_of_cell(chart, strip, cell);
-		long level = value > 0 ? MAX((long)(LEVELS * value / strip->peak + 0.5), 1) : 0;
+		long level =
+			value > 0 ? MAX((long)((double)LEVELS * value / strip->peak + 0.5), 1) : 0;
 		if (chart->is_ascii)
 			text_append_bytes(&bars, &letters[level], 1);
 		else
