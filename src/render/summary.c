@@ -110,9 +110,8 @@ bool summary_describe_loss(const struct profile *profile, struct text *line)
 		taken += (double)event->samples;
 	text_append_format(line, "%s sample%s (", format_number(lost).text, format_plural(lost));
 	append_percent(line, 100 * (double)lost / taken);
-	text_append(
-		line,
-		") lost while recording; a lower rate, or a larger `perf record -m`, loses fewer");
+	text_append(line, ") lost while recording; a lower rate, or a larger buffer (perf's -m), "
+			  "loses fewer");
 	return true;
 }
 

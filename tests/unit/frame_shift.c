@@ -4,9 +4,12 @@
 
 enum { OBJECT = -64, POINTERS = 4 };
 
-static struct source_type record = {
-	.kind = SOURCE_STRUCT, .size = 32, .unaliased = &record, .has_fields = true
-};
+static struct source_field no_fields[1];
+static struct source_type record = { .kind = SOURCE_STRUCT,
+				     .size = 32,
+				     .unaliased = &record,
+				     .fields = no_fields,
+				     .has_fields = true };
 static struct source_type pointer = {
 	.kind = SOURCE_POINTER, .size = 8, .unaliased = &pointer, .target = &record
 };

@@ -85,13 +85,14 @@ static bool steps_over(const struct sampled_record *record, const struct profile
 static bool passes_element(const struct profile_site *site, struct loop loop)
 {
 	const struct function_facts *function = site->function;
-	for (const struct call_facts *call = function->calls;
-	     call < function->calls + function->call_count; call++)
+	for (uint32_t number = 0; number < function->call_count; number++) {
+		const struct call_facts *call = &function->calls[number];
 		for (uint32_t i = 0; is_in_loop(loop, call->offset) && i < call->argument_count;
 		     i++)
 			if (function->arguments[call->first_argument + i].place.type ==
 			    site->access->type)
 				return true;
+	}
 	return false;
 }
 
