@@ -129,6 +129,7 @@ APART long in_rings(Ring<long> &a, Ring<long, 8> &b)
 	return a.head + b.head;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an exception should fail the test
 int main()
 {
 	auto shop = std::make_unique<Shop>();
