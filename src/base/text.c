@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <ctype.h>
+#include <fnmatch.h>
 #include <locale.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -122,6 +124,22 @@ bool text_ends_with(const char *string, const char *suffix)
 {
 	size_t length = strlen(string), suffix_length = strlen(suffix);
 	return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
+}
+
+bool text_matches_any(const char *string, const char *const *patterns)
+{
+	for (; string && *patterns; patterns++)
+		if (fnmatch(*patterns, string, 0) == 0)
+			return true;
+	return false;
+}
+
+size_t text_word_length(const char *string)
+{
+	size_t length = 0;
+	while (isalnum((unsigned char)string[length]) || string[length] == '_')
+		length++;
+	return length;
 }
 
 const char *text_find_smart_case(const char *line, const struct text *search)

@@ -38,6 +38,10 @@ static inline bool text_starts_with(const char *string, const char *prefix)
 }
 
 bool text_ends_with(const char *string, const char *suffix);
+/* Whether one of the shell patterns, which end with a null, matches. A null string matches none. */
+bool text_matches_any(const char *string, const char *const *patterns);
+/* Of the letters, digits and underscores that the string starts with. */
+size_t text_word_length(const char *string);
 
 /* The first match, or null. Letter case counts only if the search has a capital. */
 const char *text_find_smart_case(const char *line, const struct text *search);

@@ -1,7 +1,5 @@
 #include "flow/escapes.h"
 
-#include <fnmatch.h>
-
 #include "base/memory.h"
 #include "flow/infer/calls.h"
 #include "flow/infer/candidates.h"
@@ -37,14 +35,6 @@ struct finder {
 	struct map followed; /* values that have been in `pending` */
 	VECTOR(value_id) pending;
 };
-
-static bool is_among(const char *name, const char *const *patterns)
-{
-	for (; name && *patterns; patterns++)
-		if (fnmatch(*patterns, name, 0) == 0)
-			return true;
-	return false;
-}
 
 /* The record that a type is, or is an array of; else TYPE_NONE. */
 static type_id record_of(struct finder *finder, struct source_type *type)
@@ -114,8 +104,8 @@ static void check_origin(struct finder *finder, const struct candidates *all,
 		const struct claim *claim = &each->claim;
 		bool is_definition =
 			each->distance == DISTANCE_DEFINITION || claim->origin == ORIGIN_OBJECT;
-		bool is_fresh =
-			claim->source_name.is_call && is_among(claim->source_name.name, allocators);
+		bool is_fresh = claim->source_name.is_call &&
+				text_matches_any(claim->source_name.name, allocators);
 		if (is_definition && claim->kind == CLAIM_POINTER && !is_fresh &&
 		    !pointee_of(finder, claim))
 			census_expose(finder->census, pointee_of(finder, view), EXPOSURE_CAST);
@@ -374,11 +364,11 @@ static void note_call(struct finder *finder, position at)
 {
 	const char *name;
 	bool is_foreign = calls_foreign_code(finder, at, &name);
-	if (is_foreign && is_among(name, non_readers))
+	if (is_foreign && text_matches_any(name, non_readers))
 		return;
-	if (is_among(name, (const char *const[]){ "dlsym", "dlvsym", NULL }))
+	if (text_matches_any(name, (const char *const[]){ "dlsym", "dlvsym", NULL }))
 		census_expose_all(finder->census, EXPOSURE_EXPORTS);
-	bool reads_strings = is_foreign && is_among(name, string_readers);
+	bool reads_strings = is_foreign && text_matches_any(name, string_readers);
 	struct source_type *callee = reads_strings ? NULL : calls_callee(finder->inference, at);
 	register_set known = callee ? pass_parameters(finder, at, callee, is_foreign) : 0;
 	struct register_sequence registers =

@@ -16,17 +16,9 @@ struct speller {
 
 static void spell_sequence(struct speller *speller);
 
-static size_t word_length(const char *text)
-{
-	size_t length = 0;
-	while (isalnum((unsigned char)text[length]) || text[length] == '_')
-		length++;
-	return length;
-}
-
 static bool starts_with_word(const char *text, const char *word)
 {
-	return text_starts_with(text, word) && !word_length(text + strlen(word));
+	return text_starts_with(text, word) && !text_word_length(text + strlen(word));
 }
 
 static void copy(struct speller *speller, size_t length)
@@ -67,7 +59,7 @@ static void spell_arguments(struct speller *speller)
 static void spell_component(struct speller *speller)
 {
 	bool is_operator = starts_with_word(speller->next, "operator");
-	copy(speller, word_length(speller->next));
+	copy(speller, text_word_length(speller->next));
 	if (is_operator)
 		copy(speller, strspn(speller->next, "<=>-,"));
 	while (text_starts_with(speller->next, "[abi:") && strchr(speller->next, ']'))
@@ -104,9 +96,9 @@ static bool spell_integer(struct speller *speller)
 	};
 	size_t digits = strspn(speller->next, "0123456789");
 	if (digits &&
-	    digits + strspn(speller->next + digits, "uUlL") == word_length(speller->next)) {
+	    digits + strspn(speller->next + digits, "uUlL") == text_word_length(speller->next)) {
 		copy(speller, digits);
-		speller->next += word_length(speller->next);
+		speller->next += text_word_length(speller->next);
 		return true;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(integers); i++)
@@ -140,7 +132,7 @@ static void spell_sequence(struct speller *speller)
 			return;
 		if ((speller->depth || brackets) && text_starts_with(speller->next, " >")) {
 			speller->next++;
-		} else if (word_length(speller->next)) {
+		} else if (text_word_length(speller->next)) {
 			if (!speller->depth || !spell_integer(speller))
 				spell_name(speller);
 		} else if (text_starts_with(speller->next, "->")) {

@@ -1,7 +1,6 @@
 #include "patch/flags.h"
 
 #include <clang-c/CXCompilationDatabase.h>
-#include <fnmatch.h>
 #include <fts.h>
 #include <limits.h>
 #include <unistd.h>
@@ -26,13 +25,6 @@ void flags_add(struct flags *flags, const char *format, ...)
 	vector_push(&flags->words, arena_copy_string(&flags->arena, word));
 }
 
-static bool matches_any(const char *word, const char *const *patterns)
-{
-	while (*patterns && fnmatch(*patterns, word, 0) != 0)
-		patterns++;
-	return *patterns;
-}
-
 /*
  * Other options may be GCC's alone, write a file, or load a plug-in. An option is added only with
  * its value, and a value only if it cannot be read as an option or a response file.
@@ -50,10 +42,10 @@ static void add_if_needed(struct flags *flags, const char *previous, const char 
 		"-f*signed-char", "-fshort-*",	     "-fpack-struct*", "-fms-extensions",
 		"-fno-rtti",	  "-fno-exceptions", "-ffreestanding", NULL,
 	};
-	if (matches_any(previous, with_value) && *word != '-' && *word != '@') {
+	if (text_matches_any(previous, with_value) && *word != '-' && *word != '@') {
 		flags_add(flags, "%s", previous);
 		flags_add(flags, "%s", word);
-	} else if (matches_any(word, alone) && !matches_any(word, with_value)) {
+	} else if (text_matches_any(word, alone) && !text_matches_any(word, with_value)) {
 		flags_add(flags, "%s", word);
 	}
 }
@@ -136,7 +128,7 @@ bool is_system_path(const char *path)
 {
 	static const char *const folders[] = { "/usr/include/*", "/usr/lib*/*", "/usr/*/include/*",
 					       NULL };
-	return matches_any(path, folders) && !text_starts_with(path, "/usr/src/") &&
+	return text_matches_any(path, folders) && !text_starts_with(path, "/usr/src/") &&
 	       !text_starts_with(path, "/usr/local/src/");
 }
 

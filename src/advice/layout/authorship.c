@@ -1,25 +1,16 @@
 #include "advice/layout/authorship.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "model/lines.h"
 #include "profile/sites.h"
 
-static bool matches_any(const char *text, const char *const *patterns)
-{
-	for (; *patterns; patterns++)
-		if (fnmatch(*patterns, text, 0) == 0)
-			return true;
-	return false;
-}
-
 /* GCC and clang each begin a frame with the function that resumes it. */
 static bool is_coroutine_frame(const struct type_table *table, type_id id)
 {
 	return type_table_type(table, id)->member_count &&
-	       matches_any(type_table_text(table, type_table_members(table, id)->name),
-			   (const char *const[]){ "_Coro_*", "__resume_fn", NULL });
+	       text_matches_any(type_table_text(table, type_table_members(table, id)->name),
+				(const char *const[]){ "_Coro_*", "__resume_fn", NULL });
 }
 
 static bool is_system_library(const struct profile_binary *binary)
@@ -27,7 +18,7 @@ static bool is_system_library(const struct profile_binary *binary)
 	static const char *const paths[] = { "/lib*/lib*.so*",	   "/lib*/ld-*.so*",
 					     "/usr/lib*/lib*.so*", "/usr/lib*/ld-*.so*",
 					     "\\[vdso]",	   NULL };
-	return matches_any(binary->identity->path, paths);
+	return text_matches_any(binary->identity->path, paths);
 }
 
 bool record_may_be_users(const struct sampled_record *record)
